@@ -1,0 +1,148 @@
+"""Django's settings, drawn from the environment. docs/deployment.md lists the variables."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import dj_database_url
+from csp.constants import NONCE, NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from tutorial.site import environment
+
+DATA_DIR = environment.data_dir()
+DEBUG = False
+SECRET_KEY = os.environ.get("MIDTURN_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
+
+# Addresses. `midturn serve` passes its --host on in MIDTURN_HOST.
+BOUND_HOST = os.environ.get("MIDTURN_HOST", "127.0.0.1")
+NETWORK_NAMES = environment.network_names(BOUND_HOST)
+ALLOWED_HOSTS = [*environment.LOOPBACK_NAMES, environment.local_name(BOUND_HOST), *NETWORK_NAMES]
+PUBLIC_URL = os.environ.get("MIDTURN_PUBLIC_URL", "").strip().rstrip("/")
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path or "*" in PUBLIC_URL:
+        raise ImproperlyConfigured("MIDTURN_PUBLIC_URL needs a scheme and a host only, like https://learn.example.com")
+    ALLOWED_HOSTS.append(environment.local_name(_public.hostname))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SECURE_COOKIES = PUBLIC_URL.startswith("https://")
+if SECURE_COOKIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
+
+# Browsers share cookies between the ports of one host, so ours carry our name.
+SESSION_COOKIE_NAME = "midturn_session"
+CSRF_COOKIE_NAME = "midturn_csrf"
+LANGUAGE_COOKIE_NAME = "midturn_language"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_COOKIES
+CSRF_FAILURE_VIEW = "tutorial.site.errors.csrf_failure"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "script-src": [SELF],
+        "style-src": [SELF, NONCE],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# One large paste must not stall a room, so a server that others can reach takes less.
+_private = environment.is_loopback(BOUND_HOST) and not PUBLIC_URL
+_paste_limit_mb = os.environ.get("MIDTURN_PASTE_LIMIT_MB") or ("32" if _private else "2")
+if not _paste_limit_mb.isdecimal():
+    raise ImproperlyConfigured("MIDTURN_PASTE_LIMIT_MB needs a whole number of megabytes, like 8")
+PASTE_LIMIT = int(_paste_limit_mb) * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = PASTE_LIMIT
+# Django's other handler spools uploads to disk, and a paste must never land there.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "tutorial.site",
+    "tutorial.people",
+    "tutorial.builder",
+    "tutorial.learning",
+    "tutorial.practice",
+    "tutorial.sandbox",
+    "tutorial.teams",
+    "tutorial.workshops",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "tutorial.site.errors.FaultMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "tutorial.urls"
+WSGI_APPLICATION = "tutorial.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [environment.CONTENT_DIR / "templates"],
+        "OPTIONS": {
+            "environment": "tutorial.site.jinja.create_environment",
+            "context_processors": ["tutorial.site.jinja.page_context"],
+        },
+    }
+]
+
+STATIC_ROOT = environment.CONTENT_DIR / "static"
+# The tag is in the path so that modules and fonts, which refer to each other relatively, are renewed together.
+STATIC_URL = f"/static/{environment.fingerprint(STATIC_ROOT)}/"
+WHITENOISE_IMMUTABLE_FILE_TEST = "."
+
+LESSON_FOLDERS = [
+    environment.CONTENT_DIR / "lessons",
+    *(
+        Path(folder).expanduser().resolve()
+        for folder in os.environ.get("MIDTURN_LESSONS", "").split(os.pathsep)
+        if folder
+    ),
+]
+
+if os.environ.get("DATABASE_URL"):
+    _database = dj_database_url.config()
+else:
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "midturn.sqlite3")}
+_database.update({"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True})
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # A deferred transaction that later writes fails at once when it meets another; an immediate one waits.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("it", "Italiano")]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    # Warnings would list every 4xx path, and some paths are private links.
+    "loggers": {"django": {"handlers": ["console"], "level": "ERROR"}},
+}

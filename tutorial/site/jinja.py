@@ -1,0 +1,60 @@
+"""The Jinja environment, and the few functions that every template may call."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+import jinja2
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import translation
+from markupsafe import Markup, escape
+
+EXTENSIONS = ["jinja2.ext.i18n"]
+
+
+def create_environment(**options: Any) -> jinja2.Environment:
+    options["undefined"] = jinja2.StrictUndefined
+    environment = jinja2.Environment(extensions=EXTENSIONS, trim_blocks=True, lstrip_blocks=True, **options)
+    environment.policies["ext.i18n.trimmed"] = True
+    environment.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
+    environment.globals.update(url=url, static=static, icon=icon, in_language=in_language, languages=settings.LANGUAGES)
+    environment.filters["ticks"] = ticks
+    return environment
+
+
+def page_context(request: HttpRequest) -> dict[str, str]:
+    theme = request.COOKIES.get("midturn_theme", "")
+    return {"lang": translation.get_language(), "theme": theme if theme in ("light", "dark") else ""}
+
+
+def url(name: str, *args: object) -> str:
+    return _reversed(translation.get_language(), name, args)
+
+
+@lru_cache(maxsize=4096)
+def _reversed(language: str, name: str, args: tuple[object, ...]) -> str:
+    return reverse(name, args=args)
+
+
+def static(path: str) -> str:
+    return f"{settings.STATIC_URL}{path}"
+
+
+def in_language(request: HttpRequest, language: str) -> str:
+    """This page's address in another language."""
+    prefix, _, rest = request.get_full_path()[1:].partition("/")
+    return f"/{language}/{rest if prefix in dict(settings.LANGUAGES) else ''}"
+
+
+@cache
+def icon(name: str) -> Markup:
+    source = (settings.STATIC_ROOT / "vendor" / "lucide" / f"{name}.svg").read_text(encoding="utf-8")
+    shapes = "".join(re.findall(r"<(?!svg|/|!)[^>]+>", source))
+    return Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{}</svg>').format(Markup(shapes))
+
+
+def ticks(text: str) -> Markup:
+    """Plain text as HTML, with what stands between backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))

@@ -1,0 +1,21 @@
+"""Pages live under a language; what programs call does not."""
+
+from django.conf.urls.i18n import i18n_patterns
+from django.urls import include, path
+
+from tutorial.sandbox import urls as sandbox_urls
+from tutorial.site import views
+
+urlpatterns = [
+    *i18n_patterns(
+        path("", include("tutorial.learning.urls")),
+        path("", include(sandbox_urls)),
+    ),
+    *sandbox_urls.api_urlpatterns,
+    path("healthz", views.health),
+]
+
+handler400 = "tutorial.site.errors.bad_request"
+handler403 = "tutorial.site.errors.forbidden"
+handler404 = "tutorial.site.errors.not_found"
+handler500 = "tutorial.site.errors.server_error"
