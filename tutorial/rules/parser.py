@@ -1,0 +1,118 @@
+"""Parse the requests of a conversation, reusing every message that the previous request had too."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
+
+from tutorial.rules.envelope import open_envelope, split_betas
+from tutorial.rules.request import Block, History, Message, Request, Turn, parse_blocks
+from tutorial.rules.values import Json, JsonObject, as_list, as_text, exact_key, exact_keys, plain, shared_length
+
+_CALL_TYPES = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
+_message_of = attrgetter("message")
+
+
+class Parser:
+    def __init__(self, platform: str = "claude-api", model: str | None = None, betas: Iterable[str] | None = None):
+        self._platform = platform
+        self._model = model
+        self._betas = None if betas is None else split_betas(betas if isinstance(betas, str) else list(betas))
+        self._field_keys: dict[str, bytes] = {}
+        self._fields: JsonObject = {}
+        self._tools: list[Block] = []
+        self._system: list[Block] = []
+        self._message_keys: list[bytes] = []
+        self._values: list[Json] = []
+        self._history = History([], [], [], {}, [], {})
+
+    def parse(self, given: object) -> Request:
+        """The result shares nothing with `given`, which the caller may go on to change."""
+        envelope = open_envelope(given)
+        messages = envelope.body.get("messages")
+        listed = isinstance(messages, list | tuple)
+        changed = self._read_fields(envelope.body)
+        resume = self._read_messages(messages if isinstance(messages, list | tuple) else [])
+        body = {name: self._fields.get(name) for name in envelope.body}
+        if "messages" in body:
+            body["messages"] = self._values if listed else plain(messages)
+        betas = envelope.betas
+        return Request(
+            body=body,
+            headers=envelope.headers,
+            fragment=envelope.fragment,
+            platform=self._platform,
+            model_id=self._model or as_text(body.get("model")) or None,
+            betas=frozenset((betas or []) + (self._betas or [])),
+            betas_known=betas is not None or self._betas is not None,
+            tools=self._tools,
+            system=self._system,
+            history=self._history,
+            size=sum(map(len, self._message_keys)) + sum(map(len, self._field_keys.values())),
+            resume=resume,
+            changed=changed,
+        )
+
+    def _read_fields(self, body: JsonObject) -> frozenset[str]:
+        keys = {name: exact_key(value) for name, value in body.items() if name != "messages"}
+        changed = frozenset(name for name in keys | self._field_keys if keys.get(name) != self._field_keys.get(name))
+        if changed:
+            self._fields = {name: plain(body[name]) if name in changed else self._fields[name] for name in keys}
+            self._field_keys = keys
+        if "tools" in changed:
+            self._tools = parse_blocks(as_list(self._fields.get("tools")), "tools")
+        if "system" in changed:
+            self._system = parse_blocks(self._fields.get("system"), "system")
+        return changed
+
+    def _read_messages(self, given: list[Json] | tuple[Json, ...]) -> int:
+        keys = exact_keys(given)
+        resume = shared_length(keys, self._message_keys)
+        values = [plain(value) for value in given[resume:]]
+        self._message_keys = keys
+        self._values = self._values[:resume] + values
+        new = [Message(value, index) for index, value in enumerate(values, resume)]
+        self._history = _extend(_rewind(self._history, resume), new)
+        return resume
+
+
+def _rewind(history: History, length: int) -> History:
+    """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
+    calls = history.calls.copy()
+    for kind in _CALL_TYPES:
+        for block in reversed(history.by_type.get(kind, ())):
+            if block.message < length:
+                break
+            if calls.get(block.string("id")) is block:
+                del calls[block.string("id")]
+    return History(
+        messages=history.messages[:length],
+        turns=history.turns[: bisect_left(history.turns, length, key=attrgetter("end"))],
+        system_messages=history.system_messages[
+            : bisect_left(history.system_messages, length, key=attrgetter("index"))
+        ],
+        by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
+        marked=_before(history.marked, length),
+        calls=calls,
+    )
+
+
+def _before(blocks: list[Block], message: int) -> list[Block]:
+    return blocks[: bisect_left(blocks, message, key=_message_of)]
+
+
+def _extend(history: History, messages: list[Message]) -> History:
+    history.messages += messages
+    by_type, turns = history.by_type, history.turns
+    for message in messages:
+        if message.role == "system":
+            history.system_messages.append(message)
+        for block in message.blocks:
+            by_type.setdefault(block.type, []).append(block)
+            if block.marker is not None:
+                history.marked.append(block)
+            if block.type in _CALL_TYPES:
+                history.calls.setdefault(block.string("id"), block)
+    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
+        turns.append(Turn(list(run), len(turns)))
+    return history

@@ -1,0 +1,143 @@
+"""What a check returns. A finding holds a rule id and parameters; its words are looked up only when asked for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from tutorial.rules.values import JsonObject
+
+if TYPE_CHECKING:
+    from tutorial.rules.catalogue import Rule
+
+Verdict = Literal["accepted", "rejected", "uncertain"]
+Outcome = Literal["rejected", "uncertain", "thinking-lost", "cache-lost", "advice"]
+BlockState = Literal["valid", "invalid", "unreadable", "unknown"]
+CacheState = Literal["off", "cold", "kept", "lost"]
+
+OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cache-lost", "advice")  # worst first
+_BLOCK_STATES: tuple[BlockState, ...] = ("invalid", "unreadable", "unknown", "valid")
+
+
+class Change(NamedTuple):
+    """Where two requests differ, with a short excerpt of each side. An empty side was not there."""
+
+    path: str
+    before: str
+    after: str
+
+
+@dataclass(slots=True)
+class Finding:
+    rule: str
+    outcome: Outcome
+    path: str
+    params: Mapping[str, object] = field(default_factory=dict)
+    change: Change | None = None
+
+    @property
+    def _entry(self) -> "Rule":
+        from tutorial.rules.catalogue import rule
+
+        return rule(self.rule)
+
+    @property
+    def _words(self) -> dict[str, object]:
+        from tutorial.rules.secrets import mask
+
+        params = {name: mask(value) if isinstance(value, str) else value for name, value in self.params.items()}
+        return {"path": self.path} | params
+
+    @property
+    def lesson(self) -> str | None:
+        return self._entry.lesson
+
+    @property
+    def error_code(self) -> str | None:
+        return self._entry.error_code
+
+    @property
+    def api_error(self) -> str | None:
+        return self._entry.error(self._words) if self.outcome in ("rejected", "uncertain") else None
+
+    def problem(self, lang: str = "en") -> str:
+        return self._entry.problem(lang, self._words)
+
+    def remedy(self, lang: str = "en") -> str:
+        return self._entry.remedy(lang, self._words)
+
+    def to_dict(self, lang: str = "en") -> JsonObject:
+        return {
+            "rule": self.rule,
+            "outcome": self.outcome,
+            "path": self.path,
+            "message": self.problem(lang),
+            "remedy": self.remedy(lang),
+            "api_error": self.api_error,
+            "error_code": self.error_code,
+            "lesson": self.lesson,
+            "change": self.change and self.change._asdict(),
+        }
+
+
+class CacheReport(NamedTuple):
+    """Token counts and dollars are estimates. Costs cover the input only."""
+
+    first_change: str | None = None
+    read_tokens: int = 0
+    written_tokens: int = 0
+    uncached_tokens: int = 0
+    breakpoints: tuple[str, ...] = ()
+    read_through: str | None = None
+    written_through: str | None = None
+    cost: float | None = None
+    append_cost: float | None = None  # had the edit been an append; None when nothing was lost
+    written_1h_tokens: int = 0  # the part of `written_tokens` that is kept for an hour
+    lost_tokens: int = 0  # what an append would have read and this request does not
+
+    @property
+    def total_tokens(self) -> int:
+        return self.read_tokens + self.written_tokens + self.uncached_tokens
+
+
+class ThinkingBlock(NamedTuple):
+    path: str
+    state: BlockState
+    cause: Change | None = None
+
+    def to_dict(self) -> JsonObject:
+        return {"path": self.path, "state": self.state} | ({"cause": self.cause._asdict()} if self.cause else {})
+
+
+class RequestReport(NamedTuple):
+    verdict: Verdict
+    findings: list[Finding]  # worst first
+    cache: CacheReport
+    cache_state: CacheState
+    thinking: list[ThinkingBlock]
+
+    @property
+    def thinking_state(self) -> BlockState | Literal["none"]:
+        states = {block.state for block in self.thinking}
+        return next((state for state in _BLOCK_STATES if state in states), "none")
+
+    def to_dict(self, lang: str = "en") -> JsonObject:
+        return {
+            "verdict": self.verdict,
+            "findings": [finding.to_dict(lang) for finding in self.findings],
+            "cache": self.cache._asdict() | {"breakpoints": list(self.cache.breakpoints), "state": self.cache_state},
+            "thinking": [block.to_dict() for block in self.thinking],
+        }
+
+
+class Report(NamedTuple):
+    requests: list[RequestReport]
+
+    def to_dict(self, lang: str = "en") -> JsonObject:
+        return {"requests": [request.to_dict(lang) for request in self.requests]}
+
+
+def verdict_of(findings: list[Finding]) -> Verdict:
+    outcomes = {finding.outcome for finding in findings}
+    if "rejected" in outcomes:
+        return "rejected"
+    return "uncertain" if "uncertain" in outcomes else "accepted"

@@ -1,0 +1,140 @@
+"""A request as typed values that keep their JSON paths. Any JSON value may sit in any position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tutorial.rules.values import Json, JsonObject, as_text, dig
+
+THINKING_TYPES = frozenset({"thinking", "redacted_thinking"})
+TOOL_CHANGE_TYPES = frozenset({"tool_addition", "tool_removal"})
+
+
+class Block:
+    """A content block, a block of the top-level prompt, or a tool. String content is one text block."""
+
+    __slots__ = ("index", "marker", "message", "path", "raw", "text", "type", "value")
+
+    def __init__(self, value: Json, path: str, message: int, index: int) -> None:
+        self.value = value
+        self.path = path
+        self.message = message  # -1 in `tools` and `system`
+        self.index = index
+        self.raw: JsonObject = value if type(value) is dict else {}
+        kind, text = self.raw.get("type"), self.raw.get("text")
+        self.type: str = kind if type(kind) is str else ""
+        self.text: str = text if type(text) is str else ""
+        self.marker: Json = self.raw.get("cache_control")
+
+    def string(self, field: str) -> str:
+        """A field that should be a string; empty when it is missing or something else."""
+        return as_text(self.raw.get(field))
+
+
+def parse_blocks(content: Json, path: str, message: int = -1) -> list[Block]:
+    if type(content) is list:
+        return [Block(value, f"{path}.{index}", message, index) for index, value in enumerate(content)]
+    if content and type(content) is str:
+        return [Block({"type": "text", "text": content}, path, message, 0)]
+    return []
+
+
+class Message:
+    __slots__ = ("blocks", "content", "index", "path", "raw", "role", "types", "value")
+
+    def __init__(self, value: Json, index: int) -> None:
+        self.value = value
+        self.index = index
+        self.path = f"messages.{index}"
+        self.raw: JsonObject = value if type(value) is dict else {}
+        self.role = as_text(self.raw.get("role"))
+        self.content: Json = self.raw.get("content")
+        self.blocks = parse_blocks(self.content, f"{self.path}.content", index)
+        self.types = {block.type for block in self.blocks}
+
+    @property
+    def turn_scoped(self) -> bool:
+        return self.role == "system" and self.raw.get("clear_at") == "next_user_message"
+
+
+class Turn:
+    """Adjacent messages of one role, which the API reads as one."""
+
+    __slots__ = ("blocks", "end", "messages", "number", "role", "start", "types")
+
+    def __init__(self, messages: list[Message], number: int) -> None:
+        first = messages[0]
+        self.messages = messages
+        self.number = number  # its place in `Request.turns`
+        self.role = first.role
+        self.start = first.index
+        self.end = first.index + len(messages)
+        alone = len(messages) == 1
+        self.blocks: list[Block] = first.blocks if alone else [block for each in messages for block in each.blocks]
+        self.types: set[str] = first.types if alone else {block.type for block in self.blocks}
+
+
+@dataclass(slots=True, eq=False)
+class History:
+    """The messages, with indexes that spare a rule from walking all of them."""
+
+    messages: list[Message]
+    turns: list[Turn]
+    system_messages: list[Message]
+    by_type: dict[str, list[Block]]
+    marked: list[Block]
+    calls: dict[str, Block]
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    body: JsonObject
+    headers: dict[str, str] | None  # names in lower case; None when they were not given
+    fragment: bool  # only messages were given, so a missing field is unknown
+    platform: str
+    model_id: str | None
+    betas: frozenset[str]
+    betas_known: bool  # whether a beta that is not in `betas` is known to be missing
+    tools: list[Block]
+    system: list[Block]
+    history: History
+    size: int  # about the length of the body as compact JSON
+    resume: int  # the messages before this index are those of the previous request
+    changed: frozenset[str]  # other top-level fields that differ from the previous request's
+
+    @property
+    def messages(self) -> list[Message]:
+        return self.history.messages
+
+    @property
+    def turns(self) -> list[Turn]:
+        return self.history.turns
+
+    @property
+    def system_messages(self) -> list[Message]:
+        return self.history.system_messages
+
+    @property
+    def version(self) -> str | None:
+        return (self.headers or {}).get("anthropic-version")
+
+    @property
+    def markers(self) -> list[Block]:
+        """The blocks that carry `cache_control`, in the order in which the API reads them."""
+        return [block for block in (*self.tools, *self.system) if block.marker is not None] + self.history.marked
+
+    def has_beta(self, *names: str) -> bool | None:
+        """Whether one of these betas is sent; None when we cannot know."""
+        if not self.betas.isdisjoint(names):
+            return True
+        return False if self.betas_known else None
+
+    def blocks_of(self, kind: str) -> Sequence[Block]:
+        return self.history.by_type.get(kind, ())
+
+    def first_call(self, call_id: str) -> Block | None:
+        """The first `tool_use`, `server_tool_use` or `mcp_tool_use` block with this id."""
+        return self.history.calls.get(call_id)
+
+    def get(self, *keys: str) -> Json:
+        """A field of the body, such as `get("thinking", "type")`, or None."""
+        return dig(self.body, *keys)

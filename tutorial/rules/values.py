@@ -1,0 +1,85 @@
+"""Helpers for JSON values that nobody has validated."""
+
+import json
+import marshal
+from collections.abc import Mapping, Sequence
+from itertools import compress, count, repeat
+from operator import ne
+from typing import Any
+
+Json = Any
+JsonObject = dict[str, Any]
+
+_MAX_DEPTH = 120
+_MAX_INTEGER = 10**100
+# Later versions of the format depend on which objects are shared, so equal values would get different keys.
+_MARSHAL_VERSION = 2
+
+compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def plain(value: object, depth: int = 0) -> Json:
+    """A private copy made of JSON types only, which can be printed and compared without an exception."""
+    if type(value) is str:
+        return value
+    if depth > _MAX_DEPTH:
+        return None
+    depth += 1
+    if isinstance(value, dict):
+        return {str(key): item if type(item) is str else plain(item, depth) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, depth) for item in value]
+    if value is None or isinstance(value, bool | float):
+        return value
+    if isinstance(value, int):
+        return max(-_MAX_INTEGER, min(int(value), _MAX_INTEGER))
+    return _plain_object(value, depth)
+
+
+def _plain_object(value: object, depth: int) -> Json:
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, Mapping):
+        return plain(dict(value), depth)
+    if hasattr(value, "model_dump"):  # the SDK's response blocks, appended to a history as they came
+        return plain(value.model_dump(exclude_unset=True, by_alias=True), depth)
+    return str(value)
+
+
+def exact_key(value: Json) -> bytes:
+    """Equal only for identical values: unlike `==`, it tells key orders apart, and 1 from 1.0 and true."""
+    try:
+        return marshal.dumps(value, _MARSHAL_VERSION)
+    except ValueError:
+        return marshal.dumps(plain(value), _MARSHAL_VERSION)
+
+
+def exact_keys(values: Sequence[Json]) -> list[bytes]:
+    try:
+        return list(map(marshal.dumps, values, repeat(_MARSHAL_VERSION)))
+    except ValueError:
+        return list(map(exact_key, values))
+
+
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """How many leading items two sequences have in common."""
+    return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))
+
+
+def as_object(value: Json) -> JsonObject:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else []
+
+
+def as_text(value: Json) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def dig(value: Json, *keys: str) -> Json:
+    """The value at a path of object keys, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
