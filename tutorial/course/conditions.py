@@ -1,0 +1,171 @@
+"""The vocabulary of goals and claims: one-line conditions on a scenario's last request."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tutorial.course import reading
+from tutorial.course.reading import Block
+from tutorial.course.scenario import Json, Scenario
+
+CHANNELS = {
+    "prompt": {"prompt"},
+    "system": {"system"},
+    "operator": {"prompt", "system"},
+    "user": {"user"},
+    "assistant": {"assistant"},
+    "result": {"result"},
+    "messages": {"system", "user", "assistant", "result"},
+}
+_PLACE = rf"(?: in( new)? ({'|'.join(CHANNELS)}))?"
+
+Test = Callable[..., bool]
+VOCABULARY: dict[str, tuple[re.Pattern[str], Test]] = {}
+
+
+@dataclass(frozen=True)
+class Condition:
+    source: str
+    test: Test
+    arguments: tuple[str | None, ...]
+    negated: bool
+
+    def holds(self, scenario: Scenario) -> bool:
+        return self.test(scenario, *self.arguments) != self.negated
+
+
+def parse_condition(source: str) -> Condition:
+    for pattern, test in VOCABULARY.values():
+        if match := pattern.fullmatch(source.removeprefix("not ")):
+            return Condition(source, test, match.groups(), source.startswith("not "))
+    raise ValueError(f"`{source}` is no condition; the forms are: {'; '.join(VOCABULARY)}")
+
+
+def parse_value(source: str) -> Json:
+    """JSON where it parses, else the text itself, so that authors need no quotes."""
+    try:
+        return json.loads(source)
+    except ValueError:
+        return source
+
+
+def _condition(form: str, pattern: str) -> Callable[[Test], Test]:
+    def register(test: Test) -> Test:
+        VOCABULARY[form] = re.compile(pattern), test
+        return test
+
+    return register
+
+
+@_condition("accepted, uncertain, rejected", "(accepted|uncertain|rejected)")
+def _verdict(scenario: Scenario, verdict: str) -> bool:
+    return scenario.result.verdict == verdict
+
+
+@_condition("cache kept|lost|cold|off", "cache (kept|lost|cold|off)")
+def _cache(scenario: Scenario, state: str) -> bool:
+    return scenario.result.cache_state == state
+
+
+@_condition("cache reads|writes PATH", r"cache (reads|writes) (\S+)")
+def _cache_reaches(scenario: Scenario, action: str, path: str) -> bool:
+    cache = scenario.result.cache
+    return is_under(cache.read_through if action == "reads" else cache.written_through, path)
+
+
+@_condition("thinking valid|invalid|unreadable|none", "thinking (valid|invalid|unreadable|none)")
+def _thinking(scenario: Scenario, state: str) -> bool:
+    return scenario.result.thinking_state == state
+
+
+@_condition("rule ID", r"rule (\S+)")
+def _rule(scenario: Scenario, rule: str) -> bool:
+    return any(finding.rule == rule for finding in scenario.result.findings)
+
+
+@_condition("says WORDS [in [new] CHANNEL]", rf"says (.+?){_PLACE}")
+def _says(scenario: Scenario, words: str, new: str | None, channel: str | None) -> bool:
+    return any(_mentions(block.text, words) for block in _blocks_in(scenario, new, channel))
+
+
+@_condition("order WORDS < WORDS", "order (.+) < (.+)")
+def _order(scenario: Scenario, earlier: str, later: str) -> bool:
+    texts = [block.text for block in reading.blocks(scenario.request)]
+    first = next((place for place, text in enumerate(texts) if _mentions(text, earlier)), len(texts))
+    return any(_mentions(text, later) for text in texts[first + 1 :])
+
+
+@_condition("gone TEXT", "gone (.+)")
+def _gone(scenario: Scenario, text: str) -> bool:
+    return reading.fold(text) not in reading.fold(json.dumps(scenario.request, ensure_ascii=False))
+
+
+@_condition("block TYPE [in [new] CHANNEL]", rf"block (\w+){_PLACE}")
+def _block(scenario: Scenario, kind: str, new: str | None, channel: str | None) -> bool:
+    return any(block.type == kind for block in _blocks_in(scenario, new, channel))
+
+
+@_condition("tool NAME", r"tool (\S+)")
+def _tool(scenario: Scenario, name: str) -> bool:
+    return name in reading.available_tools(scenario.request)
+
+
+@_condition("beta NAME", r"beta (\S+)")
+def _beta(scenario: Scenario, name: str) -> bool:
+    return name in reading.betas(scenario.request)
+
+
+@_condition("effort LEVEL", r"effort (\w+)")
+def _effort(scenario: Scenario, level: str) -> bool:
+    body = scenario.request["body"]
+    levels = [reading.at(holder, "output_config.effort") for holder in (body, *reading.objects(body.get("messages")))]
+    return [found for found in levels if found is not reading.MISSING][-1:] == [level]
+
+
+@_condition("has PATH [VALUE]", r"has (\S+)(?: (.+))?")
+def _has(scenario: Scenario, path: str, value: str | None) -> bool:
+    found = reading.at(scenario.request["body"], path)
+    return found is not reading.MISSING and (value is None or found == parse_value(value))
+
+
+@_condition("same PATH", r"same (\S+)")
+def _same(scenario: Scenario, path: str) -> bool:
+    before, now = (reading.at(reading.comparable(r["body"]), path) for r in (_previous(scenario), scenario.request))
+    return bool(before == now)
+
+
+@_condition("appends", "appends")
+def _appends(scenario: Scenario) -> bool:
+    unchanged = _shared_messages(scenario) == len(_previous(scenario)["body"]["messages"])
+    return unchanged and _same(scenario, "system") and _same(scenario, "tools")
+
+
+def is_under(path: str | None, parent: str) -> bool:
+    return f"{path}.".startswith(f"{parent}.")
+
+
+def _previous(scenario: Scenario) -> Json:
+    return scenario.requests[-2] if len(scenario.requests) > 1 else {"body": {"messages": []}}
+
+
+def _shared_messages(scenario: Scenario) -> int:
+    """How many opening messages are as the previous request sent them."""
+    before, now = (reading.objects(r["body"].get("messages")) for r in (_previous(scenario), scenario.request))
+    same = [reading.comparable(old) == reading.comparable(new) for old, new in zip(before, now, strict=False)]
+    return [*same, False].index(False)
+
+
+def _blocks_in(scenario: Scenario, new: str | None, channel: str | None) -> list[Block]:
+    start = len(_previous(scenario)["body"]["messages"]) if new else -1
+    return [
+        block
+        for block in reading.blocks(scenario.request)
+        if block.in_effect and block.index >= start and (channel is None or block.channel in CHANNELS[channel])
+    ]
+
+
+def _mentions(text: str, words: str) -> bool:
+    """Each word must be there, as part of any word; `a|b` takes either, which is how a goal accepts Italian."""
+    folded = reading.fold(text)
+    return all(any(stem in folded for stem in word.split("|")) for word in reading.fold(words).split())

@@ -1,0 +1,77 @@
+"""The things that a learner works on. Questions and exercises have modules of their own."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from tutorial.course.scenario import Json, Scenario
+from tutorial.course.text import Text
+
+Use = Literal["lesson", "assessment", "home"]
+
+
+def digest(value: Json) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Skill:
+    id: str
+    lesson: str
+    title: Text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """Anything that a stored attempt can refer to."""
+
+    id: str  # "<lesson slug>.<name>"
+    skill: Skill
+    content_hash: str
+    use: Use = "lesson"
+
+    @property
+    def lesson(self) -> str:
+        return self.skill.lesson
+
+    @property
+    def name(self) -> str:
+        return self.id.rpartition(".")[2]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card(Item):
+    term: Text
+    definition: Text
+    scenario: Scenario | None = None
+    focus: str | None = None  # the path to point at in the strip
+
+
+@dataclass(frozen=True, kw_only=True)
+class FramingPair(Item):
+    """Two ways to say one thing; `==phrase==` in each becomes a `<mark>`."""
+
+    weaker: Text
+    stronger: Text
+    why: Text
+
+    def sides(self, seed: int | str) -> tuple[Text, Text]:
+        """Both wordings, in an order that does not tell which is stronger."""
+        flipped = int(digest([self.id, str(seed)]), 16) % 2
+        return (self.stronger, self.weaker) if flipped else (self.weaker, self.stronger)
+
+
+@dataclass(frozen=True)
+class Step:
+    title: Text
+    text: Text
+    scenario: Scenario
+    focus: str | None = None
+
+
+@dataclass(frozen=True)
+class Walkthrough:
+    id: str
+    title: Text
+    steps: tuple[Step, ...]

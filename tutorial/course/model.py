@@ -1,0 +1,121 @@
+"""The course, its lessons and their pages."""
+
+import random
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tutorial.course.exercises import Exercise
+from tutorial.course.items import Card, FramingPair, Item, Skill, Use, Walkthrough
+from tutorial.course.parts import Part, Source
+from tutorial.course.questions import Question
+from tutorial.course.scenario import Scenario
+from tutorial.course.text import Text, in_language
+
+QUIZ_LENGTH = 5
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A mistake in a lesson's files."""
+
+    file: Path
+    problem: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.problem} {self.remedy}"
+
+
+@dataclass(frozen=True)
+class Page:
+    slug: str
+    lesson: str
+    title: Text
+    versions: Mapping[str, tuple[Part, ...]]
+    rules: tuple[str, ...] = ()  # ids of the rules that this page teaches
+
+    def parts(self, lang: str) -> tuple[Part, ...]:
+        return in_language(self.versions, lang)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    slug: str
+    number: int  # its place in the course, from 1
+    folder: Path
+    built_in: bool
+    languages: tuple[str, ...]
+    title: Text
+    summary: Text
+    minutes: int
+    objectives: tuple[Text, ...]
+    takeaways: tuple[Text, ...]
+    sources: tuple[Source, ...]
+    skills: tuple[Skill, ...]
+    pages: tuple[Page, ...]
+    scenarios: Mapping[str, Scenario]
+    walkthroughs: tuple[Walkthrough, ...]
+    items: tuple[Item, ...]  # all of them, whatever their `use`
+    first_quiz: tuple[Question, ...]
+    files: Mapping[str, Path]  # where each table is written, such as "question.split-call"
+
+    @cached_property
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(item for item in self.items if isinstance(item, Card))
+
+    @cached_property
+    def framing(self) -> tuple[FramingPair, ...]:
+        return tuple(item for item in self.items if isinstance(item, FramingPair))
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        """The quiz bank."""
+        return tuple(item for item in self.items if isinstance(item, Question) and item.use == "lesson")
+
+    @cached_property
+    def exercises(self) -> tuple[Exercise, ...]:
+        return tuple(item for item in self.items if isinstance(item, Exercise) and item.use == "lesson")
+
+    def page(self, slug: str) -> Page | None:
+        return next((page for page in self.pages if page.slug == slug), None)
+
+    def quiz(self, seed: int | str, *, first: bool = False, seen: Collection[str] = ()) -> tuple[Question, ...]:
+        """Draw a quiz, preferring questions whose ids are not in `seen`."""
+        if first and self.first_quiz:
+            return self.first_quiz
+        bank = random.Random(f"{self.slug}:{seed}").sample(self.questions, len(self.questions))
+        return tuple(sorted(bank, key=lambda question: question.id in seen)[:QUIZ_LENGTH])
+
+
+@dataclass(frozen=True)
+class Course:
+    lessons: tuple[Lesson, ...]
+    skipped: tuple[Problem, ...] = ()  # why a folder could not be loaded
+
+    @cached_property
+    def items(self) -> Mapping[str, Item]:
+        return {item.id: item for lesson in self.lessons for item in lesson.items}
+
+    @cached_property
+    def skills(self) -> Mapping[str, Skill]:
+        return {skill.id: skill for lesson in self.lessons for skill in lesson.skills}
+
+    @property
+    def assessment(self) -> tuple[Item, ...]:
+        """Questions and exercises that no lesson shows."""
+        return self._used_for("assessment")
+
+    @property
+    def home_exercise(self) -> Exercise | None:
+        return next((item for item in self._used_for("home") if isinstance(item, Exercise)), None)
+
+    def lesson(self, slug: str) -> Lesson | None:
+        return next((lesson for lesson in self.lessons if lesson.slug == slug), None)
+
+    def page_teaching(self, rule: str) -> Page | None:
+        return next((page for lesson in self.lessons for page in lesson.pages if rule in page.rules), None)
+
+    def _used_for(self, use: Use) -> tuple[Item, ...]:
+        return tuple(item for item in self.items.values() if item.use == use)
