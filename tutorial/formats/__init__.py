@@ -1,0 +1,7 @@
+"""Pasted text or a file -> requests. The way back is `tutorial.formats.write`."""
+
+from tutorial.formats.envelope import Request
+from tutorial.formats.errors import ReadError
+from tutorial.formats.reader import read, read_file
+
+__all__ = ["ReadError", "Request", "read", "read_file"]

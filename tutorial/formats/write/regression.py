@@ -1,0 +1,42 @@
+"""A conversation as a pytest file."""
+
+from collections.abc import Iterable, Sequence
+
+from tutorial.formats.envelope import Request, split, wrap
+from tutorial.formats.write.layout import PYTHON, lay_out
+
+_FILE = '''"""Fails on a rejected request or invalid thinking. Needs no key and no network.
+
+To guard your agent, replace REQUESTS with the requests that it builds.
+"""
+
+from tutorial.testing import assert_conversation
+
+{requests}
+
+
+def test_the_conversation_is_sound():
+    assert_conversation(
+        REQUESTS,
+{options}    )
+'''
+
+
+def to_pytest(
+    requests: Iterable[Request],
+    *,
+    platform: str = "claude-api",
+    model: str | None = None,
+    betas: Sequence[str] | None = None,
+    strict: bool = False,
+) -> str:
+    written = [wrap(body, headers) for headers, body in map(split, requests)]
+    options = {"platform": platform, "model": model, "betas": None if betas is None else list(betas), "strict": strict}
+    return _FILE.format(
+        requests=lay_out(written, PYTHON, "REQUESTS = "),
+        options="".join(
+            lay_out(value, PYTHON, f"{name}=", PYTHON.indent * 2) + ",\n"
+            for name, value in options.items()
+            if value is not None
+        ),
+    )
