@@ -1,0 +1,88 @@
+from django.db import models
+from django.utils import timezone
+
+from tutorial.people.models import Learner
+
+
+class Sitting(models.Model):
+    """An occasion whose attempts a host may see. A cohort or a room points to one."""
+
+    lessons = models.JSONField(default=list, help_text="Slugs of the lessons whose self-paced attempts count here.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Sitting {self.pk}"
+
+
+class Enrolment(models.Model):
+    """A learner's place in a sitting, under the name that they gave its host."""
+
+    learner = models.ForeignKey(Learner, models.CASCADE, related_name="enrolments", db_index=False)
+    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="enrolments")
+    name = models.CharField(max_length=80)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["learner", "sitting"], name="enrolled_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Kind(models.TextChoices):
+    QUESTION = "question"
+    CARD = "card"
+    FRAMING = "framing"
+    EXERCISE = "exercise"
+    WALKTHROUGH = "walkthrough"
+
+
+class Activity(models.TextChoices):
+    LESSON = "lesson"
+    QUIZ = "quiz"
+    REVIEW = "review"
+    DRILL = "drill"
+    ASSESSMENT = "assessment"
+    WORKSHOP = "workshop"
+
+
+class Help(models.TextChoices):
+    UNAIDED = "unaided"
+    HINTED = "hinted"
+    SHOWN = "shown"
+
+
+class Attempt(models.Model):
+    """One answer, never changed afterwards. Progress, review and reports are queries over these rows.
+
+    Content is named by id only, so a row may outlive its item; `content_hash` tells whether the item has changed.
+    """
+
+    learner = models.ForeignKey(Learner, models.CASCADE, related_name="attempts", db_index=False)
+    key = models.UUIDField(help_text="The same for a repeated submit, and kept by an export.")
+    lesson = models.CharField(max_length=100)
+    item = models.CharField(max_length=200)
+    kind = models.CharField(max_length=12, choices=Kind)
+    activity = models.CharField(max_length=12, choices=Activity, default=Activity.LESSON)
+    content_hash = models.CharField(max_length=64)
+    shown = models.JSONField(default=list, help_text="The ids that were offered, in the order shown.")
+    answer = models.JSONField(default=list)
+    correct = models.BooleanField()
+    help = models.CharField(max_length=8, choices=Help, default=Help.UNAIDED)
+    sitting = models.ForeignKey(Sitting, models.SET_NULL, null=True, related_name="attempts", db_index=False)
+    round = models.PositiveIntegerField(default=1, help_text="Which take of a quiz, or which vote in a room.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["learner", "key"], name="attempt_counts_once")]
+        indexes = [
+            models.Index(fields=["learner", "lesson", "item"], name="attempts_of_a_learner"),
+            models.Index(
+                fields=["sitting", "item", "round"],
+                name="attempts_of_a_sitting",
+                condition=models.Q(sitting__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.item}: {'right' if self.correct else 'wrong'}"

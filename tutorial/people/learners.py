@@ -1,0 +1,60 @@
+"""Finding the learner behind a request, by a cookie that outlives Django's session."""
+
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
+
+from tutorial.people.models import Learner
+
+COOKIE = "midturn_learner"
+LIFETIME = timedelta(days=365)
+TOKEN = re.compile(r"[A-Za-z0-9_-]{32}")
+
+P = ParamSpec("P")
+
+
+def learner_token(request: HttpRequest) -> str | None:
+    """The visitor's token, without a query. It may belong to a record that no longer exists."""
+    token = request.COOKIES.get(COOKIE, "")
+    return token if TOKEN.fullmatch(token) else None
+
+
+def find_learner(request: HttpRequest) -> Learner | None:
+    token = learner_token(request)
+    return Learner.objects.filter(token=token).first() if token else None
+
+
+def ensure_learner(request: HttpRequest) -> Learner:
+    """The visitor's learner, made now if this is their first answer. The view needs `@remembers_learner`."""
+    learner = find_learner(request) or Learner.objects.create()
+    become(request, learner)
+    return learner
+
+
+def become(request: HttpRequest, learner: Learner) -> None:
+    """Make this browser the given learner's, for the rest of the request and from the response on."""
+    request.COOKIES[COOKIE] = learner.token
+
+
+def remembers_learner(
+    view: Callable[Concatenate[HttpRequest, P], HttpResponse],
+) -> Callable[Concatenate[HttpRequest, P], HttpResponse]:
+    """Renew the learner's cookie for another year, and keep the personal response out of shared caches."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        response = view(request, *args, **kwargs)
+        if token := learner_token(request):
+            response.set_cookie(
+                COOKIE, token, max_age=LIFETIME, httponly=True, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE
+            )
+        patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return wrapper
