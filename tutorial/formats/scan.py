@@ -1,7 +1,222 @@
+"""Finds the requests in prose, logs and programs. A string is stepped over whole, so its contents never count."""
+
+import json
+import re
 from typing import Any
 
-from tutorial.formats.errors import ParseError
+from tutorial.formats.calls import request_of
+from tutorial.formats.curl import read_curl
+from tutorial.formats.errors import CODE_LIMIT, ParseError
+from tutorial.formats.literals import Parser
+from tutorial.formats.scope import Unknown, first_unknown
+from tutorial.formats.shapes import is_message, requests_in
+from tutorial.formats.strict import json_at
+from tutorial.formats.tokens import COMMENT, QUOTED, TEMPLATE, TRIPLE_QUOTED
+
+_NAME = r"(?:[^\W\d]|\$)[\w$.]{0,80}"
+_SUBSCRIPTS = r"(?:\[[^\]\n]{0,80}\][\w.]{0,80}){0,9}"
+_LANDMARK = re.compile(
+    rf"""(?P<ignored>^[ ]+File\ "[^\n]*(?:\n[ ]{{4}}[^\n]*)*  # a traceback quotes calls
+          | (?<![^\s;])(?:{COMMENT}) | (?<![\w\\])[rfb]?(?:{TRIPLE_QUOTED}|{QUOTED}) | (?<=\(){TEMPLATE})
+      | (?P<assignment>(?:^|(?<=;))[ \t]*(?:(?:export|const|let|var|>>>)[ ])*(?P<target>{_NAME}{_SUBSCRIPTS})
+          (?::[\w.\[\]<>|, ]{{1,120}})?[ ]{{0,40}}(?P<plus>\+)?=(?![=>]))
+      | (?<![\w$])(?:
+          (?P<call>messages\s{{0,40}}\.(?:with_\w{{3,9}}_response\.)?
+            (?P<method>create|stream|parse|tool_?[rR]unner|count_?[tT]okens)(?=\())
+        | (?P<curl>curl(?:\.exe)?(?=[ ]+(?:[-\\`^]|["']?(?:\$|[\w.]+[:/]))))
+        | (?P<client_headers>default_?[hH]eaders[ ]?[=:])
+        | (?<!\.)(?P<mutation>del[ ](?P<deleted>{_NAME})|(?P<mutated>{_NAME}{_SUBSCRIPTS})
+            \.(?P<verb>append|push|extend|insert|pop|remove|splice|shift|unshift|clear|update|reverse)(?=\()))
+      | (?P<bracket>[\[\]{{}}])""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_DATA = re.compile(
+    r"""(?:\[\s*){0,200}(?:\{\s*(?:["'“‘]|[\w$]+\s*:|\.\.\.|…|//|/\*|\#|\Z|model\b|messages\b)|(?<=\s)(?://|/\*|\#)
+      | (?<=[\[\s])(?:[A-Za-z]+\(\w+=|(?:\.\.\.|…)[^\]]|\[|\Z))""",
+    re.VERBOSE,
+)
+_JSON = re.compile(r'[\[\s]*\{\s*"')
+_CALL = re.compile(r"\s*(?:await |new |(?!dict\(|[\w.]*(?:Params?|Block)\()[\w$.]+\s*[.(](?<=\(|\s\.))")
+_FIELDS_WITHOUT_BRACES = re.compile(r"""\s*(["'])\w+\1\s*:""")
+_MOST_JSON_ATTEMPTS = 20  # a failed one counts the lines before it
 
 
 def values_in(text: str) -> list[Any]:
-    raise ParseError("syntax", 0)
+    """The values that may be requests, in order. Raises ParseError."""
+    if _FIELDS_WITHOUT_BRACES.match(text):
+        text = "{" + text + "\n}"
+    return _Scanner(text).values()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.last = len(text.rstrip())
+        self.parser = Parser(text)
+        self.scope = self.parser.scope
+        self.sent: list[Any] = []  # by a call or a command, or standing alone at the start of a line
+        self.mentioned: list[tuple[Any, int]] = []  # assigned, or inside a line: used when nothing is sent
+        self.has_call = False
+        self.doubts: list[ParseError] = []  # fatal unless a call shows that they lie in unrelated code
+        self.headers: Any = None
+        self.open_brackets = 0
+        self.json_failures = 0
+
+    def values(self) -> list[Any]:
+        position = 0
+        while found := _LANDMARK.search(self.text, position):
+            handler = getattr(self, f"_{found.lastgroup}")
+            position = max(handler(found), found.end())
+        if not self.has_call:
+            if self.doubts:
+                raise self.doubts[0]
+            self.sent = self._likeliest()
+        for value in self.sent:
+            requests = list(requests_in(value))
+            is_whole = is_message(value) or (requests and isinstance(value, list))
+            if unknown := first_unknown(value if is_whole else requests):
+                raise unknown.error
+        return self.sent
+
+    def _likeliest(self) -> list[Any]:
+        """Where a program builds a whole body, its other values are only the parts."""
+        alone = {id(value) for value in self.sent}
+        values = [(self.scope.snapshot(value, offset), id(value) in alone) for value, offset in self.mentioned]
+        if not any(_holds_a_body(value) for value, _ in values):
+            return [value for value, _ in values]
+        return [value for value, is_alone in values if is_alone or _holds_a_body(value)]
+
+    def _ignored(self, found: re.Match[str]) -> int:
+        return found.end()
+
+    def _bracket(self, found: re.Match[str]) -> int:
+        start = found.start()
+        if found[0] in "]}" or not _DATA.match(self.text, start):
+            self.open_brackets += 1 if found[0] in "[{" else -1
+            if self.open_brackets < 0:
+                self._doubt(ParseError("no-start", start))
+            return found.end()
+        stands_alone = start == 0 or self.text[start - 1] == "\n"
+        try:
+            value, end = self._json(start) or (self.parser.at(start).primary(), self.parser.tokens.previous_end)
+        except ParseError as error:
+            if stands_alone:
+                raise
+            return self._doubt(error)
+        if isinstance(value, Unknown):
+            self._doubt(value.error)
+        if stands_alone:
+            value = self.scope.snapshot(value, start)
+            self.sent.append(value)
+        self.mentioned.append((value, start))
+        return end
+
+    def _json(self, start: int) -> tuple[Any, int] | None:
+        if self.json_failures > _MOST_JSON_ATTEMPTS or not _JSON.match(self.text, start):
+            return None
+        try:
+            return json_at(self.text, start)
+        except json.JSONDecodeError as error:
+            if error.pos >= self.last:
+                raise ParseError("cut-off", error.pos) from None
+            if error.pos - start > CODE_LIMIT:
+                raise ParseError(_cause_at(self.parser, error), error.pos) from None
+            if error.msg.startswith("Unterminated string"):
+                raise ParseError("cut-off", error.pos) from None
+        except ValueError:
+            pass  # a bad number, which the parser will locate
+        self.json_failures += 1
+        return None
+
+    def _doubt(self, error: ParseError) -> int:
+        if error.cause in ("too-deep", "code-too-large"):
+            raise error
+        self.doubts = self.doubts or [error]
+        return error.offset
+
+    def _expression(self, start: int) -> tuple[Any, int]:
+        if _CALL.match(self.text, start):
+            return Unknown(start), start  # the scan goes on inside the call
+        try:
+            return self.parser.at(start).expression(), self.parser.tokens.previous_end
+        except ParseError as error:
+            is_data = _DATA.match(self.text, start + self.text.startswith(" ", start))
+            is_limit = error.cause in ("too-deep", "code-too-large")
+            return Unknown(error.offset, error.cause), self._doubt(error) if is_data or is_limit else error.offset
+
+    def _assignment(self, found: re.Match[str]) -> int:
+        name, start = found["target"], found.end()
+        value, end = self._expression(start)
+        variables = self.scope.variables
+        if found["plus"] and isinstance(variables.get(name), list):
+            self._extend(variables[name], value, start)
+        elif found["plus"] and name in variables:
+            variables[name] = self.scope.add(variables[name], value, start)
+        elif not self._spoil(name, start, only_owner=True):
+            # `name=value,` on a line of its own is an argument of some other call.
+            if name not in variables or not self.text.startswith(",", end):
+                variables[name] = Unknown(start) if found["plus"] else value
+            if isinstance(value, dict | list) and not any(value is seen for seen, _ in self.mentioned[-9:]):
+                self.mentioned.append((value, start))
+        return end
+
+    def _mutation(self, found: re.Match[str]) -> int:
+        name, start = found["mutated"] or found["deleted"], found.end()
+        target = self.scope.variables.get(name)
+        if not isinstance(target, list) or found["verb"] not in ("append", "push", "extend"):
+            self._spoil(name, start)
+            return start
+        try:
+            items, _, _ = self.parser.at(start).bracketed()
+        except ParseError as error:
+            target.append(Unknown(error.offset, error.cause))
+            return self._doubt(error)
+        self._extend(target, items[0] if found["verb"] == "extend" and items else items, start)
+        return self.parser.tokens.previous_end
+
+    def _extend(self, target: list[Any], items: Any, offset: int) -> None:
+        items = items if isinstance(items, list) else [Unknown(offset)]
+        self.scope.pay_for(items, offset)
+        target.extend(items)
+
+    def _spoil(self, path: str, offset: int, *, only_owner: bool = False) -> bool:
+        """An edit that is not followed makes the variable unknown, wherever it is used."""
+        owners = [path[: cut.start()] for cut in re.finditer(r"[.\[]", path)] + ([] if only_owner else [path])
+        for value in map(self.scope.variables.get, owners):
+            if isinstance(value, list):
+                value.append(Unknown(offset))
+                return True
+            if isinstance(value, dict):
+                value[""] = Unknown(offset)
+                return True
+        return False
+
+    def _client_headers(self, found: re.Match[str]) -> int:
+        value, end = self._expression(found.end())
+        self.headers = self.scope.snapshot(value, end)
+        return end
+
+    def _call(self, found: re.Match[str]) -> int:
+        items, fields, _ = self.parser.at(found.end()).bracketed()
+        if (items or fields) and not found["method"].startswith("count"):  # prose may mention `messages.create()`
+            items, fields = (self.scope.snapshot(part, found.end(), depth=-1) for part in (items, fields))
+            self.sent.append(request_of(found["method"], items, fields, self.headers, found.end()))
+            self.has_call = True
+        return self.parser.tokens.previous_end
+
+    def _curl(self, found: re.Match[str]) -> int:
+        request, end = read_curl(self.text, found.end())
+        if request:
+            self.sent.append(request)
+            self.has_call = True
+        return end
+
+
+def _holds_a_body(value: Any) -> bool:
+    bodies = (request.get("body", request) for request in requests_in(value) if isinstance(request, dict))
+    return any(isinstance(body, dict) and "messages" in body for body in bodies)
+
+
+def _cause_at(parser: Parser, error: json.JSONDecodeError) -> str:
+    """The cause of a fault too far into a JSON document to reach token by token."""
+    return parser.at(error.pos).tokens.unexpected().cause
