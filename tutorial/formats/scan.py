@@ -18,11 +18,11 @@ _SUBSCRIPTS = r"(?:\[[^\]\n]{0,80}\][\w.]{0,80}){0,9}"
 _LANDMARK = re.compile(
     rf"""(?P<ignored>^[ ]+File\ "[^\n]*(?:\n[ ]{{4}}[^\n]*)*  # a traceback quotes calls
           | (?<![^\s;])(?:{COMMENT}) | (?<![\w\\])[rfb]?(?:{TRIPLE_QUOTED}|{QUOTED}) | (?<=\(){TEMPLATE})
-      | (?P<assignment>(?:^|(?<=;))[ \t]*(?:(?:export|const|let|var|>>>)[ ])*(?P<target>{_NAME}{_SUBSCRIPTS})
-          (?::[\w.\[\]<>|, ]{{1,120}})?[ ]{{0,40}}(?P<plus>\+)?=(?![=>]))
+      | (?P<assignment>(?:^|(?<=;))[ \t]*(?:(?:export|const|let|var|>>>)[ ])*(?!default_headers)
+          (?P<target>{_NAME}{_SUBSCRIPTS})(?::[\w.\[\]<>|, ]{{1,120}})?[ ]{{0,40}}(?P<plus>\+)?=(?![=>]))
       | (?<![\w$])(?:
           (?P<call>messages\s{{0,40}}\.(?:with_\w{{3,9}}_response\.)?
-            (?P<method>create|stream|parse|tool_?[rR]unner|count_?[tT]okens)(?=\())
+            (?P<method>create|stream|parse|tool_?[rR]unner|count_?[tT]okens)(?=\((?!\.\.\.\))))
         | (?P<curl>curl(?:\.exe)?(?=[ ]+(?:[-\\`^]|["']?(?:\$|[\w.]+[:/]))))
         | (?P<client_headers>default_?[hH]eaders[ ]?[=:])
         | (?<!\.)(?P<mutation>del[ ](?P<deleted>{_NAME})|(?P<mutated>{_NAME}{_SUBSCRIPTS})
@@ -36,7 +36,7 @@ _DATA = re.compile(
     re.VERBOSE,
 )
 _JSON = re.compile(r'[\[\s]*\{\s*"')
-_CALL = re.compile(r"\s*(?:await |new |(?!dict\(|[\w.]*(?:Params?|Block)\()[\w$.]+\s*[.(](?<=\(|\s\.))")
+_CALL = re.compile(r"\s*(?:await |new |(?!dict\(|[\w.]*(?:Params?|Block)\()[\w$]+(?:\s*\.[\w$]+)*\()")
 _FIELDS_WITHOUT_BRACES = re.compile(r"""\s*(["'])\w+\1\s*:""")
 _MOST_JSON_ATTEMPTS = 20  # a failed one counts the lines before it
 
