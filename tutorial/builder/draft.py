@@ -1,0 +1,120 @@
+"""A draft is a whole conversation as the browser holds it, and the text in which it travels.
+
+Each request repeats most of the one before, so the text names every distinct value once. Its first line is an
+outline in which `tools`, `system` and each message are line numbers; every later line is one JSON value.
+static/js/workbench/draft.js reads and writes the same text.
+"""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from tutorial.rules.envelope import BETA_HEADER, open_envelope
+
+DEFAULT_PLATFORM = "claude-api"
+SHARED_FIELDS = ("tools", "system")
+MOST_REQUESTS = 1000
+MOST_CHARACTERS = 256_000_000  # once every repeated value is written out
+SMALLEST_VALUE = 200  # what a value counts for at least, so that a million tiny ones are refused too
+
+_compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class DraftError(ValueError):
+    """The text is not a draft that we can check. The message is for the user."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    requests: list[dict[str, Any]]  # envelopes; "headers" is absent when they are unknown
+    platform: str = DEFAULT_PLATFORM
+
+    @classmethod
+    def of(
+        cls,
+        requests: Iterable[Any],
+        *,
+        platform: str | None = None,
+        model: str | None = None,
+        betas: Iterable[str] | None = None,
+    ) -> "Draft":
+        """A draft of what `rules.check` takes, with its options written into each request."""
+        header = None if betas is None else ",".join(betas)
+        return cls([_envelope(request, model, header) for request in requests], platform or DEFAULT_PLATFORM)
+
+    def pack(self) -> str:
+        lines: dict[str, int] = {}
+
+        def number(value: Any) -> int:
+            return lines.setdefault(_compact(value), len(lines) + 1)
+
+        outline = []
+        for request in self.requests:
+            body = dict(request["body"])
+            body.update({key: number(body[key]) for key in SHARED_FIELDS if key in body})
+            if "messages" in body:
+                messages = body["messages"]
+                body["messages"] = list(map(number, messages)) if isinstance(messages, list) else number(messages)
+            outline.append({**request, "body": body})
+        return "\n".join([_compact({"platform": self.platform, "requests": outline}), *lines])
+
+    @classmethod
+    def unpack(cls, text: str) -> "Draft":
+        """Requests that repeat a value share one object, so memory follows the text and not the conversation."""
+        try:
+            return _Unpacker(text).draft()
+        except DraftError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise DraftError(_("This draft cannot be read. Undo the last change, or reset it.")) from error
+
+    def sandbox_url(self) -> str:
+        """A link that carries the conversation in its fragment, which a browser never sends to a server."""
+        packed = base64.urlsafe_b64encode(zlib.compress(self.pack().encode(), wbits=-15))
+        return f"{reverse('sandbox:home')}#draft={packed.decode().rstrip('=')}"
+
+
+def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, Any]:
+    headers, body, _is_fragment = open_envelope(request)
+    if model:
+        body["model"] = model
+    if betas is not None:
+        headers = headers or {}
+        headers[BETA_HEADER] = ",".join(filter(None, [headers.get(BETA_HEADER), betas]))
+    return {"body": body} if headers is None else {"headers": headers, "body": body}
+
+
+class _Unpacker:
+    def __init__(self, text: str) -> None:
+        lines = text.split("\n")
+        self.outline = json.loads(lines[0])
+        self.values = {number: json.loads(line) for number, line in enumerate(lines[1:], 1)}
+        self.sizes = [max(len(line), SMALLEST_VALUE) for line in lines]
+        self.size = 0
+
+    def draft(self) -> Draft:
+        requests, platform = self.outline["requests"], self.outline["platform"]
+        if not requests or not isinstance(platform, str):
+            raise ValueError("a draft has a platform and at least one request")
+        if len(requests) > MOST_REQUESTS:
+            raise DraftError(_("A draft holds at most %(n)d requests.") % {"n": MOST_REQUESTS})
+        return Draft([{**request, "body": self.body(request["body"])} for request in requests], platform)
+
+    def body(self, outline: dict[str, Any]) -> dict[str, Any]:
+        body = {**outline}
+        for key in (*SHARED_FIELDS, "messages"):
+            if key in body:
+                body[key] = self.look_up(body[key]) if isinstance(body[key], list) else self.look_up([body[key]])[0]
+        return body
+
+    def look_up(self, numbers: list[int]) -> list[Any]:
+        self.size += sum(map(self.sizes.__getitem__, numbers))
+        if self.size > MOST_CHARACTERS:
+            raise DraftError(_("This conversation is too large for the browser. Check it with `midturn check`."))
+        return list(map(self.values.__getitem__, numbers))

@@ -1,0 +1,109 @@
+"""The rows of the strip: the request's settings, its tools, its system prompt, then each message."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tutorial.builder.blocks import NAME_LENGTH, UNKNOWN_ICON, Block, content_blocks, named_values, tool_blocks
+from tutorial.builder.text import excerpt
+from tutorial.rules.envelope import BETA_HEADER, Envelope
+
+SETTINGS = "request"
+ROLE_ICONS = {"user": "user", "assistant": "bot", "system": "megaphone"}
+GLANCE = 4
+
+
+@dataclass(slots=True)
+class Row:
+    path: str
+    role: str  # a known role, "prompt", "tools", "request", "unknown", or "fold" for a run of hidden messages
+    label: str
+    icon: str
+    blocks: list[Block]
+    index: int | None = None
+    fields: list[tuple[str, str]] = field(default_factory=list)  # what sits beside the content, such as `clear_at`
+    folded: int = 0
+    bracket: str = ""  # "start", "through", "end" or "both": its part in the line from a tool call to its result
+    # What the report says about it:
+    cache: str = ""  # "read", "written" or "uncached"
+    outcome: str = ""
+    changed: bool = False
+    breakpoint: bool = False
+
+    @property
+    def glance(self) -> list[Block]:
+        """The few blocks that stand for the row on one line; those at fault get a place first."""
+        if len(self.blocks) <= GLANCE:
+            return self.blocks
+        chosen = sorted(self.blocks, key=lambda block: not (block.outcome or block.changed))[:GLANCE]
+        paths = {block.path for block in chosen}
+        return [block for block in self.blocks if block.path in paths]
+
+
+def row_path(path: str | None) -> str:
+    """The row in which a JSON path lies."""
+    head, _, rest = (path or "").partition(".")
+    index = rest.partition(".")[0]
+    if head == "messages" and index.isdecimal():
+        return f"messages.{index}"
+    return head if head in ("tools", "system") else SETTINGS
+
+
+def message_index(path: str | None) -> int | None:
+    index = row_path(path).partition(".")[2]
+    return int(index) if index else None
+
+
+def settings_row(envelope: Envelope) -> Row:
+    body = envelope.body
+    shown = {key: value for key, value in body.items() if key not in ("tools", "system", "messages", "model")}
+    if betas := (envelope.headers or {}).get(BETA_HEADER):
+        shown[BETA_HEADER] = betas
+    model = excerpt(body.get("model", ""), NAME_LENGTH)
+    return Row(SETTINGS, SETTINGS, model, "sliders-horizontal", [], fields=named_values(shown))
+
+
+def tools_row(body: dict[str, Any]) -> Row:
+    return Row("tools", "tools", "tools", "wrench", tool_blocks(body.get("tools", [])))
+
+
+def prompt_row(body: dict[str, Any]) -> Row:
+    return Row("system", "prompt", "system", "scroll-text", content_blocks(body.get("system", []), "system"))
+
+
+def message_row(index: int, message: Any) -> Row:
+    path = f"messages.{index}"
+    if not isinstance(message, dict):
+        return Row(path, "unknown", "?", UNKNOWN_ICON, content_blocks([message], f"{path}.content"), index)
+    role = excerpt(message.get("role", "?"), NAME_LENGTH)
+    blocks = content_blocks(message.get("content", []), f"{path}.content")
+    row = Row(path, role if role in ROLE_ICONS else "unknown", role, ROLE_ICONS.get(role, UNKNOWN_ICON), blocks, index)
+    if extra := {key: value for key, value in message.items() if key not in ("role", "content")}:
+        row.fields = named_values(extra)
+    return row
+
+
+def fold_row(start: int, stop: int) -> Row:
+    return Row(f"fold.{start}", "fold", f"{start}–{stop - 1}", "ellipsis", [], start, folded=stop - start)
+
+
+def draw_brackets(rows: list[Row]) -> None:
+    """Join each row that calls a tool to the row that holds its result."""
+    calls: dict[str, int] = {}
+    reach = list(range(len(rows)))
+    for place, row in enumerate(rows):
+        for block in row.blocks:
+            if block.kind.endswith("tool_use") and isinstance(call := block.value.get("id"), str):
+                calls[call] = place
+            elif block.kind.endswith("tool_result") and isinstance(call := block.value.get("tool_use_id"), str):
+                reach[calls.pop(call, place)] = place
+    end = -1
+    for place, row in enumerate(rows):
+        starts = reach[place] > place
+        if place < end:
+            row.bracket = "through"
+        elif place == end:
+            row.bracket = "both" if starts else "end"
+        elif starts:
+            row.bracket = "start"
+        if starts:
+            end = max(end, reach[place])

@@ -1,0 +1,147 @@
+"""The conversation strip: one request as rows, marked with what a report says about it. It computes no verdict."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from tutorial.builder import rows as layout
+from tutorial.builder.blocks import Block
+from tutorial.builder.rows import Row, message_index, row_path
+from tutorial.builder.text import per_language
+from tutorial.builder.verdicts import Mark, marks
+from tutorial.rules import RequestReport
+from tutorial.rules.envelope import open_envelope
+from tutorial.rules.values import as_list
+
+FOLD_ABOVE = 60  # messages
+EDGE = 3  # messages always shown at each end of a folded conversation
+AROUND = 12  # messages shown on each side of the one in focus
+LAST_WAVE = 5
+
+
+@dataclass(slots=True)
+class Strip:
+    id: str
+    rows: list[Row]
+    marks: dict[str, Mark]
+    rail: dict[str, str]
+    message_count: int
+    cached: bool  # whether there is a rail to explain
+
+
+def draw(
+    request: Any,
+    report: RequestReport | None = None,
+    *,
+    id: str = "strip",
+    focus: str | None = None,
+    empty_rows: bool = False,
+) -> Strip:
+    """Lay out a body, a bare message list or an envelope. Without a report, nothing hints at a verdict.
+
+    A long conversation is folded around `focus`, a JSON path, which defaults to the first fault.
+    `empty_rows` keeps rows for absent tools and an absent system prompt, so that an editor can fill them.
+    """
+    envelope = open_envelope(request)
+    body = envelope.body
+    messages = as_list(body.get("messages"))
+    faults = _fault_paths(report) if report else []
+    rows = [layout.settings_row(envelope), layout.tools_row(body), layout.prompt_row(body)]
+    rows += _message_rows(messages, [focus, *faults])
+    layout.draw_brackets(rows)
+    cached = report is not None and report.cache_state != "off"
+    if report:
+        _mark(rows, report)
+        if cached:
+            _draw_rail(rows, report)
+    if not empty_rows:
+        rows[:3] = [row for row in rows[:3] if row.blocks or row.outcome or row.changed or _names_settings(row)]
+    return Strip(id, rows, marks(), _rail_words(), len(messages), cached)
+
+
+@per_language
+def _rail_words() -> dict[str, str]:
+    return {
+        "read": _("read from cache"),
+        "written": _("processed and cached"),
+        "uncached": _("not cached"),
+        "breakpoint": _("breakpoint"),
+    }
+
+
+def _names_settings(row: Row) -> bool:
+    return row.role == layout.SETTINGS and bool(row.label or row.fields)
+
+
+def _fault_paths(report: RequestReport) -> list[str | None]:
+    return [*(finding.path for finding in report.findings), report.cache.first_change]
+
+
+def _message_rows(messages: list[Any], interesting: list[str | None]) -> Iterator[Row]:
+    count = len(messages)
+    spans = [(0, count)]
+    if count > FOLD_ABOVE:
+        indexes = (index for index in map(message_index, interesting) if index is not None and index < count)
+        centre = next(indexes, count - 1)
+        spans = sorted([(0, EDGE), (max(centre - AROUND, 0), min(centre + AROUND + 1, count)), (count - EDGE, count)])
+    shown = 0
+    for start, stop in spans:
+        if start > shown:
+            yield layout.fold_row(shown, start)
+        for index in range(max(start, shown), stop):
+            yield layout.message_row(index, messages[index])
+        shown = max(shown, stop)
+
+
+class _Locator:
+    """Finds the row, and the block if there is one, that a report's path points into."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = {row.path: row for row in rows}
+        self.folds = [row for row in rows if row.folded]
+
+    def __call__(self, path: str | None) -> list[Row | Block]:
+        key = row_path(path)
+        row = self.rows.get(key)
+        if row is None:
+            index = message_index(path) or 0
+            return [fold for fold in self.folds if 0 <= index - (fold.index or 0) < fold.folded]
+        rest = (path or "")[len(key) + 1 :]
+        is_string_content = rest == "content" and len(row.blocks) == 1
+        place = "0" if is_string_content else rest.removeprefix("content.").partition(".")[0]
+        return [row, *row.blocks[int(place) : int(place) + 1]] if place.isdecimal() else [row]
+
+
+def _mark(rows: list[Row], report: RequestReport) -> None:
+    locate = _Locator(rows)
+    for finding in report.findings:  # worst first
+        for part in locate(finding.path):
+            part.outcome = part.outcome or finding.outcome
+    for path in report.cache.breakpoints:
+        for part in locate(path):
+            part.breakpoint = True
+    if change := report.cache.first_change:
+        for part in locate(change):
+            part.changed = True
+    wave = 0
+    for thought in report.thinking:
+        for part in locate(thought.path):
+            if isinstance(part, Block):
+                part.thinking, part.wave = thought.state, min(wave, LAST_WAVE)
+                part.icon = "link-2-off" if thought.state in ("invalid", "unreadable") else part.icon
+                wave += thought.state == "invalid"
+
+
+def _order(path: str | None) -> int:
+    """A row's place in the hashed prefix."""
+    index = message_index(path)
+    return index if index is not None else {"system": -1, "tools": -2}.get(row_path(path), -3)
+
+
+def _draw_rail(rows: list[Row], report: RequestReport) -> None:
+    read, written = _order(report.cache.read_through), _order(report.cache.written_through)
+    for row in rows[1:]:
+        place = _order(row.path) if row.index is None else row.index + max(row.folded - 1, 0)
+        row.cache = "read" if place <= read else "written" if place <= written else "uncached"
