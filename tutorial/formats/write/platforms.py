@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from tutorial.rules import facts
+
 SDK_VERSION = "2026-10-21"  # the `anthropic-version` that the SDKs send unasked
 
 
@@ -48,6 +50,4 @@ _ENDPOINTS = {
 
 
 def endpoint(platform: str, body: dict[str, Any]) -> Endpoint:
-    if platform == "bedrock" and str(body.get("model")).startswith("anthropic."):
-        return _ENDPOINTS["bedrock-mantle"]
-    return _ENDPOINTS[platform]
+    return _ENDPOINTS[facts.find_platform(platform, body.get("model")).id]

@@ -1,0 +1,71 @@
+"""What `check` and `fix` share: their options, and reading files as conversations."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from typing import Any
+
+from tutorial.cli.output import add_output_options, complain
+from tutorial.formats import ReadError, Request, read_file
+from tutorial.formats.phrases import say
+from tutorial.rules import facts
+
+PASSED, FAILED, UNREADABLE = 0, 1, 2
+
+
+class Conversation:
+    """The requests of some files, read as they are needed. `sources` grows by a file name for each."""
+
+    def __init__(self, files: list[str]) -> None:
+        self.files = files
+        self.current = files[0]
+        self.sources: list[str] = []
+
+    def __iter__(self) -> Iterator[Request]:
+        for name in self.files:
+            self.current = name
+            with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:  # noqa: PTH123
+                for request in read_file(file):
+                    self.sources.append(name)
+                    yield request
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="requests in the order sent; - is standard input")
+    parser.add_argument("--each", action="store_true", help="treat each file as a conversation of its own")
+    parser.add_argument("--strict", action="store_true", help="also fail on an uncertain request or a lost cache")
+    add_output_options(parser)
+    parser.add_argument("--platform", choices=list(facts.platforms()), default="claude-api")
+    parser.add_argument("--model", metavar="M", help="check against this model instead of each request's own")
+    parser.add_argument("--beta", action="append", metavar="B", help="an anthropic-beta value that is sent; repeatable")
+
+
+def rule_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {"platform": args.platform, "model": args.model, "betas": args.beta}
+
+
+def for_each(args: argparse.Namespace, handle: Callable[[Conversation, argparse.Namespace], int]) -> int:
+    """Handle every conversation, whether or not the others can be read, and return the worst status."""
+    status = PASSED
+    for files in [[name] for name in args.files] if args.each else [args.files]:
+        conversation = Conversation(files)
+        try:
+            status = max(status, handle(conversation, args))
+        except BrokenPipeError:
+            raise
+        except (ReadError, OSError) as error:
+            _report_unreadable(conversation, error, args)
+            status = UNREADABLE
+    return status
+
+
+def _report_unreadable(conversation: Conversation, error: ReadError | OSError, args: argparse.Namespace) -> None:
+    if isinstance(error, ReadError):
+        details = error.to_dict(args.lang)
+    else:
+        details = {"cause": "file", "line": None, "message": say("cannot open", args.lang, reason=error.strerror)}
+    complain(f"{conversation.current}: {details['message']}")
+    if args.format == "json":
+        print(json.dumps({"source": conversation.files[0], "error": details | {"file": conversation.current}}))

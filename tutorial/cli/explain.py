@@ -1,0 +1,44 @@
+"""`midturn explain`: from the API's error to the rule behind it."""
+
+import argparse
+import json
+import sys
+
+from tutorial.cli.output import add_output_options, complain
+from tutorial.formats.errors import MEGABYTE
+from tutorial.formats.phrases import say
+from tutorial.formats.terminal import labelled, page_address
+from tutorial.rules.catalogue import rule
+from tutorial.rules.explain import explain
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="the error as you got it; - is standard input")
+    add_output_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    rule_ids = explain(_standard_input() if args.text == ["-"] else " ".join(args.text))
+    if args.format == "json":
+        print(json.dumps({"rules": rule_ids}))
+    elif rule_ids:
+        print(_describe(rule_ids, args.lang))
+    else:
+        complain(say("no rule", args.lang))
+    return 0 if rule_ids else 1
+
+
+def _standard_input() -> str:
+    data = sys.stdin.buffer.read()[-MEGABYTE:]  # in a log, the error comes last
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def _describe(rule_ids: list[str], lang: str) -> str:
+    likeliest, others = rule(rule_ids[0]), rule_ids[1:]
+    details = [
+        (say("fix", lang), likeliest.remedy(lang, {})),
+        ("API", likeliest.api_error),
+        page_address(lang, likeliest.id, likeliest.lesson),
+    ]
+    lines = [f"{likeliest.title(lang)} [{likeliest.id}]", f"  {likeliest.why(lang)}", *labelled(details)]
+    return "\n".join([*lines, "", say("other rules", lang, rules=", ".join(others))] if others else lines)

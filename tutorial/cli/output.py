@@ -1,0 +1,21 @@
+"""Options and habits of output that the commands share."""
+
+import argparse
+import os
+import sys
+
+from tutorial.formats.phrases import LANGUAGES
+from tutorial.formats.terminal import printable
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en")
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
+
+
+def complain(line: str) -> None:
+    print(printable(line), file=sys.stderr)

@@ -1,0 +1,150 @@
+"""A report as text: place, cause, remedy and lesson for each fault, then the three verdicts."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from tutorial.formats.phrases import figure, say
+from tutorial.rules import Finding, RequestReport
+from tutorial.rules.report import OUTCOMES
+
+_PLACES_PER_RULE = 3
+_MOST_RANGES = 6
+_COLOURS = {"accepted": 32, "rejected": 31, "advice": 36}
+_AMBER = 33
+
+_Places = dict[tuple[str, int], tuple[Finding, list[int]]]
+
+
+def fails(report: RequestReport, *, strict: bool) -> bool:
+    if report.verdict == "rejected" or report.thinking_state == "invalid":
+        return True
+    return strict and (report.verdict == "uncertain" or report.cache_state == "lost")
+
+
+def printable(text: str) -> str:
+    """A user's text may hold line breaks, or sequences that would steer the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def page_address(lang: str, rule_id: str, lesson: str | None) -> tuple[str, str]:
+    """A label and a link to the page that `midturn serve` has on a rule."""
+    site = (os.environ.get("MIDTURN_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
+    if lesson:
+        return say("lesson", lang), f"{site}/{lang}/lessons/{lesson}/"
+    return say("rule", lang), f"{site}/{lang}/rules/{rule_id}/"
+
+
+def labelled(rows: Iterable[tuple[str, str | None]]) -> Iterator[str]:
+    return (f"  {label}: {printable(text)}" for label, text in rows if text)
+
+
+class TextReport:
+    """`sources` names the file of each request, where there is one."""
+
+    def __init__(
+        self, reports: Sequence[RequestReport], sources: Sequence[str] = (), *, lang: str = "en", colour: bool = False
+    ) -> None:
+        self._reports, self._sources, self._lang, self._colour = reports, sources, lang, colour
+
+    def __str__(self) -> str:
+        return "\n".join([*self.findings(), *self._verdicts(), "", *self._estimates()])
+
+    def findings(self) -> Iterator[str]:
+        """A fault stays in the history of every later request, so each is told once."""
+        rules: dict[tuple[str, str], _Places] = {}
+        for number, report in enumerate(self._reports, 1):
+            seen: Counter[tuple[str, str]] = Counter()
+            for finding in report.findings:
+                seen[finding.rule, finding.path] += 1
+                places = rules.setdefault((finding.outcome, finding.rule), {})
+                places.setdefault((finding.path, seen[finding.rule, finding.path]), (finding, []))[1].append(number)
+        for key in sorted(rules, key=lambda key: OUTCOMES.index(key[0])):
+            found = list(rules[key].values())
+            for finding, numbers in found[:_PLACES_PER_RULE]:
+                yield from self._finding(finding, numbers)
+            if rest := found[_PLACES_PER_RULE:]:
+                requests = self._requests(sorted({number for _, numbers in rest for number in numbers}))
+                yield f"{key[1]}: {say('elsewhere', self._lang, count=len(rest), requests=requests)}\n"
+
+    def _finding(self, finding: Finding, numbers: list[int]) -> Iterator[str]:
+        lang, first = self._lang, numbers[0]
+        place = [
+            self._sources[first - 1] if self._sources else "",
+            self._requests([first]) if len(self._reports) > 1 else "",
+            finding.path,
+        ]
+        heading = [printable(part) for part in place if part] + [self._outcome(finding.outcome)]
+        yield f"{': '.join(heading)} [{finding.rule}]"
+        yield f"  {printable(finding.problem(lang))}"
+        if finding.change:
+            yield from labelled(
+                [(say("before", lang), finding.change.before), (say("after", lang), finding.change.after)]
+            )
+        link = page_address(lang, finding.rule, finding.lesson)
+        yield from labelled([(say("fix", lang), finding.remedy(lang)), ("API", finding.api_error), link])
+        if numbers[1:]:
+            yield f"  {say('again', lang, requests=self._requests(numbers[1:]))}"
+        yield ""
+
+    def _verdicts(self) -> Iterator[str]:
+        alike: dict[tuple[str, str, str], list[int]] = {}
+        for number, report in enumerate(self._reports, 1):
+            alike.setdefault((report.verdict, report.cache_state, report.thinking_state), []).append(number)
+        rows = [say("columns", self._lang).split("|")] + [
+            [_ranges(numbers), say(verdict, self._lang), self._cache(numbers), say(f"thinking {thinking}", self._lang)]
+            for (verdict, _, thinking), numbers in alike.items()
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row, key in zip(rows, [None, *alike], strict=True):
+            cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+            if key:
+                cells[1] = self._painted(cells[1], key[0])
+            yield "  ".join(cells).rstrip()
+
+    def _cache(self, numbers: list[int]) -> str:
+        state = self._reports[numbers[0] - 1].cache_state
+        change, *others = {self._reports[number - 1].cache.first_change for number in numbers}
+        if state == "lost" and change and not others:
+            return say("cache lost from", self._lang, path=printable(change))
+        return say(f"cache {state}", self._lang)
+
+    def _estimates(self) -> Iterator[str]:
+        lang, caches = self._lang, [report.cache for report in self._reports]
+        yield say(
+            "tokens",
+            lang,
+            read=figure(sum(cache.read_tokens for cache in caches), lang),
+            written=figure(sum(cache.written_tokens for cache in caches), lang),
+            uncached=figure(sum(cache.uncached_tokens for cache in caches), lang),
+        )
+        if all(cache.cost is not None for cache in caches):
+            cost = sum(cache.cost or 0 for cache in caches)
+            appended = sum(cache.append_cost or cache.cost or 0 for cache in caches)
+            decimals = 2 if cost >= 1 else 4
+            saving = say("append cost", lang, cost=figure(appended, lang, decimals)) if appended < cost else ""
+            yield say("cost", lang, cost=figure(cost, lang, decimals)) + saving
+
+    def _requests(self, numbers: list[int]) -> str:
+        return say("requests" if numbers[1:] else "request", self._lang, numbers=_ranges(numbers))
+
+    def _outcome(self, outcome: str) -> str:
+        return self._painted(say(outcome, self._lang), outcome)
+
+    def _painted(self, text: str, outcome: str) -> str:
+        return f"\x1b[1;{_COLOURS.get(outcome, _AMBER)}m{text}\x1b[0m" if self._colour else text
+
+
+def _ranges(numbers: list[int]) -> str:
+    """[1, 2, 3, 7] -> "1-3, 7"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    shown = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs[:_MOST_RANGES])
+    hidden = sum(map(len, runs[_MOST_RANGES:]))
+    return f"{shown} (+{hidden})" if hidden else shown

@@ -1,0 +1,87 @@
+"""POST /api/check: `midturn check` over HTTP. The input is held in memory for the request and never logged."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from django.conf import settings
+from django.http import HttpRequest, JsonResponse, QueryDict
+from django.http.multipartparser import MultiPartParserError
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from tutorial.formats import ReadError, Request, read
+from tutorial.formats.errors import MEGABYTE
+from tutorial.formats.phrases import LANGUAGES, say
+from tutorial.formats.terminal import fails
+from tutorial.rules import check, facts
+
+_SWITCHED_ON = ("", "1", "true")
+
+
+@csrf_exempt
+@never_cache
+def check_conversation(request: HttpRequest) -> JsonResponse:
+    query = request.GET
+    lang = next((code for code in LANGUAGES if code == query.get("lang")), "en")
+    if request.method != "POST":
+        return _refusal(405, "method", say("post only", lang), Allow="POST")
+    if problem := _option_problem(query, lang):
+        return _refusal(400, "option", problem)
+    body = _body_within_limit(request)
+    if body is None:
+        return _refusal(413, "too-large", say("too large", lang, limit=f"{settings.PASTE_LIMIT / MEGABYTE:g}"))
+    try:
+        report = check(
+            _requests(request, body),
+            platform=query.get("platform", "claude-api"),
+            model=query.get("model") or None,
+            betas=query.getlist("beta") or None,
+        )
+    except ReadError as error:
+        return JsonResponse({"error": error.to_dict(lang)}, status=400)
+    failed = any(fails(each, strict=query.get("strict") in _SWITCHED_ON) for each in report.requests)
+    return JsonResponse({"source": "-"} | report.to_dict(lang), headers={"Midturn-Passed": str(not failed).lower()})
+
+
+def _refusal(status: int, cause: str, message: str, **headers: str) -> JsonResponse:
+    return JsonResponse({"error": {"cause": cause, "line": None, "message": message}}, status=status, headers=headers)
+
+
+def _option_problem(query: QueryDict, lang: str) -> str | None:
+    """A mistyped option is refused, since ignoring it would change the verdict unseen."""
+    choices = {
+        "platform": tuple(facts.platforms()),
+        "model": (),
+        "beta": (),
+        "lang": LANGUAGES,
+        "strict": ("true", "false", "1", "0", ""),
+        "format": ("json",),
+    }
+    for name in query:
+        if name not in choices:
+            return say("unknown option", lang, options=", ".join(choices))
+        if choices[name] and query[name] not in choices[name]:
+            return say("bad option", lang, name=name, values=", ".join(filter(None, choices[name])))
+    return None
+
+
+def _body_within_limit(request: HttpRequest) -> bytes | None:
+    length = request.META.get("CONTENT_LENGTH") or ""
+    if length.isdecimal():
+        return request.body if int(length) <= settings.PASTE_LIMIT else None
+    if "chunked" not in request.headers.get("Transfer-Encoding", "").lower():
+        return b""
+    # Django takes a body with no Content-Length for an empty one.
+    body: bytes = request.META["wsgi.input"].read(settings.PASTE_LIMIT + 1)
+    return body if len(body) <= settings.PASTE_LIMIT else None
+
+
+def _requests(request: HttpRequest, body: bytes) -> Iterator[Request]:
+    """The body is the input whatever its declared type, unless it really is a form with parts."""
+    parts: list[str | bytes] = []
+    if request.content_type == "multipart/form-data":
+        with suppress(MultiPartParserError):
+            parts += [file.read() for name in request.FILES for file in request.FILES.getlist(name)]
+            parts += [text for name in request.POST for text in request.POST.getlist(name)]
+    for part in parts or [body]:
+        yield from read(part)
