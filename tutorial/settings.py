@@ -119,6 +119,8 @@ LESSON_FOLDERS = [
 ]
 
 if os.environ.get("DATABASE_URL"):
+    if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL needs a PostgreSQL address, like postgres://user:password@host/name")
     _database = dj_database_url.config()
 else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "midturn.sqlite3")}
