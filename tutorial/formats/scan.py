@@ -27,12 +27,14 @@ _LANDMARK = re.compile(
         | (?P<client_headers>default_?[hH]eaders[ ]?[=:])
         | (?<!\.)(?P<mutation>del[ ](?P<deleted>{_NAME})|(?P<mutated>{_NAME}{_SUBSCRIPTS})
             \.(?P<verb>append|push|extend|insert|pop|remove|splice|shift|unshift|clear|update|reverse)(?=\()))
-      | (?P<bracket>[\[\]{{}}])""",
+      | (?P<bracket>[\[\]{{}}]|^(?:Beta)?Message(?=\(\w+=))""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+# Tells the start of a literal from a block of code or a log's `[INFO]`.
 _DATA = re.compile(
-    r"""(?:\[\s*){0,200}(?:\{\s*(?:["'“‘]|[\w$]+\s*:|\.\.\.|…|//|/\*|\#|\Z|model\b|messages\b)|(?<=\s)(?://|/\*|\#)
-      | (?<=[\[\s])(?:[A-Za-z]+\(\w+=|(?:\.\.\.|…)[^\]]|\[|\Z))""",
+    r"""(?:\[\s*)?\{\s*(?:["'“‘\#…]|[\w$]+\s*:|\.\.\.|//|/\*|\Z|model\b|messages\b)
+      | \[\s*(?:[\[\#]|//|/\*|[A-Za-z]+\(\w+=|(?:\.\.\.|…)[^\]]|\Z)
+      | \w+\(\w+=""",
     re.VERBOSE,
 )
 _JSON = re.compile(r'[\[\s]*\{\s*"')

@@ -51,8 +51,8 @@ class Tokens:
         if self.end - self.origin > CODE_LIMIT:
             raise ParseError("code-too-large", self.origin)
         found = _TOKEN.match(self.text, self.end)
-        assert found and found.lastgroup  # the pattern ends in a catch-all
-        self.kind = found.lastgroup
+        assert found  # the pattern ends in a catch-all
+        self.kind = found.lastgroup or ""
         self.word = found[self.kind]
         self.start, self.end = found.span(self.kind)
         return word

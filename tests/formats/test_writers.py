@@ -1,0 +1,101 @@
+import inspect
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.formats.samples import KEY, TRAPS, bodies, body_saying
+from tutorial.formats import read
+from tutorial.formats.write import sdk, to_curl, to_json, to_pytest, to_python, to_typescript
+from tutorial.formats.write.platforms import SDK_VERSION
+
+HEADERS = {"anthropic-beta": "one,two", "anthropic-version": "2023-06-01"}
+WRITERS = [to_json, to_python, to_typescript, to_curl, lambda request: to_pytest([request])]
+TRICKY = {"headers": HEADERS, "body": body_saying(" ".join(TRAPS))}
+
+
+@settings(max_examples=60)
+@given(bodies, st.sampled_from(["claude-api", "vertex", "foundry"]))
+def test_whatever_is_written_reads_back_equal(body, platform):
+    request = {"headers": HEADERS, "body": body}
+    for write in WRITERS:
+        assert read(write(request)) == [request]
+    for write in (to_python, to_typescript, to_curl):
+        assert read(write(request, platform=platform)) == [request]
+
+
+@pytest.mark.parametrize("write", [to_json, to_python, to_typescript])
+def test_a_bare_body_or_message_array_stays_bare(write):
+    for request in (body_saying(), body_saying()["messages"]):
+        assert read(write(request)) == [request]
+
+
+@pytest.mark.parametrize(
+    ("model", "client", "host"),
+    [
+        ("global.anthropic.claude-opus-5-5", "AnthropicBedrock()", "bedrock-runtime"),
+        ("anthropic.claude-opus-5-5", "AnthropicBedrockMantle()", "bedrock-mantle"),
+    ],
+)
+def test_the_spelling_of_a_bedrock_model_picks_the_client(model, client, host):
+    request = {"headers": HEADERS, "body": body_saying() | {"model": model, "stream": True}}
+    assert client in to_python(request, platform="bedrock")
+    assert client in to_typescript(request, platform="bedrock")
+    assert host in to_curl(request, platform="bedrock")
+    assert read(to_curl(request, platform="bedrock")) == [request]
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_credentials_are_never_written(write):
+    body = body_saying() | {"mcp_servers": [{"name": "shop", "authorization_token": KEY}]}
+    assert KEY not in write({"headers": {"X-Api-Key": KEY, "authorization": KEY}, "body": body})
+
+
+@pytest.mark.parametrize("write", [to_python, to_typescript])
+def test_long_prose_is_wrapped(write):
+    assert max(map(len, write(body_saying("Answer briefly. " * 40)).splitlines())) <= 80
+
+
+def test_our_keywords_and_version_are_the_sdks():
+    anthropic = pytest.importorskip("anthropic")
+    client = anthropic.Anthropic(api_key="none", base_url="http://127.0.0.1:1")
+    assert client.default_headers["anthropic-version"] == SDK_VERSION
+    assert inspect.signature(client.messages.create).parameters.keys() >= sdk.FIELDS
+    assert inspect.signature(client.beta.messages.create).parameters.keys() >= sdk.FIELDS | sdk.BETA_FIELDS
+
+
+def test_the_python_program_sends_the_request_and_prints_only_text(monkeypatch, capsys):
+    anthropic, httpx = pytest.importorskip("anthropic"), pytest.importorskip("httpx2")
+    sent = []
+
+    def answer(request):
+        sent.append(request)
+        content = [{"type": "thinking", "thinking": "hm", "signature": "s"}, {"type": "text", "text": "Yes."}]
+        return httpx.Response(200, json={"type": "message", "content": content})
+
+    transport = httpx.Client(transport=httpx.MockTransport(answer))
+    client = anthropic.Anthropic(api_key="none", base_url="http://127.0.0.1:1", http_client=transport)
+    monkeypatch.setattr(anthropic, "Anthropic", lambda: client)
+    body = TRICKY["body"] | {"max_tokens": 64000, "temperature": 1}
+    exec(to_python({"headers": HEADERS, "body": body}), {})
+    assert json.loads(sent[0].content) == body
+    assert {name: sent[0].headers[name] for name in HEADERS} == HEADERS
+    assert capsys.readouterr().out == "Yes.\n"
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+def test_a_shell_hands_curl_the_body_untouched():
+    script = "curl() { cat; }\n" + to_curl(TRICKY | {"headers": {"anthropic-beta": "'; echo $(id) '"}})
+    assert json.loads(subprocess.check_output(["sh"], input=script.encode())) == TRICKY["body"]
+
+
+@pytest.mark.parametrize(("last_role", "status"), [("user", 0), ("narrator", 1)])
+def test_the_exported_test_runs_as_it_is(tmp_path, last_role, status):
+    body = {"model": "claude-opus-5-5", "max_tokens": 9, "messages": [{"role": last_role, "content": TRAPS[3]}]}
+    (tmp_path / "test_exported.py").write_text(to_pytest([body]), encoding="utf-8")
+    run = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == status, run.stdout
