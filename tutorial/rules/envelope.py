@@ -15,6 +15,7 @@ class Envelope(NamedTuple):
     headers: dict[str, str] | None
     body: JsonObject
     fragment: bool
+    batched: bool = False
 
     @property
     def betas(self) -> list[str] | None:
@@ -35,6 +36,8 @@ def open_envelope(given: object) -> Envelope:
     if isinstance(given, Mapping) and "body" in given and "messages" not in given:
         headers = _read_headers(given.get("headers"))
         given = given["body"]
+    if isinstance(given, Mapping) and given.keys() == {"custom_id", "params"}:
+        return open_envelope({"headers": headers, "body": given["params"]})._replace(batched=True)
     if isinstance(given, list | tuple):
         return Envelope(headers, {"messages": given}, fragment=True)
     body = {str(name): value for name, value in given.items()} if isinstance(given, Mapping) else {}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter
 
+from tutorial.rules import facts
 from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.request import Block, History, Message, Request, Turn, parse_blocks
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, exact_key, exact_keys, plain, shared_length
@@ -15,6 +16,8 @@ _message_of = attrgetter("message")
 
 class Parser:
     def __init__(self, platform: str = "claude-api", model: str | None = None, betas: Iterable[str] | None = None):
+        if platform not in facts.platforms():
+            raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
         self._platform = platform
         self._model = model
         self._betas = None if betas is None else split_betas(betas if isinstance(betas, str) else list(betas))
@@ -37,12 +40,15 @@ class Parser:
         if "messages" in body:
             body["messages"] = self._values if listed else plain(messages)
         betas = envelope.betas
+        model_id = self._model or as_text(body.get("model")) or None
         return Request(
             body=body,
             headers=envelope.headers,
             fragment=envelope.fragment,
+            batched=envelope.batched,
             platform=self._platform,
-            model_id=self._model or as_text(body.get("model")) or None,
+            model_id=model_id,
+            model=facts.find_model(model_id),
             betas=frozenset((betas or []) + (self._betas or [])),
             betas_known=betas is not None or self._betas is not None,
             tools=self._tools,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from tutorial.rules.change import Change as Change
 from tutorial.rules.values import JsonObject
 
 if TYPE_CHECKING:
@@ -16,14 +17,6 @@ CacheState = Literal["off", "cold", "kept", "lost"]
 
 OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cache-lost", "advice")  # worst first
 _BLOCK_STATES: tuple[BlockState, ...] = ("invalid", "unreadable", "unknown", "valid")
-
-
-class Change(NamedTuple):
-    """Where two requests differ, with a short excerpt of each side. An empty side was not there."""
-
-    path: str
-    before: str
-    after: str
 
 
 @dataclass(slots=True)
@@ -57,10 +50,14 @@ class Finding:
 
     @property
     def api_error(self) -> str | None:
-        return self._entry.error(self._words) if self.outcome in ("rejected", "uncertain") else None
+        error = self._entry.error(self._words) if self.outcome in ("rejected", "uncertain") else None
+        return error and f"{error}{self.params.get('ending', '')}"
 
     def problem(self, lang: str = "en") -> str:
-        return self._entry.problem(lang, self._words)
+        """What is wrong. A `sequel` parameter names a second wording, which says what the API then does."""
+        words = self._words
+        wordings = [words, words | {"variant": words["sequel"]}] if "sequel" in words else [words]
+        return " ".join(self._entry.problem(lang, each) for each in wordings)
 
     def remedy(self, lang: str = "en") -> str:
         return self._entry.remedy(lang, self._words)
@@ -75,7 +72,7 @@ class Finding:
             "api_error": self.api_error,
             "error_code": self.error_code,
             "lesson": self.lesson,
-            "change": self.change and self.change._asdict(),
+            "change": self.change and self.change.to_dict(),
         }
 
 
@@ -105,7 +102,7 @@ class ThinkingBlock(NamedTuple):
     cause: Change | None = None
 
     def to_dict(self) -> JsonObject:
-        return {"path": self.path, "state": self.state} | ({"cause": self.cause._asdict()} if self.cause else {})
+        return {"path": self.path, "state": self.state} | ({"cause": self.cause.to_dict()} if self.cause else {})
 
 
 class RequestReport(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tutorial.rules.facts import Model
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 
 THINKING_TYPES = frozenset({"thinking", "redacted_thinking"})
@@ -28,6 +29,11 @@ class Block:
     def string(self, field: str) -> str:
         """A field that should be a string; empty when it is missing or something else."""
         return as_text(self.raw.get(field))
+
+
+def is_threshold_summary(block: Block) -> bool:
+    """An on-demand summary carries a signature, and a compaction that failed has no content."""
+    return block.type == "compaction" and not block.string("signature") and bool(block.raw.get("content"))
 
 
 def parse_blocks(content: Json, path: str, message: int = -1) -> list[Block]:
@@ -90,8 +96,10 @@ class Request:
     body: JsonObject
     headers: dict[str, str] | None  # names in lower case; None when they were not given
     fragment: bool  # only messages were given, so a missing field is unknown
+    batched: bool  # an item of a Message Batch
     platform: str
     model_id: str | None
+    model: Model | None  # None for a model that we do not know
     betas: frozenset[str]
     betas_known: bool  # whether a beta that is not in `betas` is known to be missing
     tools: list[Block]

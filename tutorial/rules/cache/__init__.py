@@ -1,0 +1,1 @@
+"""The prompt cache, replayed: what each request reads, writes and loses."""

@@ -1,0 +1,74 @@
+"""Where one request's cached prefix first departs from another's, and which rule that breaks."""
+
+from typing import NamedTuple
+
+from tutorial.rules.cache.layout import Layout, Level
+from tutorial.rules.change import Change, Item, first_difference, section_of
+from tutorial.rules.values import shared_length
+
+_SETTING_PATHS = {"effort": "output_config.effort", "web_search": "tools"}
+# These follow from what the messages hold, so an append can change them.
+_TRAITS = frozenset({"tool_definition", "citations", "images"})
+_SECTION_RULES = {"tools": "cache-tools-changed", "system": "cache-system-changed"}
+_LOOKED_AHEAD = 200  # blocks searched to tell an insertion or a removal from an edit
+
+
+class Departure(NamedTuple):
+    section: str  # `model`, `tools`, `system` or `messages.N`
+    rule: str
+    variant: str | None
+    change: Change
+    place: tuple[int, int]  # the level and index of the first block that is cached differently
+
+
+def departures(old: Layout, new: Layout) -> list[Departure]:
+    """Earliest first. Empty when one request only extends the other."""
+    found = []
+    for number, (before, after) in enumerate(zip(old, new, strict=True)):
+        if before.settings != after.settings:
+            changed = [name for name, value in after.settings.items() if repr(value) != repr(before.settings[name])]
+            found += [_of_setting(name, before, after, number) for name in changed]
+        if before.steps is not after.steps and (departure := _of_content(before, after, number)):
+            found.append(departure)
+    return found
+
+
+def first_change(found: list[Departure]) -> str | None:
+    edits = [departure for departure in found if departure.variant not in _TRAITS]
+    if not edits:
+        return None
+    return next(departure.section for departure in found if departure.variant not in _TRAITS - {"citations"})
+
+
+def _of_setting(name: str, before: Level, after: Level, number: int) -> Departure:
+    old, new = before.settings[name], after.settings[name]
+    if name == "model":
+        return Departure("model", "cache-model-changed", None, Change("model", old, new), (0, 0))
+    if name == "web_search":
+        old, new = ("web_search" if searches else None for searches in (old, new))
+    path = "messages" if name in _TRAITS else _SETTING_PATHS.get(name, name)
+    section = "messages.0" if after.name == "messages" else after.name
+    return Departure(section, "cache-setting-changed", name, Change(path, old, new), (number, 0))
+
+
+def _of_content(before: Level, after: Level, number: int) -> Departure | None:
+    index = shared_length(before.steps.sent, after.steps.sent)
+    if after.name == "messages" and index == min(len(before.steps.sent), len(after.steps.sent)):
+        return None
+    old, new = _items(before, index), _items(after, index)
+    change = first_difference(old, new)
+    if change is None:
+        return None
+    rule = _SECTION_RULES.get(section_of(change.path), "cache-history-changed")
+    variant = None
+    if after.name == "tools" and {item.key for item in old} == {item.key for item in new}:
+        variant = "reordered"
+    elif old and new and old[0].key == ~after.steps.sent[index]:
+        variant, change = "dropped", Change(change.path, old=old[0].raw)
+    return Departure(section_of(change.path), rule, variant, change, (number, index))
+
+
+def _items(level: Level, start: int) -> list[Item]:
+    window = slice(start, start + _LOOKED_AHEAD if level.name == "messages" else None)
+    pairs = zip(level.steps.sent[window], level.steps.parts[window], strict=True)
+    return [Item(sent, block.path, piece.raw) for sent, (piece, block) in pairs if sent]

@@ -1,0 +1,187 @@
+"""The prompt in the order in which the cache hashes it: tools, system, messages."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import NamedTuple
+
+from tutorial.rules.facts import Model
+from tutorial.rules.pieces import CITATIONS, DEFINITION, IMAGE, Piece
+from tutorial.rules.prompt import Head, Part, Prompt
+from tutorial.rules.request import Block, Request, is_threshold_summary
+from tutorial.rules.values import Json, JsonObject, as_object, shared_length
+
+_TOOL_USE_TOKENS = 350  # the API's own instructions, added when any tool is declared
+_RUN_TYPES = ("tool_use", "tool_result")
+
+
+class Steps:
+    """Blocks in order, with running totals. Index 0 stands for the empty prefix."""
+
+    def __init__(self) -> None:
+        self.parts: list[Part] = [(Piece({}, ""), Block({}, "", -1, -1))]
+        self.sent = [0]  # each block's own hash
+        self.digests = [0]
+        self.sizes = [0]
+        self.positions = [0]  # as the lookback counts them
+        self.traits = [0]
+
+    def first(self, length: int) -> "Steps":
+        steps = Steps.__new__(Steps)
+        vars(steps).update({name: values[:length] for name, values in vars(self).items()})
+        return steps
+
+    def add(self, parts: Iterable[Part], *, runs: bool = False) -> None:
+        digest, size, position, traits = self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1]
+        previous = self.parts[-1][1].type
+        for part in parts:
+            piece, block = part
+            if block.type == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
+                digest = size = 0
+            digest = hash((digest, piece.exact))
+            size += piece.size
+            traits |= piece.traits
+            if block.index >= 0 and not (runs and block.type == previous and previous in _RUN_TYPES):
+                position += 1
+            previous = block.type
+            self._append(part, piece.exact, digest, size, position, traits)
+
+    def skip(self, part: Part, sent: int) -> None:
+        """A block that is sent but that the model does not read."""
+        self._append(part, sent, self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1])
+
+    def _append(self, part: Part, sent: int, digest: int, size: int, position: int, traits: int) -> None:
+        self.parts.append(part)
+        self.sent.append(sent)
+        self.digests.append(digest)
+        self.sizes.append(size)
+        self.positions.append(position)
+        self.traits.append(traits)
+
+
+class Level(NamedTuple):
+    """One of the three sections. Its entries also depend on its settings and on every level before it."""
+
+    name: str
+    settings: JsonObject
+    steps: Steps
+    root: int
+    size_before: int
+    position_before: int
+
+    def key(self, index: int) -> int:
+        return hash((self.root, self.steps.digests[index]))
+
+
+Layout = tuple[Level, Level, Level]
+
+
+class LayoutBuilder:
+    def __init__(self) -> None:
+        self._head = Head([], [])
+        self._tools, self._system, self._messages = Steps(), Steps(), Steps()
+        self._searches: list[Json] = []
+        self._starts = [1]  # where each message's steps begin, and where they end
+        self._dropped: list[Block] = []
+        self._last_user = -1
+
+    def build(self, request: Request, prompt: Prompt, model: Model, dropped: list[Block]) -> Layout:
+        """`dropped` holds the thinking blocks that the API leaves out, in order."""
+        last_user = next((turn.end - 1 for turn in reversed(request.turns) if turn.role == "user"), -1)
+        resume = min(request.resume, self._first_hidden_change(request, dropped, last_user))
+        if prompt.head is not self._head:
+            if _definitions(prompt.head) != _definitions(self._head):
+                resume = 0
+            self._read_head(prompt.head)
+        self._dropped, self._last_user = dropped, last_user
+        self._read_messages(request, prompt, resume)
+
+        tool_settings, system_settings, message_settings = self._settings(request)
+        overhead = int(_TOOL_USE_TOKENS * model.chars_per_token) if request.tools else 0
+        tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), overhead, 0)
+        system = _after(tools, "system", system_settings, self._system)
+        return tools, system, _after(system, "messages", message_settings, self._messages)
+
+    def _settings(self, request: Request) -> tuple[JsonObject, JsonObject, JsonObject]:
+        traits = self._messages.traits[-1]
+        thinking, choice = as_object(request.get("thinking")), as_object(request.get("tool_choice"))
+        return (
+            {
+                "model": request.model.id if request.model else request.model_id,
+                "tool_definition": not self._head.loaded and bool(traits & DEFINITION),
+            },
+            {
+                "web_search": self._searches,
+                "speed": request.get("speed") or "standard",
+                "citations": bool(traits & CITATIONS),
+            },
+            {
+                "tool_choice": {name: choice[name] for name in sorted(choice) if choice[name]} or {"type": "auto"},
+                "thinking": {name: thinking[name] for name in ("type", "budget_tokens") if thinking.get(name)},
+                "effort": request.get("output_config", "effort"),
+                "images": bool(traits & IMAGE),
+            },
+        )
+
+    def _first_hidden_change(self, request: Request, dropped: list[Block], last_user: int) -> int:
+        """The first message in which a block has been cleared, dropped or brought back since the last request."""
+        changes = [len(request.messages)]
+        shared = shared_length(dropped, self._dropped)
+        changes += [blocks[shared].message for blocks in (dropped, self._dropped) if len(blocks) > shared]
+        systems = request.system_messages
+        start = bisect_left(systems, min(last_user, self._last_user), key=attrgetter("index"))
+        return min(changes + [message.index for message in systems[start:] if message.turn_scoped])
+
+    def _read_head(self, head: Head) -> None:
+        if head.tools is not self._head.tools:
+            # Web search is switched on in the system prompt, so toggling it spares the other tools.
+            searches = [part for part in head.loaded if part[1].type.startswith("web_search_")]
+            self._searches = [piece.exact for piece, _ in searches]
+            self._tools = Steps()
+            for part in head.loaded:
+                if part in searches:
+                    self._tools.skip(part, 0)
+                else:
+                    self._tools.add([part])
+        self._system = Steps()
+        self._system.add(head.system)
+        self._head = head
+
+    def _read_messages(self, request: Request, prompt: Prompt, resume: int) -> None:
+        del self._starts[resume + 1 :]
+        steps = self._messages = self._messages.first(self._starts[-1])
+        dropped = set(self._dropped[bisect_left(self._dropped, resume, key=attrgetter("message")) :])
+        runs = request.platform == "claude-api"
+        deferred = prompt.head.deferred
+        for message, row in zip(request.messages[resume:], prompt.rows[resume:], strict=True):
+            if message.role == "system" and message.turn_scoped and message.index < self._last_user:
+                for part in row:
+                    steps.skip(part, part[0].exact)
+            elif not dropped and not deferred:
+                steps.add(row, runs=runs)
+            else:
+                for part in row:
+                    piece, block = part
+                    if block in dropped:
+                        steps.skip(part, ~piece.exact)
+                    else:  # a deferred tool enters the prompt where something names it
+                        steps.add([*(deferred[name] for name in piece.references if name in deferred), part], runs=runs)
+            self._starts.append(len(steps.parts))
+
+    def locate(self, block: Block) -> tuple[int, int] | None:
+        """A block's level and its index there, in the latest layout."""
+        if block.message >= 0:
+            level, steps, start = 2, self._messages, self._starts[block.message]
+        else:
+            level, steps, start = (0, self._tools, 1) if block.path.startswith("tools") else (1, self._system, 1)
+        return next(((level, i) for i in range(start, len(steps.parts)) if steps.parts[i][1] is block), None)
+
+
+def _definitions(head: Head) -> dict[str, tuple[int, str]]:
+    return {name: (piece.exact, block.path) for name, (piece, block) in head.deferred.items()}
+
+
+def _after(level: Level, name: str, settings: JsonObject, steps: Steps) -> Level:
+    root = hash((level.key(-1), repr(settings)))
+    size, position = level.size_before + level.steps.sizes[-1], level.position_before + level.steps.positions[-1]
+    return Level(name, settings, steps, root, size, position)

@@ -1,0 +1,188 @@
+"""Read and write cache entries as the API does. Entries never expire: a log does not say how much time passed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tutorial.rules import facts
+from tutorial.rules.cache.departure import Departure, departures, first_change
+from tutorial.rules.cache.layout import Layout, LayoutBuilder
+from tutorial.rules.prompt import Prompt
+from tutorial.rules.report import CacheReport, CacheState, Finding
+from tutorial.rules.request import THINKING_TYPES, Block, Request
+from tutorial.rules.values import dig
+
+LOOKBACK = 20
+
+Place = tuple[int, int]  # a level of the layout, and an index in it
+
+
+class Prefix(NamedTuple):
+    """The prompt up to and including one block."""
+
+    place: Place
+    key: int
+    tokens: int
+    path: str
+
+
+class Visit(NamedTuple):
+    """One request's dealings with the cache."""
+
+    layout: Layout
+    entries: list[Prefix]  # its breakpoints that are long enough to be cached
+    summary: str | None  # its latest compaction summary
+
+
+class CacheResult(NamedTuple):
+    report: CacheReport
+    state: CacheState
+    findings: list[Finding]
+    visit: Visit
+
+
+class CacheStore:
+    def __init__(self) -> None:
+        self._builder = LayoutBuilder()
+        self._keys: set[int] = set()
+        self._previous: Visit | None = None
+        self._answered: Visit | None = None  # the latest request that was not rejected
+
+    def commit(self, visit: Visit, *, rejected: bool) -> None:
+        self._previous = visit
+        if not rejected:
+            self._answered = visit
+            self._keys.update(entry.key for entry in visit.entries)
+
+    def look(self, request: Request, prompt: Prompt, dropped: list[Block]) -> CacheResult:
+        """What the request reads and writes if the API accepts it."""
+        model = request.model or facts.models()[facts.DEFAULT_MODEL]
+        layout = self._builder.build(request, prompt, model, dropped)
+        marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request, layout))]
+        entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
+        summaries = request.blocks_of("compaction")
+        visit = Visit(layout, entries, summaries[-1].string("content") if summaries else None)
+
+        place = self._best_hit(layout, entries)
+        hit = _prefix(layout, place, model) if place else None
+        read = hit.tokens if hit else 0
+        cached = entries[-1].tokens if entries else 0
+        for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
+        found = departures(self._previous.layout, layout) if self._previous else []
+        total = _prefix(layout, (2, -1), model).tokens
+        lost, findings = self._loss(visit, hit, total, found)
+        report = CacheReport(
+            first_change=first_change(found),
+            read_tokens=read,
+            written_tokens=cached - read,
+            uncached_tokens=total - cached,
+            breakpoints=tuple(prefix.path for prefix, _ in marked),
+            read_through=hit.path if hit else None,
+            written_through=entries[-1].path if cached > read else None,
+            written_1h_tokens=for_an_hour - read,
+            lost_tokens=lost,
+        )
+        if request.model and marked and not entries and request.markers:
+            params = {"tokens": marked[-1][0].tokens, "minimum": model.min_cache_tokens, "model": model.name}
+            findings.append(Finding("cache-prefix-too-short", "advice", marked[-1][0].path, params))
+        state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
+        return CacheResult(_priced(report, model) if request.model else report, state, findings, visit)
+
+    def _breakpoints(self, request: Request, layout: Layout) -> Iterator[tuple[Place, str]]:
+        # The API takes four. Past that the request is rejected, and looking at more would only take time.
+        markers = {self._builder.locate(block): block.marker for block in request.markers[-LOOKBACK:]}
+        if request.get("cache_control") is not None:
+            markers.setdefault(_last_cacheable(request, layout), request.get("cache_control"))
+        steps = layout[2].steps
+        summaries = [self._builder.locate(block) for block in request.blocks_of("compaction")[-1:]]
+        for place, marker in markers.items():
+            summarised = (
+                place
+                and place[0] == 2
+                and any(at and place < at and steps.sizes[at[1]] == steps.parts[at[1]][0].size for at in summaries)
+            )
+            if place and not summarised:
+                yield place, "1h" if dig(marker, "ttl") == "1h" else "5m"
+
+    def _best_hit(self, layout: Layout, entries: list[Prefix]) -> Place | None:
+        for entry in reversed(entries):
+            for place in _within_reach(layout, entry.place):
+                if layout[place[0]].key(place[1]) in self._keys:
+                    return place
+        return None
+
+    def _loss(self, visit: Visit, hit: Prefix | None, total: int, found: list[Departure]) -> tuple[int, list[Finding]]:
+        """What the last answered request had cached and this one does not read, and why."""
+        earlier = self._answered
+        if not earlier or not earlier.entries or (hit and hit.key == earlier.entries[-1].key):
+            return 0, []
+        wanted = earlier.entries[-1]
+        lost = min(wanted.tokens, total) - (hit.tokens if hit else 0)
+        if lost <= 0:
+            return 0, []
+        number, index = wanted.place
+        level, old = visit.layout[number], earlier.layout[number]
+        if level.root == old.root and old.steps.digests[index] in level.steps.digests:
+            beyond = [entry for entry in visit.entries if entry.tokens >= wanted.tokens]
+            rule = "cache-out-of-reach" if beyond else "cache-breakpoint-removed"
+            params = {"tokens": lost, "entry": wanted.path}
+            return lost, [Finding(rule, "cache-lost", beyond[0].path if beyond else wanted.path, params)]
+        found = found if earlier is self._previous else departures(earlier.layout, visit.layout)
+        if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
+            return 0, []
+        cause = found[0]
+        if cause.rule == "cache-history-changed" and visit.summary not in (None, earlier.summary):
+            return 0, []  # replacing the history is what compaction is for
+        details = {"tokens": lost, "variant": cause.variant}
+        return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
+
+
+def _prefix(layout: Layout, place: Place, model: facts.Model) -> Prefix:
+    level, index = layout[place[0]], place[1]
+    tokens = round((level.size_before + level.steps.sizes[index]) / model.chars_per_token)
+    return Prefix(place, level.key(index), tokens, level.steps.parts[index][1].path)
+
+
+def _backwards(layout: Layout, start: Place) -> Iterator[Place]:
+    for number in range(start[0], -1, -1):
+        last = start[1] if number == start[0] else len(layout[number].steps.parts) - 1
+        for index in range(last, 0, -1):
+            yield number, index
+
+
+def _within_reach(layout: Layout, start: Place) -> Iterator[Place]:
+    limit = layout[start[0]].position_before + layout[start[0]].steps.positions[start[1]] - LOOKBACK
+    for number, index in _backwards(layout, start):
+        level = layout[number]
+        if level.position_before + level.steps.positions[index] <= limit:
+            return
+        if level.steps.digests[index] != level.steps.digests[index - 1]:
+            yield number, index
+
+
+def _last_cacheable(request: Request, layout: Layout) -> Place | None:
+    """The block that automatic caching marks."""
+    for number, index in _backwards(layout, (2, len(layout[2].steps.parts) - 1)):
+        block = layout[number].steps.parts[index][1]
+        turn_scoped = block.message >= 0 and request.messages[block.message].turn_scoped
+        is_empty = block.index < 0 or (block.type == "text" and not block.text)
+        if not (turn_scoped or is_empty or block.type in THINKING_TYPES):
+            return number, index
+    return None
+
+
+def _priced(report: CacheReport, model: facts.Model) -> CacheReport:
+    prices = model.prices_for(report.total_tokens)
+
+    def cost(moved: int) -> float:
+        """With the first `moved` tokens that were not read being read after all."""
+        dollars = (report.read_tokens + moved) * prices.read
+        for tokens, price in (
+            (report.written_1h_tokens, prices.write_1h),
+            (report.written_tokens - report.written_1h_tokens, prices.write_5m),
+            (report.uncached_tokens, prices.input),
+        ):
+            dollars += max(0, tokens - moved) * price
+            moved = max(0, moved - tokens)
+        return round(dollars / 1e6, 8)
+
+    return report._replace(cost=cost(0), append_cost=cost(report.lost_tokens) if report.lost_tokens else None)

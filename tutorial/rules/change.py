@@ -1,0 +1,105 @@
+"""Name the place where two requests differ, and show both sides."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from tutorial.rules.values import Json, JsonObject, compact_json, shared_length
+
+_LEAD, _LENGTH = 30, 100
+_SEARCHED = 20_000  # characters on each side of the difference that are searched for secrets
+
+
+class Change:
+    """`before` and `after` are short excerpts with secrets masked. An empty side was not there."""
+
+    def __init__(self, path: str, old: Json = None, new: Json = None) -> None:
+        self.path = path
+        self._old = old
+        self._new = new
+
+    @property
+    def before(self) -> str:
+        return self._excerpts[0]
+
+    @property
+    def after(self) -> str:
+        return self._excerpts[1]
+
+    @cached_property
+    def _excerpts(self) -> tuple[str, str]:
+        from tutorial.rules.secrets import mask
+
+        old, new = _text_of(self._old), _text_of(self._new)
+        if old == new:  # they differ in another field
+            old, new = _json_of(self._old), _json_of(self._new)
+        place = shared_length(old, new)
+        start = max(0, place - _SEARCHED)
+        old, new = mask(old[start : place + _SEARCHED]), mask(new[start : place + _SEARCHED])
+        place = min(place - start, shared_length(old, new))
+        return _excerpt(old, place), _excerpt(new, place)
+
+    def to_dict(self) -> JsonObject:
+        return {"path": self.path, "before": self.before, "after": self.after}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Change) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self.path)
+
+    def __repr__(self) -> str:
+        return f"Change({self.path!r}, {self.before!r}, {self.after!r})"
+
+
+class Item(NamedTuple):
+    """One of the things compared: equal keys mean equal content."""
+
+    key: object
+    path: str
+    raw: Json
+
+
+def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
+    """The first item that was edited, inserted or removed."""
+    place = shared_length([item.key for item in old], [item.key for item in new])
+    old, new = old[place:], new[place:]
+    if not old or not new:
+        if old:
+            return Change(old[0].path, old=old[0].raw)
+        return Change(new[0].path, new=new[0].raw) if new else None
+    was, now = old[0], new[0]
+    old_survives = any(item.key == was.key for item in new)
+    new_existed = any(item.key == now.key for item in old)
+    shift = _message_number(now.path) - _message_number(was.path)
+    if shift > 0 or (not shift and new_existed and not old_survives):
+        return Change(was.path, old=was.raw)
+    if shift < 0 or (old_survives and not new_existed):
+        return Change(now.path, new=now.raw)
+    return Change(now.path, was.raw, now.raw)
+
+
+def section_of(path: str) -> str:
+    """`tools`, `system` or `messages.N`."""
+    return ".".join(path.split(".")[: 2 if path.startswith("messages") else 1])
+
+
+def _message_number(path: str) -> int:
+    return int(path.split(".")[1]) if path.startswith("messages.") else -1
+
+
+def _json_of(value: Json) -> str:
+    if isinstance(value, dict):
+        value = {name: item for name, item in value.items() if name != "cache_control"}
+    return "" if value is None else compact_json(value)
+
+
+def _text_of(value: Json) -> str:
+    text = value.get("text", value.get("content")) if isinstance(value, dict) else value
+    return text if isinstance(text, str) and text else _json_of(value)
+
+
+def _excerpt(text: str, place: int) -> str:
+    start = 0 if len(text) <= _LENGTH else max(0, place - _LEAD)
+    cut = text[start : start + _LENGTH].encode(errors="replace").decode()  # a lone surrogate cannot be printed
+    return "…" * (start > 0) + cut + "…" * (start + _LENGTH < len(text))

@@ -1,0 +1,121 @@
+"""Give each thinking block of a request its state."""
+
+from bisect import bisect_left
+from operator import attrgetter
+from typing import NamedTuple
+
+from tutorial.rules.change import Change
+from tutorial.rules.prefix.compare import Comparison, Mismatch
+from tutorial.rules.prefix.reader import Thought, TrailReader
+from tutorial.rules.prefix.records import Record, Records, Sent
+from tutorial.rules.prompt import Head, Prompt
+from tutorial.rules.report import BlockState, ThinkingBlock
+from tutorial.rules.request import Block, Request, is_threshold_summary
+
+
+class Fault(NamedTuple):
+    number: int  # among the request's thinking blocks
+    block: Block
+    mismatch: Mismatch
+
+
+class Checked(NamedTuple):
+    blocks: list[ThinkingBlock]
+    invalid: list[Fault]
+    unreadable: list[Fault]
+    doubtful: list[Fault]
+    joined: list[Fault]  # side by side with a block of another response
+    edited_summary: Change | None
+    sent: Sent
+
+
+class PrefixChecker:
+    def __init__(self) -> None:
+        self._records = Records()
+        self._reader = TrailReader(self._records)
+        self._comparison = Comparison(Head([], []))
+        self._context: object = None
+        self._blocks: list[ThinkingBlock] = []
+        self._predecessors: list[Thought | None] = [None]  # of each block, then of the reply
+        self._faults: dict[str, list[Fault]] = {"invalid": [], "unreadable": [], "unknown": [], "joined": []}
+
+    def commit(self, request: Request, sent: Sent) -> None:
+        """Note a request that was answered, and so may have produced the next new block."""
+        if request.get("compaction") is not None:
+            self._reader.compaction_request = sent
+        elif request.get("max_tokens") != 0:
+            self._records.remember(sent)
+
+    def check(self, request: Request, prompt: Prompt) -> Checked:
+        kept = self._reader.read(request, prompt)
+        restart = next(filter(is_threshold_summary, reversed(request.blocks_of("compaction"))), None)
+        horizon = (restart.message, restart.index) if restart else (-1, -1)
+        context = (prompt.head, request.model_id, horizon)
+        if context != self._context:
+            kept, self._context, self._comparison = 0, context, Comparison(prompt.head)
+        del self._blocks[kept:], self._predecessors[kept + 1 :]
+        for faults in self._faults.values():
+            del faults[bisect_left(faults, kept, key=attrgetter("number")) :]
+        for number, thought in enumerate(self._reader.thoughts[kept:], kept):
+            compared = thought.trail is not None and (thought.block.message, thought.block.index) > horizon
+            self._judge(request, number, thought, compared=compared)
+
+        starts, last = self._reader.starts, self._predecessors[-1]
+        is_open = bool(request.turns) and request.turns[-1].role == "assistant"
+        sent = Sent(request.model, prompt.head, starts[-1], last and last.signature, starts[-2] if is_open else None)
+        invalid, unreadable, doubtful, joined = map(list.copy, self._faults.values())
+        return Checked(self._blocks.copy(), invalid, unreadable, doubtful, joined, self._reader.edited_summary, sent)
+
+    def _judge(self, request: Request, number: int, thought: Thought, *, compared: bool) -> None:
+        record = self._records.blocks.get(thought.signature) if thought.signature else None
+        state: BlockState = "valid" if record else "unknown"
+        mismatch = None
+        if record and compared:
+            state, mismatch = self._state(request, thought, record)
+            if len(thought.run) > 1 and self._follows_another_response(number, thought, record):
+                self._faults["joined"].append(Fault(number, thought.block, Mismatch("joined", Change("messages"))))
+        if mismatch:
+            self._faults[state].append(Fault(number, thought.block, mismatch))
+        self._blocks.append(ThinkingBlock(thought.block.path, state, mismatch and mismatch.change))
+        self._predecessors.append(thought if compared and state != "invalid" else self._predecessors[-1])
+
+    def _state(self, request: Request, thought: Thought, record: Record) -> tuple[BlockState, Mismatch | None]:
+        model, producer = request.model, record.model
+        if model and producer and model is not producer:
+            readable = model.reads_thinking_of(producer)
+            if readable is False:
+                return "unreadable", Mismatch("model", Change("model", producer.id, model.id))
+        else:
+            readable = True if model is producer and (model or not request.model_id) else None
+        exempt = (model and model.prefix_check == "none") or (producer and producer.prefix_check == "none")
+        mismatch = None if exempt else self._mismatch(thought, record)
+        if mismatch is None:
+            return "valid" if readable or model is producer else "unknown", None
+        if not mismatch.certain:
+            return "unknown", None if mismatch.kind == "unseen-summary" else mismatch
+        return ("invalid", mismatch) if readable else ("unknown", mismatch._replace(kind="model"))
+
+    def _mismatch(self, thought: Thought, record: Record) -> Mismatch | None:
+        assert thought.trail
+        mismatch = self._comparison.mismatch(record.request.head, record.trail, thought.trail)
+        if mismatch and mismatch.certain:
+            return mismatch
+        if thought.run is not record.run and len(record.run) > 1 and not _is_whole(record.run, thought.run):
+            return Mismatch("run", Change(thought.block.path))
+        before = self._predecessors[-1]
+        if before and before.signature != record.predecessor:
+            return Mismatch("gap" if record.predecessor else "restored", Change(before.block.path))
+        return mismatch
+
+    def _follows_another_response(self, number: int, thought: Thought, record: Record) -> bool:
+        before = self._reader.thoughts[number - 1]
+        side_by_side = (before.block.message, before.block.index + 1) == (thought.block.message, thought.block.index)
+        other = self._records.blocks.get(before.signature)
+        return side_by_side and other is not None and other.request is not record.request
+
+
+def _is_whole(produced: tuple[str, ...], sent: tuple[str, ...]) -> bool:
+    if produced == sent:
+        return True
+    members = set(produced)
+    return [each for each in dict.fromkeys(sent) if each in members] == list(dict.fromkeys(produced))

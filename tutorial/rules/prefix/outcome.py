@@ -1,0 +1,79 @@
+"""What the API does about thinking blocks that fail a check, by model, platform and setting."""
+
+from operator import attrgetter
+
+from tutorial.rules import facts
+from tutorial.rules.prefix.checker import Checked, Fault
+from tutorial.rules.report import Finding, Outcome
+from tutorial.rules.request import Block, Request
+
+_NEEDS_HEADER = " That setting requires the `{}` value in the `anthropic-beta` header."
+
+
+def findings_of(request: Request, checked: Checked) -> list[Finding]:
+    findings = []
+    if checked.joined:
+        block = checked.joined[0].block
+        params = {"index": block.message, "block": block.index}
+        findings.append(Finding("thinking-responses-joined", "rejected", block.path, params))
+    if change := checked.edited_summary:
+        findings.append(Finding("compaction-block-edited", "rejected", change.path, change=change))
+    if checked.invalid:
+        findings.append(_mismatch(request, checked.invalid))
+    if checked.doubtful:
+        outcome: Outcome = "advice" if _drops(request) else "uncertain"
+        findings.append(_finding("thinking-validity-unknown", outcome, checked.doubtful))
+    if checked.unreadable:
+        findings.append(_finding("thinking-unreadable", "thinking-lost", checked.unreadable, variant=None))
+    return findings
+
+
+def dropped_blocks(request: Request, checked: Checked) -> list[Block]:
+    """The blocks that the model never sees, in order."""
+    faults = checked.unreadable
+    if checked.invalid and _drops(request):
+        faults = sorted(faults + checked.invalid, key=attrgetter("number"))
+    return [fault.block for fault in faults]
+
+
+def api_position(request: Request, block: Block) -> tuple[int, int]:
+    """Where the API's prefix error places a block: system messages and same-role neighbours join the message before."""
+    index, offset, role = -1, 0, None
+    for message in request.messages[: block.message + 1]:
+        if message.role not in ("system", role):
+            index, offset, role = index + 1, 0, message.role
+        offset += block.index if message.index == block.message else len(message.blocks)
+    return index, offset
+
+
+def _setting(request: Request) -> object:
+    return request.get("thinking", "block_binding", "prefix_mismatch_behavior")
+
+
+def _drops(request: Request) -> bool:
+    return _setting(request) == "drop_block" or (request.batched and _setting(request) is None)
+
+
+def _mismatch(request: Request, faults: list[Fault]) -> Finding:
+    model = request.model
+    listed = getattr(facts.find_platform(request.platform, request.model_id), "prefix_check_models", ())
+    outcome: Outcome
+    if _drops(request):
+        outcome, sequel = "thinking-lost", "dropped"
+    elif model is None or (listed and model.id not in listed):
+        outcome, sequel = "uncertain", "unconfirmed"
+    elif model.prefix_check == "always" or _setting(request) == "error":
+        outcome, sequel = "rejected", "refused"
+    else:
+        outcome, sequel = "uncertain", "maybe"
+    index, block = api_position(request, faults[0].block)
+    header = facts.betas()["block-binding"][0]
+    ending = "" if request.has_beta(header) else _NEEDS_HEADER.format(header)
+    return _finding("thinking-prefix-mismatch", outcome, faults, sequel=sequel, index=index, block=block, ending=ending)
+
+
+def _finding(rule: str, outcome: Outcome, faults: list[Fault], **params: object) -> Finding:
+    """One finding for the first block; `RequestReport.thinking` has the rest."""
+    mismatch = faults[0].mismatch
+    params = {"variant": mismatch.kind, "where": mismatch.change.path, "count": len(faults), **params}
+    return Finding(rule, outcome, faults[0].block.path, params, mismatch.change)

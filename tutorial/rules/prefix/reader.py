@@ -1,0 +1,96 @@
+"""Follow a request's messages and note the trail that leads to each thinking block."""
+
+from bisect import bisect_left
+from operator import attrgetter
+from typing import NamedTuple
+
+from tutorial.rules.change import Change
+from tutorial.rules.pieces import Piece
+from tutorial.rules.prefix.records import Records, Reply, Sent, runs_of, signature_of
+from tutorial.rules.prefix.trail import START, Link, Summary
+from tutorial.rules.prompt import Part, Prompt
+from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn, is_threshold_summary
+
+# What a client leaves out before a `fallback` block. The model that took over never saw it.
+_DECLINED_TYPES = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}
+
+
+class Thought(NamedTuple):
+    block: Block
+    signature: str
+    trail: Link | None  # None before a `fallback` block
+    run: tuple[str, ...]
+
+
+class TrailReader:
+    def __init__(self, records: Records) -> None:
+        self.thoughts: list[Thought] = []
+        self.starts = [START]  # the trail before each turn, then the trail after the last
+        self.compaction_request: Sent | None = None
+        self.edited_summary: Change | None = None
+        self._records = records
+        self._summaries: dict[str, tuple[Piece, Sent | None]] = {}
+
+    def read(self, request: Request, prompt: Prompt) -> int:
+        """Returns how many thoughts are as they were in the last request read."""
+        turns = request.turns
+        first = bisect_left(turns, request.resume, key=attrgetter("end"))
+        if first <= 1:  # a summary's effect depends on the turn after it
+            first, self.edited_summary = 0, None
+        resume = turns[first].start if turns else 0
+        kept = bisect_left(self.thoughts, resume, key=lambda thought: thought.block.message)
+        del self.thoughts[kept:], self.starts[first + 1 :]
+        replies: list[Reply] = []
+        link = self.starts[-1]
+        for turn in turns[first:]:
+            rows = prompt.rows[turn.start : turn.end]
+            link = self._read_turn(request, turn, rows[0] if len(rows) == 1 else _joined(rows), link, replies)
+            self.starts.append(link)
+        self._records.attribute(replies)
+        return kept
+
+    def _read_turn(self, request: Request, turn: Turn, parts: list[Part], start: Link, replies: list[Reply]) -> Link:
+        if "fallback" in turn.types:
+            parts = self._without_declined(parts)
+        runs = runs_of(parts) if turn.role == "assistant" and not THINKING_TYPES.isdisjoint(turn.types) else {}
+        link, is_new = start, False
+        for piece, block in parts:
+            if block in runs:
+                signature = signature_of(block)
+                self.thoughts.append(Thought(block, signature, link if signature else None, runs[block]))
+                is_new = is_new or signature not in self._records.blocks
+            elif block.type == "compaction" and block.string("signature") and link is START:
+                link = start = self._summarised(request, piece, block)
+            elif block.type == "compaction" and is_threshold_summary(block):
+                link = START.then(piece, block.path)
+            elif piece.loose is not None:
+                link = link.then(piece, block.path)
+        if is_new:
+            own = parts[1:] if start.notes.summaries and turn.number == 0 else parts
+            replies.append(Reply(turn, own, start, link))
+        return link
+
+    def _without_declined(self, parts: list[Part]) -> list[Part]:
+        last = max(index for index, (_, block) in enumerate(parts) if block.type == "fallback")
+        self.thoughts += [Thought(block, "", None, ()) for _, block in parts[:last] if block.type in THINKING_TYPES]
+        return [part for part in parts[:last] if part[1].type not in _DECLINED_TYPES] + parts[last:]
+
+    def _summarised(self, request: Request, piece: Piece, block: Block) -> Link:
+        """An on-demand summary stands for the messages of the compaction request, so their trail goes on."""
+        signature = block.string("signature")
+        if signature not in self._summaries:
+            self._summaries[signature] = piece, self.compaction_request
+            self.compaction_request = None
+        original, sent = self._summaries[signature]
+        if original.raw.get("content") != piece.raw.get("content"):
+            self.edited_summary = Change(block.path, original.raw, piece.raw)
+        if sent is None:
+            return START.then(original, block.path).through(Summary(signature, block.path, None, keeps_thinking=True))
+        first_kept = next((each.role for each in request.messages if each.blocks != [block]), None)
+        preserving = sent.model is None or sent.model.prefix_check != "none"
+        keeps_thinking = preserving and first_kept not in ("system", sent.end.piece.role)
+        return sent.end.through(Summary(signature, block.path, sent.head, keeps_thinking))
+
+
+def _joined(rows: list[list[Part]]) -> list[Part]:
+    return [part for row in rows for part in row]

@@ -1,0 +1,119 @@
+"""Work out from a log which request produced each thinking block, and what its signature therefore records."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tutorial.rules import facts
+from tutorial.rules.prefix.trail import START, Link
+from tutorial.rules.prompt import Head, Part
+from tutorial.rules.request import THINKING_TYPES, Block, Turn, is_threshold_summary
+from tutorial.rules.values import dig
+
+_REMEMBERED_REQUESTS = 64  # how far back a reply is matched with its request in a log of interleaved conversations
+
+
+@dataclass(slots=True, eq=False)
+class Sent:
+    """A request that was not rejected."""
+
+    model: facts.Model | None
+    head: Head
+    end: Link
+    last_thinking: str | None
+    open_turn: Link | None  # where its last turn starts, if that is an assistant turn, which the reply continues
+    answered: bool = False
+
+
+class Record(NamedTuple):
+    request: Sent
+    model: facts.Model | None
+    trail: Link
+    predecessor: str | None
+    run: tuple[str, ...]  # the blocks that came side by side with it
+
+
+class Reply(NamedTuple):
+    """An assistant turn that holds thinking never seen before."""
+
+    turn: Turn
+    parts: list[Part]
+    start: Link
+    end: Link
+
+
+class Records:
+    def __init__(self) -> None:
+        self.blocks: dict[str, Record | None] = {}  # by signature; None when we never saw the request
+        self._by_end: dict[int, Sent] = {}
+        self._latest: Sent | None = None
+
+    def remember(self, sent: Sent) -> None:
+        self._latest = sent
+        key = (sent.open_turn or sent.end).digest
+        self._by_end.pop(key, None)
+        self._by_end[key] = sent
+        if len(self._by_end) > _REMEMBERED_REQUESTS:
+            del self._by_end[next(iter(self._by_end))]
+
+    def attribute(self, replies: list[Reply]) -> None:
+        """A reply belongs to the request that it continues. Failing that, to the request before this one."""
+        unmatched = []
+        for reply in replies:
+            if sent := self._by_end.get(reply.start.digest):
+                self._record(reply, sent)
+            else:
+                unmatched.append(reply)
+        latest = self._latest
+        if unmatched and latest and not latest.answered:
+            reply = _likeliest(unmatched, latest)
+            already_sent = (
+                reply.end is not reply.start and latest.end.back_to(reply.end.depth).digest == reply.end.digest
+            )
+            if not already_sent:
+                self._record(reply, latest)
+        for reply in unmatched:
+            for _, block in reply.parts:
+                if block.type in THINKING_TYPES:
+                    self.blocks.setdefault(signature_of(block), None)
+
+    def _record(self, reply: Reply, sent: Sent) -> None:
+        sent.answered = True
+        link, predecessor, model = sent.end, sent.last_thinking, sent.model
+        resent = sent.end.depth - sent.open_turn.depth if sent.open_turn else 0
+        runs = runs_of(reply.parts)
+        for piece, block in reply.parts:
+            if block.type in THINKING_TYPES:
+                signature = signature_of(block)
+                if signature not in self.blocks:
+                    self.blocks[signature] = Record(sent, model, link, predecessor, runs[block])
+                    predecessor = signature
+            elif piece.loose is not None and resent > 0:
+                resent -= 1
+            elif is_threshold_summary(block):
+                link, predecessor = START.then(piece, block.path), None
+            elif piece.loose is not None:
+                link = link.then(piece, block.path)
+            if block.type == "fallback":
+                model = facts.find_model(dig(block.raw, "to", "model"))
+
+
+def signature_of(block: Block) -> str:
+    return block.string("signature") or block.string("data")
+
+
+def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
+    """For each thinking block of a turn, the signatures of the unbroken run that it stands in."""
+    runs: dict[Block, tuple[str, ...]] = {}
+    run: list[Block] = []
+    for _, block in (*parts, (None, None)):
+        if block and block.type in THINKING_TYPES:
+            run.append(block)
+        elif run:
+            runs.update(dict.fromkeys(run, tuple(map(signature_of, run))))
+            run = []
+    return runs
+
+
+def _likeliest(replies: list[Reply], sent: Sent) -> Reply:
+    """When a log skips requests, the reply is the turn that stands where the request ended."""
+    return replies[-1] if len(replies) == 1 else min(replies, key=lambda reply: abs(reply.start.depth - sent.end.depth))

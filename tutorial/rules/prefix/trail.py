@@ -1,0 +1,71 @@
+"""The messages before a thinking block, as the prefix check reads them: a chain of links that requests share."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tutorial.rules.pieces import Piece
+from tutorial.rules.prompt import Head
+
+
+class Summary(NamedTuple):
+    """An on-demand compaction that a trail passes through."""
+
+    signature: str
+    path: str
+    head: Head | None  # of the compaction request; None when we never saw it
+    keeps_thinking: bool  # the model and the first kept message allow it
+
+
+class Notes(NamedTuple):
+    """What a trail holds besides its content. Most links share their parent's."""
+
+    summaries: tuple[Summary, ...] = ()
+    latest: "Link | None" = None  # the nearest link that names a tool or a URL
+
+
+class Link:
+    __slots__ = ("depth", "digest", "notes", "parent", "path", "piece")
+
+    def __init__(self, parent: "Link | None", piece: Piece, path: str) -> None:
+        self.parent = parent
+        self.piece = piece
+        self.path = path
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.digest: int = hash((parent.digest, piece.loose)) if parent else 0
+        self.notes: Notes = parent.notes if parent else Notes()
+
+    def then(self, piece: Piece, path: str) -> "Link":
+        link = Link(self, piece, path)
+        if piece.references or piece.urls:
+            # A twin holds the older notes, so that no link refers to itself.
+            link.notes = self.notes._replace(latest=Link(self, piece, path))
+        return link
+
+    def through(self, summary: Summary) -> "Link":
+        link = Link(self.parent, self.piece, self.path)
+        link.notes = self.notes._replace(summaries=(*self.notes.summaries, summary))
+        return link
+
+    def back_to(self, depth: int) -> "Link":
+        link = self
+        while link.parent and link.depth > depth:
+            link = link.parent
+        return link
+
+    def since(self, depth: int) -> list["Link"]:
+        """The links deeper than `depth`, oldest first."""
+        links, link = [], self
+        while link.parent and link.depth > depth:
+            links.append(link)
+            link = link.parent
+        return links[::-1]
+
+    def notable(self) -> Iterator["Link"]:
+        """The links that name a tool or a URL, newest first."""
+        link = self.notes.latest
+        while link:
+            yield link
+            link = link.notes.latest
+
+
+START = Link(None, Piece({}, ""), "")

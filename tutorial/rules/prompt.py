@@ -1,0 +1,76 @@
+"""A request's tools, system prompt and messages as comparable pieces."""
+
+from typing import NamedTuple
+
+from tutorial.rules.pieces import Piece
+from tutorial.rules.request import Block, Message, Request
+from tutorial.rules.values import as_object, dig
+
+_MESSAGE_SETTINGS = ("clear_at", "output_config")
+
+Part = tuple[Piece, Block]
+
+
+class Head:
+    """What comes before the messages."""
+
+    def __init__(self, tools: list[Part], system: list[Part]) -> None:
+        self.tools = tools
+        self.system = system
+        self.loaded = [part for part in tools if not is_deferred(part[1])]
+        self.deferred = {tool_name(block): (piece, block) for piece, block in tools if is_deferred(block)}
+        # For the prefix check, tools are a set.
+        self.tool_set = frozenset(piece.loose for piece, _ in self.loaded)
+        self.system_text = tuple(piece.loose for piece, _ in system if piece.loose is not None)
+
+
+class Prompt(NamedTuple):
+    head: Head
+    rows: list[list[Part]]  # one for each message
+
+
+class PromptReader:
+    def __init__(self) -> None:
+        self._prompt = Prompt(Head([], []), [])
+
+    def read(self, request: Request) -> Prompt:
+        head, rows = self._prompt
+        if "tools" in request.changed or "system" in request.changed:
+            head = Head(
+                _parts(request.tools, "tools") if "tools" in request.changed else head.tools,
+                _parts(request.system, "prompt") if "system" in request.changed else head.system,
+            )
+        new = [_row(message) for message in request.messages[request.resume :]]
+        if replaced := {piece.exact: piece for row in rows[request.resume :] for piece, _ in row}:
+            # Sharing what only moved keeps a log with a sliding window from being held once for each request.
+            new = [[(replaced.get(piece.exact, piece), block) for piece, block in row] for row in new]
+        self._prompt = Prompt(head, rows[: request.resume] + new)
+        return self._prompt
+
+
+def is_deferred(tool: Block) -> bool:
+    if tool.type != "mcp_toolset":
+        return tool.raw.get("defer_loading") is True
+    overrides = as_object(tool.raw.get("configs")).values()
+    deferred_by_default = dig(tool.raw, "default_config", "defer_loading") is True
+    return deferred_by_default and not any(dig(config, "defer_loading") is False for config in overrides)
+
+
+def tool_name(tool: Block) -> str:
+    return tool.string("name") or tool.string("mcp_server_name") or tool.type
+
+
+def _parts(blocks: list[Block], role: str) -> list[Part]:
+    return [(Piece(block.raw, role), block) for block in blocks]
+
+
+def _row(message: Message) -> list[Part]:
+    role = message.role
+    row = [(Piece(block.raw, role), block) for block in message.blocks]
+    if role == "system":
+        # A message's own settings are content too: they stand before its blocks, at index -1.
+        settings = {name: message.raw[name] for name in _MESSAGE_SETTINGS if name in message.raw}
+        piece = Piece(settings, role)
+        if piece.loose is not None:
+            row.insert(0, (piece, Block(settings, message.path, message.index, -1)))
+    return row
