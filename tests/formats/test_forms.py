@@ -37,6 +37,8 @@ FORMS = {
     "encoded twice": lambda body: json.dumps(json.dumps(body)),
     "fenced": lambda body: f"Here's what we send with curl [1]:\n\n```json\n{pretty(body)}\n```\nIt's a 400 :)",
     "log prefix": lambda body: f"2027-01-02 09:00:01 [INFO] sending body={json.dumps(body)} attempt=1",
+    "coloured": lambda body: "\x1b[1m" + pretty(body).replace("512", "\x1b[0;33m512\x1b[0m"),
+    "printed bytes": lambda body: f"sent {json.dumps(body).encode()!r}",
     "batch line": lambda body: json.dumps({"custom_id": "a", "params": body}),
     "printed": lambda body: pprint.pformat(body, width=40),
     "python call": lambda body: f"def ask(c):\n    '''Ask.'''\n    return c.messages.create({keywords(body)}).content",
@@ -81,6 +83,26 @@ def test_curl_gives_the_body_and_the_api_headers_but_no_key(form):
 def test_several_requests_keep_their_order(join, spell):
     bodies = [body_saying(text) for text in TRAPS]
     assert read(join([spell(body) for body in bodies])) == bodies
+
+
+def test_a_body_over_several_lines_may_follow_one_on_a_single_line():
+    line = json.dumps(body_saying())
+    assert read(line + "\n" + line.replace(' "messages"', '\n "messages"')) == [body_saying()] * 2
+
+
+def test_a_fenced_body_counts_beside_a_call_even_when_indented():
+    first, second = body_saying("a"), body_saying("b")
+    assert read(f"1. ```json\n   {first}\n   ```\n2. c.messages.create({keywords(second)})") == [first, second]
+
+
+def test_regrouping_variables_makes_no_further_request():
+    first = body_saying()
+    assert read(f"a = {first}\nb = {{**a, 'system': 'x'}}\nc = b\nboth = [a, b]") == [first, first | {"system": "x"}]
+
+
+def test_keys_among_dumped_keyword_arguments_are_dropped():
+    dumped = body_saying() | {"api_key": KEY, "extra_headers": {"x-api-key": KEY, "anthropic-beta": "a"}}
+    assert read(repr(dumped)) == [body_saying() | {"api_key": "YOUR_API_KEY", "extra_headers": {"anthropic-beta": "a"}}]
 
 
 def test_a_log_may_hold_replies_and_token_counts():

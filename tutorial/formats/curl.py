@@ -22,7 +22,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _EXPANSION = re.compile(r"\\([$`\"\\\n])|(\$[\w{(]|`)")
-_OPTION = re.compile(r"(-[Hd]|--(?:header|json|data(?:-raw|-binary|-ascii)?)(?:=|\Z))(.*)", re.DOTALL)
+_OPTION = re.compile(r"(-[sSvikLfN]*[Hd]|--(?:header|json|data(?:-raw|-binary|-ascii)?)(?:=|\Z))(.*)", re.DOTALL)
 
 
 class _Word(NamedTuple):
@@ -40,7 +40,7 @@ def read_curl(text: str, start: int) -> tuple[dict[str, Any] | None, int]:
     for word, following in pairwise([*words, _Word("", end)]):
         if option := _OPTION.match(word.text):
             value = word._replace(text=option[2]) if option[2] else following
-            if option[1].startswith(("-H", "--header")):
+            if option[1].endswith("H") or "header" in option[1]:
                 headers.append(value)
             else:
                 data = value

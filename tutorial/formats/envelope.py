@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tutorial.rules.envelope import open_envelope
+
 Request = dict[str, Any] | list[Any]  # a body, a message array or {"headers": ..., "body": ...}
 
 BETA = "anthropic-beta"
 VERSION = "anthropic-version"
 TOKEN_PLACEHOLDER = "YOUR_MCP_TOKEN"
+KEY_PLACEHOLDER = "YOUR_API_KEY"
+_MAY_HOLD_KEYS = {"api_key", "apiKey", "x-api-key", "auth_token", "authorization", "headers", "extra_headers"}
 
 
 def api_headers(*sources: Mapping[Any, Any]) -> dict[str, str]:
@@ -31,19 +35,30 @@ def betas_of(headers: Mapping[str, str]) -> list[str]:
 
 def wrap(body: Any, headers: dict[str, str] | None) -> Any:
     """Unknown headers give the bare body: `{}` would say that no beta was sent."""
+    body = _without_keys(body)
     return body if headers is None else {"headers": headers, "body": body}
 
 
 def split(request: Any) -> tuple[dict[str, str] | None, Any]:
     """Headers (None if unknown) and body, fit to be written out."""
-    headers, body = None, request
-    if isinstance(request, dict) and "body" in request and "messages" not in request:
-        body = request["body"]
-        if isinstance(request.get("headers"), Mapping):
-            headers = api_headers(request["headers"])
-    if isinstance(body, dict) and isinstance(body.get("mcp_servers"), list):
-        body = body | {"mcp_servers": [_without_token(server) for server in body["mcp_servers"]]}
+    opened = open_envelope(request)
+    headers = None if opened.headers is None else api_headers(opened.headers)
+    if isinstance(request.get("body") if isinstance(request, dict) and "messages" not in request else request, list):
+        return headers, opened.body["messages"]
+    body = _without_keys(opened.body)
+    if isinstance(body.get("mcp_servers"), list):
+        body["mcp_servers"] = [_without_token(server) for server in body["mcp_servers"]]
     return headers, body
+
+
+def _without_keys(body: Any) -> Any:
+    """A dump of a call's keyword arguments may hold credentials beside the fields."""
+    if not isinstance(body, dict) or _MAY_HOLD_KEYS.isdisjoint(body):
+        return body
+    return body | {
+        name: api_headers(body[name]) if isinstance(body[name], dict) else body[name] and KEY_PLACEHOLDER
+        for name in _MAY_HOLD_KEYS & body.keys()
+    }
 
 
 def _without_token(server: Any) -> Any:

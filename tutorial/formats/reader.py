@@ -61,10 +61,11 @@ def _values(stream: IO[str]) -> Iterator[Any]:
         except ParseError as error:
             raise error.located(line, number) from None
         except ValueError:
-            # A broken record in a log is judged alone. Anything else may span lines.
-            if not (logged and line.startswith('{"')):
-                line += stream.read(DOCUMENT_LIMIT + 1 - len(line))
-                _vet(line, number)
+            rest = stream.read(DOCUMENT_LIMIT + 1 - len(line))
+            if logged and line.startswith('{"') and rest.lstrip("\n").startswith('{"'):
+                _document(line, number)  # a broken record amid a log gets its own error
+            line += rest
+            _vet(line, number)
             yield from _document(line, number)
         else:
             yield from _document(value, number) if isinstance(value, str) else [_bare(value)]
@@ -90,11 +91,11 @@ def _vet(text: str, first_line: int) -> None:
 
 def _document(text: str, first_line: int) -> list[Any]:
     try:
-        try:
-            return [_bare(whole_json(text))]
-        except ValueError:
-            from tutorial.formats.scan import values_in  # plain JSON does not pay for its patterns
-
-            return values_in(text)
+        return [_bare(whole_json(text))]
     except ParseError as error:
         raise error.located(text, first_line) from None
+    except ValueError:
+        pass
+    from tutorial.formats.scan import values_in  # plain JSON does not pay for its patterns
+
+    return values_in(text, first_line)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 from tutorial.formats.calls import request_of
@@ -10,7 +11,7 @@ from tutorial.formats.errors import CODE_LIMIT, ParseError
 from tutorial.formats.literals import Parser
 from tutorial.formats.scope import Unknown, first_unknown
 from tutorial.formats.shapes import is_message, requests_in
-from tutorial.formats.strict import json_at
+from tutorial.formats.strict import json_at, whole_json
 from tutorial.formats.tokens import COMMENT, QUOTED, TEMPLATE, TRIPLE_QUOTED
 
 _NAME = r"(?:[^\W\d]|\$)[\w$.]{0,80}"
@@ -38,16 +39,23 @@ _DATA = re.compile(
     re.VERBOSE,
 )
 _JSON = re.compile(r'[\[\s]*\{\s*"')
+_QUOTED_JSON = re.compile(r"""b?["']\[?\{\\?"\w""")
+_FENCE_BEFORE = re.compile(r"```\w*\s*\Z")
 _CALL = re.compile(r"\s*(?:await |new |(?!dict\(|[\w.]*(?:Params?|Block)\()[\w$]+(?:\s*\.[\w$]+)*\()")
 _FIELDS_WITHOUT_BRACES = re.compile(r"""\s*(["'])\w+\1\s*:""")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _MOST_JSON_ATTEMPTS = 20  # a failed one counts the lines before it
 
 
-def values_in(text: str) -> list[Any]:
-    """The values that may be requests, in order. Raises ParseError."""
+def values_in(text: str, first_line: int) -> list[Any]:
+    """The values that may be requests, in order."""
+    text = _TERMINAL_COLOUR.sub("", text)
     if _FIELDS_WITHOUT_BRACES.match(text):
         text = "{" + text + "\n}"
-    return _Scanner(text).values()
+    try:
+        return _Scanner(text).values()
+    except ParseError as error:
+        raise error.located(text, first_line) from None
 
 
 class _Scanner:
@@ -58,6 +66,7 @@ class _Scanner:
         self.scope = self.parser.scope
         self.sent: list[Any] = []  # by a call or a command, or standing alone at the start of a line
         self.mentioned: list[tuple[Any, int]] = []  # assigned, or inside a line: used when nothing is sent
+        self.assigned: set[int] = set()
         self.has_call = False
         self.doubts: list[ParseError] = []  # fatal unless a call shows that they lie in unrelated code
         self.headers: Any = None
@@ -89,6 +98,9 @@ class _Scanner:
         return [value for value, is_alone in values if is_alone or _holds_a_body(value)]
 
     def _ignored(self, found: re.Match[str]) -> int:
+        if _QUOTED_JSON.match(found[0]):  # as `repr` prints a body that is already encoded
+            with suppress(ValueError):
+                self.mentioned.append((whole_json(self.scope.string(found[0], found.start())), found.start()))
         return found.end()
 
     def _bracket(self, found: re.Match[str]) -> int:
@@ -98,7 +110,8 @@ class _Scanner:
             if self.open_brackets < 0:
                 self._doubt(ParseError("no-start", start))
             return found.end()
-        stands_alone = start == 0 or self.text[start - 1] == "\n"
+        before = self.text[max(start - 40, 0) : start]
+        stands_alone = before[-1:] in ("", "\n") or _FENCE_BEFORE.search(before)
         try:
             value, end = self._json(start) or (self.parser.at(start).primary(), self.parser.tokens.previous_end)
         except ParseError as error:
@@ -158,9 +171,16 @@ class _Scanner:
             # `name=value,` on a line of its own is an argument of some other call.
             if name not in variables or not self.text.startswith(",", end):
                 variables[name] = Unknown(start) if found["plus"] else value
-            if isinstance(value, dict | list) and not any(value is seen for seen, _ in self.mentioned[-9:]):
-                self.mentioned.append((value, start))
+            self._mention_once(value, start)
         return end
+
+    def _mention_once(self, value: Any, offset: int) -> None:
+        """Neither `b = a` nor `both = [a, b]` makes a further request."""
+        is_regrouping = isinstance(value, list) and value and all(id(item) in self.assigned for item in value)
+        if isinstance(value, dict | list) and id(value) not in self.assigned and not is_regrouping:
+            self.mentioned.append((value, offset))
+            if not is_message(value):
+                self.assigned.add(id(value))
 
     def _mutation(self, found: re.Match[str]) -> int:
         name, start = found["mutated"] or found["deleted"], found.end()

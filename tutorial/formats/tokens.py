@@ -39,23 +39,30 @@ class Tokens:
     def __init__(self, text: str) -> None:
         self.text = text
         self.kind = self.word = ""
-        self.start = self.end = self.previous_end = self.origin = 0
+        self.start = self.end = self.previous_end = self._origin = self._checkpoint = 0
 
     def seek(self, offset: int) -> None:
-        self.end = self.origin = offset
+        self.end = self._origin = offset
+        self._checkpoint = offset + CODE_LIMIT // 100
         self.advance()
 
     def advance(self) -> str:
         """Step over the current token and return it."""
         word, self.previous_end = self.word, self.end
-        if self.end - self.origin > CODE_LIMIT:
-            raise ParseError("code-too-large", self.origin)
+        if self.end > self._checkpoint:
+            self._enforce_limit()
         found = _TOKEN.match(self.text, self.end)
         assert found  # the pattern ends in a catch-all
         self.kind = found.lastgroup or ""
         self.word = found[self.kind]
         self.start, self.end = found.span(self.kind)
         return word
+
+    def _enforce_limit(self) -> None:
+        """A long value whose line alone passes the limit is refused without reading up to it."""
+        self._checkpoint = limit = self._origin + CODE_LIMIT
+        if len(self.text) > limit and self.text.find("\n", self.end, limit + 1) < 0:
+            raise ParseError("code-too-large", self._origin)
 
     def take(self, word: str) -> bool:
         return self.word == word and bool(self.advance())
@@ -87,9 +94,9 @@ def unescape(text: str) -> str:
 
 
 def _character(escape: re.Match[str]) -> str:
-    *codes, octal, name, letter = escape.groups()
-    if letter:
+    if letter := escape[7]:
         return _SHORT_ESCAPES.get(letter, escape[0])
+    *codes, octal, name, _ = escape.groups()
     with suppress(KeyError, ValueError, OverflowError):
         if name:
             return unicodedata.lookup(name)
