@@ -15,6 +15,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from tutorial.rules import facts
 from tutorial.rules.envelope import BETA_HEADER, open_envelope
 
 DEFAULT_PLATFORM = "claude-api"
@@ -71,7 +72,7 @@ class Draft:
             return _Unpacker(text).draft()
         except DraftError:
             raise
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise DraftError(_("This draft cannot be read. Undo the last change, or reset it.")) from error
 
     def sandbox_url(self) -> str:
@@ -100,7 +101,7 @@ class _Unpacker:
 
     def draft(self) -> Draft:
         requests, platform = self.outline["requests"], self.outline["platform"]
-        if not requests or not isinstance(platform, str):
+        if not requests or platform not in facts.platforms():
             raise ValueError("a draft has a platform and at least one request")
         if len(requests) > MOST_REQUESTS:
             raise DraftError(_("A draft holds at most %(n)d requests.") % {"n": MOST_REQUESTS})

@@ -22,6 +22,7 @@ class Row:
     index: int | None = None
     fields: list[tuple[str, str]] = field(default_factory=list)  # what sits beside the content, such as `clear_at`
     folded: int = 0
+    unfolds: str = ""  # the path to centre on so as to read on into this fold
     bracket: str = ""  # "start", "through", "end" or "both": its part in the line from a tool call to its result
     # What the report says about it:
     cache: str = ""  # "read", "written" or "uncached"
@@ -43,7 +44,7 @@ def row_path(path: str | None) -> str:
     """The row in which a JSON path lies."""
     head, _, rest = (path or "").partition(".")
     index = rest.partition(".")[0]
-    if head == "messages" and index.isdecimal():
+    if head == "messages" and index.isdecimal() and len(index) < 9:
         return f"messages.{index}"
     return head if head in ("tools", "system") else SETTINGS
 
@@ -82,8 +83,9 @@ def message_row(index: int, message: Any) -> Row:
     return row
 
 
-def fold_row(start: int, stop: int) -> Row:
-    return Row(f"fold.{start}", "fold", f"{start}–{stop - 1}", "ellipsis", [], start, folded=stop - start)
+def fold_row(start: int, stop: int, centre: int) -> Row:
+    label = f"{start}–{stop - 1}"
+    return Row(f"fold.{start}", "fold", label, "ellipsis", [], start, folded=stop - start, unfolds=f"messages.{centre}")
 
 
 def draw_brackets(rows: list[Row]) -> None:

@@ -28,6 +28,7 @@ class Strip:
     marks: dict[str, Mark]
     rail: dict[str, str]
     message_count: int
+    focus: str  # the message around which a long conversation is unfolded
     cached: bool  # whether there is a rail to explain
 
 
@@ -49,7 +50,9 @@ def draw(
     messages = as_list(body.get("messages"))
     faults = _fault_paths(report) if report else []
     rows = [layout.settings_row(envelope), layout.tools_row(body), layout.prompt_row(body)]
-    rows += _message_rows(messages, [focus, *faults])
+    indexes = (index for index in map(message_index, [focus, *faults]) if index is not None)
+    centre = min(next(indexes, len(messages)), len(messages) - 1)
+    rows += _message_rows(messages, centre)
     layout.draw_brackets(rows)
     cached = report is not None and report.cache_state != "off"
     if report:
@@ -58,7 +61,7 @@ def draw(
             _draw_rail(rows, report)
     if not empty_rows:
         rows[:3] = [row for row in rows[:3] if row.blocks or row.outcome or row.changed or _names_settings(row)]
-    return Strip(id, rows, marks(), _rail_words(), len(messages), cached)
+    return Strip(id, rows, marks(), _rail_words(), len(messages), f"messages.{centre}", cached)
 
 
 @per_language
@@ -79,17 +82,15 @@ def _fault_paths(report: RequestReport) -> list[str | None]:
     return [*(finding.path for finding in report.findings), report.cache.first_change]
 
 
-def _message_rows(messages: list[Any], interesting: list[str | None]) -> Iterator[Row]:
+def _message_rows(messages: list[Any], centre: int) -> Iterator[Row]:
     count = len(messages)
     spans = [(0, count)]
     if count > FOLD_ABOVE:
-        indexes = (index for index in map(message_index, interesting) if index is not None and index < count)
-        centre = next(indexes, count - 1)
         spans = sorted([(0, EDGE), (max(centre - AROUND, 0), min(centre + AROUND + 1, count)), (count - EDGE, count)])
     shown = 0
     for start, stop in spans:
         if start > shown:
-            yield layout.fold_row(shown, start)
+            yield layout.fold_row(shown, start, max(start - AROUND, shown) if start <= centre else shown + AROUND)
         for index in range(max(start, shown), stop):
             yield layout.message_row(index, messages[index])
         shown = max(shown, stop)

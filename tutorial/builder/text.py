@@ -18,7 +18,10 @@ def printable(text: str) -> str:
 
 def excerpt(value: Any, limit: int) -> str:
     """A string as it is, anything else as JSON, cut at `limit` characters."""
-    text = value if isinstance(value, str) else _compact(value)
+    try:
+        text = value if isinstance(value, str) else _compact(value)
+    except RecursionError:
+        text = "…"
     return printable(text if len(text) <= limit else text[:limit] + "…")
 
 

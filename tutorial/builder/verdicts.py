@@ -62,6 +62,7 @@ class Summary:
 def marks() -> dict[str, Mark]:
     """The mark for each outcome of a finding and each state of a thinking block."""
     return {
+        "accepted": Mark("ok", _("accepted")),
         "rejected": Mark("fail", _("rejected")),
         "uncertain": Mark("warn", _("uncertain")),
         "thinking-lost": Mark("warn", _("thinking lost")),
@@ -81,6 +82,14 @@ def summarize(report: RequestReport) -> Summary:
     ]
     notes = [_note(finding, get_language()) for finding in report.findings[:MOST_FINDINGS]]
     return Summary(verdicts, notes, len(report.findings) - len(notes))
+
+
+def overall(report: RequestReport) -> Mark:
+    """One mark for a whole request: its worst finding, advice aside."""
+    if report.thinking_state == "invalid" and report.verdict != "rejected":
+        return Mark("fail", marks()["thinking-lost"].word)
+    worst = report.findings[0].outcome if report.findings else "advice"
+    return marks()["accepted" if worst == "advice" else worst]
 
 
 def _request_mark(report: RequestReport) -> Mark:

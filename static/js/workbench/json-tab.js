@@ -1,0 +1,80 @@
+// The JSON tab. This module and CodeMirror are fetched only when the tab is first opened.
+
+import * as cm from "../../vendor/codemirror/codemirror.min.js";
+import { isObject, parse, valueAt } from "./draft.js";
+import { drawn, edit, root, session, store } from "./session.js";
+
+const panel = document.getElementById("bench-json");
+const [host, note] = panel.children;
+// In a shadow root CodeMirror adopts its style sheets, which the content security policy allows.
+const shadow = host.attachShadow({ mode: "open" });
+const view = new cm.EditorView({ root: shadow, parent: shadow });
+let shown = {}; // the request in the editor, and its path in the draft
+
+const look = cm.EditorView.theme({
+  "&": { height: "100%", fontSize: "14px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.6" },
+  "&.cm-editor .cm-content": { caretColor: "var(--text)" },
+  "&.cm-editor .cm-gutters": { border: "0", background: "var(--panel)", color: "var(--secondary)" },
+  "&.cm-focused .cm-matchingBracket": { background: "var(--inset)", outline: "1px solid var(--line-strong)" },
+});
+const colours = cm.HighlightStyle.define([
+  { tag: cm.tags.propertyName, color: "var(--action)" },
+  { tag: cm.tags.string, color: "light-dark(#0b6277, #7ccfe0)" },
+  { tag: [cm.tags.number, cm.tags.bool, cm.tags.null], color: "var(--thinking)" },
+]);
+const extensions = [
+  cm.json(), cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look,
+  cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap]),
+  cm.EditorView.lineWrapping,
+  cm.EditorView.contentAttributes.of({ "aria-label": panel.dataset.label, tabindex: "0" }),
+  cm.EditorView.updateListener.of((update) => update.docChanged && typed(update.state)),
+];
+
+function faultyLine(state, error) {
+  let offset = /position (\d+)/.exec(error.message)?.[1];
+  // Not every browser's message, nor every one of Chromium's, says where.
+  if (!offset) cm.ensureSyntaxTree(state, state.doc.length, 200)?.iterate({ enter: (node) => void (node.type.isError && (offset ??= node.from)) });
+  return state.doc.lineAt(Math.min(offset ?? Infinity, state.doc.length)).number;
+}
+
+/** The envelope that the editor's text stands for, or else the words for why it stands for none. */
+function read(state) {
+  let value;
+  try {
+    value = parse(state.doc.toString());
+  } catch (error) {
+    return panel.dataset.unfinished.replace("{line}", faultyLine(state, error));
+  }
+  if (Array.isArray(value)) return { ...shown.request, body: { ...shown.request.body, messages: value } };
+  if (!isObject(value)) return panel.dataset.notRequest;
+  return isObject(value.body) && !("messages" in value) ? value : { ...shown.request, body: value };
+}
+
+function typed(state) {
+  const request = read(state);
+  note.textContent = typeof request === "string" ? request : "";
+  if (note.textContent) {
+    session.unfinished = { base: shown.base, text: state.doc.toString() };
+    store();
+  } else {
+    shown.request = request;
+    edit({ type: "set", at: shown.base, value: request }, { typing: true });
+  }
+}
+
+/** Show the selected request, unless the editor's own text is where it came from. */
+export function show() {
+  const { base } = drawn().dataset;
+  const request = valueAt(session.draft, base);
+  if (panel.hidden || !request || (base === shown.base && request === shown.request && (session.unfinished || !note.textContent))) return;
+  shown = { base, request };
+  const doc = session.unfinished?.base === base ? session.unfinished.text : JSON.stringify(request.body, null, 2);
+  view.setState(cm.EditorState.create({ doc, extensions }));
+  const reading = read(view.state);
+  note.textContent = typeof reading === "string" ? reading : "";
+}
+
+root.addEventListener("bench:changed", show);
+root.addEventListener("bench:drawn", show);

@@ -1,0 +1,137 @@
+// The draft with its history, and the round trip that has the server check and draw it.
+
+import { apply, follow, pack, unpack } from "./draft.js";
+import { load, save } from "./storage.js";
+
+const PAUSE = 150; // ms without typing before a check
+const LONGEST_PAUSE = 1000;
+const RETRY = 2000;
+const UNDO_STEPS = 200;
+const REPLACE = { type: "replace" };
+
+export const root = document.getElementById("bench-root");
+export const drawn = () => document.getElementById("bench-drawn");
+const source = document.getElementById("bench-check");
+const notice = document.getElementById("bench-notice");
+
+export const session = {
+  draft: unpack(root.dataset.start),
+  unfinished: null, // {base, text}: what the JSON tab holds while it does not parse
+  view: { request: drawn().dataset.request, open: null, focus: drawn().dataset.focus, tab: "blocks" },
+};
+const stacks = { undo: [], redo: [] };
+let undrawn = []; // edits made since the page was last drawn
+let typingAt = null;
+let replaced; // the packed draft that a preset, a link or a reset last displaced
+let stored; // the packed draft as this tab last read or wrote it
+let revision = 0;
+let roundTrip = 0;
+let timer;
+
+export const emit = (name, detail) => root.dispatchEvent(new CustomEvent(`bench:${name}`, { detail, bubbles: true }));
+
+export function warn(words) {
+  notice.textContent = words;
+  notice.hidden = !words;
+}
+
+/** Where a path read from the page points now. The page is older than the draft until the next reply arrives. */
+export const current = (path) => undrawn.reduce(follow, path);
+
+export function store() {
+  stored = pack(session.draft);
+  save(root.dataset.key, { draft: stored, replaced, unfinished: session.unfinished }).catch(() => warn(root.dataset.unsaved));
+}
+
+function send() {
+  const { open, ...view } = session.view;
+  const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft) };
+  htmx.ajax("POST", source.action, { source, swap: "none", values, revision, started: performance.now() });
+}
+
+/** Ask for a new drawing. From now on, every reply to an earlier question is out of date. */
+export function refresh({ typing = false } = {}) {
+  revision += 1;
+  root.classList.add("is-checking");
+  clearTimeout(timer);
+  // A long conversation waits longer, so that checks do not pile up on the server.
+  timer = setTimeout(send, typing ? Math.min(Math.max(PAUSE, roundTrip), LONGEST_PAUSE) : 0);
+}
+
+function commit(draft, change, typing) {
+  session.draft = draft;
+  session.unfinished = null;
+  if (change !== REPLACE) session.view.open = follow(session.view.open, change);
+  if (change.type !== "set") undrawn.push(change);
+  for (const [name, stack] of Object.entries(stacks)) root.querySelector(`[data-history=${name}]`).ariaDisabled = !stack.length;
+  emit("changed", change);
+  refresh({ typing });
+}
+
+function remember(typing) {
+  // A run of typing in one field is one step to undo.
+  if (!typing || typing !== typingAt) stacks.undo = [...stacks.undo.slice(1 - UNDO_STEPS), session.draft];
+  stacks.redo = [];
+  typingAt = typing;
+}
+
+export function edit(change, { typing = false } = {}) {
+  remember(typing && change.at);
+  commit(apply(session.draft, change), change, typing);
+  store();
+}
+
+function show(draft) {
+  remember(null);
+  Object.assign(session.view, { request: "", focus: "", open: null });
+  commit(draft, REPLACE);
+}
+
+/** Swap the whole draft for a packed one. Undo brings the old one back, even after a reload. */
+export function replace(packed) {
+  const draft = unpack(packed);
+  const before = pack(session.draft);
+  if (pack(draft) !== before) replaced = before;
+  show(draft);
+  store();
+}
+
+export function travel(direction) {
+  if (!stacks[direction].length) return;
+  stacks[direction === "undo" ? "redo" : "undo"].push(session.draft);
+  typingAt = null;
+  const draft = stacks[direction].pop();
+  if (draft.requests.length !== session.draft.requests.length) session.view.request = "";
+  commit(draft, REPLACE);
+  store();
+}
+
+/** Take up the stored draft, if it is not the one that this tab knows: after a reload, or after edits in another tab. */
+export async function resume() {
+  const asked = revision;
+  const record = await load(root.dataset.key);
+  if (!record || record.draft === stored || asked !== revision) return;
+  const isOpening = stored === undefined;
+  ({ draft: stored, replaced } = record);
+  if (isOpening && replaced) session.draft = unpack(replaced);
+  if (stored !== pack(session.draft)) show(unpack(stored));
+  session.unfinished = record.unfinished;
+}
+
+source.addEventListener("htmx:after:request", (event) => {
+  if (event.detail.ctx.revision !== revision) event.preventDefault();
+});
+
+source.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (ctx.response.status !== 200) return;
+  roundTrip = performance.now() - ctx.started;
+  undrawn = [];
+  Object.assign(session.view, { request: drawn().dataset.request, focus: drawn().dataset.focus });
+  root.classList.remove("is-checking");
+  emit("drawn");
+});
+
+// The page says that the connection is lost. The draft is safe here, so keep asking until it is back.
+source.addEventListener("htmx:error", ({ detail: { ctx } }) => {
+  if (ctx?.revision === revision) timer = setTimeout(send, RETRY);
+});

@@ -1,0 +1,49 @@
+// Drafts are kept in IndexedDB, since localStorage stops at about 5 MB. Links carry one in their fragment.
+
+const STORE = "drafts";
+const LARGEST_LINK = 64_000_000; // characters, once inflated
+let database;
+
+function result(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** The record kept under `key`, if there is one and the browser lets us read it. */
+export async function load(key) {
+  try {
+    if (!database) {
+      const opening = indexedDB.open("midturn");
+      opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+      database = await result(opening);
+    }
+    return await result(database.transaction(STORE).objectStore(STORE).get(key));
+  } catch {
+    return undefined; // the first save will say so
+  }
+}
+
+/** The write is handed over before this returns, so a reload straight after a keystroke finds it. */
+export function save(key, record) {
+  return new Promise((resolve, reject) => {
+    const transaction = database.transaction(STORE, "readwrite");
+    transaction.oncomplete = resolve;
+    transaction.onabort = reject;
+    transaction.objectStore(STORE).put(record, key);
+    transaction.commit();
+  });
+}
+
+/** The packed draft in a link's fragment. */
+export async function inflate(encoded) {
+  const bytes = Uint8Array.from(atob(encoded.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
+  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw")).pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    text += piece.value;
+    if (text.length > LARGEST_LINK) throw new RangeError("The link's draft is too large.");
+  }
+  return text;
+}

@@ -1,0 +1,128 @@
+"""The workbench: a request editor whose draft lives in the browser. The server checks it, draws it and forgets it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from tutorial.builder.compare import Difference, compare
+from tutorial.builder.draft import Draft, DraftError
+from tutorial.builder.editing.controls import Addition, Control
+from tutorial.builder.editing.form import RowForm, new_messages, row_form
+from tutorial.builder.editing.settings import model_controls
+from tutorial.builder.strip import Strip, draw
+from tutorial.builder.verdicts import Mark, Summary, overall, summarize
+from tutorial.rules import Report, check
+from tutorial.rules.envelope import open_envelope
+from tutorial.site.errors import error_response
+
+
+@dataclass(frozen=True, slots=True)
+class Viewpoint:
+    """What the browser is looking at."""
+
+    request: str = ""  # a position in the conversation; by default the first rejected request, or else the last
+    open: str = ""  # the path of the row whose form is wanted
+    focus: str = ""  # the path around which a long conversation is unfolded
+    tab: str = "blocks"
+
+
+@dataclass
+class Workbench:
+    draft: Draft
+    viewpoint: Viewpoint = field(default_factory=Viewpoint)
+    sent: Sequence[Any] = ()  # requests that came before the draft's: shown and checked, but not editable
+
+    @cached_property
+    def report(self) -> Report:
+        """A view that has already checked `sent` and the draft's requests may assign its report instead."""
+        return check([*self.sent, *self.draft.requests], platform=self.draft.platform)
+
+    @property
+    def last_request(self) -> dict[str, Any]:
+        return self.draft.requests[-1]
+
+    @cached_property
+    def selected(self) -> int:
+        results, asked = self.report.requests, self.viewpoint.request
+        if asked.isdecimal() and len(asked) < 9:
+            return min(int(asked), len(results) - 1)
+        editable = range(len(self.sent), len(results))
+        return next((place for place in editable if overall(results[place]).tone == "fail"), len(results) - 1)
+
+    @property
+    def is_editable(self) -> bool:
+        return self.selected >= len(self.sent)
+
+    @property
+    def at(self) -> str:
+        """The path, in the draft, of the request that edits go to."""
+        return f"requests.{max(self.selected - len(self.sent), 0)}"
+
+    @cached_property
+    def strip(self) -> Strip:
+        request, result = self._request(self.selected), self.report.requests[self.selected]
+        return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=self.is_editable)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarize(self.report.requests[self.selected])
+
+    @property
+    def timeline(self) -> list[Mark]:
+        return [overall(result) for result in self.report.requests]
+
+    @property
+    def model_controls(self) -> list[Control]:
+        return model_controls(self.at, self._request(self.selected)["body"], self.draft.platform)
+
+    @cached_property
+    def form(self) -> RowForm | None:
+        row = next((row for row in self.strip.rows if row.path == self.viewpoint.open and not row.folded), None)
+        return row_form(self.at, self._request(self.selected), row) if row else None
+
+    @property
+    def new_messages(self) -> list[Addition]:
+        return new_messages(self.at, self._request(self.selected)["body"], self.strip.message_count, at_end=True)
+
+    @property
+    def differences(self) -> list[Difference]:
+        before, after = (open_envelope(self._request(place)).body for place in (self.selected - 1, self.selected))
+        return compare(before, after)
+
+    def reply(
+        self, request: HttpRequest, template: str = "builder/reply.html", context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        """The regions that a check renews. A template of your own calls the `reply` macro and adds its regions."""
+        html = render_to_string(template, {"bench": self, **(context or {})}, request)
+        response = HttpResponse(html.encode(errors="replace"))  # JSON may hold half of a surrogate pair
+        add_never_cache_headers(response)
+        return response
+
+    def _request(self, place: int) -> Any:
+        return self.sent[place] if place < len(self.sent) else self.draft.requests[place - len(self.sent)]
+
+
+def takes_workbench(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Call `view(request, bench, ...)` with the workbench that was posted, or say why it cannot be read."""
+
+    @require_POST
+    @wraps(view)
+    def reading(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        posted = request.POST
+        viewpoint = Viewpoint(*(posted.get(name, "") for name in ("request", "open", "focus", "tab")))
+        try:
+            return view(request, Workbench(Draft.unpack(posted.get("draft", "")), viewpoint), *args, **kwargs)
+        except DraftError as error:
+            remedy = str(error)
+        except RecursionError:
+            remedy = _("Its JSON is nested too deeply. Undo the last change.")
+        return error_response(request, 422, _("This draft cannot be checked"), remedy)
+
+    return reading

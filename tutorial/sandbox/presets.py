@@ -1,0 +1,76 @@
+"""Conversations to start from, in the notation of the rulebook's examples."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from tutorial.builder.draft import Draft
+from tutorial.builder.text import per_language
+from tutorial.rules.examples import expand
+
+AGENT = {"tools": ["get_order"], "system": "HANDBOOK", "cache_control": {"type": "ephemeral"}}
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    name: str
+    title: str
+    hint: str
+    draft: Draft
+    packed: str
+
+
+@per_language
+def presets() -> list[Preset]:
+    """The sandbox opens on the first."""
+    question = "user: " + _("Is order 4417 on its way?")
+    call, result = "assistant: <thinking a> | <call 1> get_order", "user: <result 1> " + _("Shipped on Monday.")
+    answer, follow_up = "assistant: <thinking b> | " + _("Yes, it left on Monday."), "user: " + _("Can I cancel it?")
+    instruction = "system: " + _("Refunds over 200 euros now need approval.")
+    reminder = "reminder: " + _("Quote the order number in your answer.")
+    loop = [question, call, result]
+    later = [*loop, answer, follow_up]
+
+    def history(**last: Any) -> dict[str, Any]:
+        return {**AGENT, "messages": [question], "then": [{"messages": loop}, {"messages": later, **last}]}
+
+    return [
+        _preset(
+            "split-call",
+            _("A system message splits a tool call"),
+            _("Move it below the result."),
+            {**AGENT, "messages": [question], "then": [{"messages": [question, call, instruction, result]}]},
+        ),
+        _preset(
+            "appended",
+            _("An instruction, appended"),
+            _("All is well. Edit an early message and watch."),
+            history(messages=[*later, instruction]),
+        ),
+        _preset(
+            "edited-prompt",
+            _("The date changes in the prompt"),
+            _("Put the prompt back and append the date."),
+            {**history(system=_("Today is Wednesday.") + " HANDBOOK"), "system": _("Today is Tuesday.") + " HANDBOOK"},
+        ),
+        _preset(
+            "deleted-reminder",
+            _("An old reminder is deleted"),
+            _("Compare it with the request before."),
+            {**AGENT, "betas": ["clear-at"], "messages": [question, reminder], "then": [{"messages": loop}]},
+        ),
+        _preset(
+            "added-tool",
+            _("A tool joins halfway"),
+            _("Declare it in a message instead."),
+            history(tools=["get_order", "cancel_order"]),
+        ),
+        _preset("blank", _("A blank request"), _("Build your own, or paste it as JSON."), {"messages": [question]}),
+    ]
+
+
+def _preset(name: str, title: str, hint: str, notation: dict[str, Any]) -> Preset:
+    example = expand(notation)
+    draft = Draft.of(example.requests, platform=example.platform)
+    return Preset(name, title, hint, draft, draft.pack())

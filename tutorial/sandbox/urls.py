@@ -1,0 +1,13 @@
+from django.urls import path
+
+from tutorial.sandbox import api, reference, views
+
+app_name = "sandbox"
+urlpatterns = [
+    path("sandbox/", views.home, name="home"),
+    path("sandbox/check/", views.check_draft, name="check"),
+    path("rules/", reference.rule_index, name="rules"),
+    path("rules/<slug:rule_id>/", reference.rule_page, name="rule"),
+    path("models/", reference.model_table, name="models"),
+]
+api_urlpatterns = [path("api/check", api.check_conversation)]
