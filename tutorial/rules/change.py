@@ -71,7 +71,7 @@ def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
     was, now = old[0], new[0]
     old_survives = any(item.key == was.key for item in new)
     new_existed = any(item.key == now.key for item in old)
-    shift = _message_number(now.path) - _message_number(was.path)
+    shift = message_number(now.path) - message_number(was.path)
     if shift > 0 or (not shift and new_existed and not old_survives):
         return Change(was.path, old=was.raw)
     if shift < 0 or (old_survives and not new_existed):
@@ -84,7 +84,7 @@ def section_of(path: str) -> str:
     return ".".join(path.split(".")[: 2 if path.startswith("messages") else 1])
 
 
-def _message_number(path: str) -> int:
+def message_number(path: str) -> int:
     return int(path.split(".")[1]) if path.startswith("messages.") else -1
 
 

@@ -37,7 +37,9 @@ class Replay:
 
     def send(self, request: object) -> RequestReport:
         """Check a request and make it part of the conversation."""
-        trial = self.try_out(request)
+        return self.commit(self.try_out(request))
+
+    def commit(self, trial: Trial) -> RequestReport:
         rejected = trial.report.verdict == "rejected"
         self._cache.commit(trial.visit, rejected=rejected)
         if not rejected:

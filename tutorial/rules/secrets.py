@@ -21,6 +21,15 @@ _LABELLED = (
     r"(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{12,}",
     r"(://[^\s/:@]{1,64}:)[^\s/@]{1,256}(?=@)",
 )
+# Not masked, since reports are full of ids and addresses, but never brought back once removed.
+_PERSONAL = (
+    r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[a-zA-Z]{2,}",
+    r"\b(?:\d{4}[ -]?){3}\d{3,4}\b|\b\d{3}-\d{2}-\d{4}\b|\+\d[\d ()-]{7,16}\d",  # card, SSN, phone
+    r"\b[A-Z]{6}\d{2}[A-Z]\d{2}[A-Z]\d{3}[A-Z]\b|\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]{4}){3,7}",  # codice fiscale, IBAN
+    r"\b(?=[A-Za-z]{0,23}\d)[A-Za-z0-9]{24,}\b",  # anything that looks random
+    r"(?i:\b(?:ignore|disregard|ignora)\b[^.\n]{0,30}\b(?:instructions|istruzioni)\b)",  # injected text
+    r"(?i:passw(?:or)?d|passphrase|passcode|\bpin)\b[^.\n]{0,30}?(?::| is| è) \S+",
+)
 _PATTERN = "|".join(_TOKENS + _LABELLED)
 
 
@@ -28,8 +37,6 @@ def mask(text: str) -> str:
     return re.sub(_PATTERN, lambda found: (found[found.lastindex] if found.lastindex else "") + MASK, text)
 
 
-def secrets_in(text: str) -> set[str]:
-    return {
-        text[found.end(found.lastindex) : found.end()] if found.lastindex else found[0]
-        for found in re.finditer(_PATTERN, text)
-    }
+def sensitive_in(text: str) -> set[str]:
+    """Whatever looks like a credential, personal data or an injected instruction."""
+    return {found[0] for found in re.finditer("|".join((_PATTERN, *_PERSONAL)), text)}

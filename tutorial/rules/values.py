@@ -10,8 +10,9 @@ from typing import Any
 Json = Any
 JsonObject = dict[str, Any]
 
+TOO_DEEP = "[nested too deeply to be checked]"
 _MAX_DEPTH = 120
-_MAX_INTEGER = 10**100
+_MAX_INTEGER = 10**4299  # Python refuses to print a longer one
 # Later versions of the format depend on which objects are shared, so equal values would get different keys.
 _MARSHAL_VERSION = 2
 
@@ -23,7 +24,7 @@ def plain(value: object, depth: int = 0) -> Json:
     if type(value) is str:
         return value
     if depth > _MAX_DEPTH:
-        return None
+        return TOO_DEEP
     depth += 1
     if isinstance(value, dict):
         return {str(key): item if type(item) is str else plain(item, depth) for key, item in value.items()}

@@ -59,7 +59,8 @@ class Records:
         """A reply belongs to the request that it continues. Failing that, to the request before this one."""
         unmatched = []
         for reply in replies:
-            if sent := self._by_end.get(reply.start.digest):
+            sent = self._by_end.get(reply.start.digest)
+            if sent and not (sent.answered and self._holds_known_block(reply)):
                 self._record(reply, sent)
             else:
                 unmatched.append(reply)
@@ -75,6 +76,10 @@ class Records:
             for _, block in reply.parts:
                 if block.type in THINKING_TYPES:
                     self.blocks.setdefault(signature_of(block), None)
+
+    def _holds_known_block(self, reply: Reply) -> bool:
+        """Then the turn is an earlier response, and its new thinking was merged in from a later one."""
+        return any(signature_of(block) in self.blocks for _, block in reply.parts if block.type in THINKING_TYPES)
 
     def _record(self, reply: Reply, sent: Sent) -> None:
         sent.answered = True

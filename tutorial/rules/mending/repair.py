@@ -1,0 +1,52 @@
+"""What `repairs` and `fix` return."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tutorial.rules.report import Finding
+from tutorial.rules.values import JsonObject
+
+
+class Note(NamedTuple):
+    """One sentence of words.toml."""
+
+    key: str
+    params: Mapping[str, object] = {}
+
+    def say(self, lang: str) -> str:
+        return _words()[self.key][lang].format_map(self.params)
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    finding: Finding
+    notes: tuple[Note, ...]
+    request: JsonObject | None = field(default=None, repr=False)  # the mended envelope; None when none is safe
+
+    @property
+    def rule(self) -> str:
+        return self.finding.rule
+
+    @property
+    def path(self) -> str:
+        return self.finding.path
+
+    def describe(self, lang: str = "en") -> str:
+        """What was done or, without a request, why nothing was and what you can do."""
+        sentences = [note.say(lang) for note in self.notes]
+        return " ".join(sentences if self.request else [*sentences, self.finding.remedy(lang)])
+
+
+class Fixed(NamedTuple):
+    request: JsonObject  # an envelope; its `headers` are None if they were unknown and no repair needed one
+    applied: list[Repair]
+    declined: list[Repair]
+
+
+@cache
+def _words() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
