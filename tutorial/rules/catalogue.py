@@ -41,7 +41,7 @@ class Rule:
     @property
     def api_error(self) -> str | None:
         """The API's own wording, with stand-ins for the parts that vary."""
-        return self.api_error_for({})
+        return self.error({})
 
     @property
     def wordings(self) -> list[str]:
@@ -69,7 +69,7 @@ class Rule:
     def remedy(self, lang: str, params: Mapping[str, object]) -> str:
         return self._words("remedy", lang, params)
 
-    def api_error_for(self, params: Mapping[str, object]) -> str | None:
+    def error(self, params: Mapping[str, object]) -> str | None:
         template = self._variant(params).get("api_error", self._entry.get("api_error"))
         return _fill(template, params) if template else None
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from tutorial.rules.facts.tables import table
 
 DEFAULT_MODEL = "claude-opus-5-6"
+STRICT_VERSION = "2026-10-21"  # the API version that the 2.x SDKs send
 # A platform wraps the plain id: us.anthropic.claude-haiku-4-5-20251001-v1:0, claude-haiku-4-5@20251001.
 _SPELLING = re.compile(r"(?:arn:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z0-9-]+?)(?:[-@](\d{8}))?(?:-v1(?::0)?)?")
 
@@ -35,6 +36,7 @@ class Model(NamedTuple):
     prices: Prices
     long_prompt: tuple[int, Prices] | None
     thinking_types: tuple[str, ...]
+    thinks_by_default: bool
     effort_levels: tuple[str, ...]
     takes: frozenset[str]
     quirks: frozenset[str]
@@ -66,6 +68,7 @@ class Platform(NamedTuple):
     doubts: tuple[str, ...] = ()
     no_system_messages: tuple[str, ...] = ()
     no_effort_messages: tuple[str, ...] = ()
+    prefix_check_models: tuple[str, ...] = ()  # empty when every model that has the check runs it here
 
     def spell(self, model_id: str) -> str:
         return self.spelling.format(id=model_id)
@@ -137,8 +140,13 @@ def betas() -> Mapping[str, list[str]]:
 
 
 @cache
+def familiar_betas() -> frozenset[str]:
+    return frozenset(table("betas")["familiar"]["values"].split()).union(*betas().values())
+
+
+@cache
 def checked() -> date:
     """The day on which the stalest row was last compared with its sources."""
-    rows = [*table("models").values(), *table("platforms").values(), table("betas")]
+    rows = [*table("models").values(), *table("platforms").values(), table("betas"), table("shapes")]
     oldest: date = min(row["checked"] for row in rows if "checked" in row)
     return oldest

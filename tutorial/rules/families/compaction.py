@@ -1,0 +1,68 @@
+"""Compaction, on demand and by threshold, and context editing."""
+
+from collections.abc import Iterator
+
+from tutorial.rules import facts
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import Block, Request
+from tutorial.rules.target import needs_beta, platform_of, rejected, rejected_if, thinking_is_off, uncertain
+from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
+from tutorial.rules.values import as_list, dig
+
+
+def _parameters(request: Request) -> Iterator[Finding]:
+    if request.get("compaction") is not None:
+        yield from _on_demand(request, "compaction")
+        if request.get("context_management") is not None:
+            yield rejected("compaction-request-refused", "compaction")
+    if request.get("context_management") is None:
+        return
+    edits = [dig(edit, "type") for edit in as_list(request.get("context_management", "edits"))]
+    if "compact_20260112" in edits:
+        yield from needs_beta(request, "threshold-compaction", "compaction-without-beta", "context_management")
+    elif not request.has_beta(*facts.betas()["threshold-compaction"]):
+        yield from needs_beta(request, "context-editing", "compaction-without-beta", "context_management")
+    if "clear_thinking_20251015" in edits:
+        index = edits.index("clear_thinking_20251015")
+        if index:
+            yield rejected("clear-thinking-misused", f"context_management.edits.{index}")
+        elif thinking_is_off(request):
+            yield rejected("clear-thinking-misused", "context_management.edits.0", variant="off")
+
+
+def _on_demand(request: Request, path: str) -> Iterator[Finding]:
+    if "on-demand-compaction" in platform_of(request).lacks:
+        # Without a model id we cannot tell which of Bedrock's two endpoints is meant.
+        yield rejected_if(request.model_id is not None, "compaction-not-on-platform", path)
+    else:
+        yield from needs_beta(request, "on-demand-compaction", "compaction-without-beta", path, variant="on-demand")
+
+
+def _request(request: Request) -> Iterator[Finding]:
+    summaries = request.blocks_of("compaction")
+    signed = [block for block in summaries if block.raw.get("signature") is not None]
+    if signed:
+        yield from _on_demand(request, signed[0].path)
+        yield from _placement(request, signed)
+    elif summaries and request.betas_known and not any(beta.startswith("compact-") for beta in request.betas):
+        beta = facts.betas()["threshold-compaction"][0]
+        yield uncertain("compaction-without-beta", summaries[0].path, beta=beta, variant="on-demand")
+    if request.get("compaction") is not None and request.turns and request.turns[-1].blocks:
+        last = request.turns[-1].blocks[-1]
+        if last.type in SERVER_CALL_TYPES or is_server_result(last):
+            certain = last.type in SERVER_CALL_TYPES
+            yield rejected_if(certain, "compaction-request-refused", last.path, variant="unfinished")
+
+
+def _placement(request: Request, signed: list[Block]) -> Iterator[Finding]:
+    first = signed[0]
+    if len(signed) > 1:
+        yield rejected("compaction-block-repeated", signed[1].path)
+    elif first.message or first.index or request.messages[0].role == "system":
+        # Whether a message that shows the model nothing may come first is not documented.
+        certain = not first.message or first.index > 0 or any(each.blocks for each in request.messages[: first.message])
+        yield rejected_if(certain, "compaction-block-misplaced", first.path)
+
+
+FAMILY = Family(parameters=_parameters, request=_request)

@@ -1,0 +1,95 @@
+"""Empty turns, blocks in the wrong role, and how a conversation may end."""
+
+from collections.abc import Iterator, Sequence
+
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import THINKING_TYPES, TOOL_CHANGE_TYPES, Block, Request, Turn
+from tutorial.rules.target import advice, model_of, refused_by_strict_version, rejected, rejected_if
+from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
+
+_MOST_MESSAGES = 100_000
+_FORBIDDEN = {
+    "user": THINKING_TYPES | TOOL_CHANGE_TYPES | SERVER_CALL_TYPES | {"tool_use"},
+    "assistant": TOOL_CHANGE_TYPES | {"tool_result", "image", "search_result"},
+}
+_HOME = {"tool_addition": "system", "tool_removal": "system"}
+
+
+def _parameters(request: Request) -> Iterator[Finding]:
+    yield from _texts(request.system, "system")
+
+
+def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+    role, types = turn.role, turn.types
+    if "text" in types:
+        yield from _texts(turn.blocks, "messages", judge_blank=role != "system")
+    if role not in _FORBIDDEN:
+        return
+    if not types.isdisjoint(_FORBIDDEN[role]):
+        yield from (_in_wrong_role(block, role) for block in turn.blocks if block.type in _FORBIDDEN[role])
+    if role == "assistant":
+        if "document" in types:
+            for block in turn.blocks:
+                yield from refused_by_strict_version(request, block.path) if block.type == "document" else ()
+    elif "text" in types:
+        for block in turn.blocks:
+            if block.type == "text" and block.raw.get("citations"):
+                yield from refused_by_strict_version(request, f"{block.path}.citations")
+    elif not turn.blocks and all(message.content in ("", []) for message in turn.messages):
+        yield rejected("empty-user-message", turn.messages[0].path, index=turn.start)
+
+
+def _texts(blocks: Sequence[Block], where: str, judge_blank: bool = True) -> Iterator[Finding]:
+    blank = []
+    for block in blocks:
+        if block.text.isspace():
+            blank.append(block)
+        elif not block.text and block.type == "text" and block.raw.get("text") == "":
+            rule = "empty-text" if block.marker is None else "marker-on-empty-text"
+            yield rejected(rule, block.path, where=where)
+    if blank and judge_blank and len(blank) == len(blocks):
+        yield rejected("blank-text", blank[0].path, where=where)
+
+
+def _in_wrong_role(block: Block, role: str) -> Finding:
+    home = _HOME.get(block.type, "assistant" if role == "user" else "user")
+    variant = "thinking" if block.type in THINKING_TYPES else block.type
+    certain = block.type not in SERVER_CALL_TYPES
+    params = {"variant": variant, "kind": block.type, "role": role, "home": home, "index": block.message}
+    return rejected_if(certain, "block-in-wrong-role", block.path, **params)
+
+
+def _request(request: Request) -> Iterator[Finding]:
+    if len(request.messages) > _MOST_MESSAGES:
+        yield rejected("too-many-messages", "messages", count=len(request.messages), limit=_MOST_MESSAGES)
+    if not request.messages:
+        if request.get("messages") == []:
+            yield rejected("no-messages", "messages")
+        return
+    # An effort message shows the model nothing, so the turn before it may still be the end.
+    last = next((turn for turn in reversed(request.turns) if turn.role != "system" or turn.blocks), None)
+    if last is None or (last.role == "assistant" and not last.blocks and len(request.turns) == 1):
+        yield rejected_if(False, "no-messages", "messages", variant="silent")
+    elif last.role == "assistant" and last.blocks:
+        yield from _final_assistant_turn(request, last)
+
+
+def _final_assistant_turn(request: Request, turn: Turn) -> Iterator[Finding]:
+    block, model = turn.blocks[-1], model_of(request)
+    resumes = block.type in SERVER_CALL_TYPES or is_server_result(block) or block.type == "compaction"
+    asks_no_reply = request.get("compaction") or request.get("resumption", "token")
+    if resumes or asks_no_reply or request.get("fallback_credit_token") or "tool_use" in turn.types:
+        return
+    is_last, path = turn is request.turns[-1], f"messages.{block.message}"
+    if model and "prefill" not in model.takes:
+        yield rejected_if(is_last, "prefill-unsupported", path, model=model.name)
+    elif block.type == "thinking":
+        yield rejected_if(is_last, "ends-in-thinking", block.path, index=block.message)
+    elif block.text[-1:].isspace():
+        yield rejected_if(is_last, "prefill-ends-in-whitespace", block.path)
+    elif request.model_id is None:
+        yield advice("prefill-unsupported", path, variant="no-model")
+
+
+FAMILY = Family(parameters=_parameters, turn=_turn, request=_request)

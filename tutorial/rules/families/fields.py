@@ -1,0 +1,58 @@
+"""Missing, unknown and mistyped fields, anywhere in the request."""
+
+from collections.abc import Iterator, Sequence
+
+from tutorial.rules import facts
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import Message, Request
+from tutorial.rules.shapes import Fault, shape
+from tutorial.rules.target import rejected, uncertain
+
+_ROLES = ("user", "assistant", "system")
+
+
+def _parameters(request: Request) -> Iterator[Finding]:
+    yield from _report(shape("request").faults(request.body), "")
+    if request.fragment:
+        return
+    # Bedrock and Vertex take the model in the address, and their version in the body.
+    model_in_address = request.platform in ("bedrock", "vertex") or "anthropic_version" in request.body
+    if "model" not in request.body and request.model_id is None and not model_in_address:
+        yield from _report([Fault("missing-field", {}).under("model")], "")
+    if "max_tokens" not in request.body:
+        yield from _report([Fault("missing-field", {}).under("max_tokens")], "")
+
+
+def _tools(request: Request) -> Iterator[Finding]:
+    faults_of = shape("tool").faults
+    for tool in request.tools:
+        if faults := faults_of(tool.value):
+            yield from _report(faults, tool.path)
+
+
+def _message(request: Request, message: Message) -> Iterator[Finding]:
+    role = message.role
+    if role not in _ROLES and type(message.raw.get("role")) is str:
+        yield rejected("unknown-role", f"{message.path}.role", role=role[:80])
+        return
+    if faults := shape("system-message" if role == "system" else "message").faults(message.value):
+        yield from _report(faults, message.path)
+    if type(message.content) is list:
+        faults_of = shape("block").faults
+        for block in message.blocks:
+            if faults := faults_of(block.value):
+                yield from _report(faults, block.path)
+
+
+def _report(faults: Sequence[Fault], parent: str) -> Iterator[Finding]:
+    for fault in faults:
+        path, api_path = (f"{parent}{tail}".removeprefix(".") for tail in (fault.path, fault.api_path))
+        params = fault.params | {"api_path": api_path, "field": path.rpartition(".")[2][:80]}
+        if fault.rule.startswith("unknown-"):
+            yield uncertain(fault.rule, path, checked=facts.checked().isoformat(), **params)
+        else:
+            yield rejected(fault.rule, path, **params)
+
+
+FAMILY = Family(parameters=_parameters, tools=_tools, message=_message)

@@ -1,0 +1,79 @@
+"""Where `cache_control` may stand, how often, and in which order of lifetimes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import THINKING_TYPES, Block, Message, Request
+from tutorial.rules.target import platform_of, rejected, uncertain
+from tutorial.rules.toolbox import definition_in
+from tutorial.rules.values import Json, as_list, dig
+
+_MOST_MARKERS = 4
+
+
+class _Marker(NamedTuple):
+    path: str
+    ttl: Json
+
+
+def _message(request: Request, message: Message) -> Iterator[Finding]:
+    if "tool_result" not in message.types:
+        return
+    for block in message.blocks:
+        for index, part in enumerate(as_list(block.raw.get("content")) if block.type == "tool_result" else ()):
+            if dig(part, "cache_control") is not None:
+                yield rejected("marker-inside-result", f"{block.path}.content.{index}.cache_control")
+
+
+def _request(request: Request) -> Iterator[Finding]:
+    markers = _explicit(request)
+    count = len(markers)
+    if (automatic := request.get("cache_control")) is not None:
+        count += 1
+        if "automatic-caching" in platform_of(request).doubts:
+            yield uncertain("automatic-caching-on-bedrock", "cache_control")
+        last = _last_cacheable(request)
+        if last is None or last.marker is None:
+            markers.append(_Marker("cache_control", _ttl(automatic)))
+        elif _ttl(last.marker) != _ttl(automatic):
+            yield rejected("automatic-ttl-conflict", f"{last.path}.cache_control")
+    if count > _MOST_MARKERS:
+        fifth = markers[_MOST_MARKERS].path if len(markers) > _MOST_MARKERS else "cache_control"
+        yield rejected("too-many-markers", fifth, count=count)
+    short = None
+    for marker in markers:
+        if marker.ttl == "5m":
+            short = short or marker
+        elif marker.ttl == "1h" and short:
+            yield rejected("ttl-out-of-order", marker.path, earlier=short.path)
+            return
+
+
+def _explicit(request: Request) -> list[_Marker]:
+    placed = [(block, f"{block.path}.cache_control", block.marker) for block in request.markers]
+    inside = [
+        (block, f"{block.path}.tool.definition.cache_control", marker)
+        for block in request.blocks_of("tool_addition")
+        if (marker := definition_in(block.raw).get("cache_control")) is not None
+    ]
+    if inside:
+        placed = sorted(placed + inside, key=lambda each: (each[0].message, each[0].message >= 0 and each[0].index))
+    return [_Marker(path, _ttl(marker)) for _, path, marker in placed]
+
+
+def _ttl(marker: Json) -> Json:
+    return dig(marker, "ttl") or "5m"
+
+
+def _last_cacheable(request: Request) -> Block | None:
+    """The block that top-level `cache_control` marks."""
+    for message in reversed(request.messages):
+        for block in () if message.turn_scoped else reversed(message.blocks):
+            if block.type not in THINKING_TYPES:
+                return block
+    return None
+
+
+FAMILY = Family(message=_message, request=_request)

@@ -1,0 +1,79 @@
+"""Every `tool_use` has exactly one `tool_result`, at the start of the next user turn."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from tutorial.rules.family import LOOKAHEAD, Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import Block, Request, Turn
+from tutorial.rules.target import continues_a_thread, rejected, rejected_if
+
+
+def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+    if turn.role == "assistant" and "tool_use" in turn.types:
+        yield from _calls(request, turn)
+    elif turn.role == "user" and "tool_result" in turn.types:
+        yield from _results(request, turn)
+
+
+def _calls(request: Request, turn: Turn) -> Iterator[Finding]:
+    calls: dict[str, Block] = {}
+    for block in turn.blocks:
+        if block.type == "tool_use" and (call_id := block.string("id")):
+            calls.setdefault(call_id, block)
+            if request.first_call(call_id) is not block:
+                yield rejected("tool-id-repeated", block.path, id=call_id)
+    answer = _answer(request, turn)
+    leading = [block.string("tool_use_id") for block in takewhile(lambda block: block.type == "tool_result", answer)]
+    if leading == list(calls) or calls.keys() <= set(leading):
+        return
+    answered = {block.string("tool_use_id") for block in answer if block.type == "tool_result"}
+    missing = [call_id for call_id in calls if call_id not in answered]
+    if not missing:
+        intruder, late = answer[len(leading)], ", ".join(sorted(answered - set(leading)))
+        yield rejected("content-before-tool-result", intruder.path, index=intruder.message, ids=late[:300])
+    elif answered <= calls.keys() and "tool_result" not in turn.types:  # otherwise the stray result is the fault
+        index = answer[0].message if answer else turn.end - 1
+        yield rejected("tool-call-unanswered", calls[missing[0]].path, index=index, ids=", ".join(missing)[:300])
+
+
+def _answer(request: Request, turn: Turn) -> list[Block]:
+    """The user blocks that follow an assistant turn. A system message among them is a fault of placement."""
+    blocks: list[Block] = []
+    for later in request.turns[turn.number + 1 : turn.number + 1 + LOOKAHEAD]:
+        if later.role == "user":
+            blocks += later.blocks
+        elif later.role != "system":
+            break
+    return blocks
+
+
+def _results(request: Request, turn: Turn) -> Iterator[Finding]:
+    asker = _asker(request, turn)
+    calls = {block.string("id") for block in asker.blocks if block.type == "tool_use"} if asker else set()
+    seen = set()
+    for block in turn.blocks:
+        if block.type != "tool_result" or type(call_id := block.raw.get("tool_use_id")) is not str:
+            continue
+        if call_id in seen:
+            yield rejected_if(not _keeps_calls_open(request), "tool-result-repeated", block.path, id=call_id)
+        elif call_id not in calls and (asker or not continues_a_thread(request)):
+            yield rejected_if(not _keeps_calls_open(request), "tool-result-without-call", block.path, id=call_id)
+        seen.add(call_id)
+        if block.raw.get("is_error") is True and block.raw.get("content") in (None, "", []):
+            yield rejected("error-result-empty", block.path)
+
+
+def _asker(request: Request, turn: Turn) -> Turn | None:
+    for earlier in reversed(request.turns[max(0, turn.number - LOOKAHEAD) : turn.number]):
+        if earlier.role == "assistant":
+            return earlier
+    return None
+
+
+def _keeps_calls_open(request: Request) -> bool:
+    """With the wait tool, a result may say `running` and be followed by more, turns later."""
+    return any(tool.type.startswith("wait_") for tool in request.tools)
+
+
+FAMILY = Family(turn=_turn)

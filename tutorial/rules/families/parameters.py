@@ -1,0 +1,79 @@
+"""The remaining top-level parameters, the beta header itself, and the size of the request."""
+
+import re
+from collections.abc import Iterator
+
+from tutorial.rules import facts
+from tutorial.rules.facts.tables import table
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import Request
+from tutorial.rules.target import (
+    continues_a_thread,
+    model_of,
+    needs_beta,
+    platform_of,
+    rejected,
+    rejected_if,
+    uncertain,
+)
+from tutorial.rules.values import as_list, as_text, compact_json
+
+_EMAIL = re.compile(r"[^@\s]@[\w-]+\.[a-zA-Z]{2}")
+
+
+def _parameters(request: Request) -> Iterator[Finding]:
+    yield from _betas(request)
+    yield from _values(request)
+    model, platform = model_of(request), platform_of(request)
+    if model and request.get("inference_geo") is not None and "inference-geo" not in model.takes:
+        yield rejected("parameter-unsupported", "inference_geo", target=model.name, model=request.model_id)
+    if request.get("diagnostics") is not None and "diagnostics" in (*platform.lacks, *platform.doubts):
+        certain = "diagnostics" in platform.lacks
+        yield rejected_if(certain, "parameter-unsupported", "diagnostics", target=platform.name, variant="platform")
+    if continues_a_thread(request):
+        yield uncertain("history-held-by-server", "thread")
+
+
+def _betas(request: Request) -> Iterator[Finding]:
+    for field in ("speed", "output_format"):
+        if request.get(field) is not None:
+            yield from needs_beta(request, field.replace("_", "-"), "beta-missing", field, variant=field)
+    for path, start in table("betas")["likely"].items():
+        if (
+            request.betas_known
+            and request.get(*path.split("."))
+            and not any(b.startswith(start) for b in request.betas)
+        ):
+            newest = max(beta for beta in facts.familiar_betas() if beta.startswith(start))
+            yield uncertain("beta-missing", path, beta=newest)
+    for beta in sorted(request.betas - facts.familiar_betas()):
+        yield uncertain("unknown-beta", "anthropic-beta", beta=beta[:80], checked=facts.checked())
+    platform = platform_of(request)
+    if "inline-tools" in platform.lacks:
+        for beta in request.betas.intersection(facts.betas()["inline-tools"]):
+            yield uncertain("unknown-beta", "anthropic-beta", beta=beta, variant="platform", platform=platform.name)
+
+
+def _values(request: Request) -> Iterator[Finding]:
+    if request.get("stream") is True and request.get("max_tokens") == 0:
+        yield rejected("value-refused", "stream", variant="stream")
+    for index, sequence in enumerate(as_list(request.get("stop_sequences"))):
+        if type(sequence) is str and not sequence.strip():
+            yield rejected("value-refused", f"stop_sequences.{index}", variant="blank-stop" if sequence else None)
+    if _EMAIL.search(as_text(request.get("metadata", "user_id"))[:512]):
+        yield rejected("value-refused", "metadata.user_id", variant="email")
+
+
+def _request(request: Request) -> Iterator[Finding]:
+    platform = platform_of(request)
+    limit = platform.max_request_mb
+    if request.size < limit * 900_000:  # only an estimate, so measure whatever comes close
+        return
+    size = len(compact_json(request.body).encode(errors="replace"))
+    if size > limit * 10**6:  # the sources do not say which megabyte they mean
+        params = {"size": round(size / 10**6, 1), "limit": limit, "platform": platform.name}
+        yield rejected_if(size > limit * 2**20, "request-too-large", "messages", **params)
+
+
+FAMILY = Family(parameters=_parameters, request=_request)

@@ -1,0 +1,41 @@
+"""`temperature`, `top_p` and `top_k`, which the newer models and the newer API version have given up."""
+
+from collections.abc import Iterator
+
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import Request
+from tutorial.rules.target import model_of, refused_by_strict_version, rejected, rejected_if
+
+# The values that amount to leaving the parameter out.
+_NEUTRAL = {"temperature": 1, "top_p": 0.99, "top_k": -1}
+_LOWEST_TOP_P_WHILE_THINKING = 0.95
+
+
+def _parameters(request: Request) -> Iterator[Finding]:
+    given = {name: value for name in _NEUTRAL if type(value := request.get(name)) in (int, float)}
+    model = model_of(request)
+    for name, value in given.items():
+        by_version = refused_by_strict_version(request, name)
+        by_value = [] if any(each.outcome == "rejected" for each in by_version) else list(_value(request, name, value))
+        yield from by_value or by_version
+    if model and "temperature" in given and "top_p" in given:
+        yield rejected_if("sampling" in model.takes, "sampling-conflict", "top_p", variant="both")
+
+
+def _value(request: Request, name: str, value: float) -> Iterator[Finding]:
+    model, mode = model_of(request), request.get("thinking", "type")
+    if value == _NEUTRAL[name]:
+        return
+    if name != "top_k" and -1 < value < 0:
+        yield rejected("out-of-range", name, api_path=name, field=name, limit=0, variant="unit")
+    elif mode in ("enabled", "adaptive") and (name != "top_p" or 0 <= value < _LOWEST_TOP_P_WHILE_THINKING):
+        when = "enabled or in adaptive mode" if mode == "adaptive" else "enabled"
+        yield rejected("sampling-conflict", name, variant=name, name=name, when=when)
+    elif model and "sampling" not in model.takes:
+        yield rejected("sampling-unsupported", name, name=name, model=model.name)
+    elif value == -1:  # an old way of saying "unset", which some models may still take
+        yield rejected_if(False, "out-of-range", name, api_path=name, field=name, limit=0, variant="unit")
+
+
+FAMILY = Family(parameters=_parameters)

@@ -1,0 +1,91 @@
+"""Calls that the API runs itself: what may follow one that has no result yet."""
+
+from collections.abc import Iterator
+
+from tutorial.rules.family import LOOKAHEAD, Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import Block, Request, Turn
+from tutorial.rules.target import continues_a_thread, rejected, rejected_if, uncertain
+from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result, offered_names, tools_are_known
+from tutorial.rules.values import as_list, as_text, dig
+
+
+def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+    if turn.role != "assistant" or turn.types.isdisjoint(SERVER_CALL_TYPES):
+        return
+    later = request.turns[turn.number + 1 : turn.number + 1 + LOOKAHEAD]
+    reply = next((each for each in later if each.role == "assistant"), None)
+    between = later[: later.index(reply)] if reply else later
+    for call in _open_calls(turn):
+        name = "mcp" if call.type == "mcp_tool_use" else call.string("name")
+        params = {"index": call.message, "name": name, "id": call.string("id")}
+        answered = reply is not None and call.string("id") in _result_ids(reply)
+        # Code execution stays open for as long as its code keeps calling your tools.
+        abandoned = reply is not None and not answered and "tool_use" not in reply.types
+        intruders = [block for each in between for block in each.blocks if _interrupts(block, each, turn)]
+        if intruders and "tool_use" in turn.types:
+            yield rejected_if(not answered, "text-during-server-call", intruders[0].path, **params)
+        elif intruders or abandoned:
+            yield rejected_if(not answered, "server-call-unanswered", call.path, **params)
+
+
+def _open_calls(turn: Turn) -> list[Block]:
+    answered = _result_ids(turn)
+    return [block for block in turn.blocks if block.type in SERVER_CALL_TYPES and block.string("id") not in answered]
+
+
+def _result_ids(turn: Turn) -> set[str]:
+    return {block.string("tool_use_id") for block in turn.blocks if is_server_result(block)}
+
+
+def _interrupts(block: Block, holder: Turn, caller: Turn) -> bool:
+    if holder.role == "system":  # straight after the call, placement has the say
+        return block.type == "text" and holder.number > caller.number + 1
+    return block.type != "tool_result"
+
+
+def _request(request: Request) -> Iterator[Finding]:
+    recent = request.turns[-LOOKAHEAD:]
+    turn = next((each for each in reversed(recent) if each.role == "assistant"), None)
+    if turn is None or not request.blocks_of("server_tool_use"):
+        return
+    for call in _open_calls(turn):
+        name = call.string("name")
+        tool = "code_execution" if name.endswith("code_execution") else name
+        if call.type == "server_tool_use" and tools_are_known(request) and not _is_offered(request, tool):
+            yield rejected("server-tool-withdrawn", call.path, name=tool)
+    if any(as_text(dig(block.raw, "caller", "type")).startswith("code_execution") for block in turn.blocks):
+        yield from _programmatic_results(request, turn)
+    for block in turn.blocks:
+        call_id = block.string("tool_use_id")
+        if is_server_result(block) and not request.first_call(call_id) and not continues_a_thread(request):
+            yield uncertain("tool-result-without-call", block.path, id=call_id, variant="server")
+
+
+def _is_offered(request: Request, name: str) -> bool:
+    # The newer web tools bring code execution with them.
+    implied = name == "code_execution" and any(tool.type.startswith("web_") for tool in request.tools)
+    return implied or name in offered_names(request)
+
+
+def _programmatic_results(request: Request, turn: Turn) -> Iterator[Finding]:
+    """The last assistant turn holds calls made from code, which waits for plain text."""
+    from_code = {
+        block.string("id")
+        for block in turn.blocks
+        if block.type == "tool_use" and dig(block.raw, "caller", "type") not in (None, "direct")
+    }
+    for later in request.turns[turn.number + 1 :] if from_code else ():
+        for block in later.blocks if later.role == "user" else ():
+            if block.type != "tool_result":
+                if not _open_calls(turn):  # or the turn's own check has reported it
+                    yield rejected("programmatic-result-not-text", block.path)
+            elif block.string("tool_use_id") in from_code and _holds_more_than_text(block):
+                yield rejected("programmatic-result-not-text", block.path)
+
+
+def _holds_more_than_text(result: Block) -> bool:
+    return any(dig(part, "type") != "text" for part in as_list(result.raw.get("content")))
+
+
+FAMILY = Family(turn=_turn, request=_request)

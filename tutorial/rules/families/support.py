@@ -1,0 +1,51 @@
+"""Whether we know the model, and whether it takes system messages on this platform."""
+
+from collections.abc import Iterator
+
+from tutorial.rules import facts
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import TOOL_CHANGE_TYPES, Message, Request, Turn
+from tutorial.rules.target import advice, model_of, platform_of, rejected, uncertain
+from tutorial.rules.values import dig
+
+
+def _parameters(request: Request) -> Iterator[Finding]:
+    spelled, model = request.model_id, model_of(request)
+    if spelled is None:
+        return
+    if model is None:
+        variant = "foundry" if request.platform == "foundry" else None
+        yield uncertain("unknown-model", "model", model=spelled[:80], checked=facts.checked(), variant=variant)
+    elif request.platform == "claude-api" and ("anthropic." in spelled or "@" in spelled):
+        platform = "vertex" if "@" in spelled else "bedrock"
+        yield uncertain("model-of-other-platform", "model", model=spelled, platform=platform, plain=model.id)
+
+
+def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+    if turn.role == "system" and (model := model_of(request)):
+        for message in turn.messages:
+            yield from _system_message(message, model, platform_of(request))
+
+
+def _system_message(message: Message, model: facts.Model, platform: facts.Platform) -> Iterator[Finding]:
+    support, on_bedrock = model.system_messages, platform.id.startswith("bedrock")
+    has_effort = dig(message.raw, "output_config", "effort") is not None
+    if has_effort and (not model.effort_messages or model.id in platform.no_effort_messages):
+        path, variant = f"{message.path}.output_config", "bedrock" if on_bedrock else None
+        yield rejected("effort-message-unsupported", path, model=model.name, variant=variant, index=message.index)
+    if not message.blocks:
+        return
+    if support != "yes" and not message.types.isdisjoint(TOOL_CHANGE_TYPES):
+        yield rejected("tool-change-unsupported", message.path, model=model.name, variant=support)
+    elif support == "no":
+        yield rejected("system-role-unsupported", message.path, model=model.name)
+    elif support == "unofficial":
+        # Only plain text has been seen to pass.
+        report = advice if message.raw.get("clear_at") is None else uncertain
+        yield report("system-role-unofficial", message.path, model=model.name)
+    elif model.id in platform.no_system_messages:
+        yield uncertain("system-role-not-on-platform", message.path, model=model.name, platform=platform.name)
+
+
+FAMILY = Family(parameters=_parameters, turn=_turn)

@@ -1,0 +1,85 @@
+"""The `thinking` setting, and faults of thinking blocks that show without the requests that produced them."""
+
+from collections.abc import Iterator
+
+from tutorial.rules import facts
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn
+from tutorial.rules.target import advice, model_of, needs_beta, rejected, uncertain
+from tutorial.rules.toolbox import is_server_result
+
+_MODES = ("adaptive", "auto", "enabled", "disabled", "between_tools")
+_LEFT_OUT_BEFORE_FALLBACK = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}
+
+
+def _parameters(request: Request) -> Iterator[Finding]:
+    mode, model = request.get("thinking", "type"), model_of(request)
+    if mode not in _MODES:
+        return
+    meant = "adaptive" if mode == "auto" else mode
+    if model and meant not in model.thinking_types:
+        modes = ", ".join(f"`{each}`" for each in model.thinking_types)
+        yield rejected(
+            "thinking-type-unsupported", "thinking.type", variant=meant, mode=mode, model=model.name, modes=modes
+        )
+    elif mode == "enabled":
+        yield from _budget(request)
+    if meant not in ("adaptive", "enabled"):
+        return
+    if request.get("thinking", "block_binding") is not None:
+        yield from needs_beta(
+            request, "block-binding", "block-binding-without-beta", "thinking.block_binding", mode=mode
+        )
+    if (display := request.get("thinking", "display")) in ("updates", "titles"):
+        params = {"variant": "display", "mode": mode}
+        yield from needs_beta(request, f"display-{display}", "beta-missing", "thinking.display", **params)
+
+
+def _budget(request: Request) -> Iterator[Finding]:
+    budget, most = request.get("thinking", "budget_tokens"), request.get("max_tokens")
+    if type(budget) is int and type(most) is int and budget >= most:
+        # With interleaved thinking the budget covers the whole turn, not one reply.
+        rule, path = "budget-exceeds-max-tokens", "thinking.budget_tokens"
+        interleaved = request.has_beta(*facts.betas()["interleaved-thinking"])
+        if not interleaved:
+            report = rejected if interleaved is False else advice
+            yield report(rule, path, budget=budget, max_tokens=most)
+
+
+def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+    if turn.role != "assistant":
+        return
+    if "fallback" in turn.types:
+        yield from _before_fallback(turn)
+    if turn.types.isdisjoint(THINKING_TYPES):
+        return
+    seen = set()
+    for block in turn.blocks:
+        if block.type in THINKING_TYPES:
+            field = "signature" if block.type == "thinking" else "data"
+            signature = block.raw.get(field)
+            if signature == "":
+                yield rejected("signature-empty", block.path, field=field, kind=block.type)
+            elif type(signature) is str:
+                if signature in seen:
+                    yield rejected("thinking-block-repeated", block.path)
+                seen.add(signature)
+    if turn.blocks[-1].type == "thinking" and turn is not request.turns[-1]:
+        yield advice("ends-in-thinking", turn.blocks[-1].path, variant="earlier")
+
+
+def _before_fallback(turn: Turn) -> Iterator[Finding]:
+    answered = {block.string("tool_use_id") for block in turn.blocks if is_server_result(block)}
+    for message in turn.messages:
+        last = max((block.index for block in message.blocks if block.type == "fallback"), default=0)
+        for block in message.blocks[:last]:
+            if _must_go(block, answered):
+                yield uncertain("kept-before-fallback", block.path, kind=block.type)
+
+
+def _must_go(block: Block, answered: set[str]) -> bool:
+    return block.type in _LEFT_OUT_BEFORE_FALLBACK and block.string("id") not in answered
+
+
+FAMILY = Family(parameters=_parameters, turn=_turn)

@@ -1,0 +1,116 @@
+"""`tool_addition` and `tool_removal` blocks, and references to tools from search results."""
+
+import re
+from collections.abc import Iterator
+
+from tutorial.rules import facts
+from tutorial.rules.family import Family
+from tutorial.rules.report import Finding
+from tutorial.rules.request import TOOL_CHANGE_TYPES, Block, Message, Request
+from tutorial.rules.target import needs_beta, platform_of, rejected, rejected_if
+from tutorial.rules.toolbox import definition_in, definitions, has_toolsets, tools_are_known
+from tutorial.rules.values import Json, JsonObject, as_list, as_object, as_text, compact_json, dig
+
+_MOST_DEFINED = 10_000
+_MOST_DEFINED_BYTES = 4_194_304
+_DATE = re.compile(r"_\d{8}$")
+
+
+def _message(request: Request, message: Message) -> Iterator[Finding]:
+    if message.role == "system":
+        for block in message.blocks:
+            if block.type == "tool_addition" and (definition := definition_in(block.raw)):
+                yield from _header_for_definition(request, block, definition)
+                yield from _definition(block, definition)
+            elif block.type in TOOL_CHANGE_TYPES:
+                yield from needs_beta(request, "tool-changes", "tool-change-without-beta", block.path)
+    elif "tool_result" in message.types or "tool_search_tool_result" in message.types:
+        for block in message.blocks:
+            content = block.raw.get("content")
+            if type(content) is not str:
+                yield from _search_result(request, block, content)
+
+
+def _header_for_definition(request: Request, block: Block, definition: JsonObject) -> Iterator[Finding]:
+    platform, is_mcp = platform_of(request), definition.get("type") == "mcp_toolset"
+    if ("inline-mcp" if is_mcp else "inline-tools") in platform.lacks:
+        yield rejected("tool-definition-not-on-platform", block.path, platform=platform.name)
+        return
+    yield from needs_beta(request, "inline-tools", "tool-change-without-beta", block.path, variant="definition")
+    first_mcp = facts.betas()["inline-mcp"][0]
+    if is_mcp and not any(beta.startswith("mcp-client-") and beta >= first_mcp for beta in request.betas):
+        yield from needs_beta(request, "inline-mcp", "tool-change-without-beta", block.path, variant="definition")
+
+
+def _definition(block: Block, definition: JsonObject) -> Iterator[Finding]:
+    if _kind(definition).startswith(("computer", "browser")):
+        yield rejected("tool-not-definable", block.path, kind=definition["type"])
+    marked_inside = definition.get("cache_control") is not None
+    if definition.get("defer_loading") is True and (marked_inside or block.marker is not None):
+        yield rejected_if(marked_inside, "marker-on-deferred-tool", block.path, name=as_text(definition.get("name")))
+    elif marked_inside and block.marker is not None:
+        yield rejected("marker-on-block-and-definition", f"{block.path}.cache_control")
+
+
+def _search_result(request: Request, block: Block, content: Json) -> Iterator[Finding]:
+    parts = as_list(content) or as_list(dig(content, "tool_references"))
+    names = [as_text(part.get("tool_name")) for part in parts if dig(part, "type") == "tool_reference"]
+    if not names or not tools_are_known(request):
+        return
+    earlier = [tool for holder, tool in definitions(request) if holder.message < block.message]
+    known = {as_text(tool.get("name")) for tool in earlier} | {tool.string("name") for tool in request.tools}
+    for name in names:
+        if name and name not in known:
+            params = {"name": name, "variant": "search"}
+            yield rejected_if(not has_toolsets(request), "tool-reference-unresolved", block.path, **params)
+
+
+def _request(request: Request) -> Iterator[Finding]:
+    changes = [*request.blocks_of("tool_addition"), *request.blocks_of("tool_removal")]
+    if not changes:
+        return
+    carried = [tool for holder, tool in definitions(request) if holder.type == "compaction"]
+    kinds = {_key(tool): _kind(tool) for tool in (*(tool.raw for tool in request.tools), *carried)}
+    defined: dict[tuple[str, str], JsonObject] = {}
+    for block in sorted(changes, key=lambda block: (block.message, block.index)):
+        if definition := definition_in(block.raw):
+            key = _key(definition)
+            defined[key] = definition
+            if kinds.setdefault(key, _kind(definition)) != _kind(definition) and key[1]:
+                yield rejected("tool-name-conflict", block.path, name=key[1], kind=kinds[key])
+        elif tools_are_known(request):
+            yield from _reference(request, block, kinds)
+    too_big = request.size > _MOST_DEFINED_BYTES // 2 and _bytes(list(defined.values())) > _MOST_DEFINED_BYTES
+    if too_big or len(defined) > _MOST_DEFINED:
+        yield rejected("too-many-tools", request.blocks_of("tool_addition")[-1].path)
+
+
+def _reference(request: Request, block: Block, known: dict[tuple[str, str], str]) -> Iterator[Finding]:
+    tool = as_object(block.raw.get("tool"))
+    if tool.get("type") == "tool_reference":
+        name = as_text(tool.get("name"))
+        if name and ("tool", name) not in known:
+            # Computer use and browser use are toolsets, which have no name in `tools`.
+            certain = not any(kind.startswith(name) and "toolset" in kind for kind in known.values())
+            yield rejected_if(certain, "tool-reference-unresolved", block.path, name=name)
+    elif (server := as_text(tool.get("server_name"))) and ("server", server) not in known:
+        listed = any(dig(each, "name") == server for each in as_list(request.get("mcp_servers")))
+        yield rejected_if(not listed, "tool-reference-unresolved", block.path, name=server)
+
+
+def _key(tool: JsonObject) -> tuple[str, str]:
+    if tool.get("type") == "mcp_toolset":
+        return "server", as_text(tool.get("mcp_server_name"))
+    return "tool", as_text(tool.get("name"))
+
+
+def _kind(tool: JsonObject) -> str:
+    """A newer version of a tool is the same kind of tool."""
+    return _DATE.sub("", as_text(tool.get("type"))) or "custom"
+
+
+def _bytes(value: Json) -> int:
+    return len(compact_json(value).encode(errors="replace"))
+
+
+FAMILY = Family(message=_message, request=_request)

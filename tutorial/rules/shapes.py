@@ -1,0 +1,175 @@
+"""Compares JSON values with the shapes in facts/shapes.toml."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from tutorial.rules.facts.tables import table
+from tutorial.rules.values import Json, JsonObject
+
+_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "object": (dict,),
+    "array": (list,),
+    "null": (type(None),),
+    "any": (str, int, float, bool, dict, list, type(None)),
+    "never": (),
+}
+_LIMITS = {"min", "max", "shortest", "longest", "pattern"}
+_TYPE_NAMES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object", list: "array"}
+
+
+class Fault(NamedTuple):
+    """Paths are relative to the value checked. The API's own path also names each `type` on the way."""
+
+    rule: str
+    params: JsonObject
+    path: str = ""
+    api_path: str = ""
+
+    def under(self, key: object) -> "Fault":
+        return self._replace(path=f".{key}{self.path}", api_path=f".{key}{self.api_path}")
+
+
+def wrong_type(value: Json, expected: str) -> Fault:
+    params = {"expected": expected, "found": _TYPE_NAMES.get(type(value), "null")}
+    return Fault("wrong-type", params | ({"variant": "object"} if expected == "object" else {}))
+
+
+class Field:
+    def __init__(self, spec: str | JsonObject) -> None:
+        self.limits: JsonObject = {"is": spec} if isinstance(spec, str) else spec
+        self.required = self.limits["is"].endswith("!")
+        self.rule: str | None = self.limits.get("rule")
+        self.choices: list[str] = []
+        self.shape = ""
+        self.items: Field | None = None
+        self.names = [self._read(option) for option in self.limits["is"].removesuffix("!").split("|")]
+        self.types = {kind for name in self.names for kind in _TYPES[name]}
+        inspected = {dict} if self.shape else {list} if self.items else {str} if self.choices else set()
+        # A value of one of these types is right whatever it holds, which settles most fields at once.
+        self.settled = self.types - inspected if _LIMITS.isdisjoint(self.limits) else self.types & {type(None)}
+
+    def _read(self, option: str) -> str:
+        if option.startswith("'"):
+            self.choices.append(option.strip("'"))
+            return "string"
+        if option.startswith("["):
+            self.items = Field(option[1:-1])
+            return "array"
+        if option not in _TYPES:
+            self.shape = option
+            return "object"
+        return option
+
+    def faults(self, value: Json) -> Sequence[Fault]:
+        kind = type(value)
+        if kind in self.settled:
+            return ()
+        if not self.types:
+            # Nobody has reported what a forbidden field does when it is null.
+            return [Fault("unknown-field" if value is None else self.rule or "field-not-allowed", {})]
+        if self.choices and value not in self.choices:
+            return [_not_among(self.choices)]
+        if kind not in self.types:
+            return [wrong_type(value, "array" if "array" in self.names else self.names[0])]
+        if kind is dict:
+            return shape(self.shape).faults(value)
+        if self.items:
+            return [fault.under(index) for index, item in enumerate(value) for fault in self.items.faults(item)]
+        return self._string_faults(value) if kind is str else self._number_faults(value)
+
+    def _string_faults(self, value: str) -> Sequence[Fault]:
+        limits = self.limits
+        if "pattern" in limits and not re.fullmatch(limits["pattern"], value):
+            return [Fault(self.rule or "name-malformed", {"pattern": limits["pattern"]})]
+        if len(value) < limits.get("shortest", 0):
+            return [Fault("out-of-range", {"variant": "shortest", "limit": limits["shortest"]})]
+        if len(value) > limits.get("longest", len(value)):
+            return [Fault("out-of-range", {"variant": "longest", "limit": limits["longest"]})]
+        return ()
+
+    def _number_faults(self, value: float) -> Sequence[Fault]:
+        if not value >= self.limits["min"]:  # written so that NaN fails too
+            return [Fault("out-of-range", {"limit": self.limits["min"]})]
+        if value > self.limits.get("max", value):
+            return [Fault("out-of-range", {"variant": "max", "limit": self.limits["max"]})]
+        return ()
+
+
+class PlainShape:
+    def __init__(self, row: JsonObject) -> None:
+        self.fields = {name: field for names, spec in row.items() for field in [Field(spec)] for name in names.split()}
+        self._open = self.fields.pop("*", None) is not None
+        self._required = {name for name, field in self.fields.items() if field.required}
+        self._settled = {name: field.settled for name, field in self.fields.items()}
+
+    def faults(self, value: Json) -> Sequence[Fault]:
+        if type(value) is not dict:
+            return [wrong_type(value, "object")]
+        found = [] if value.keys() >= self._required else list(self._missing(value))
+        settled = self._settled
+        for name, item in value.items():
+            if name not in settled:
+                found += [] if self._open else [Fault("unknown-field", {}).under(name)]
+            elif type(item) not in settled[name] and (faults := self.fields[name].faults(item)):
+                found += [fault.under(name) for fault in faults]
+        return found
+
+    def _missing(self, value: JsonObject) -> Iterator[Fault]:
+        for name, field in self.fields.items():
+            if field.required and name not in value:
+                yield Fault(field.limits.get("if_missing", "missing-field"), {}).under(name)
+
+
+class TaggedShape:
+    """An object whose `type` says which fields it has."""
+
+    def __init__(self, name: str, rows: JsonObject) -> None:
+        self.rows = {tag: row for tags, row in rows.items() for tag in tags.split()}
+        self._default = table("shapes")["tags"]["default"].get(name)
+        self._closed = name in table("shapes")["tags"]["closed"]
+        self._variants: dict[str, PlainShape] = {}
+
+    def variant(self, tag: str) -> PlainShape:
+        if tag not in self._variants:
+            row = self.rows[tag]
+            self._variants[tag] = (
+                shape(row).variant(tag) if isinstance(row, str) else PlainShape({"type": "any", **row})
+            )
+        return self._variants[tag]
+
+    def faults(self, value: Json) -> Sequence[Fault]:
+        if type(value) is not dict:
+            return [wrong_type(value, "object")]
+        tag = value.get("type") or self._default
+        if type(tag) is not str or tag not in self.rows:
+            return [self._tag_fault(tag)]
+        faults = (self._variants.get(tag) or self.variant(tag)).faults(value)
+        return faults and [fault._replace(api_path=f".{tag}{fault.api_path}") for fault in faults]
+
+    def _tag_fault(self, tag: Json) -> Fault:
+        if tag is None:
+            return Fault("missing-field", {}).under("type")
+        if type(tag) is not str:
+            return wrong_type(tag, "string").under("type")
+        if self._closed:
+            return _not_among(list(self.rows)).under("type")
+        return Fault("unknown-type", {"tag": tag[:80], "tags": ", ".join(f"'{known}'" for known in sorted(self.rows))})
+
+
+def _not_among(choices: list[str]) -> Fault:
+    *others, last = (f"'{choice}'" for choice in choices)
+    as_the_api_says = f"{', '.join(others)} or {last}" if others else last
+    return Fault("value-not-allowed", {"choices": as_the_api_says, "listed": f"`{'`, `'.join(choices)}`"})
+
+
+@cache
+def shape(name: str) -> Any:
+    """A PlainShape or a TaggedShape, compiled when first needed."""
+    shapes = table("shapes")
+    return PlainShape(shapes["plain"][name]) if name in shapes["plain"] else TaggedShape(name, shapes["tagged"][name])

@@ -1,0 +1,44 @@
+"""Which tools a request offers, in `tools` and through tool changes in its messages."""
+
+from collections.abc import Iterator
+
+from tutorial.rules.request import Block, Request
+from tutorial.rules.target import continues_a_thread
+from tutorial.rules.values import JsonObject, as_list, as_object, as_text, dig
+
+SERVER_CALL_TYPES = frozenset({"server_tool_use", "mcp_tool_use"})
+
+
+def is_server_result(block: Block) -> bool:
+    return block.type.endswith("_tool_result")
+
+
+def definition_in(change: JsonObject) -> JsonObject:
+    """The tool that a `tool_addition` block defines by value; empty for a reference."""
+    return as_object(dig(change, "tool", "definition"))
+
+
+def definitions(request: Request) -> Iterator[tuple[Block, JsonObject]]:
+    """Every tool defined inside a message, with the block that holds it. A summary carries earlier ones over."""
+    for summary in request.blocks_of("compaction"):
+        for change in as_list(summary.raw.get("tool_changes")):
+            if definition := definition_in(change):
+                yield summary, definition
+    for block in request.blocks_of("tool_addition"):
+        if definition := definition_in(block.raw):
+            yield block, definition
+
+
+def offered_names(request: Request) -> set[str]:
+    declared = {tool.string("name") for tool in request.tools}
+    return declared | {as_text(definition.get("name")) for _, definition in definitions(request)}
+
+
+def tools_are_known(request: Request) -> bool:
+    return not request.fragment and not continues_a_thread(request)
+
+
+def has_toolsets(request: Request) -> bool:
+    """A toolset brings tools whose names the request does not list."""
+    kinds = [tool.type for tool in request.tools] + [as_text(tool.get("type")) for _, tool in definitions(request)]
+    return any("toolset" in kind for kind in kinds) or bool(request.get("mcp_servers"))
