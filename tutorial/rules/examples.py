@@ -1,5 +1,6 @@
 """Expands the rulebook's short notation for examples into whole requests. docs/facts.md describes the notation."""
 
+from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -16,18 +17,21 @@ class Example(NamedTuple):
 
     requests: list[Json]
     platform: str
+    # The fault of a size limit is too big to show: it appears when the last item of `messages` or `tools` is
+    # repeated this many times.
+    scale: Mapping[str, int] = {}
 
 
 def expand(notation: Json) -> Example:
     fields = dict(notation)
     platform = fields.pop("platform", "claude-api")
-    later = fields.pop("then", [])
+    later, scale = fields.pop("then", []), fields.pop("scale", {})
     fields = {"model": facts.platforms()[platform].spell(facts.DEFAULT_MODEL), "max_tokens": 2048, **fields}
     requests = [_request(fields)]
     for changes in later:
         fields = {**fields, **changes}
         requests.append(_request(fields))
-    return Example(requests, platform)
+    return Example(requests, platform, scale)
 
 
 def _request(fields: Json) -> Json:
@@ -93,12 +97,15 @@ def _block(part: str) -> Json:
 
 def _tagged(kind: str, name: str, text: str) -> Json:
     reference = {"type": "tool_reference", "name": name}
+    call = {"type": "tool_use", "id": f"toolu_{name}", "name": text or "get_order", "input": {}}
     blocks: dict[str, Json] = {
         "thinking": {"type": "thinking", "thinking": text, "signature": name and f"signature-{name}"},
-        "call": {"type": "tool_use", "id": f"toolu_{name}", "name": text or "get_order", "input": {}},
+        "call": call,
         "result": {"type": "tool_result", "tool_use_id": f"toolu_{name}", "content": text},
         "search": {"type": "server_tool_use", "id": f"srvtoolu_{name}", "name": "web_search", "input": {"query": text}},
         "found": {"type": "web_search_tool_result", "tool_use_id": f"srvtoolu_{name}", "content": []},
+        "run": {"type": "server_tool_use", "id": f"srvtoolu_{name}", "name": "code_execution", "input": {"code": text}},
+        "call-from-code": {**call, "caller": {"type": "code_execution_20260120", "tool_id": f"srvtoolu_{name}"}},
         "add": {"type": "tool_addition", "tool": reference},
         "remove": {"type": "tool_removal", "tool": reference},
         "define": {"type": "tool_addition", "tool": {"type": "tool_definition", "definition": _tool(name)}},
