@@ -15,6 +15,17 @@ from tutorial.rules import facts
 PASSED, FAILED, UNREADABLE = 0, 1, 2
 
 
+class FileError(ReadError):
+    """A file that the system would not hand over."""
+
+    def __init__(self, reason: str | None) -> None:
+        super().__init__("file")
+        self.reason = reason
+
+    def message(self, lang: str = "en") -> str:
+        return say("cannot open", lang, reason=self.reason)
+
+
 class Conversation:
     """The requests of some files, read as they are needed. `sources` grows by a file name for each."""
 
@@ -26,10 +37,13 @@ class Conversation:
     def __iter__(self) -> Iterator[Request]:
         for name in self.files:
             self.current = name
-            with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:  # noqa: PTH123
-                for request in read_file(file):
-                    self.sources.append(name)
-                    yield request
+            try:
+                with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:  # noqa: PTH123
+                    for request in read_file(file):
+                        self.sources.append(name)
+                        yield request
+            except OSError as error:
+                raise FileError(error.strerror) from None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,19 +67,14 @@ def for_each(args: argparse.Namespace, handle: Callable[[Conversation, argparse.
         conversation = Conversation(files)
         try:
             status = max(status, handle(conversation, args))
-        except BrokenPipeError:
-            raise
-        except (ReadError, OSError) as error:
+        except ReadError as error:
             _report_unreadable(conversation, error, args)
             status = UNREADABLE
     return status
 
 
-def _report_unreadable(conversation: Conversation, error: ReadError | OSError, args: argparse.Namespace) -> None:
-    if isinstance(error, ReadError):
-        details = error.to_dict(args.lang)
-    else:
-        details = {"cause": "file", "line": None, "message": say("cannot open", args.lang, reason=error.strerror)}
-    complain(f"{conversation.current}: {details['message']}")
+def _report_unreadable(conversation: Conversation, error: ReadError, args: argparse.Namespace) -> None:
+    complain(f"{conversation.current}: {error.message(args.lang)}")
     if args.format == "json":
-        print(json.dumps({"source": conversation.files[0], "error": details | {"file": conversation.current}}))
+        details = error.to_dict(args.lang) | {"file": conversation.current}
+        print(json.dumps({"source": conversation.files[0], "error": details}))

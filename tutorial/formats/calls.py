@@ -24,7 +24,7 @@ def request_of(method: str, items: list[Any], fields: dict[str, Any], client_hea
     if method == "stream":
         body["stream"] = True
     betas = arguments.get("betas")
-    sources = [
+    sources: list[Any] = [
         client_headers,
         None if betas is None else first_unknown(betas) or {BETA: betas},
         options.get("headers") if isinstance(options, dict) else options,

@@ -19,7 +19,7 @@ def read(source: str | bytes) -> list[Request]:
 
 def read_file(file: IO[bytes]) -> Iterator[Request]:
     """Like `read`, but lazy: a ReadError comes when its line is reached."""
-    buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(file)  # type: ignore[type-var]
+    buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(file)
     stream = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="surrogateescape")
     try:
         yield from _requests(_values(stream))

@@ -1,0 +1,49 @@
+import json
+
+from tests.cli.samples import BEFORE_USER, INVALID_THINKING, MISPLACED, NOTICE, SOUND, USER, body
+from tests.formats.samples import KEY
+from tutorial.rules import check
+
+
+def test_fix_prints_only_the_repaired_request_and_says_what_it_did(midturn, tmp_path):
+    run = midturn("fix", "log", log=[MISPLACED])
+    fixed = json.loads(run.out)
+    assert (run.status, list(fixed), fixed["body"]) == (0, ["headers", "body"], body(USER, USER, NOTICE))
+    assert "messages.1: fixed [system-before-user]" in run.err
+    assert json.loads((tmp_path / "log").read_text()) == MISPLACED
+
+
+def test_fix_turns_an_edit_into_an_append(midturn):
+    run = midturn("fix", "log", log=INVALID_THINKING)
+    assert run.status == 0
+    assert check([INVALID_THINKING[0], json.loads(run.out)]).requests[-1].thinking_state == "valid"
+
+
+def test_fix_leaves_a_sound_request_alone(midturn):
+    run = midturn("fix", "log", log=[SOUND])
+    assert (run.status, json.loads(run.out)["body"], run.err) == (0, SOUND, "log: Nothing to repair.\n")
+
+
+def test_fix_fails_when_the_printed_request_still_would(midturn):
+    run = midturn("fix", "log", log=[body()])
+    assert run.status == 1
+    assert "still fails" in run.err
+
+
+def test_fix_says_that_it_withheld_an_mcp_token(midturn):
+    run = midturn("fix", "log", log=[body(USER, mcp_servers=[{"name": "shop", "authorization_token": KEY}])])
+    assert KEY not in run.out + run.err
+    assert "Put yours back" in run.err
+
+
+def test_explain_names_the_rule_and_its_remedy(midturn):
+    assert json.loads(midturn("explain", "--format", "json", BEFORE_USER).out)["rules"][0] == "system-before-user"
+    run = midturn("explain", "--lang", "it", *BEFORE_USER.split())
+    assert run.status == 0
+    assert "[system-before-user]" in run.out
+    assert "rimedio: " in run.out
+
+
+def test_explain_admits_when_no_rule_matches(midturn):
+    run = midturn("explain", "--format", "json", "The kettle is empty")
+    assert (run.status, json.loads(run.out)) == (1, {"rules": []})

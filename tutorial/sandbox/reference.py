@@ -1,0 +1,166 @@
+"""The reference: a page for each rule, and the tables of models and platforms. All of it comes from the rule module."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from tutorial.builder.draft import Draft
+from tutorial.builder.strip import Strip, draw
+from tutorial.builder.verdicts import Summary, marks, summarize
+from tutorial.course import highlight
+from tutorial.formats.write import to_json
+from tutorial.rules import RequestReport, check, facts
+from tutorial.rules.catalogue import Rule, rules
+from tutorial.rules.examples import Example
+from tutorial.rules.explain import explain
+from tutorial.rules.facts.tables import source, table
+from tutorial.site.jinja import url
+
+_LONGEST_QUERY = 2000
+_LONGEST_LISTING = 20_000  # an example at one of the API's size limits is not worth reading as JSON
+
+
+@dataclass(frozen=True, slots=True)
+class ShownExample:
+    report: RequestReport
+    summary: Summary
+    strip: Strip
+    earlier: list[Strip]
+    platform: str
+    listing: str | None
+    sandbox_url: str
+
+
+@require_safe
+def rule_index(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()[:_LONGEST_QUERY]
+    groups = _by_family(rules().values())
+    if query:
+        found = _search(query, request.LANGUAGE_CODE)
+        groups = [("matches", _("Matching rules"), found)] if found else []
+    context = {"groups": groups, "query": query, "count": len(rules()), "marks": marks()}
+    return render(request, "sandbox/reference/index.html", context)
+
+
+@require_safe
+def rule_page(request: HttpRequest, rule_id: str) -> HttpResponse:
+    rule = rules().get(rule_id)
+    if rule is None:
+        raise Http404
+    failing = _shown(rule.failing, "failing")
+    context = {
+        "rule": rule,
+        "family": family_titles().get(rule.family, rule.family),
+        "finding": next(finding for finding in failing.report.findings if finding.rule == rule.id),
+        "failing": failing,
+        "passing": _shown(rule.passing, "passing"),
+        "lesson": _lesson_teaching(rule),
+        "related": [other for other in rules().values() if other.family == rule.family and other is not rule],
+        "marks": marks(),
+    }
+    return render(request, "sandbox/reference/rule.html", context)
+
+
+@require_safe
+def model_table(request: HttpRequest) -> HttpResponse:
+    models, platforms = list(facts.models().values()), _endpoints()
+    cited = {key: None for row in (*models, *platforms) for key in row.sources}  # type: ignore[attr-defined]
+    context = {
+        "models": models,
+        "platforms": platforms,
+        "verdict": _system_message_verdict,
+        "betas": facts.betas(),
+        "sources": [source(key) for key in cited],
+    }
+    return render(request, "sandbox/reference/models.html", context)
+
+
+def family_titles() -> dict[str, str]:
+    """In reading order. A family that is not here comes last, under its file's name."""
+    return {
+        "placement": _("Placing system messages"),
+        "system-content": _("What a system message may hold"),
+        "support": _("Model and platform support"),
+        "effort": _("Effort messages"),
+        "tool-changes": _("Changing tools"),
+        "cache": _("Losing the cache"),
+        "markers": _("Cache breakpoints"),
+        "prefix": _("Preserved thinking"),
+        "thinking": _("Thinking blocks and settings"),
+        "compaction": _("Compaction and fallback"),
+        "pairing": _("Tool calls and results"),
+        "server-tools": _("Server tools"),
+        "tools": _("Tool definitions"),
+        "content": _("Messages and content"),
+        "fields": _("Request fields"),
+        "parameters": _("Parameters and betas"),
+        "advice": _("Good practice"),
+    }
+
+
+def _by_family(members: Iterable[Rule]) -> list[tuple[str, str, list[Rule]]]:
+    titles = family_titles()
+    families: dict[str, list[Rule]] = {family: [] for family in titles}
+    for rule in members:
+        families.setdefault(rule.family, []).append(rule)
+    return [(family, titles.get(family, family), found) for family, found in families.items() if found]
+
+
+def _search(query: str, lang: str) -> list[Rule]:
+    """The rules behind a pasted error, then those that hold every word."""
+    words = query.casefold().split()
+    by_word = [
+        rule.id
+        for rule in rules().values()
+        if (text := " ".join([rule.id, rule.title(lang), rule.why(lang), *rule.wordings]).casefold())
+        and all(word in text for word in words)
+    ]
+    return [rules()[rule_id] for rule_id in dict.fromkeys(explain(query) + by_word)]
+
+
+def _shown(example: Example, name: str) -> ShownExample:
+    reports = check(example.requests, platform=example.platform).requests
+    *earlier, last = [
+        draw(request, report, id=f"{name}-{number}")
+        for number, (request, report) in enumerate(zip(example.requests, reports, strict=True), 1)
+    ]
+    listing = to_json(example.requests[-1])
+    return ShownExample(
+        report=reports[-1],
+        summary=summarize(reports[-1]),
+        strip=last,
+        earlier=earlier,
+        platform=facts.platforms()[example.platform].name,
+        listing=highlight(listing, "json") if len(listing) <= _LONGEST_LISTING else None,
+        sandbox_url=Draft.of(example.requests, platform=example.platform).sandbox_url(),
+    )
+
+
+def _lesson_teaching(rule: Rule) -> dict[str, object] | None:
+    from tutorial.learning.content import current_course
+
+    course = current_course()
+    page = course.page_teaching(rule.id)
+    lesson = course.lesson(page.lesson if page else rule.lesson or "")
+    if lesson is None:
+        return None
+    address = url("learning:page", lesson.slug, page.slug) if page else url("learning:lesson", lesson.slug)
+    return {"title": lesson.title, "url": address}
+
+
+def _endpoints() -> list[facts.Platform]:
+    return [facts.find_platform(platform_id) for platform_id in table("platforms")]
+
+
+@cache
+def _system_message_verdict(model_id: str, endpoint_id: str) -> str:
+    """Asked of the rules themselves, so that the table cannot disagree with a check."""
+    endpoint = facts.find_platform(endpoint_id)
+    messages = [{"role": "user", "content": "Hello"}, {"role": "system", "content": "Be brief."}]
+    body = {"model": endpoint.spell(model_id), "max_tokens": 1024, "messages": messages}
+    return check([body], platform=endpoint.part_of or endpoint.id).requests[0].verdict
