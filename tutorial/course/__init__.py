@@ -2,12 +2,14 @@
 
 from tutorial.course.exercises import Exercise, Goal, GoalResult, Grade, grade
 from tutorial.course.items import Card, FramingPair, Item, Skill, Step, Walkthrough
+from tutorial.course.loading import load_course
 from tutorial.course.markup import highlight
 from tutorial.course.model import Course, Lesson, Page, Problem
 from tutorial.course.parts import Part, Source
 from tutorial.course.questions import Choice, Group, Mark, Option, Question, Reason, Shown
 from tutorial.course.scenario import Scenario
 from tutorial.course.text import LANGUAGES, Text
+from tutorial.course.validation import problems
 
 __all__ = [
     "LANGUAGES",
@@ -38,4 +40,6 @@ __all__ = [
     "Walkthrough",
     "grade",
     "highlight",
+    "load_course",
+    "problems",
 ]

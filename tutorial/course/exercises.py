@@ -26,7 +26,7 @@ class WrongRepair:
     feedback: Text
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Exercise(Item):
     kind: ClassVar[str] = "exercise"
     title: Text

@@ -15,14 +15,14 @@ def digest(value: Json) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Skill:
     id: str
     lesson: str
     title: Text
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Item:
     """Anything that a stored attempt can refer to."""
 
@@ -40,7 +40,7 @@ class Item:
         return self.id.rpartition(".")[2]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Card(Item):
     term: Text
     definition: Text
@@ -48,7 +48,7 @@ class Card(Item):
     focus: str | None = None  # the path to point at in the strip
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class FramingPair(Item):
     """Two ways to say one thing; `==phrase==` in each becomes a `<mark>`."""
 
@@ -62,7 +62,7 @@ class FramingPair(Item):
         return (self.stronger, self.weaker) if flipped else (self.weaker, self.stronger)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     title: Text
     text: Text
@@ -70,7 +70,7 @@ class Step:
     focus: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Walkthrough:
     id: str
     title: Text

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tutorial.course.exercises import Exercise
 from tutorial.course.items import Card, FramingPair, Item, Skill, Use, Walkthrough
-from tutorial.course.parts import Part, Source
+from tutorial.course.parts import Part, Source, items_in
 from tutorial.course.questions import Question
 from tutorial.course.scenario import Scenario
 from tutorial.course.text import Text, in_language
@@ -28,7 +28,7 @@ class Problem:
         return f"{self.file}: {self.problem} {self.remedy}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Page:
     slug: str
     lesson: str
@@ -40,7 +40,7 @@ class Page:
         return in_language(self.versions, lang)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Lesson:
     slug: str
     number: int  # its place in the course, from 1
@@ -81,6 +81,13 @@ class Lesson:
     def page(self, slug: str) -> Page | None:
         return next((page for page in self.pages if page.slug == slug), None)
 
+    def page_practising(self, skill: Skill) -> Page:
+        """The first page with something to answer on `skill`: where to send a learner who missed it."""
+        for page in self.pages:
+            if any(item.skill is skill for part in page.parts("en") for item in items_in(part)):
+                return page
+        return self.pages[0]
+
     def quiz(self, seed: int | str, *, first: bool = False, seen: Collection[str] = ()) -> tuple[Question, ...]:
         """Draw a quiz, preferring questions whose ids are not in `seen`."""
         if first and self.first_quiz:
@@ -89,7 +96,7 @@ class Lesson:
         return tuple(sorted(bank, key=lambda question: question.id in seen)[:QUIZ_LENGTH])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Course:
     lessons: tuple[Lesson, ...]
     skipped: tuple[Problem, ...] = ()  # why a folder could not be loaded

@@ -5,13 +5,13 @@ from datetime import date
 from typing import ClassVar
 
 from tutorial.course.exercises import Exercise
-from tutorial.course.items import Card, FramingPair, Walkthrough
+from tutorial.course.items import Card, FramingPair, Item, Walkthrough
 from tutorial.course.questions import Question
 from tutorial.course.scenario import Scenario
 from tutorial.course.text import Text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     title: str
     url: str
@@ -19,13 +19,13 @@ class Source:
     note: Text | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ProsePart:
     kind: ClassVar[str] = "prose"
     text: Text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ExamplePart:
     """A request as a strip with its verdict and, if `code`, as Python, TypeScript and JSON."""
 
@@ -36,48 +36,48 @@ class ExamplePart:
     caption: Text | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CardsPart:
     kind: ClassVar[str] = "cards"
     cards: tuple[Card, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WalkthroughPart:
     kind: ClassVar[str] = "walkthrough"
     walkthrough: Walkthrough
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FramingPart:
     kind: ClassVar[str] = "framing"
     pairs: tuple[FramingPair, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CheckPart:
     kind: ClassVar[str] = "check"
     question: Question
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class QuizPart:
     kind: ClassVar[str] = "quiz"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ExercisePart:
     kind: ClassVar[str] = "exercise"
     exercise: Exercise
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TakeawaysPart:
     kind: ClassVar[str] = "takeaways"
     takeaways: tuple[Text, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SourcesPart:
     kind: ClassVar[str] = "sources"
     sources: tuple[Source, ...]
@@ -95,3 +95,12 @@ Part = (
     | TakeawaysPart
     | SourcesPart
 )
+
+
+def items_in(part: Part) -> tuple[Item, ...]:
+    """What a part asks the learner to answer."""
+    if isinstance(part, CheckPart):
+        return (part.question,)
+    if isinstance(part, ExercisePart):
+        return (part.exercise,)
+    return part.pairs if isinstance(part, FramingPart) else ()

@@ -73,7 +73,7 @@ class Mark:
     scenario: Scenario | None  # draw it with verdicts, or open it in the sandbox
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Question(Item):
     kind: ClassVar[str]
     ask: Text
@@ -96,7 +96,7 @@ class Question(Item):
         return random.Random(f"{self.id}:{seed}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class ChooseQuestion(Question):
     kind: ClassVar[str] = "choose"
     right: Option
@@ -129,7 +129,7 @@ class ChooseQuestion(Question):
         return Choice(token, option.text)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class PointQuestion(ChooseQuestion):
     """Each option's id is a path in the request. They are listed as the strip lists them."""
 
@@ -154,7 +154,7 @@ PREDICTIONS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class PredictQuestion(Question):
     kind: ClassVar[str] = "predict"
     scenario: Scenario
@@ -191,7 +191,7 @@ class PredictQuestion(Question):
         return Mark(answer == key, key, reasons, self.explanation, self.scenario)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class OrderQuestion(Question):
     """The scenario holds one right order; every order that meets the conditions is right too."""
 

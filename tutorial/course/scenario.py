@@ -11,7 +11,7 @@ Json = Any
 Envelope = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scenario:
     requests: tuple[Envelope, ...]  # shared between visitors: copy one before changing it
     platform: str = "claude-api"

@@ -28,7 +28,7 @@ def in_language(versions: Mapping[str, T], lang: str) -> T:
     return versions[lang] if lang in versions else next(iter(versions.values()))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Text:
     versions: Mapping[str, str]
     _rendered: dict[str, Html] = field(default_factory=dict, init=False, repr=False, compare=False)

@@ -1,0 +1,53 @@
+"""`python -m tutorial.course [FOLDER...]`: check lessons while you write them."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from tutorial.course.guessing import TOLERANCE, guessing_scores
+from tutorial.course.loading import BUILT_IN, read_course
+from tutorial.course.model import Lesson
+from tutorial.course.parts import ProsePart
+from tutorial.course.validation import lesson_problems
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m tutorial.course", description="Check lessons for mistakes.")
+    parser.add_argument("folders", nargs="*", type=Path, help="a lesson, or a folder of lessons (default: built-in)")
+    folders = [folder.expanduser().resolve() for folder in parser.parse_args(arguments).folders] or [BUILT_IN]
+    course = read_course(folders)
+    shared = BUILT_IN / "shared.toml"
+    found = [problem for problem in course.skipped if problem.file == shared or _inside(problem.file, folders)]
+    for lesson in course.lessons:
+        if _inside(lesson.folder, folders):
+            print(*_summary(lesson), sep="\n")
+            found += lesson_problems(lesson, course)
+    for problem in dict.fromkeys(found):
+        print(f"\n{problem.file}\n  {problem.problem}\n  {problem.remedy}")
+    print(f"\nProblems: {len(set(found))}")
+    return 1 if found else 0
+
+
+def _inside(path: Path, folders: list[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)
+
+
+def _summary(lesson: Lesson) -> list[str]:
+    counts = f"pages {len(lesson.pages)}, questions {len(lesson.questions)}, exercises {len(lesson.exercises)}"
+    lines = [f"{lesson.slug}: {counts}"]
+    for lang in lesson.languages:
+        prose = [[part for part in page.parts(lang) if isinstance(part, ProsePart)] for page in lesson.pages]
+        words = [sum(len(part.text.plain(lang).split()) for part in parts) for parts in prose if parts]
+        scores = guessing_scores(lesson.items, lang)
+        habits = [
+            f"{habit} {score:.0f}%{' (far from chance)' if abs(score - scores['chance']) > TOLERANCE else ''}"
+            for habit, score in scores.items()
+        ]
+        lines.append(", ".join([f"  {lang}: median {median(words or [0]):.0f} words a page", *habits]))
+    return lines
+
+
+if __name__ == "__main__":
+    sys.exit(main())

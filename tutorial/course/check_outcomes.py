@@ -1,0 +1,131 @@
+"""Checks that put a lesson's claims, keys and exercises to the rule module."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import factorial
+
+from tutorial.course import reading
+from tutorial.course.conditions import Condition, is_under, parse_condition
+from tutorial.course.contents import Place, every, place, place_of
+from tutorial.course.exercises import Exercise, grade
+from tutorial.course.items import Card, Step
+from tutorial.course.model import Course, Lesson, Problem
+from tutorial.course.parts import ExamplePart
+from tutorial.course.questions import OrderQuestion, PointQuestion, PredictQuestion
+from tutorial.course.scenario import Scenario
+from tutorial.rules.catalogue import rules
+
+_ADD_CLAIM = "End its script with a line such as `expect accepted, cache kept`."
+
+
+def rule_ids(lesson: Lesson, _course: Course) -> Iterator[Problem]:
+    sources = [(where, condition.source) for where, condition in every(Condition, lesson)]
+    sources += [(where, claim) for where, scenario in every(Scenario, lesson) for claim in scenario.claims]
+    named = [(where, source.split()[-1]) for where, source in sources if source.startswith(("rule ", "not rule "))]
+    named += [(place(lesson, "teaches"), rule) for page in lesson.pages for rule in page.rules]
+    for where, rule in named:
+        if rule not in rules():
+            yield where.problem(f"There is no rule `{rule}`.", "Take the id from the rule reference.")
+
+
+def claims(lesson: Lesson, _course: Course) -> Iterator[Problem]:
+    for where, scenario in every(Scenario, lesson):
+        for claim in scenario.claims:
+            if not parse_condition(claim).holds(scenario):
+                yield where.problem(f"It claims `{claim}`, but {_outcome(scenario)}.", "Mend the script or the claim.")
+    for part in (part for page in lesson.pages for part in page.parts("en")):
+        if isinstance(part, ExamplePart) and not part.scenario.claims:
+            yield place(lesson, f"scenario.{part.id.rpartition('.')[2]}").problem("It claims nothing.", _ADD_CLAIM)
+    pointers: list[tuple[Place, Card | Step]] = [*every(Card, lesson), *every(Step, lesson)]
+    for where, pointer in pointers:
+        if pointer.focus and not (pointer.scenario and _exists(pointer.scenario, pointer.focus)):
+            yield where.problem(f"Its scenario has no `{pointer.focus}`.", "Correct `focus`.")
+
+
+def walkthroughs(lesson: Lesson, _course: Course) -> Iterator[Problem]:
+    for walkthrough in lesson.walkthroughs:
+        where = place_of(lesson, walkthrough)
+        if len(walkthrough.steps) < 2:
+            yield where.problem("It has fewer than two steps.", "Add a step, or show it as an example.")
+        for number, (before, step) in enumerate(pairwise(walkthrough.steps), 2):
+            if (before.scenario.requests, before.scenario.platform) == (step.scenario.requests, step.scenario.platform):
+                yield where.problem(f"Step {number} does not change the strip.", "Make its script edit the request.")
+        for number, step in enumerate(walkthrough.steps, 1):
+            if not step.scenario.claims:
+                yield where.problem(f"Step {number} claims nothing.", _ADD_CLAIM)
+
+
+def questions(lesson: Lesson, _course: Course) -> Iterator[Problem]:
+    for where, point in every(PointQuestion, lesson):
+        yield from _point(where, point)
+    for where, predict in every(PredictQuestion, lesson):
+        if not predict.scenario.claims:
+            yield where.problem("It claims nothing.", _ADD_CLAIM)
+        if predict.scenario.result.thinking_state == "unknown":
+            yield where.problem("Nobody can tell whether its thinking is valid.", "Produce the thinking with `reply:`.")
+    for where, order in every(OrderQuestion, lesson):
+        if not order.mark(order.key).correct:
+            problem = f"The order of its scenario is marked wrong: {_outcome(order.scenario)}."
+            yield where.problem(problem, "Write the messages in a right order.")
+        elif len(order.wrong_orders) * 2 < factorial(len(order.pieces)):
+            yield where.problem("Most orders are right.", "Add `goals`, such as `order result < notice`.")
+
+
+def exercises(lesson: Lesson, _course: Course) -> Iterator[Problem]:
+    for where, exercise in every(Exercise, lesson):
+        start, solved = grade(exercise, exercise.starter.request), grade(exercise, exercise.solution.request)
+        if start.passed:
+            yield where.problem("The starter already passes.", "Break it, or add the goal that it misses.")
+        elif start.mistake:
+            yield where.problem(f"The starter gets the feedback of `{start.mistake}`.", "Narrow that `when`.")
+        if not solved.passed:
+            missed = "; ".join(goal.text.source("en") for goal in solved.goals if not goal.met)
+            yield where.problem(f"The solution misses “{missed}”: {_outcome(solved.scenario)}.", "Mend it or the goal.")
+        for wrong in exercise.wrong_repairs:
+            result = grade(exercise, wrong.scenario.request)
+            if result.mistake != wrong.id:
+                got = "passes" if result.passed else f"gets the feedback of `{result.mistake or 'nothing'}`"
+                yield where.problem(f"Wrong repair `{wrong.id}` {got}.", "Correct its `when`; the first match wins.")
+        if not start.passed and "deletion" not in exercise.allowed:
+            for path, shorter in _deletions(exercise.starter):
+                if grade(exercise, shorter.request).passed:
+                    remedy = 'Add a `says` goal for that content, or `allow = ["deletion"]` if that is the repair.'
+                    yield where.problem(f"Deleting `{path}` passes.", remedy)
+
+
+def _point(where: Place, question: PointQuestion) -> Iterator[Problem]:
+    for option in question.options:
+        if not _exists(question.scenario, option.id):
+            yield where.problem(f"Its scenario has no `{option.id}`.", "Name each option after a path of the request.")
+    # A fault of judgement, such as untrusted text in a system message, shows in no finding.
+    findings = [finding for finding in question.scenario.result.findings if finding.outcome != "advice"]
+    blamed = [path for finding in findings for path in (finding.path, finding.change and finding.change.path) if path]
+    if blamed and not any(is_under(path, question.key) or is_under(question.key, path) for path in blamed):
+        yield where.problem(f"The key is `{question.key}`, but {_outcome(question.scenario)}.", "Correct `right`.")
+    if not blamed and not question.scenario.claims:
+        yield where.problem("The rule module finds no fault in it.", "If that is meant, add `expect accepted`.")
+
+
+def _deletions(starter: Scenario) -> Iterator[tuple[str, Scenario]]:
+    messages = starter.messages
+    for index, message in enumerate(messages):
+        before, after = messages[:index], messages[index + 1 :]
+        yield f"messages.{index}", starter.with_body(messages=before + after)
+        if after:
+            yield f"messages.{index} and all after it", starter.with_body(messages=before)
+        blocks = reading.objects(reading.at(message, "content"))
+        for position in range(len(blocks)):
+            shorter = {**message, "content": blocks[:position] + blocks[position + 1 :]}
+            yield f"messages.{index}.content.{position}", starter.with_body(messages=[*before, shorter, *after])
+
+
+def _exists(scenario: Scenario, path: str) -> bool:
+    return reading.at(scenario.request["body"], path) is not reading.MISSING
+
+
+def _outcome(scenario: Scenario) -> str:
+    result = scenario.result
+    findings = "".join(f", {finding.rule} at {finding.path}" for finding in result.findings)
+    return (
+        f"the rule module says {result.verdict}, cache {result.cache_state}, thinking {result.thinking_state}{findings}"
+    )

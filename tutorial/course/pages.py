@@ -1,0 +1,69 @@
+"""Splits a lesson's Markdown into pages (`# Title {#slug}`) and each page into parts (`/// kind | name`)."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from tutorial.course.markup import CALLOUTS
+from tutorial.course.parts import ExamplePart, Part, ProsePart
+from tutorial.course.text import Text
+
+_FENCE = r"^(?P<fence>`{3,}).*?^(?P=fence)$"
+_HEADING = re.compile(rf"{_FENCE}|^# (?P<heading>[^\n]*)$", re.MULTILINE | re.DOTALL)
+_BLOCK = re.compile(
+    rf"{_FENCE}|^/// *(?P<kind>[\w-]+)(?: *\| *(?P<name>[^\n]*?))? *\n(?P<body>(?:(?!^///).)*)(?P<end>^/// *$)?",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class PageSource:
+    title: str
+    parts: tuple[Part, ...]
+
+
+def parse_pages(markdown: str, lang: str, placeable: Mapping[str, Part]) -> dict[str, PageSource]:
+    """`placeable` holds the parts that a block can name, by keys such as "cards" and "check | split-call"."""
+    headings = [match for match in _HEADING.finditer(markdown) if match["heading"] is not None]
+    if not headings or markdown[: headings[0].start()].strip():
+        raise ValueError("the file must open with a page heading, such as `# Why it fails {#why}`")
+    pages = {}
+    for heading, end in zip(headings, [*(match.start() for match in headings[1:]), None], strict=True):
+        named = re.fullmatch(r"(.+?) +\{#([a-z0-9-]+)\} *", heading["heading"])
+        if not named or named[2] in pages:
+            raise ValueError(f"`{heading[0]}` must end in an address of its own, such as `{{#why}}`")
+        pages[named[2]] = PageSource(named[1], tuple(_parts(markdown[heading.end() : end], lang, placeable)))
+    return pages
+
+
+def _parts(markdown: str, lang: str, placeable: Mapping[str, Part]) -> Iterator[Part]:
+    position = 0
+    for block in _BLOCK.finditer(markdown):
+        if block["fence"]:
+            continue
+        opening = block[0].partition("\n")[0]
+        if not block["end"]:
+            raise ValueError(f"`{opening}` is never closed by a line with only `///`")
+        if option := re.match(r" {4}([\w-]+):", block["body"]):
+            raise ValueError(f"`{opening}` has the unknown option `{option[1]}`; blocks take no options")
+        if block["kind"] not in CALLOUTS:
+            yield from _prose(markdown[position : block.start()], lang)
+            yield _placed(block, lang, placeable)
+            position = block.end()
+    yield from _prose(markdown[position:], lang)
+
+
+def _prose(markdown: str, lang: str) -> list[Part]:
+    return [ProsePart(Text({lang: markdown.strip()}))] if markdown.strip() else []
+
+
+def _placed(block: re.Match[str], lang: str, placeable: Mapping[str, Part]) -> Part:
+    key = f"{block['kind']} | {block['name']}" if block["name"] else block["kind"]
+    if key not in placeable:
+        alike = [known for known in placeable if known.startswith(block["kind"])]
+        kinds = dict.fromkeys([*(known.partition(" ")[0] for known in placeable), *CALLOUTS])
+        raise ValueError(f"`/// {key}` names nothing in this lesson; it has: {', '.join(alike or kinds)}")
+    part, caption = placeable[key], block["body"].strip()
+    if caption and not isinstance(part, ExamplePart):
+        raise ValueError(f"`/// {key}` takes no text inside it")
+    return replace(part, caption=Text({lang: caption})) if caption and isinstance(part, ExamplePart) else part

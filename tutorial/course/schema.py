@@ -1,0 +1,118 @@
+"""The keys that a lesson's TOML files may hold."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from tutorial.course.items import Use
+
+Name = Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=56)]
+
+
+class Table(Struct, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Words(Table, kw_only=True):
+    en: str = ""
+    it: str = ""
+
+
+class Source(Table, kw_only=True):
+    title: str
+    url: Annotated[str, Meta(pattern="^https?://")]
+    note: Words | None = None
+
+
+class Item(Table, kw_only=True):
+    skill: Name
+
+
+class Card(Item, kw_only=True):
+    term: Words
+    definition: Words
+    scenario: str | None = None
+    focus: str | None = None
+
+
+class Framing(Item, kw_only=True):
+    weaker: Words
+    stronger: Words
+    why: Words
+
+
+class Step(Words, kw_only=True):
+    title: Words
+    scenario: str
+    focus: str | None = None
+
+
+class Walkthrough(Table, kw_only=True):
+    title: Words
+    step: list[Step]
+
+
+class Option(Words, kw_only=True):
+    why: Words
+    scenario: str | None = None
+
+
+class Question(Item, kw_only=True):
+    kind: Literal["choose", "predict", "point", "order"] = "choose"
+    use: Literal["lesson", "assessment"] = "lesson"
+    ask: Words
+    why: Words | None = None
+    scenario: str | None = None
+    right: dict[str, Option] = {}
+    wrong: dict[str, Option] = {}
+    fixed: Annotated[int, Meta(ge=0)] = 1
+    goals: list[str] = []
+
+
+class Goal(Words, kw_only=True):
+    when: str | list[str]
+
+
+class WrongRepair(Words, kw_only=True):
+    script: str
+    when: str | list[str]
+
+
+class Exercise(Item, kw_only=True):
+    use: Use = "lesson"
+    title: Words
+    brief: Words
+    starter: str
+    solution: str
+    why: Words
+    goals: list[str | Goal]
+    hints: list[Words] = []
+    wrong: dict[Name, WrongRepair] = {}
+    allow: list[Literal["turns", "model", "tools", "thinking", "cache", "drop_block", "deletion"]] = []
+
+
+class Shared(Table, kw_only=True):
+    texts: dict[str, str] = {}
+    tools: dict[str, dict[str, Any]] = {}
+
+
+class Lesson(Shared, kw_only=True):
+    title: Words
+    summary: Words
+    order: int = 100
+    minutes: int = 10
+    objectives: list[Words] = []
+    takeaways: list[Words] = []
+    checked: date | None = None
+    sources: list[str | Source] = []
+    first_quiz: list[Name] = []
+    skills: dict[Name, Words]
+    teaches: dict[Name, list[str]] = {}
+    # Converted one at a time, so that a message can name the table and its file.
+    scenario: dict[Name, str] = {}
+    card: dict[Name, Any] = {}
+    framing: dict[Name, Any] = {}
+    walkthrough: dict[Name, Any] = {}
+    question: dict[Name, Any] = {}
+    exercise: dict[Name, Any] = {}

@@ -1,0 +1,195 @@
+"""A script builds a scenario, one command a line. docs/writing-lessons.md lists the commands."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from tutorial.course.conditions import parse_condition, parse_value
+from tutorial.course.items import digest
+from tutorial.course.notation import ROLES, Library, marker, parse_message
+from tutorial.course.reading import MISSING, THINKING, at
+from tutorial.course.scenario import Json, Scenario
+from tutorial.rules import facts
+
+
+class Scripts:
+    """Runs a lesson's scripts; the named ones run once and can be continued with `from NAME`."""
+
+    def __init__(self, named: Mapping[str, str], library: Library) -> None:
+        self._sources = named
+        self._library = library
+        self._finished: dict[str, Scenario] = {}
+        self._running: set[str] = set()
+        self._abridged = {text.strip(): f"{text.strip().splitlines()[0]} [...]" for text in library.texts.values()}
+
+    def named(self, name: str) -> Scenario:
+        if name not in self._sources:
+            raise ValueError(f"there is no scenario `{name}`")
+        if name not in self._finished:
+            if name in self._running:
+                raise ValueError(f"scenario `{name}` starts from itself")
+            self._running.add(name)
+            self._finished[name] = self.run(self._sources[name])
+        return self._finished[name]
+
+    def run(self, script: str, start: Scenario | None = None) -> Scenario:
+        if script in self._sources:
+            return self.named(script)
+        lines = [line for line in map(str.strip, script.splitlines()) if line and not line.startswith("#")]
+        if lines and lines[0].startswith("from "):
+            start = self.named(lines.pop(0).removeprefix("from "))
+        draft = _Draft(start, self._library)
+        for line in lines:
+            try:
+                draft.obey(line)
+            except (ValueError, LookupError, TypeError, AttributeError) as error:
+                reason = error if isinstance(error, ValueError) else "that place does not exist in the request"
+                raise ValueError(f"`{line[:60]}`: {reason}") from error
+        return replace(draft.scenario(), abridged=self._abridged)
+
+
+class _Draft:
+    """The request being written, and those sent before it."""
+
+    def __init__(self, start: Scenario | None, library: Library) -> None:
+        blank = {"headers": {}, "body": {"model": facts.DEFAULT_MODEL, "max_tokens": 4096, "messages": []}}
+        self.sent = list(start.requests[:-1]) if start else []
+        self.request: Json = _copy(start.request if start else blank)
+        self.platform = start.platform if start else "claude-api"
+        self.claims: list[str] = []
+        self.library = library
+
+    @property
+    def body(self) -> Json:
+        return self.request["body"]
+
+    @property
+    def messages(self) -> Json:
+        return self.body["messages"]
+
+    def scenario(self) -> Scenario:
+        self.body["messages"] = self.body.pop("messages")  # last, where a reader of the code example expects it
+        return Scenario((*self.sent, self.request), self.platform, tuple(self.claims))
+
+    def obey(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        if word.removesuffix(":") in ROLES:
+            self.insert(f"{len(self.messages)} {line}")
+        elif word in _COMMANDS:
+            _COMMANDS[word](self, rest)
+        else:
+            raise ValueError(f"unknown command; use user:, assistant:, system:, {', '.join(_COMMANDS)}")
+
+    def send(self, _: str = "") -> None:
+        self.sent.append(_copy(self.request))
+
+    def reply(self, blocks: str) -> None:
+        self.send()
+        self.obey(f"assistant: {blocks}")
+
+    def insert(self, rest: str) -> None:
+        index, _, line = rest.partition(" ")
+        role, _, source = line.partition(": ")
+        if role not in ROLES or int(index) > len(self.messages):
+            raise ValueError("write an existing position and a message, as in `3 system: Be brief.`")
+        salt = digest([len(self.sent), self.request]) if "<" in source else ""
+        self.messages.insert(int(index), parse_message(role, source, self.messages[: int(index)], self.library, salt))
+
+    def replace(self, rest: str) -> None:
+        del self.messages[int(rest.partition(" ")[0])]
+        self.insert(rest)
+
+    def move(self, rest: str) -> None:
+        origin, destination = map(int, rest.split())
+        self.messages.insert(destination, self.messages.pop(origin))
+
+    def delete(self, paths: str) -> None:
+        """All paths count positions as they are before the command; `2-5` is a run of messages."""
+        places = []
+        for path in paths.split():
+            first, dash, last = path.partition("-")
+            run = map(str, range(int(first), int(last) + 1)) if dash and first.isdigit() else [path]
+            places += [self._place(each) for each in run]
+        for holder, key in sorted(places, key=lambda place: str(place[1]).zfill(6), reverse=True):
+            del holder[key]
+
+    def set(self, rest: str) -> None:
+        path, _, source = rest.partition(" ")
+        holder, key = self._place(path, create=True)
+        value = parse_value(source)
+        holder[key] = self.library.expand(value) if isinstance(value, str) else value
+
+    def swap(self, rest: str) -> None:
+        old, _, new = (json.dumps(side.strip(), ensure_ascii=False)[1:-1] for side in rest.partition("=>"))
+        text = json.dumps(self.body, ensure_ascii=False)
+        if not old or old not in text:
+            raise ValueError("the request does not contain that text")
+        self.request["body"] = json.loads(text.replace(old, new))
+
+    def prompt(self, blocks: str) -> None:
+        self.body["system"] = parse_message("system", blocks, [], self.library, "")["content"]
+
+    def tools(self, names: str) -> None:
+        self.body["tools"] = [self.library.tool(name) for name in names.split()]
+
+    def cache(self, ttl: str) -> None:
+        self.body["cache_control"] = marker(ttl)
+
+    def model(self, name: str) -> None:
+        self.body["model"] = name
+
+    def use_platform(self, name: str) -> None:
+        if name not in facts.platforms():
+            raise ValueError(f"the platforms are: {', '.join(facts.platforms())}")
+        self.platform = name
+
+    def betas(self, names: str) -> None:
+        values = [facts.betas().get(name, [name])[0] for name in names.split()]
+        self.request["headers"] = {"anthropic-beta": ",".join(values)} if values else {}
+
+    def mismatch(self, behaviour: str) -> None:
+        self.body.setdefault("thinking", {"type": "adaptive"})["block_binding"] = {
+            "prefix_mismatch_behavior": behaviour
+        }
+
+    def unthink(self, start: str) -> None:
+        for message in self.messages[int(start or 0) :]:
+            if isinstance(message["content"], list):
+                message["content"] = [block for block in message["content"] if block["type"] not in THINKING]
+
+    def expect(self, claims: str) -> None:
+        self.claims += [parse_condition(claim).source for claim in claims.split(", ")]
+
+    def _place(self, path: str, *, create: bool = False) -> tuple[Json, int | str]:
+        *parents, key = (f"messages.{path}" if path[0].isdigit() else path).split(".")
+        holder = self.body
+        for step in parents:
+            if create and at(holder, step) is MISSING:
+                holder[step] = {}
+            holder = holder[int(step) if isinstance(holder, list) else step]
+        return holder, int(key) if isinstance(holder, list) else key
+
+
+def _copy(value: Json) -> Json:
+    return json.loads(json.dumps(value))
+
+
+_COMMANDS: dict[str, Callable[[_Draft, str], None]] = {
+    "reply:": _Draft.reply,
+    "prompt:": _Draft.prompt,
+    "send": _Draft.send,
+    "insert": _Draft.insert,
+    "replace": _Draft.replace,
+    "move": _Draft.move,
+    "delete": _Draft.delete,
+    "set": _Draft.set,
+    "swap": _Draft.swap,
+    "tools": _Draft.tools,
+    "cache": _Draft.cache,
+    "model": _Draft.model,
+    "platform": _Draft.use_platform,
+    "betas": _Draft.betas,
+    "mismatch": _Draft.mismatch,
+    "unthink": _Draft.unthink,
+    "expect": _Draft.expect,
+}
