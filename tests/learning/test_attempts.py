@@ -8,7 +8,7 @@ from tutorial.people.models import Learner
 
 pytestmark = pytest.mark.django_db
 
-ANSWER = Answer("placement", "placement/why", Kind.QUESTION, "abc", correct=False, given=["b"], shown=["b", "a"])
+ANSWER = Answer("placement", "placement/why", "abc", Kind.QUESTION, correct=False, given="b", shown={"seed": 3})
 
 
 @pytest.fixture
@@ -24,8 +24,8 @@ def enrol(learner, *lessons):
 
 def test_a_repeated_answer_counts_once_and_the_first_stands(learner):
     record(learner, ANSWER)
-    counted = record(learner, replace(ANSWER, correct=True, given=["a"]))
-    assert (counted.correct, counted.answer, counted.shown) == (False, ["b"], ["b", "a"])
+    counted = record(learner, replace(ANSWER, correct=True, given="a"))
+    assert (counted.correct, counted.answer, counted.shown) == (False, "b", {"seed": 3})
     assert Attempt.objects.count() == 1
 
 

@@ -1,8 +1,8 @@
 """Writing to the record. Every answer in the product goes through `record`."""
 
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind
 from tutorial.people.models import Learner
@@ -14,11 +14,11 @@ class Answer:
 
     lesson: str
     item: str
-    kind: Kind
     content_hash: str
+    kind: Kind
     correct: bool
-    given: Sequence[object] = ()
-    shown: Sequence[object] = ()
+    given: object = ""
+    shown: Mapping[str, object] = field(default_factory=dict)
     help: Help = Help.UNAIDED
 
 
@@ -47,8 +47,8 @@ def record(
             "kind": answer.kind,
             "activity": activity,
             "content_hash": answer.content_hash,
-            "shown": list(answer.shown),
-            "answer": list(answer.given),
+            "shown": answer.shown,
+            "answer": answer.given,
             "correct": answer.correct,
             "help": answer.help,
             "sitting_id": sitting_id or _enrolled_sitting(learner, answer.lesson),

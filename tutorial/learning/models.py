@@ -34,7 +34,7 @@ class Kind(models.TextChoices):
     CARD = "card"
     FRAMING = "framing"
     EXERCISE = "exercise"
-    WALKTHROUGH = "walkthrough"
+    PAGE = "page"
 
 
 class Activity(models.TextChoices):
@@ -65,12 +65,12 @@ class Attempt(models.Model):
     kind = models.CharField(max_length=12, choices=Kind)
     activity = models.CharField(max_length=12, choices=Activity, default=Activity.LESSON)
     content_hash = models.CharField(max_length=64)
-    shown = models.JSONField(default=list, help_text="The ids that were offered, in the order shown.")
-    answer = models.JSONField(default=list)
+    shown = models.JSONField(default=dict, help_text="The seed of the shuffle, and the ids in the order shown.")
+    answer = models.JSONField()
     correct = models.BooleanField()
     help = models.CharField(max_length=8, choices=Help, default=Help.UNAIDED)
     sitting = models.ForeignKey(Sitting, models.SET_NULL, null=True, related_name="attempts", db_index=False)
-    round = models.PositiveIntegerField(default=1, help_text="Which take of a quiz, or which vote in a room.")
+    round = models.PositiveIntegerField(default=1, help_text="Which take of a quiz, vote in a room or hint.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,0 +1,18 @@
+// A lesson page: its parts, and the programming language that all its examples share.
+import "./cards.js";
+import "./landing.js";
+import "./questions.js";
+
+const SYNTAX = "midturn.syntax";
+
+function showSyntax(syntax) {
+  for (const radio of document.querySelectorAll("[data-syntax]")) radio.checked ||= radio.value === syntax;
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-syntax]")) return;
+  showSyntax(target.value);
+  localStorage.setItem(SYNTAX, target.value);
+});
+
+showSyntax(localStorage.getItem(SYNTAX));

@@ -1,0 +1,31 @@
+import gzip
+
+import pytest
+
+from tutorial.course import load_course
+from tutorial.learning.outline import steps
+
+BUDGET = 55_000  # bytes of gzipped HTML, CSS and JavaScript
+
+
+@pytest.mark.parametrize("exercise", [False, True], ids=["reading", "exercise"])
+def test_the_heaviest_lesson_page_is_within_its_budget_on_a_cold_visit(page, client, exercise):
+    addresses = [
+        step.url.replace("/en/", f"/{language}/")
+        for lesson in load_course().lessons
+        for step in steps(lesson)
+        for language in ("en", "it")
+        if (step.task == "exercise") == exercise
+    ]
+    # Pages of one layout load the same files, so the largest HTML makes the heaviest page.
+    heaviest = max(addresses, key=lambda address: len(gzip.compress(client.get(address).content)))
+    responses = []
+    page.on("response", lambda response: responses.append(response))
+    page.goto(heaviest, wait_until="networkidle")
+    sizes = {
+        response.url: len(gzip.compress(response.body(), compresslevel=6))
+        for response in responses
+        if response.request.resource_type not in ("font", "image") and not response.url.endswith(".svg")
+    }
+    assert len(sizes) > 3
+    assert sum(sizes.values()) <= BUDGET, sizes

@@ -1,0 +1,131 @@
+"""Repair exercises: the workbench with its goals, live grading, and help one step at a time."""
+
+import json
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+from markupsafe import Markup
+
+from tutorial.builder.draft import Draft
+from tutorial.builder.workbench import Viewpoint, Workbench, takes_workbench
+from tutorial.course import Exercise, Grade, grade
+from tutorial.learning import parts
+from tutorial.learning.attempts import Answer, record
+from tutorial.learning.content import current_course, lesson_or_404
+from tutorial.learning.fragments import fragment, once, wants_part, with_csrf
+from tutorial.learning.models import Activity, Help, Kind
+from tutorial.learning.outline import Step, following, steps
+from tutorial.learning.progress import Progress
+from tutorial.learning.submissions import RefusedError, sent_item, stale, whole_number
+from tutorial.people.learners import ensure_learner, learner_token, remembers_learner
+from tutorial.rules.secrets import mask
+from tutorial.site.errors import error_response
+from tutorial.site.jinja import url
+
+LONGEST_KEPT_REPAIR = 100_000  # characters
+
+
+class HelpTaken(NamedTuple):
+    hints: int = 0
+    solution: bool = False
+
+    @property
+    def level(self) -> Help:
+        return Help.SHOWN if self.solution else Help.HINTED if self.hints else Help.UNAIDED
+
+
+def help_taken(progress: Progress, exercise: Exercise) -> HelpTaken:
+    asked = [f for f in progress.facts if f.item == exercise.id and f.activity == Activity.LESSON and not f.correct]
+    hints = max((fact.round for fact in asked if fact.help == Help.HINTED), default=0)
+    return HelpTaken(min(hints, len(exercise.hints)), any(fact.help == Help.SHOWN for fact in asked))
+
+
+def workbench(request: HttpRequest, exercise: Exercise, progress: Progress, pager: Markup | None = None) -> Markup:
+    """An exercise at its start. The browser then brings back its own draft."""
+    return with_csrf(request, _opening(exercise, help_taken(progress, exercise), pager))
+
+
+@remembers_learner
+@takes_workbench
+def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
+    """Grade a draft. Only a pass is recorded: what comes before it is work in progress."""
+    exercise = _exercise_or_404(item)
+    result = grade(exercise, posted.last_request)
+    rail = Markup()
+    if result.passed:
+        lesson = lesson_or_404(exercise.lesson)
+        level = help_taken(Progress.load(learner_token(request), lesson), exercise).level
+        # As text, because PostgreSQL's JSON cannot hold every string that a request can.
+        repair = {"request": mask(json.dumps(posted.last_request))[:LONGEST_KEPT_REPAIR]}
+        record(ensure_learner(request), replace(_answer(exercise, level), correct=True, given=repair))
+        if step := _step_of(exercise):
+            rail = parts.rail(lesson, step.number, Progress.load(learner_token(request), lesson).done(lesson), True)
+    context = {"exercise": exercise, "grade": result, "onward": _onward(exercise), "rail": rail}
+    return _bench(exercise, result, posted.viewpoint).reply(request, "learning/exercise_reply.html", context)
+
+
+@require_POST
+@remembers_learner
+def give_help(request: HttpRequest, item: str) -> HttpResponse:
+    """Open the next hint or, after the last, the solution."""
+    exercise = _exercise_or_404(item)
+    lesson = lesson_or_404(exercise.lesson)
+    number = whole_number(request.POST.get("help"))
+    try:
+        sent_item(request.POST, (exercise,))
+        if not number or number > help_taken(Progress.load(learner_token(request), lesson), exercise).hints + 1:
+            raise stale()
+    except RefusedError as refusal:
+        return error_response(request, *refusal.args)
+    is_solution = number > len(exercise.hints)
+    asked = replace(_answer(exercise, Help.SHOWN if is_solution else Help.HINTED), given={"help": number})
+    record(ensure_learner(request), asked, round=number, occasion="help")
+    if not wants_part(request):
+        step = _step_of(exercise)
+        return redirect(f"{step.url if step else url('learning:home')}#help")
+    taken = help_taken(Progress.load(learner_token(request), lesson), exercise)
+    return HttpResponse(with_csrf(request, _help(exercise, taken, is_solution)))
+
+
+def _exercise_or_404(item: str) -> Exercise:
+    exercise = current_course().items.get(item)
+    if not isinstance(exercise, Exercise) or exercise.use == "assessment":
+        raise Http404
+    return exercise
+
+
+def _answer(exercise: Exercise, level: Help) -> Answer:
+    return Answer(exercise.lesson, exercise.id, exercise.content_hash, Kind.EXERCISE, correct=False, help=level)
+
+
+def _step_of(exercise: Exercise) -> Step | None:
+    route = steps(lesson_or_404(exercise.lesson))
+    return next((step for step in route if any(item is exercise for item in step.items)), None)
+
+
+def _onward(exercise: Exercise) -> str:
+    step = _step_of(exercise)
+    return following(lesson_or_404(exercise.lesson), step) if step else url("learning:lesson", exercise.lesson)
+
+
+def _bench(exercise: Exercise, result: Grade, viewpoint: Viewpoint) -> Workbench:
+    *sent, last = result.scenario.requests
+    bench = Workbench(Draft.of([last], platform=exercise.starter.platform), viewpoint, sent)
+    bench.report = result.scenario.report
+    return bench
+
+
+@once
+def _opening(exercise: Exercise, taken: HelpTaken, pager: Markup | None) -> Markup:
+    result = grade(exercise, exercise.starter.request)
+    bench, help = _bench(exercise, result, Viewpoint()), _help(exercise, taken, False)
+    return fragment("exercise_bench", exercise=exercise, grade=result, bench=bench, help=help, pager=pager)
+
+
+@once
+def _help(exercise: Exercise, taken: HelpTaken, load_now: bool) -> Markup:
+    solution = Draft.of([exercise.solution.request], platform=exercise.starter.platform).pack()
+    return fragment("exercise_help", exercise=exercise, taken=taken, solution=solution, load_now=load_now)
