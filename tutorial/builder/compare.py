@@ -1,15 +1,15 @@
 """How a request differs from the one before it, part by part, with the edit that puts each part back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, unified_diff
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 from tutorial.builder.editing.controls import ABSENT, as_json
 from tutorial.builder.text import excerpt
-from tutorial.rules.values import as_list, shared_length
+from tutorial.rules.values import as_list, as_object, as_text, shared_length
 
 MOST_DIFFERENCES = 30
 MOST_ALIGNED = 300  # messages after the shared opening; aligning takes quadratic time at worst
@@ -38,21 +38,44 @@ def compare(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:
 def _message_differences(before: list[Any], after: list[Any]) -> Iterator[Difference]:
     start = shared_length(before, after)
     old, new = before[start : start + MOST_ALIGNED], after[start : start + MOST_ALIGNED]
-    matcher = SequenceMatcher(None, list(map(json.dumps, old)), list(map(json.dumps, new)), autojunk=False)
-    for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+    for earlier, later, place, old_passed in _align(old, new):
+        yield _difference(f"messages.{start + place}", earlier, later, at_end=start + old_passed == len(before))
+
+
+def _align(old: list[Any], new: list[Any]) -> Iterator[tuple[Any, Any, int, int]]:
+    """Each pair that differs, its place in `new`, and how much of `old` lies before it.
+
+    Between the messages that are equal, two with the same role count as one message that was edited.
+    """
+    for tag, old_from, old_to, new_from, new_to in _opcodes(old, new, json.dumps):
         if tag == "equal":
             continue
-        pairs = zip_longest(old[old_from:old_to], new[new_from:new_to], fillvalue=ABSENT)
-        for offset, (earlier, later) in enumerate(pairs):
-            path = f"messages.{start + min(new_from + offset, new_to)}"
-            yield _difference(path, earlier, later, at_end=start + old_to == len(before))
+        for kind, *span in _opcodes(old[old_from:old_to], new[new_from:new_to], _role):
+            olds, news = range(old_from + span[0], old_from + span[1]), range(new_from + span[2], new_from + span[3])
+            if kind == "equal":
+                yield from ((old[was], new[now], now, was) for was, now in zip(olds, news, strict=True))
+            else:
+                yield from ((old[was], ABSENT, news.start, was) for was in olds)
+                yield from ((ABSENT, new[now], now, olds.stop) for now in news)
+
+
+def _opcodes(old: list[Any], new: list[Any], key: Callable[[Any], str]) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(None, list(map(key, old)), list(map(key, new)), autojunk=False).get_opcodes()
+
+
+def _role(message: Any) -> str:
+    return as_text(as_object(message).get("role"))
 
 
 def _difference(path: str, before: Any, after: Any, *, at_end: bool = False) -> Difference:
     kind = "removed" if after is ABSENT else "changed"
     if before is ABSENT:
-        kind = "appended" if at_end else "inserted"
-    lines = islice(unified_diff(_lines(before), _lines(after), n=1, lineterm=""), 2, 2 + SHOWN_LINES)
+        if at_end:
+            return Difference(path, "appended", [("+", excerpt(after, LINE_LENGTH))], "")
+        kind = "inserted"
+    old, new = _lines(before), _lines(after)
+    window = slice(start := max(shared_length(old, new) - 1, 0), start + MOST_LINES)
+    lines = islice(unified_diff(old[window], new[window], n=1, lineterm=""), 2, 2 + SHOWN_LINES)
     shown = [(line[0], excerpt(line[1:], LINE_LENGTH)) for line in lines if not line.startswith("@@")]
     return Difference(path, kind, shown, "" if before is ABSENT else as_json(before))
 
@@ -61,4 +84,4 @@ def _lines(value: Any) -> list[str]:
     """A long text gets a line for each sentence, so that the one that changed stands out."""
     if value is ABSENT:
         return []
-    return as_json(value, indent=1).replace(". ", ".\n").replace("\\n", "\\n\n").split("\n")[:MOST_LINES]
+    return as_json(value, indent=1).replace(". ", ".\n").replace("\\n", "\\n\n").split("\n")

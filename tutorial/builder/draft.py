@@ -82,9 +82,15 @@ class Draft:
 
 
 def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, Any]:
-    headers, body, _is_fragment = open_envelope(request)
+    opened = open_envelope(request)
+    headers, body = opened.headers, opened.body
+    if opened.fragment and (model or betas is not None):
+        # With a model or headers it is a whole request, and would be faulted for what a list cannot have.
+        body = {"model": facts.DEFAULT_MODEL, "max_tokens": 1024, **body}
     if model:
         body["model"] = model
+    if opened.batched:
+        body = {"custom_id": "draft", "params": body}
     if betas is not None:
         headers = headers or {}
         headers[BETA_HEADER] = ",".join(filter(None, [headers.get(BETA_HEADER), betas]))
@@ -117,5 +123,5 @@ class _Unpacker:
     def look_up(self, numbers: list[int]) -> list[Any]:
         self.size += sum(map(self.sizes.__getitem__, numbers))
         if self.size > MOST_CHARACTERS:
-            raise DraftError(_("This conversation is too large for the browser. Check it with `midturn check`."))
+            raise DraftError(_("This conversation is too large for the browser. Run “midturn check” on it."))
         return list(map(self.values.__getitem__, numbers))

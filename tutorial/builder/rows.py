@@ -1,6 +1,7 @@
 """The rows of the strip: the request's settings, its tools, its system prompt, then each message."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from tutorial.builder.blocks import NAME_LENGTH, UNKNOWN_ICON, Block, content_blocks, named_values, tool_blocks
@@ -20,7 +21,7 @@ class Row:
     icon: str
     blocks: list[Block]
     index: int | None = None
-    fields: list[tuple[str, str]] = field(default_factory=list)  # what sits beside the content, such as `clear_at`
+    extra: dict[str, Any] = field(default_factory=dict)  # what sits beside the content, such as `clear_at`
     folded: int = 0
     unfolds: str = ""  # the path to centre on so as to read on into this fold
     bracket: str = ""  # "start", "through", "end" or "both": its part in the line from a tool call to its result
@@ -31,6 +32,15 @@ class Row:
     breakpoint: bool = False
 
     @property
+    def fields(self) -> list[tuple[str, str]]:
+        return named_values(self.extra)
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """The extra fields in a word or two each."""
+        return named_values({name: _gist(value) for name, value in self.extra.items() if name != "max_tokens"})
+
+    @property
     def glance(self) -> list[Block]:
         """The few blocks that stand for the row on one line; those at fault get a place first."""
         if len(self.blocks) <= GLANCE:
@@ -38,6 +48,14 @@ class Row:
         chosen = sorted(self.blocks, key=lambda block: not (block.outcome or block.changed))[:GLANCE]
         paths = {block.path for block in chosen}
         return [block for block in self.blocks if block.path in paths]
+
+
+def _gist(value: Any, depth: int = 3) -> str:
+    """`{"type": "adaptive", "block_binding": {...}}` as "adaptive, drop_block"."""
+    if depth and isinstance(value, dict | list):
+        parts = islice(value.values() if isinstance(value, dict) else value, GLANCE)
+        return ", ".join(_gist(part, depth - 1) for part in parts if part != "ephemeral")
+    return excerpt(value, NAME_LENGTH)
 
 
 def row_path(path: str | None) -> str:
@@ -60,7 +78,7 @@ def settings_row(envelope: Envelope) -> Row:
     if betas := (envelope.headers or {}).get(BETA_HEADER):
         shown[BETA_HEADER] = betas
     model = excerpt(body.get("model", ""), NAME_LENGTH)
-    return Row(SETTINGS, SETTINGS, model, "sliders-horizontal", [], fields=named_values(shown))
+    return Row(SETTINGS, SETTINGS, model, "sliders-horizontal", [], extra=shown)
 
 
 def tools_row(body: dict[str, Any]) -> Row:
@@ -78,8 +96,7 @@ def message_row(index: int, message: Any) -> Row:
     role = excerpt(message.get("role", "?"), NAME_LENGTH)
     blocks = content_blocks(message.get("content", []), f"{path}.content")
     row = Row(path, role if role in ROLE_ICONS else "unknown", role, ROLE_ICONS.get(role, UNKNOWN_ICON), blocks, index)
-    if extra := {key: value for key, value in message.items() if key not in ("role", "content")}:
-        row.fields = named_values(extra)
+    row.extra = {key: value for key, value in message.items() if key not in ("role", "content")}
     return row
 
 

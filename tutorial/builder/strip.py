@@ -75,7 +75,7 @@ def _rail_words() -> dict[str, str]:
 
 
 def _names_settings(row: Row) -> bool:
-    return row.role == layout.SETTINGS and bool(row.label or row.fields)
+    return row.role == layout.SETTINGS and bool(row.label or row.extra)
 
 
 def _fault_paths(report: RequestReport) -> list[str | None]:

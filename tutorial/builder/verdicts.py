@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from django.conf import settings
 from django.utils.translation import get_language, ngettext, pgettext
 from django.utils.translation import gettext as _
 
 from tutorial.builder.rows import row_path
 from tutorial.builder.text import per_language, printable
+from tutorial.course import load_course
 from tutorial.rules import Finding, RequestReport
 from tutorial.site.jinja import url
 
@@ -139,4 +141,8 @@ def _note(finding: Finding, language: str) -> Note:
 
 
 def _lesson_url(finding: Finding) -> str:
-    return ""
+    """The page that teaches the rule, or else its lesson, provided this site serves it."""
+    course = load_course(settings.LESSON_FOLDERS)
+    if page := course.page_teaching(finding.rule):
+        return url("learning:page", page.lesson, page.slug)
+    return url("learning:lesson", finding.lesson) if finding.lesson and course.lesson(finding.lesson) else ""

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -61,6 +62,11 @@ class Workbench:
         return self.selected >= len(self.sent)
 
     @property
+    def has_forms(self) -> bool:
+        """A batch entry or `extra_body` keeps its parts elsewhere than the strip shows them, so only JSON edits it."""
+        return self.is_editable and not {"params", "extra_body"} & self._request(self.selected)["body"].keys()
+
+    @property
     def at(self) -> str:
         """The path, in the draft, of the request that edits go to."""
         return f"requests.{max(self.selected - len(self.sent), 0)}"
@@ -68,7 +74,7 @@ class Workbench:
     @cached_property
     def strip(self) -> Strip:
         request, result = self._request(self.selected), self.report.requests[self.selected]
-        return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=self.is_editable)
+        return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=self.has_forms)
 
     @cached_property
     def summary(self) -> Summary:

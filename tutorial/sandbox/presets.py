@@ -9,7 +9,7 @@ from tutorial.builder.draft import Draft
 from tutorial.builder.text import per_language
 from tutorial.rules.examples import expand
 
-AGENT = {"tools": ["get_order"], "system": "HANDBOOK", "cache_control": {"type": "ephemeral"}}
+PADDING = 55  # repeats that bring the prompt past the shortest length that the current models cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,11 @@ class Preset:
 @per_language
 def presets() -> list[Preset]:
     """The sandbox opens on the first."""
+    prompt = _("You help the customers of an online shop.") + PADDING * (
+        " " + _("This sentence stands in for a long handbook.")
+    )
+    agent = {"tools": ["get_order"], "system": prompt, "cache_control": {"type": "ephemeral"}}
+    today, yesterday = _("Today is Wednesday.") + " " + prompt, _("Today is Tuesday.") + " " + prompt
     question = "user: " + _("Is order 4417 on its way?")
     call, result = "assistant: <thinking a> | <call 1> get_order", "user: <result 1> " + _("Shipped on Monday.")
     answer, follow_up = "assistant: <thinking b> | " + _("Yes, it left on Monday."), "user: " + _("Can I cancel it?")
@@ -33,14 +38,14 @@ def presets() -> list[Preset]:
     later = [*loop, answer, follow_up]
 
     def history(**last: Any) -> dict[str, Any]:
-        return {**AGENT, "messages": [question], "then": [{"messages": loop}, {"messages": later, **last}]}
+        return {**agent, "messages": [question], "then": [{"messages": loop}, {"messages": later, **last}]}
 
     return [
         _preset(
             "split-call",
             _("A system message splits a tool call"),
             _("Move it below the result."),
-            {**AGENT, "messages": [question], "then": [{"messages": [question, call, instruction, result]}]},
+            {**agent, "messages": [question], "then": [{"messages": [question, call, instruction, result]}]},
         ),
         _preset(
             "appended",
@@ -52,13 +57,13 @@ def presets() -> list[Preset]:
             "edited-prompt",
             _("The date changes in the prompt"),
             _("Put the prompt back and append the date."),
-            {**history(system=_("Today is Wednesday.") + " HANDBOOK"), "system": _("Today is Tuesday.") + " HANDBOOK"},
+            {**history(system=today), "system": yesterday},
         ),
         _preset(
             "deleted-reminder",
             _("An old reminder is deleted"),
             _("Compare it with the request before."),
-            {**AGENT, "betas": ["clear-at"], "messages": [question, reminder], "then": [{"messages": loop}]},
+            {**agent, "betas": ["clear-at"], "messages": [question, reminder], "then": [{"messages": loop}]},
         ),
         _preset(
             "added-tool",
@@ -66,7 +71,12 @@ def presets() -> list[Preset]:
             _("Declare it in a message instead."),
             history(tools=["get_order", "cancel_order"]),
         ),
-        _preset("blank", _("A blank request"), _("Build your own, or paste it as JSON."), {"messages": [question]}),
+        _preset(
+            "blank",
+            _("A blank request"),
+            _("Build your own, or paste it as JSON."),
+            {"messages": [question], "headers": False},
+        ),
     ]
 
 

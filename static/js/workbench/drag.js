@@ -27,6 +27,7 @@ root.addEventListener("pointerdown", (down) => {
     if (type === "pointerup" && target !== item) move(item.dataset.item, () => place(target.dataset.item)[1]);
   };
 
+  grip.focus();
   grip.setPointerCapture(down.pointerId);
   addEventListener("pointermove", track, { signal: dragging.signal });
   for (const type of ["pointerup", "pointercancel", "keydown"]) addEventListener(type, finish, { signal: dragging.signal });

@@ -81,6 +81,7 @@ export function move(path, destination) {
 }
 
 function act(button) {
+  button.focus(); // Safari leaves the focus in the field when a button is clicked
   const { do: action, index, value } = button.dataset;
   const path = button.dataset.at ?? button.closest("[data-item]").dataset.item;
   const at = current(index ? `${path}.${index}` : path);
@@ -137,6 +138,20 @@ function changed({ detail: change }) {
   }
 }
 
+function noteFocus() {
+  const field = document.activeElement;
+  lastFocused = root.contains(field) && field;
+  // Someone who has gone on to type in a field stays in it, wherever its message has moved to.
+  const at = field.matches(TYPED) && current(field.dataset.at);
+  if (!at || (at === field.dataset.at && !afterDrawing)) return;
+  const { selectionStart, selectionEnd } = field;
+  afterDrawing = () => {
+    const moved = document.getElementById(`bench-${at}`);
+    moved?.focus();
+    moved?.setSelectionRange(selectionStart, selectionEnd);
+  };
+}
+
 function settle() {
   // A morph renews attributes, which a control ignores once it has been touched.
   for (const field of body.querySelectorAll(`[data-edit]:not([${SKIP}])`)) {
@@ -155,6 +170,6 @@ body.addEventListener("input", input);
 body.addEventListener("click", click);
 body.addEventListener("keydown", arrowKeys);
 body.addEventListener("focusout", ({ target }) => target.matches(".is-unfinished") || target.removeAttribute(SKIP));
-root.addEventListener("htmx:before:swap", () => (lastFocused = root.contains(document.activeElement) && document.activeElement));
+root.addEventListener("htmx:before:swap", noteFocus);
 root.addEventListener("bench:changed", changed);
 root.addEventListener("bench:drawn", settle);

@@ -27,7 +27,6 @@ const colours = cm.HighlightStyle.define([
 const extensions = [
   cm.json(), cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look,
   cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap]),
-  cm.EditorView.lineWrapping,
   cm.EditorView.contentAttributes.of({ "aria-label": panel.dataset.label, tabindex: "0" }),
   cm.EditorView.updateListener.of((update) => update.docChanged && typed(update.state)),
 ];
@@ -49,7 +48,11 @@ function read(state) {
   }
   if (Array.isArray(value)) return { ...shown.request, body: { ...shown.request.body, messages: value } };
   if (!isObject(value)) return panel.dataset.notRequest;
-  return isObject(value.body) && !("messages" in value) ? value : { ...shown.request, body: value };
+  if (!isObject(value.body) || "messages" in value) return { ...shown.request, body: value };
+  if (!isObject(value.headers)) return { body: value.body };
+  // Only the headers that a rule reads: a pasted API key is neither stored nor sent.
+  const headers = Object.entries(value.headers).map(([name, text]) => [name.toLowerCase(), text]);
+  return { headers: Object.fromEntries(headers.filter(([name]) => /^anthropic-(beta|version)$/.test(name))), body: value.body };
 }
 
 function typed(state) {

@@ -1,0 +1,151 @@
+"""Nothing that was typed is lost, and no verdict is shown for anything but the present draft."""
+
+from playwright.sync_api import expect
+
+from tests.browser.bench import (
+    button,
+    expect_messages,
+    expect_verdict,
+    hold_checks,
+    json_box,
+    open_sandbox,
+    posted_draft,
+    row,
+    settle,
+    text_box,
+)
+
+
+def start_typing(page, *messages):
+    open_sandbox(page, messages=list(messages))
+    row(page, "messages.0").click()
+    text_box(page).click()
+    settle(page)
+
+
+def test_a_reload_straight_after_a_keystroke_keeps_the_draft(page):
+    start_typing(page, "user: One")
+    text_box(page).fill("Kept")
+    page.reload()
+    expect_messages(page, "Kept")
+
+
+def test_a_draft_that_a_link_displaced_comes_back_with_undo_even_after_a_reload(page):
+    start_typing(page, "user: One")
+    text_box(page).fill("Mine")
+    open_sandbox(page, messages=["user: From a lesson"])
+    expect_messages(page, "From a lesson")
+    page.reload()
+    expect_messages(page, "From a lesson")
+    button(page, "Undo").click()
+    expect_messages(page, "Mine")
+
+
+def test_a_damaged_link_says_so_and_changes_nothing(page):
+    open_sandbox(page, messages=["user: Mine"])
+    page.goto("/en/sandbox/#draft=7ZjBbtsw")
+    expect(page.locator("#bench-notice")).to_contain_text("cut short or damaged")
+    expect_messages(page, "Mine")
+
+
+def test_a_late_reply_never_overwrites_a_newer_one(page):
+    start_typing(page, "user: One")
+    held = hold_checks(page)
+    for text in ("", "Newer"):  # an empty message is rejected
+        with page.expect_request("**/check/"):
+            text_box(page).fill(text)
+    page.wait_for_timeout(100)
+    older, newer = held
+    late = older.fetch()
+    assert 'data-state="rejected"' in late.text()
+    newer.continue_()
+    expect_messages(page, "Newer")
+    older.fulfill(response=late)
+    page.wait_for_timeout(300)
+    expect_verdict(page, "accepted")
+    expect(text_box(page)).to_have_value("Newer")
+
+
+def test_a_reply_that_typing_has_overtaken_is_not_shown(page):
+    start_typing(page, "user: One")
+    held = hold_checks(page)
+    with page.expect_request("**/check/"):
+        text_box(page).fill("")
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))  # the next check is never sent
+    page.keyboard.type("T")
+    with page.expect_event("requestfinished"):
+        held[0].continue_()
+    page.wait_for_timeout(300)
+    expect_verdict(page, "accepted")
+    expect(page.locator("#bench-root.is-checking")).to_be_visible()
+
+
+def test_the_caret_stays_put_while_replies_arrive(page):
+    start_typing(page, "user: One three")
+    page.keyboard.press("End")
+    for _ in "three":
+        page.keyboard.press("ArrowLeft")
+    for letter in "two ":
+        page.keyboard.type(letter)
+        settle(page)
+    expect(text_box(page)).to_have_value("One two three")
+
+
+def test_edits_made_without_a_connection_reach_the_right_message_when_it_returns(page):
+    open_sandbox(page, messages=["user: One", "assistant: Two", "user: Three"])
+    row(page, "messages.2").click()
+    settle(page)
+    page.context.set_offline(True)
+    button(page, "Delete messages.0").press("Enter")
+    text_box(page).fill("Tre")
+    expect(page.locator("#page-alert")).to_contain_text("not answering")
+    page.context.set_offline(False)
+    expect_messages(page, "Two", "Tre")
+    expect(page.locator("#page-alert")).to_be_empty()
+    expect(text_box(page)).to_be_focused()
+
+
+def test_the_json_editor_is_fetched_only_when_its_tab_opens(page):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    open_sandbox(page)
+    assert not any("codemirror" in url for url in fetched)
+    button(page, "JSON").click()
+    expect(json_box(page)).to_contain_text('"model"')
+    assert any("codemirror" in url for url in fetched)
+
+
+def test_half_typed_json_gets_a_quiet_note_with_its_line_and_survives_a_reload(page):
+    open_sandbox(page, messages=["user: One"])
+    button(page, "JSON").click()
+    json_box(page).fill('{\n"messages": [\n{"role": "system", "content": }\n]}')
+    expect(page.locator("#bench-json")).to_contain_text("near line 3")
+    expect_verdict(page, "accepted")
+    page.reload()
+    expect(json_box(page)).to_contain_text('"content": }')
+    json_box(page).fill('[{"role": "system", "content": "First"}]')
+    expect_verdict(page, "rejected")
+    expect(page.locator("#bench-json > p")).to_be_empty()
+    button(page, "Blocks").click()
+    expect_messages(page, "First")
+
+
+def test_an_api_key_in_a_pasted_envelope_never_leaves_the_editor(page):
+    open_sandbox(page, messages=["user: One"])
+    button(page, "JSON").click()
+    expect(json_box(page)).to_be_visible()
+    settle(page)
+    pasted = '{"headers": {"X-Api-Key": "secret", "Anthropic-Beta": "b"}, "body": {"messages": []}}'
+    draft = posted_draft(page, lambda: json_box(page).fill(pasted))
+    assert draft.requests == [{"headers": {"anthropic-beta": "b"}, "body": {"messages": []}}]
+
+
+def test_half_typed_tool_input_stays_in_its_box_while_other_edits_are_checked(page):
+    open_sandbox(page, messages=["user: One", "assistant: <call 1>", "user: <result 1> Done"])
+    row(page, "messages.1").click()
+    page.get_by_label("input").fill('{"order": ')
+    page.get_by_label("name", exact=True).fill("find_order")
+    expect_messages(page, "One", "find_order", "Done")
+    expect(page.get_by_label("input")).to_have_value('{"order": ')
+    expect(page.get_by_text("Not valid JSON yet. The last")).to_be_visible()
