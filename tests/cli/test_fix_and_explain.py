@@ -44,6 +44,11 @@ def test_explain_names_the_rule_and_its_remedy(midturn):
     assert "rimedio: " in run.out
 
 
+def test_explain_gives_the_header_that_a_field_needs(midturn):
+    run = midturn("explain", "messages.1.clear_at: Extra inputs are not permitted")
+    assert "mid-conversation-system-clear-at-2026-08-21" in run.out
+
+
 def test_explain_admits_when_no_rule_matches(midturn):
     run = midturn("explain", "--format", "json", "The kettle is empty")
     assert (run.status, json.loads(run.out)) == (1, {"rules": []})

@@ -21,11 +21,13 @@ def test_the_index_lists_every_rule_under_a_named_family(client):
 
 
 @pytest.mark.parametrize("lang", ["en", "it"])
-def test_every_rule_has_a_page_with_two_examples_its_sources_and_its_date(client, lang):
+def test_every_rule_has_a_page_with_its_examples_its_sources_and_its_date(client, lang):
     for each in rules().values():
-        page = unescape(client.get(f"/{lang}/rules/{each.id}/").text)
-        assert page.count(f'href="/{lang}/sandbox/#') == 2, each.id
+        source_text = client.get(f"/{lang}/rules/{each.id}/").text
+        page = unescape(source_text)
+        assert page.count(f'href="/{lang}/sandbox/#') == (1 if each.failing.scale else 2), each.id
         assert all(source.url in page for source in each.sources), each.id
+        assert "&lt;code" not in source_text, each.id
         assert each.checked.isoformat() in page, each.id
 
 
@@ -56,4 +58,5 @@ def test_the_table_gives_each_models_verdict_on_each_platform(client):
     assert rows.keys() == facts.models().keys()
     assert "accepted" not in rows["claude-haiku-4-5"]
     assert rows["claude-opus-5-5"].count("accepted") == 5
+    assert ">0.125<" in page  # a price is never rounded
     assert facts.checked().isoformat() in page

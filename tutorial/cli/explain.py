@@ -8,7 +8,8 @@ from tutorial.cli.output import add_output_options, complain
 from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import labelled, page_address
-from tutorial.rules.catalogue import rule
+from tutorial.rules import check
+from tutorial.rules.catalogue import Rule, rule
 from tutorial.rules.explain import explain
 
 
@@ -37,8 +38,16 @@ def _describe(rule_ids: list[str], lang: str) -> str:
     likeliest, others = rule(rule_ids[0]), rule_ids[1:]
     details = [
         (say("fix", lang), likeliest.remedy(lang, {})),
+        (say("example", lang), _remedy_in_example(likeliest, lang)),
         ("API", likeliest.api_error),
         page_address(lang, likeliest.id, likeliest.lesson),
     ]
     lines = [f"{likeliest.title(lang)} [{likeliest.id}]", f"  {likeliest.why(lang)}", *labelled(details)]
     return "\n".join([*lines, "", say("other rules", lang, rules=", ".join(others))] if others else lines)
+
+
+def _remedy_in_example(entry: Rule, lang: str) -> str | None:
+    """Without a request, a remedy may have stand-ins such as `<beta>`. The rule's own example fills them in."""
+    findings = check(entry.failing.requests, platform=entry.failing.platform).requests[-1].findings
+    remedy = next((finding.remedy(lang) for finding in findings if finding.rule == entry.id), None)
+    return None if remedy == entry.remedy(lang, {}) else remedy

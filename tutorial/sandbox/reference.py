@@ -14,6 +14,7 @@ from tutorial.builder.strip import Strip, draw
 from tutorial.builder.verdicts import Summary, marks, summarize
 from tutorial.course import highlight
 from tutorial.formats.write import to_json
+from tutorial.learning.content import current_course
 from tutorial.rules import RequestReport, check, facts
 from tutorial.rules.catalogue import Rule, rules
 from tutorial.rules.examples import Example
@@ -22,7 +23,6 @@ from tutorial.rules.facts.tables import source, table
 from tutorial.site.jinja import url
 
 _LONGEST_QUERY = 2000
-_LONGEST_LISTING = 20_000  # an example at one of the API's size limits is not worth reading as JSON
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class ShownExample:
     strip: Strip
     earlier: list[Strip]
     platform: str
-    listing: str | None
+    listing: str
     sandbox_url: str
 
 
@@ -56,7 +56,8 @@ def rule_page(request: HttpRequest, rule_id: str) -> HttpResponse:
     context = {
         "rule": rule,
         "family": family_titles().get(rule.family, rule.family),
-        "finding": next(finding for finding in failing.report.findings if finding.rule == rule.id),
+        "finding": next((finding for finding in failing.report.findings if finding.rule == rule.id), None),
+        "scale": rule.failing.scale,
         "failing": failing,
         "passing": _shown(rule.passing, "passing"),
         "lesson": _lesson_teaching(rule),
@@ -129,21 +130,18 @@ def _shown(example: Example, name: str) -> ShownExample:
         draw(request, report, id=f"{name}-{number}")
         for number, (request, report) in enumerate(zip(example.requests, reports, strict=True), 1)
     ]
-    listing = to_json(example.requests[-1])
     return ShownExample(
         report=reports[-1],
         summary=summarize(reports[-1]),
         strip=last,
         earlier=earlier,
         platform=facts.platforms()[example.platform].name,
-        listing=highlight(listing, "json") if len(listing) <= _LONGEST_LISTING else None,
+        listing=highlight(to_json(example.requests[-1]), "json"),
         sandbox_url=Draft.of(example.requests, platform=example.platform).sandbox_url(),
     )
 
 
 def _lesson_teaching(rule: Rule) -> dict[str, object] | None:
-    from tutorial.learning.content import current_course
-
     course = current_course()
     page = course.page_teaching(rule.id)
     lesson = course.lesson(page.lesson if page else rule.lesson or "")
