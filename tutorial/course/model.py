@@ -122,6 +122,7 @@ class Course:
         return next((lesson for lesson in self.lessons if lesson.slug == slug), None)
 
     def page_teaching(self, rule: str) -> Page | None:
+        """The first page that teaches a rule, for a finding to link to."""
         return next((page for lesson in self.lessons for page in lesson.pages if rule in page.rules), None)
 
     def _used_for(self, use: Use) -> tuple[Item, ...]:
