@@ -39,6 +39,15 @@ def test_wrong_methods_are_refused(client):
         assert client.post(path).status_code == 405
 
 
+def test_a_shared_frame_keeps_each_visitors_theme_and_address(client):
+    address = steps(first_lesson())[0].url
+    client.cookies["midturn_theme"] = "dark"
+    assert 'data-theme="dark"' in client.get(f"{address}?take=2").text
+    page = type(client)().get(f"{address}?take=3").text
+    assert "data-theme=" not in page
+    assert f"{address.replace('/en/', '/it/')}?take=3" in page
+
+
 def test_a_shared_part_carries_each_visitors_own_csrf_token(client):
     step, part = find_part("check")
     for visitor in (type(client)(enforce_csrf_checks=True) for _ in range(2)):
@@ -132,11 +141,11 @@ def test_moving_on_finishes_a_reading_page_and_the_home_page_continues_after_it(
     assert re.search(r'class="button resume[^"]*" href="([^"]+)"', client.get("/en/").text)[1] == following.url
 
 
-def test_a_learners_page_takes_at_most_two_queries_however_much_they_have_done(client, django_assert_max_num_queries):
+def test_a_learners_page_takes_one_query_however_much_they_have_done(client, django_assert_max_num_queries):
     step, part = find_part("check")
     client.post(step.url, answering(part.question))
     for question in first_lesson().first_quiz:
         client.post(find_part("quiz")[0].url, {**answering(question), "take": 1})
     for path in ("/en/", "/en/lessons/", *(step.url for step in steps(first_lesson()))):
-        with django_assert_max_num_queries(2):
+        with django_assert_max_num_queries(1):
             assert client.get(path).status_code == 200

@@ -55,7 +55,9 @@ def test_the_result_names_the_skills_missed_and_opens_each_miss_in_the_sandbox(c
     page = client.get(quiz).text
     for question, attempt in zip(questions, Attempt.objects.order_by("pk"), strict=True):
         assert question.skill.title.inline("en") in page
-        assert sandbox_link(question.mark(attempt.answer).scenario) in page
+        scenario = question.mark(attempt.answer).scenario
+        assert scenario is None or sandbox_link(scenario) in page
+    assert "#draft=" in page
 
 
 def test_a_retake_draws_questions_not_yet_seen(client, quiz):

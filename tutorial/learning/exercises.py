@@ -16,11 +16,11 @@ from tutorial.learning import parts
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.fragments import fragment, once, wants_part, with_csrf
-from tutorial.learning.models import Activity, Help, Kind
+from tutorial.learning.models import Help, Kind
 from tutorial.learning.outline import Step, following, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.submissions import RefusedError, sent_item, stale, whole_number
-from tutorial.people.learners import ensure_learner, learner_token, remembers_learner
+from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.rules.secrets import mask
 from tutorial.site.errors import error_response
 from tutorial.site.jinja import url
@@ -38,14 +38,14 @@ class HelpTaken(NamedTuple):
 
 
 def help_taken(progress: Progress, exercise: Exercise) -> HelpTaken:
-    asked = [f for f in progress.facts if f.item == exercise.id and f.activity == Activity.LESSON and not f.correct]
-    hints = max((fact.round for fact in asked if fact.help == Help.HINTED), default=0)
-    return HelpTaken(min(hints, len(exercise.hints)), any(fact.help == Help.SHOWN for fact in asked))
+    asked = [entry for entry in progress.entries if entry.item == exercise.id and not entry.correct]
+    hints = max((entry.round for entry in asked if entry.help == Help.HINTED), default=0)
+    return HelpTaken(min(hints, len(exercise.hints)), any(entry.help == Help.SHOWN for entry in asked))
 
 
-def workbench(request: HttpRequest, exercise: Exercise, progress: Progress, pager: Markup | None = None) -> Markup:
-    """An exercise at its start. The browser then brings back its own draft."""
-    return with_csrf(request, _opening(exercise, help_taken(progress, exercise), pager))
+def workbench(exercise: Exercise, progress: Progress, pager: Markup | None = None) -> Markup:
+    """An exercise at its start. The browser then brings back its own draft. Its forms need `with_csrf`."""
+    return _opening(exercise, help_taken(progress, exercise), pager)
 
 
 @remembers_learner
@@ -57,12 +57,12 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     rail = Markup()
     if result.passed:
         lesson = lesson_or_404(exercise.lesson)
-        level = help_taken(Progress.load(learner_token(request), lesson), exercise).level
+        level = help_taken(Progress.of(request, lesson), exercise).level
         # As text, because PostgreSQL's JSON cannot hold every string that a request can.
         repair = {"request": mask(json.dumps(posted.last_request))[:LONGEST_KEPT_REPAIR]}
         record(ensure_learner(request), replace(_answer(exercise, level), correct=True, given=repair))
         if step := _step_of(exercise):
-            rail = parts.rail(lesson, step.number, Progress.load(learner_token(request), lesson).done(lesson), True)
+            rail = parts.rail(lesson, step.number, Progress.of(request, lesson).done(lesson), True)
     context = {"exercise": exercise, "grade": result, "onward": _onward(exercise), "rail": rail}
     return _bench(exercise, result, posted.viewpoint).reply(request, "learning/exercise_reply.html", context)
 
@@ -76,7 +76,7 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
     number = whole_number(request.POST.get("help"))
     try:
         sent_item(request.POST, (exercise,))
-        if not number or number > help_taken(Progress.load(learner_token(request), lesson), exercise).hints + 1:
+        if not number or number > help_taken(Progress.of(request, lesson), exercise).hints + 1:
             raise stale()
     except RefusedError as refusal:
         return error_response(request, *refusal.args)
@@ -86,7 +86,7 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
     if not wants_part(request):
         step = _step_of(exercise)
         return redirect(f"{step.url if step else url('learning:home')}#help")
-    taken = help_taken(Progress.load(learner_token(request), lesson), exercise)
+    taken = help_taken(Progress.of(request, lesson), exercise)
     return HttpResponse(with_csrf(request, _help(exercise, taken, is_solution)))
 
 

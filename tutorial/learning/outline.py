@@ -5,8 +5,8 @@ from typing import Literal
 
 from django.utils.translation import get_language
 
-from tutorial.course import Item, Lesson, Page, Part, Skill
-from tutorial.course.parts import CardsPart, CheckPart, ExercisePart, FramingPart
+from tutorial.course import Item, Lesson, Page, Part
+from tutorial.course.parts import CardsPart, items_in
 from tutorial.learning.content import current_course
 from tutorial.learning.fragments import once
 from tutorial.site.jinja import url
@@ -42,19 +42,8 @@ def following(lesson: Lesson, step: Step) -> str:
     return url("learning:lesson", lessons[0].slug) if lessons else url("learning:lessons")
 
 
-def step_teaching(lesson: Lesson, skill: Skill) -> Step:
-    """The first page that practises a skill, preferring one that explains it to one that only tests it."""
-    practising = [step for step in steps(lesson) if any(item.skill.id == skill.id for item in step.items)]
-    return min(practising, key=lambda step: step.task == "exercise", default=steps(lesson)[0])
-
-
 def items_of(part: Part) -> tuple[Item, ...]:
-    match part:
-        case CardsPart(cards=items) | FramingPart(pairs=items):
-            return items
-        case CheckPart(question=item) | ExercisePart(exercise=item):
-            return (item,)
-    return ()
+    return part.cards if isinstance(part, CardsPart) else items_in(part)
 
 
 def _step(number: int, page: Page) -> Step:

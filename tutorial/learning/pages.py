@@ -1,7 +1,7 @@
 """A lesson page. One address serves the whole page, takes its answers and returns the part that changed."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 from django.views.decorators.vary import vary_on_headers
 from markupsafe import Markup
@@ -12,13 +12,14 @@ from tutorial.learning.content import lesson_or_404, page_or_404
 from tutorial.learning.exercises import workbench
 from tutorial.learning.fragments import fragment, once, wants_part, with_csrf
 from tutorial.learning.outline import Step, following, items_of, steps
-from tutorial.learning.progress import Progress, latest_answers
-from tutorial.learning.quiz import load_take
+from tutorial.learning.progress import Progress
 from tutorial.learning.submissions import RefusedError, submit_item, submit_quiz, submit_reading, whole_number
-from tutorial.people.learners import learner_token, remembers_learner
+from tutorial.people.learners import remembers_learner
 from tutorial.site.errors import error_response
+from tutorial.site.jinja import page_context
 
-PART = '<div class="part part-{kind}" id="part-{number}">{html}</div>'
+PART = '<div class="part part-{1}" id="part-{0}">{2}</div>'
+SLOT = Markup("<!--slot-->")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -33,24 +34,32 @@ def page(request: HttpRequest, slug: str, page_slug: str) -> HttpResponse:
             return _submit(request, lesson, step)
         except RefusedError as refusal:
             return error_response(request, *refusal.args)
+    reader = _reader(request, lesson, step)
     take, place = whole_number(request.GET.get("take")), whole_number(request.GET.get("question"))
     if wants_part(request) and step.task == "quiz":
-        return _quiz_reply(request, lesson, step, take, place)
+        return _part_reply(request, reader, reader.quiz(take, place))
+    before, between, after = _frame(lesson, step.number, request.get_full_path(), page_context(request)["theme"])
+    return HttpResponse(with_csrf(request, before + _body(reader, take, place) + between + str(reader.rail()) + after))
 
-    progress = Progress.load(learner_token(request), lesson)
-    context = {"lesson": lesson, "step": step, "rail": parts.rail(lesson, step.number, progress.done(lesson), False)}
-    pager = _pager(lesson, step.number, following(lesson, step))
+
+@once
+def _frame(lesson: Lesson, number: int, address: str, theme: str) -> list[str]:
+    """The page around its body and its rail. It is rendered for a blank request, so it can hold nothing personal."""
+    step = steps(lesson)[number - 1]
+    blank = HttpRequest()
+    blank.path, _, blank.META["QUERY_STRING"] = address.partition("?")
+    template = "exercise" if step.task == "exercise" else "page"
+    return str(fragment(template, request=blank, theme=theme, lesson=lesson, step=step, slot=SLOT)).split(SLOT)
+
+
+def _body(reader: parts.Reader, take: int | None, place: int | None) -> str:
+    step = reader.step
+    pager = _pager(reader.lesson, step.number, following(reader.lesson, step))
     if step.task == "exercise":
         exercise = next(item for item in step.items if isinstance(item, Exercise))
-        bench = workbench(request, exercise, progress, pager)
-        return render(request, "learning/exercise.html", context | {"bench": bench})
-    reader = _reader(request, lesson, step, progress)
-    quiz = reader.quiz(load_take(learner_token(request), lesson, take), place) if step.task == "quiz" else ""
-    body = "".join(
-        PART.format(kind=part.kind, number=number, html=quiz if part.kind == "quiz" else reader.part(part))
-        for number, part in enumerate(step.parts, 1)
-    )
-    return render(request, "learning/page.html", context | {"body": with_csrf(request, body + str(pager))})
+        return str(workbench(exercise, reader.progress, pager))
+    shown = [(part.kind, reader.quiz(take, place) if part.kind == "quiz" else reader.part(part)) for part in step.parts]
+    return "".join([*(PART.format(number, *part) for number, part in enumerate(shown, 1)), pager])
 
 
 def _submit(request: HttpRequest, lesson: Lesson, step: Step) -> HttpResponse:
@@ -62,32 +71,24 @@ def _submit(request: HttpRequest, lesson: Lesson, step: Step) -> HttpResponse:
         address = f"{step.url}?take={take}&question={place}"
         if not wants_part(request):
             return redirect(f"{address}#quiz")
-        response = _quiz_reply(request, lesson, step, take, place)
+        reader = _reader(request, lesson, step)
+        response = _part_reply(request, reader, reader.quiz(take, place))
         response["HX-Replace-Url"] = address
         return response
     item = submit_item(request, step)
     if not wants_part(request):
         return redirect(f"{step.url}#{item.id}")
     part = next(part for part in step.parts if any(own is item for own in items_of(part)))
-    progress = Progress.load(learner_token(request), lesson)
-    return _part_reply(request, lesson, step, progress, _reader(request, lesson, step, progress).part(part))
+    reader = _reader(request, lesson, step)
+    return _part_reply(request, reader, reader.part(part))
 
 
-def _reader(request: HttpRequest, lesson: Lesson, step: Step, progress: Progress) -> parts.Reader:
-    token = learner_token(request)
-    tried = [item for item in step.items if item.id in progress.tried]
-    answers = latest_answers(token, lesson.slug, tried) if token and tried else {}
-    return parts.Reader(lesson, step, parts.shuffle_seed(request), answers)
+def _reader(request: HttpRequest, lesson: Lesson, step: Step) -> parts.Reader:
+    return parts.Reader(lesson, step, parts.shuffle_seed(request), Progress.of(request, lesson))
 
 
-def _quiz_reply(request: HttpRequest, lesson: Lesson, step: Step, take: int | None, place: int | None) -> HttpResponse:
-    token = learner_token(request)
-    html = parts.Reader(lesson, step, parts.shuffle_seed(request), {}).quiz(load_take(token, lesson, take), place)
-    return _part_reply(request, lesson, step, Progress.load(token, lesson), html)
-
-
-def _part_reply(request: HttpRequest, lesson: Lesson, step: Step, progress: Progress, html: Markup) -> HttpResponse:
-    return HttpResponse(with_csrf(request, html) + parts.rail(lesson, step.number, progress.done(lesson), True))
+def _part_reply(request: HttpRequest, reader: parts.Reader, html: Markup) -> HttpResponse:
+    return HttpResponse(with_csrf(request, html + reader.rail(out_of_band=True)))
 
 
 @once

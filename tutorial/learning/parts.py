@@ -1,7 +1,6 @@
 """The HTML of each part of a lesson page."""
 
 import zlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.http import HttpRequest
@@ -13,10 +12,10 @@ from tutorial.course.parts import CardsPart, CheckPart, ExamplePart, FramingPart
 from tutorial.formats.write import to_json, to_python, to_typescript
 from tutorial.learning import pictures
 from tutorial.learning.fragments import fragment, once
-from tutorial.learning.outline import Step, items_of, step_teaching, steps
-from tutorial.learning.progress import Given
+from tutorial.learning.history import Entry
+from tutorial.learning.outline import Step, items_of, steps
+from tutorial.learning.progress import Progress
 from tutorial.learning.questions import pose, review
-from tutorial.learning.quiz import Take
 
 SHUFFLES = 24  # every order of four options could appear, and each is rendered once
 
@@ -35,25 +34,29 @@ class Reader:
     lesson: Lesson
     step: Step
     seed: int
-    answers: Mapping[str, Given]
+    progress: Progress
 
     def part(self, part: Part) -> Markup:
         """Any part but the quiz and an exercise."""
-        given = tuple(self.answers.get(item.id) for item in items_of(part))
+        given = tuple(self.progress.answer_to(item) for item in items_of(part))
         shuffled = isinstance(part, CheckPart | FramingPart) and None in given
         return _part(part, self.step.url, self.seed if shuffled else 0, given)
 
-    def quiz(self, take: Take, place: int | None = None) -> Markup:
+    def quiz(self, number: int | None, place: int | None) -> Markup:
         """Question number `place` if it is answered; else the first unanswered one; else the result."""
+        take = self.progress.take(self.lesson, number)
         if not place or place > len(take.answers):
             place = len(take.answers) + 1
         if place > len(take.questions):
-            revisit = [(skill, step_teaching(self.lesson, skill)) for skill in take.skills_to_revisit]
+            revisit = [(skill, self.lesson.page_practising(skill)) for skill in take.skills_to_revisit]
             links = [_sandbox_link(question, take.answers[question.id]) for question in take.questions]
             return fragment("quiz_result", take=take, links=links, revisit=revisit, here=self.step.url)
         question = take.questions[place - 1]
         seed = (self.seed + take.number) % SHUFFLES
         return _quiz(question, self.step.url, seed, take.answers.get(question.id), take.number, place, take.marks)
+
+    def rail(self, *, out_of_band: bool = False) -> Markup:
+        return rail(self.lesson, self.step.number, self.progress.done(self.lesson), out_of_band)
 
 
 @once
@@ -62,7 +65,7 @@ def rail(lesson: Lesson, current: int, done: tuple[bool, ...], out_of_band: bool
 
 
 @once
-def _part(part: Part, here: str, seed: int, given: tuple[Given | None, ...]) -> Markup:
+def _part(part: Part, here: str, seed: int, given: tuple[Entry | None, ...]) -> Markup:
     context: dict[str, object] = {}
     match part:
         case ExamplePart():
@@ -81,18 +84,18 @@ def _part(part: Part, here: str, seed: int, given: tuple[Given | None, ...]) -> 
 
 @once
 def _quiz(
-    question: Question, here: str, seed: int, given: Given | None, take: int, place: int, marks: tuple[bool | None, ...]
+    question: Question, here: str, seed: int, given: Entry | None, take: int, place: int, marks: tuple[bool | None, ...]
 ) -> Markup:
     return fragment("quiz", here=here, take=take, place=place, marks=marks, **_question(question, seed, given))
 
 
 @once
-def _sandbox_link(question: Question, given: Given) -> str:
+def _sandbox_link(question: Question, given: Entry) -> str:
     scenario = question.mark(given.answer).scenario
     return pictures.sandbox_link(scenario) if scenario else ""
 
 
-def _question(question: Question, seed: int, given: Given | None) -> dict[str, object]:
+def _question(question: Question, seed: int, given: Entry | None) -> dict[str, object]:
     if given:
         return {"marked": review(question, given.seed, given.answer)}
     return {"marked": None, "posed": pose(question, seed)}

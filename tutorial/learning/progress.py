@@ -1,61 +1,17 @@
 """How far a learner has come, read from the record. Attempts at items that no longer exist are ignored."""
 
-import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.http import HttpRequest
 
 from tutorial.course import Course, Item, Lesson
-from tutorial.course.model import QUIZ_LENGTH
-from tutorial.learning.models import Activity, Attempt
+from tutorial.learning.history import Entry, history
+from tutorial.learning.models import Activity
 from tutorial.learning.outline import Step, steps
-
-MISSES_ALLOWED = 1  # in a quiz that is passed
-
-
-class Fact(NamedTuple):
-    """An attempt without its answer."""
-
-    lesson: str
-    item: str
-    activity: str
-    round: int
-    correct: bool
-    help: str
-
-
-class Given(NamedTuple):
-    """A stored answer, in a form that a cache can use as a key."""
-
-    seed: int
-    answer_json: str
-    correct: bool
-
-    @property
-    def answer(self) -> object:
-        return json.loads(self.answer_json)
-
-    @classmethod
-    def of(cls, attempt: Attempt) -> "Given":
-        return cls(attempt.shown.get("seed", 0), json.dumps(attempt.answer), attempt.correct)
-
-
-def attempts_of(token: str) -> QuerySet[Attempt]:
-    return Attempt.objects.filter(learner__token=token)
-
-
-def latest_answers(token: str, lesson: str, items: Collection[Item]) -> dict[str, Given]:
-    """The last answer in the lesson's pages to each item, unless the item has changed since."""
-    versions = {item.id: item.content_hash for item in items}
-    attempts = attempts_of(token).filter(lesson=lesson, item__in=versions, activity=Activity.LESSON)
-    return {
-        attempt.item: Given.of(attempt)
-        for attempt in attempts.order_by("created_at")
-        if attempt.content_hash == versions[attempt.item]
-    }
+from tutorial.learning.quiz import Take, pass_mark, rebuild_take
+from tutorial.people.learners import learner_token
 
 
 @dataclass(frozen=True)
@@ -65,29 +21,32 @@ class Place:
 
 
 class Progress:
-    """One query for a learner, none for a visitor."""
-
-    def __init__(self, facts: Sequence[Fact] = ()) -> None:
-        self.facts = facts  # oldest first
-        self.tried = {fact.item for fact in facts if fact.activity == Activity.LESSON}
-        self.solved = {fact.item for fact in facts if fact.activity == Activity.LESSON and fact.correct}
+    def __init__(self, token: str | None, entries: Sequence[Entry]) -> None:
+        self.token = token
+        self.entries = entries  # oldest first
+        in_pages = [entry for entry in entries if entry.activity == Activity.LESSON]
+        self.latest = {entry.item: entry for entry in in_pages}
+        self.solved = {entry.item for entry in in_pages if entry.correct}
 
     @classmethod
-    def load(cls, token: str | None, lesson: Lesson | None = None) -> "Progress":
-        if not token:
-            return cls()
-        attempts = attempts_of(token).filter(activity__in=[Activity.LESSON, Activity.QUIZ])
-        if lesson:
-            attempts = attempts.filter(lesson=lesson.slug)
-        rows = attempts.values_list(*Fact._fields).annotate(last=Max("created_at")).order_by("last")
-        return cls([Fact._make(row[:-1]) for row in rows])
+    def of(cls, request: HttpRequest, lesson: Lesson | None = None) -> "Progress":
+        token = learner_token(request)
+        return cls(token, history(token, lesson.slug if lesson else None))
+
+    def answer_to(self, item: Item) -> Entry | None:
+        """The last answer given on the item's page, unless the item has changed since."""
+        entry = self.latest.get(item.id)
+        return entry if entry and entry.content_hash == item.content_hash else None
+
+    def take(self, lesson: Lesson, wanted: int | None) -> Take:
+        return rebuild_take(lesson, self._in_quiz(lesson), str(self.token), wanted)
 
     def is_done(self, lesson: Lesson, step: Step) -> bool:
         if step.task == "quiz":
-            return self.best_score(lesson) >= max(min(QUIZ_LENGTH, len(lesson.questions)) - MISSES_ALLOWED, 1)
+            return self.best_score(lesson) >= pass_mark(len(lesson.questions))
         if step.task == "read":
-            return step.id in self.tried
-        needed = self.solved if step.task == "exercise" else self.tried
+            return step.id in self.latest
+        needed = self.solved if step.task == "exercise" else self.latest
         return all(item.id in needed for item in step.items)
 
     def done(self, lesson: Lesson) -> tuple[bool, ...]:
@@ -95,30 +54,33 @@ class Progress:
 
     def best_score(self, lesson: Lesson) -> int:
         takes = defaultdict(set)
-        for fact in self.facts:
-            if fact.activity == Activity.QUIZ and fact.correct and fact.lesson == lesson.slug:
-                takes[fact.round].add(fact.item)
+        for entry in self._in_quiz(lesson):
+            if entry.correct:
+                takes[entry.round].add(entry.item)
         return max(map(len, takes.values()), default=0)
 
     def next_step(self, lesson: Lesson) -> Step | None:
         """The first unfinished page from where the learner last worked, or else from the start."""
-        last = next((fact for fact in reversed(self.facts) if fact.lesson == lesson.slug), None)
+        last = next((entry for entry in reversed(self.entries) if entry.lesson == lesson.slug), None)
         left_at = next((step.number for step in steps(lesson) if last and _belongs(last, step)), 0)
         unfinished = [step for step in steps(lesson) if not self.is_done(lesson, step)]
         return min(unfinished, key=lambda step: step.number < left_at, default=None)
 
     def resume(self, course: Course) -> Place | None:
         """Where "continue" leads: nowhere before the first answer, or after the last."""
-        if not self.facts:
+        if not self.entries:
             return None
-        latest = course.lesson(self.facts[-1].lesson)
+        latest = course.lesson(self.entries[-1].lesson)
         for lesson in sorted(course.lessons, key=lambda lesson: bool(latest and lesson.number < latest.number)):
             if step := self.next_step(lesson):
                 return Place(lesson, step)
         return None
 
+    def _in_quiz(self, lesson: Lesson) -> list[Entry]:
+        return [entry for entry in self.entries if entry.lesson == lesson.slug and entry.activity == Activity.QUIZ]
 
-def _belongs(fact: Fact, step: Step) -> bool:
-    if fact.activity == Activity.QUIZ:
+
+def _belongs(entry: Entry, step: Step) -> bool:
+    if entry.activity == Activity.QUIZ:
         return step.task == "quiz"
-    return fact.item == step.id or any(item.id == fact.item for item in step.items)
+    return entry.item == step.id or any(item.id == entry.item for item in step.items)

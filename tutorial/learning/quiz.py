@@ -1,19 +1,24 @@
 """A take of a lesson's quiz, rebuilt from the record on every request so that it needs no state of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tutorial.course import Lesson, Question, Skill
 from tutorial.course.model import QUIZ_LENGTH
-from tutorial.learning.models import Activity
-from tutorial.learning.progress import MISSES_ALLOWED, Given, attempts_of
+from tutorial.learning.history import Entry
+
+MISSES_ALLOWED = 1
+
+
+def pass_mark(questions: int) -> int:
+    return max(min(questions, QUIZ_LENGTH) - MISSES_ALLOWED, 1)
 
 
 @dataclass(frozen=True)
 class Take:
     number: int
     questions: tuple[Question, ...]  # those answered come first
-    answers: Mapping[str, Given]
+    answers: Mapping[str, Entry]
 
     @property
     def finished(self) -> bool:
@@ -25,7 +30,7 @@ class Take:
 
     @property
     def passed(self) -> bool:
-        return self.score >= max(len(self.questions) - MISSES_ALLOWED, 1)
+        return self.score >= pass_mark(len(self.questions))
 
     @property
     def marks(self) -> tuple[bool | None, ...]:
@@ -37,16 +42,15 @@ class Take:
         return list({question.skill.id: question.skill for question in missed}.values())
 
 
-def load_take(token: str | None, lesson: Lesson, wanted: int | None = None) -> Take:
+def rebuild_take(lesson: Lesson, entries: Sequence[Entry], token: str, wanted: int | None) -> Take:
     """The latest take, an earlier one if `wanted`, or the next one if it is wanted and the latest is finished."""
     bank = {question.id: question for question in lesson.questions}
-    takes: dict[int, dict[str, Given]] = {}
-    attempts = attempts_of(token).filter(lesson=lesson.slug, activity=Activity.QUIZ) if token else None
-    for attempt in attempts.order_by("created_at") if attempts is not None else ():
-        answers = takes.setdefault(attempt.round, {})
-        question = bank.get(attempt.item)
-        if question and question.content_hash == attempt.content_hash and len(answers) < QUIZ_LENGTH:
-            answers.setdefault(question.id, Given.of(attempt))
+    takes: dict[int, dict[str, Entry]] = {}
+    for entry in entries:
+        answers = takes.setdefault(entry.round, {})
+        question = bank.get(entry.item)
+        if question and question.content_hash == entry.content_hash and len(answers) < QUIZ_LENGTH:
+            answers.setdefault(question.id, entry)
 
     def take(number: int) -> Take:
         answers = takes.get(number, {})

@@ -8,9 +8,9 @@ from tutorial.course import Card, FramingPair, Item, Lesson, Question
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.models import Activity, Kind
 from tutorial.learning.outline import Step
+from tutorial.learning.progress import Progress
 from tutorial.learning.questions import read_answer
-from tutorial.learning.quiz import load_take
-from tutorial.people.learners import ensure_learner, learner_token
+from tutorial.people.learners import ensure_learner
 
 
 class RefusedError(Exception):
@@ -54,7 +54,7 @@ def submit_item(request: HttpRequest, step: Step) -> Item:
 def submit_quiz(request: HttpRequest, lesson: Lesson) -> tuple[int, int]:
     """Record a quiz answer, and return the numbers of its take and its question."""
     number = whole_number(request.POST.get("take"))
-    take = load_take(learner_token(request), lesson, number)
+    take = Progress.of(request, lesson).take(lesson, number)
     reached = take.questions[: len(take.answers) + 1]
     question = sent_item(request.POST, reached)
     if take.number != number or not isinstance(question, Question):

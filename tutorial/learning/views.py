@@ -7,27 +7,28 @@ from django.views.decorators.http import require_safe
 
 from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.exercises import workbench
+from tutorial.learning.fragments import with_csrf
 from tutorial.learning.outline import steps
 from tutorial.learning.progress import Progress
-from tutorial.people.learners import learner_token, remembers_learner
+from tutorial.people.learners import remembers_learner
 from tutorial.site.jinja import url
 
 
 @require_safe
 @remembers_learner
 def home(request: HttpRequest) -> HttpResponse:
-    course, progress = current_course(), Progress.load(learner_token(request))
+    course, progress = current_course(), Progress.of(request)
     context: dict[str, object] = {"course": course, "progress": progress, "resume": progress.resume(course)}
     context["workshop_url"] = _workshop_url()
     if course.home_exercise:
-        context["bench"] = workbench(request, course.home_exercise, progress)
+        context["bench"] = with_csrf(request, workbench(course.home_exercise, progress))
     return render(request, "learning/home.html", context)
 
 
 @require_safe
 @remembers_learner
 def lessons(request: HttpRequest) -> HttpResponse:
-    course, progress = current_course(), Progress.load(learner_token(request))
+    course, progress = current_course(), Progress.of(request)
     context = {"course": course, "progress": progress, "resume": progress.resume(course)}
     return render(request, "learning/lessons.html", context)
 
@@ -36,7 +37,7 @@ def lessons(request: HttpRequest) -> HttpResponse:
 @remembers_learner
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     found = lesson_or_404(slug)
-    progress = Progress.load(learner_token(request), found)
+    progress = Progress.of(request, found)
     context = {
         "lesson": found,
         "steps": steps(found),
