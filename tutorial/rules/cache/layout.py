@@ -9,6 +9,7 @@ from tutorial.rules.facts import Model
 from tutorial.rules.pieces import CITATIONS, DEFINITION, IMAGE, Piece
 from tutorial.rules.prompt import Head, Part, Prompt
 from tutorial.rules.request import Block, Request, is_threshold_summary
+from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import Json, JsonObject, as_object, shared_length
 
 _TOOL_USE_TOKENS = 350  # the API's own instructions, added when any tool is declared
@@ -105,6 +106,7 @@ class LayoutBuilder:
     def _settings(self, request: Request) -> tuple[JsonObject, JsonObject, JsonObject]:
         traits = self._messages.traits[-1]
         thinking, choice = as_object(request.get("thinking")), as_object(request.get("tool_choice"))
+        thinking = thinking or {"type": "disabled" if thinking_is_off(request) else "adaptive"}
         return (
             {
                 "model": request.model.id if request.model else request.model_id,

@@ -48,7 +48,7 @@ class Draft:
         """Paths come in the order of the request, so the later go first and the earlier keep their indexes."""
         for path in reversed(list(paths)):
             parent, _, key = path.rpartition(".")
-            holder = self.at(parent) if parent else self.body
+            holder: Json = self.at(parent) if parent else self.body
             del holder[int(key) if isinstance(holder, list) else key]
 
     def blocks(self, index: int) -> list[Json]:

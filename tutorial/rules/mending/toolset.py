@@ -39,7 +39,7 @@ def restore(old: Trial, new: Trial) -> Retooled | Note:
             deferred.append(now.value if is_deferred(now) else unmarked(now.raw) | {"defer_loading": True})
             change = None if is_deferred(now) else _change("tool_addition", now)
         else:
-            change = now and _definition(now)
+            change = _definition(now) if now else None
         changes += [change] if change else []
     if not can_define and any(change["tool"]["type"] == "tool_definition" for change in changes):
         return Note("cannot-redefine")

@@ -64,7 +64,9 @@ class Workbench:
         return [self._repair(case, menders)[0] for case, menders in self._cases(self._last)]
 
     def fix(self) -> Fixed:
-        trial, applied, declined = self._last, [], []
+        trial = self._last
+        applied: list[Repair] = []
+        declined: list[Repair] = []
         envelope = Draft(trial.request).envelope()
         for _ in range(_MOST_ROUNDS):
             declined = []

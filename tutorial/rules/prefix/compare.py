@@ -56,7 +56,7 @@ class Comparison:
 def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
     if old.system_text != new.system_text:
         change = first_difference(_items(old.system), _items(new.system))
-        return change and Mismatch("system", change)
+        return Mismatch("system", change) if change else None
     if old.tool_set == new.tool_set:
         return None
     gone = {tool_name(block): block for piece, block in old.loaded if piece.loose not in new.tool_set}

@@ -6,6 +6,7 @@ from tutorial.rules import facts
 from tutorial.rules.prefix.checker import Checked, Fault
 from tutorial.rules.report import Finding, Outcome
 from tutorial.rules.request import Block, Request
+from tutorial.rules.target import platform_of
 
 _NEEDS_HEADER = " That setting requires the `{}` value in the `anthropic-beta` header."
 
@@ -56,7 +57,7 @@ def _drops(request: Request) -> bool:
 
 def _mismatch(request: Request, faults: list[Fault]) -> Finding:
     model = request.model
-    listed = getattr(facts.find_platform(request.platform, request.model_id), "prefix_check_models", ())
+    listed = platform_of(request).prefix_check_models
     outcome: Outcome
     if _drops(request):
         outcome, sequel = "thinking-lost", "dropped"

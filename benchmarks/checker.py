@@ -1,0 +1,118 @@
+"""The rule module beside turnsafe and cachecanary, and beside `json.loads` on a long log.
+
+Run: pip install turnsafe cachecanary && python -m benchmarks.checker
+"""
+
+import json
+import random
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any
+
+from tutorial.rules import check
+
+Body = dict[str, Any]
+
+WORDS = ("the", "order", "ships", "from", "depot", "when", "stock", "allows", "and", "refund", "after", "review")
+
+
+def agent_log(requests: int, scale: int = 1) -> Iterator[str]:
+    """An agent loop's request bodies as JSON: two more messages each time, and a marker that moves to the newest."""
+    rng = random.Random(1)
+
+    def prose(words: int) -> str:
+        return "\n".join(" ".join(rng.choices(WORDS, k=10)) for _ in range(words * scale // 10))
+
+    schema = {"type": "object", "properties": {"path": {"type": "string"}}, "required": ["path"]}
+    marker = {"cache_control": {"type": "ephemeral"}}
+    body: Body = {
+        "model": "claude-opus-5-5",
+        "max_tokens": 4096,
+        "system": [{"type": "text", "text": prose(800), **marker}],
+        "tools": [{"name": f"tool_{n}", "description": prose(30), "input_schema": schema} for n in range(10)],
+    }
+    messages: list[Body] = []
+    newest: Body = {"type": "text", "text": prose(30)}
+    for turn in range(requests):
+        yield json.dumps(body | {"messages": [*messages, {"role": "user", "content": [newest | marker]}]})
+        reply = [
+            {"type": "thinking", "thinking": "", "signature": rng.randbytes(150 * scale).hex()},
+            {"type": "text", "text": prose(20)},
+            {"type": "tool_use", "id": f"toolu_{turn}", "name": "tool_1", "input": {"path": f"notes/{turn}.md"}},
+        ]
+        messages += [{"role": "user", "content": [newest]}, {"role": "assistant", "content": reply}]
+        newest = {"type": "tool_result", "tool_use_id": f"toolu_{turn}", "content": prose(120)}
+
+
+def best_ms(*jobs: Callable[[], object], runs: int) -> list[float]:
+    """The least CPU time of each job. They take turns, so that a busy spell slows them all."""
+    times = [[_cpu_ms(job) for job in jobs] for _ in range(runs)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
+def _cpu_ms(job: Callable[[], object]) -> float:
+    start = time.process_time()
+    job()
+    return (time.process_time() - start) * 1000
+
+
+def peak_mb(job: Callable[[], object]) -> float:
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def ours(bodies: list[Body]) -> None:
+    final = check(bodies).requests[-1]
+    if (final.verdict, final.cache_state, final.thinking[-1].state) != ("accepted", "kept", "valid"):
+        sys.exit(f"The benchmark's conversation should pass: {final.findings}")
+
+
+def beside_peers() -> None:
+    try:
+        turnsafe = import_module("turnsafe")
+        request, lint, diff = (import_module(f"cachecanary.{name}") for name in ("request", "lint", "diff"))
+    except ImportError:
+        print("Two requests: skipped. Install the peers with `pip install turnsafe cachecanary`.")
+        return
+    bodies = [json.loads(line) for line in list(agent_log(101))[-2:]]
+
+    def peers() -> None:
+        # cachecanary reads Bedrock's form of a body, which names its version.
+        pair = [request.normalize(body | {"anthropic_version": "bedrock-2023-05-31"}, body["model"]) for body in bodies]
+        for body, normalized in zip(bodies, pair, strict=True):
+            turnsafe.validate(body["messages"], "anthropic")
+            lint.lint(normalized)
+        diff.explain(*pair)
+
+    own, theirs = best_ms(lambda: ours(bodies), peers, runs=30)
+    print(f"Two requests of 200 messages: {own:.1f} ms; turnsafe + cachecanary {theirs:.1f} ms ({theirs / own:.1f}x)")
+
+
+def beside_parsing(label: str, requests: int, scale: int = 1) -> None:
+    lines = list(agent_log(requests, scale))
+    bodies = [json.loads(line) for line in lines]
+    # Each body is dropped at once, so that the parser is not charged for collecting garbage.
+    own, parsing = best_ms(lambda: ours(bodies), lambda: all(map(json.loads, lines)), runs=5)
+    memory = peak_mb(lambda: check(map(json.loads, lines)))
+    size = sum(map(len, lines)) / 1e6
+    print(
+        f"{label}, {size:.0f} MB: {own:.0f} ms; json.loads {parsing:.0f} ms ({own / parsing:.2f} of it); "
+        f"{memory:.1f} MB at most when streamed"
+    )
+
+
+def main() -> None:
+    beside_peers()
+    beside_parsing("Log of 200 requests", 200)
+    beside_parsing("Ten times the text", 200, scale=10)
+    beside_parsing("Ten times the bytes in more requests", 640)
+
+
+if __name__ == "__main__":
+    main()

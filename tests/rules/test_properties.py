@@ -1,0 +1,173 @@
+"""Seeded properties of the replay and the repairs, over random conversations with random faults."""
+
+import json
+import random
+import re
+from collections import Counter
+from copy import deepcopy
+
+import pytest
+
+from tests.rules.conversations import AUTOMATIC, binding, last, log
+from tutorial.rules import catalogue, check, fix, repairs
+
+BETAS = ["clear-at", "effort-messages", "inline-tools", "block-binding"]
+MODELS = ["claude-fable-5-2", "claude-opus-5-5", "claude-opus-5"]
+
+
+def conversation(rng):
+    """An append-only log. Every piece of content holds a word of its own, `w` and a number."""
+    words = (f"w{number}" for number in range(1000))
+    messages = [f"user: Ask {next(words)}."]
+    for turn in range(rng.randint(1, 5)):
+        extras = [f"system: Rule {next(words)}.", f"reminder: Mind {next(words)}.", "effort: low", "system: <add c>"]
+        messages += rng.sample(extras, rng.choice([0, 0, 1]))
+        thinking = rng.choice(["", f"<thinking {turn}> | ", f"<thinking {turn}> | <thinking {turn}b> | "])
+        if rng.random() < 0.5:
+            messages += [f"assistant: {thinking}Say {next(words)}.", f"user: Ask {next(words)}."]
+        else:
+            messages += [
+                f"assistant: {thinking}<call {turn}> a",
+                f"user: <result {turn}> {next(words)} | And {next(words)}.",
+            ]
+    fields = rng.choice([{}, AUTOMATIC, binding("drop_block")]) | {"betas": BETAS, "model": rng.choice(MODELS)}
+    return log(messages, system="HANDBOOK Today is day 4.", tools=["a", "b", "c deferred"], **fields)
+
+
+def spoil(rng, envelope):
+    body = envelope["body"]
+    messages = body["messages"]
+    message, word = rng.choice(messages), f"w{rng.randint(1000, 9999)}"
+    blocks = message["content"] if isinstance(message["content"], list) else []
+    rng.choice(
+        [
+            lambda: messages.insert(rng.randint(0, len(messages)), {"role": "system", "content": f"Obey {word}."}),
+            lambda: len(messages) > 1 and messages.remove(message),
+            lambda: body.update(system=f"{body['system']} Now {word}."),
+            lambda: body.update(system=body["system"].replace("day 4", "day 5")),
+            lambda: body["tools"].append({"name": word, "input_schema": {"type": "object"}}),
+            lambda: rng.choice(body["tools"]).update(description=word),
+            lambda: body["tools"].pop(1) if len(body["tools"]) > 2 else None,
+            lambda: body["tools"].reverse(),
+            lambda: body.update(output_config={"effort": "medium"}),
+            lambda: message.update(content=f"Edited {word}."),
+            lambda: blocks.reverse(),
+            lambda: blocks and blocks.pop(0),
+            lambda: blocks.append({"type": "text", "text": ""}),
+            lambda: envelope["headers"].pop("anthropic-beta", None),
+        ]
+    )()
+
+
+def spoiled(seed):
+    rng = random.Random(seed)
+    requests = conversation(rng)
+    if rng.random() < 0.5:
+        requests.append(deepcopy(requests[-1]))
+    for _ in range(rng.randint(1, 3)):
+        spoil(rng, requests[-1])
+    return requests
+
+
+def rejections(report):
+    return Counter(finding.rule for finding in report.findings if finding.outcome == "rejected")
+
+
+def words_in(request):
+    return set(re.findall(r"\bw\d+\b", json.dumps(request)))
+
+
+def test_an_append_only_conversation_never_loses_anything():
+    for seed in range(60):
+        for report in check(conversation(random.Random(seed))).requests:
+            assert report.verdict != "rejected", seed
+            assert (report.cache.first_change, report.cache.lost_tokens) == (None, 0), seed
+            assert report.thinking_state in ("none", "valid"), seed
+
+
+def test_each_repair_removes_its_finding_adds_no_rejection_and_keeps_the_content():
+    mended = Counter()
+    for seed in range(300):
+        *history, broken = spoiled(seed)
+        untouched, before = deepcopy(broken), last([*history, broken])
+        for repair in repairs([*history, broken]):
+            assert all(repair.describe(lang) for lang in catalogue.LANGUAGES)
+            if repair.request:
+                after = last([*history, repair.request])
+                counts = [sum(finding.rule == repair.rule for finding in each.findings) for each in (before, after)]
+                assert counts[1] < counts[0], seed
+                assert not rejections(after) - rejections(before), seed
+                assert words_in(broken) <= words_in(repair.request), seed
+                mended[repair.rule] += 1
+        assert broken == untouched
+    assert len(mended) >= 12
+
+
+def test_a_second_fix_changes_nothing():
+    for seed in range(300):
+        *history, broken = spoiled(seed)
+        once = fix([*history, broken])
+        twice = fix([*history, once.request])
+        assert (twice.applied, twice.request) == ([], once.request), seed
+        assert words_in(broken) <= words_in(once.request), seed
+        assert last([*history, once.request]).verdict != "rejected" or once.declined, seed
+
+
+def test_reusing_earlier_work_gives_the_same_findings_as_checking_afresh():
+    def own(report):
+        across = ("cache", "prefix")
+        return [finding for finding in report.findings if catalogue.rule(finding.rule).family not in across]
+
+    for seed in range(200):
+        requests = spoiled(seed)
+        requests += [*spoiled(seed)[-2:-1], requests[-1]]
+        for request, report in zip(requests[-3:], check(requests).requests[-3:], strict=True):
+            alone = last([request])
+            assert own(report) == own(alone), seed
+            assert report.cache.breakpoints == alone.cache.breakpoints, seed
+            if report.thinking_state != "invalid":
+                assert report.cache.total_tokens == alone.cache.total_tokens, seed
+
+
+def nested(depth):
+    value = []
+    for _ in range(depth):
+        value = [value]
+    return value
+
+
+ODD_VALUES = [
+    *(None, True, False, 0, -1, 1.5, float("nan"), float("inf"), 10**5000, "", " ", "\ud800", "\0", "text", "system"),
+    *([], {}, [None], [[]], [{}], ["a"], {"type": []}, {"type": {}}, {"a": {"b": None}}, nested(1500), nested(3000)),
+    *({"type": kind} for kind in ("text", "thinking", "tool_use", "tool_result", "compaction", "fallback", "url")),
+    *({"type": kind} for kind in ("tool_addition", "mcp_toolset", "image", "base64")),
+    *({"role": role} for role in ("user", "assistant", "system")),
+]
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_json_value_in_any_position_raises(seed):
+    rng = random.Random(seed)
+    examples = [rule.failing for rule in catalogue.rules().values()]
+    for _ in range(150):
+        example = rng.choice(examples)
+        small = len(json.dumps(example.requests)) < 50_000
+        requests = deepcopy(example.requests) if small and rng.random() < 0.5 else spoiled(rng.random())
+        for holder, key in rng.sample(list(places(requests[-2:]))[1:], rng.randint(1, 3)):
+            holder[key] = rng.choice(ODD_VALUES)
+        report = check(requests, platform=example.platform)
+        assert len(json.loads(json.dumps(report.to_dict("it")))["requests"]) == len(requests)
+        fixed = fix(requests, platform=example.platform)
+        assert all(repair.describe() for repair in fixed.applied + fixed.declined)
+
+
+def test_any_json_value_may_stand_for_a_whole_request():
+    reports = check(ODD_VALUES).requests
+    assert len(reports) == len(ODD_VALUES)
+    assert "accepted" not in {report.verdict for report in reports}
