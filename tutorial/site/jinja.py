@@ -57,4 +57,4 @@ def icon(name: str) -> Markup:
 
 def ticks(text: str) -> Markup:
     """Plain text as HTML, with what stands between backticks set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
