@@ -131,6 +131,39 @@ def test_half_typed_json_gets_a_quiet_note_with_its_line_and_survives_a_reload(p
     expect_messages(page, "First")
 
 
+def test_half_typed_json_that_another_edit_displaced_comes_back_with_undo(page):
+    open_sandbox(page, messages=["user: One"])
+    button(page, "JSON").click()
+    json_box(page).fill('{"half": ')
+    page.get_by_label("Model").select_option('"claude-haiku-4-5"')
+    expect(json_box(page)).to_contain_text("claude-haiku-4-5")
+    button(page, "Undo").click()
+    expect(json_box(page)).to_have_text('{"half": ')
+
+
+def test_a_system_prompt_can_be_emptied_and_typed_again(page):
+    open_sandbox(page, system="Old")
+    row(page, "system").click()
+    text_box(page).fill("")
+    settle(page)
+    assert posted_draft(page, lambda: page.keyboard.type("N")).requests[0]["body"]["system"] == "N"
+
+
+def test_reset_returns_to_the_link_that_was_opened(page):
+    start_typing(page, "user: One")
+    text_box(page).fill("Edited")
+    page.reload()
+    expect_messages(page, "Edited")
+    button(page, "Reset").click()
+    expect_messages(page, "One")
+
+
+def test_a_draft_beyond_the_quota_of_local_storage_survives_a_reload(page):
+    open_sandbox(page, messages=["user: One", "assistant: " + "long " * 1_200_000, "user: Three"])
+    page.reload()
+    expect_messages(page, "One", "long long", "Three")
+
+
 def test_an_api_key_in_a_pasted_envelope_never_leaves_the_editor(page):
     open_sandbox(page, messages=["user: One"])
     button(page, "JSON").click()

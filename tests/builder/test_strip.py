@@ -57,6 +57,12 @@ def test_only_the_first_change_is_outlined_and_the_thinking_after_it_is_invalid(
     assert {block["data_path"] for block in elements(html, data_thinking="invalid")} == {"messages.1.content.0"}
 
 
+def test_the_outline_goes_to_the_very_block_that_changed():
+    edited = ["user: Same | New", *LOOP[1:]]
+    html = render(conversation(**AGENT, messages=["user: Same | Old"], then=[{"messages": edited}]))
+    assert [block["data_path"] for block in elements(html, "div", data_changed=...)] == ["messages.0.content.1"]
+
+
 def test_without_a_report_nothing_gives_the_verdict_away():
     html = render(EDITED_PROMPT, judged=False)
     assert [name for name in ("outcome", "changed", "cache", "thinking") if f"data-{name}" in html] == []

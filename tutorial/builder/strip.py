@@ -123,7 +123,7 @@ def _mark(rows: list[Row], report: RequestReport) -> None:
     for path in report.cache.breakpoints:
         for part in locate(path):
             part.breakpoint = True
-    if change := report.cache.first_change:
+    if change := _first_change(report):
         for part in locate(change):
             part.changed = True
     wave = 0
@@ -133,6 +133,13 @@ def _mark(rows: list[Row], report: RequestReport) -> None:
                 part.thinking, part.wave = thought.state, min(wave, LAST_WAVE)
                 part.icon = "link-2-off" if thought.state in ("invalid", "unreadable") else part.icon
                 wave += thought.state == "invalid"
+
+
+def _first_change(report: RequestReport) -> str | None:
+    """The report names the row that changed first; a finding about that change may name the very block."""
+    row = report.cache.first_change
+    paths = (finding.change.path for finding in report.findings if finding.change)
+    return next((path for path in paths if path.startswith(f"{row}.")), row)
 
 
 def _order(path: str | None) -> int:

@@ -49,12 +49,12 @@ export function unpack(text) {
   return { platform: values[0].platform, requests: values[0].requests.map((request) => mapShared(request, lookUp)) };
 }
 
-export const keysOf = (path) => path.split(".").map(decodeURIComponent);
+const keysOf = (path) => path.split(".").map(decodeURIComponent);
 const child = (value, key) => (typeof value === "object" && value !== null && Object.hasOwn(value, key) ? value[key] : undefined);
 export const valueAt = (draft, path) => keysOf(path).reduce(child, draft);
 
 /** String content stands for one text block. */
-export const asList = (value) => (typeof value === "string" ? [{ type: "text", text: value }] : Array.isArray(value) ? value : []);
+export const asList = (value) => (typeof value === "string" ? [{ type: "text", text: value }] : [value ?? []].flat());
 
 /** A copy of `value` in which `change` has replaced what lies at `keys`. Returning undefined removes it. */
 function update(value, keys, change, depth = 0) {
@@ -69,7 +69,8 @@ function update(value, keys, change, depth = 0) {
   const item = update(child(value, key), rest, change, depth + 1);
   const copy = { ...(isObject(value) && value), [key]: item };
   // Removing the last setting of `output_config` or `thinking`, or the last tool, removes the field as well.
-  const emptied = rest.length && depth >= ENVELOPE_DEPTH && !["messages", "content"].includes(key) && !Object.keys(item).length;
+  const optional = rest.length && depth >= ENVELOPE_DEPTH && key !== "messages" && key !== "content";
+  const emptied = optional && typeof item === "object" && !Object.keys(item).length;
   if (item === undefined || emptied) delete copy[key];
   return copy;
 }

@@ -59,21 +59,24 @@ function typed(state) {
   const request = read(state);
   note.textContent = typeof request === "string" ? request : "";
   if (note.textContent) {
-    session.unfinished = { base: shown.base, text: state.doc.toString() };
+    session.unfinished = shown.unfinished = { base: shown.base, text: state.doc.toString() };
     store();
   } else {
     shown.request = request;
+    session.unfinished = shown.unfinished = null;
     edit({ type: "set", at: shown.base, value: request }, { typing: true });
   }
 }
 
 /** Show the selected request, unless the editor's own text is where it came from. */
 export function show() {
-  const { base } = drawn().dataset;
+  const asDrawn = drawn().dataset.base;
+  const base = valueAt(session.draft, asDrawn) ? asDrawn : `requests.${session.draft.requests.length - 1}`;
   const request = valueAt(session.draft, base);
-  if (panel.hidden || !request || (base === shown.base && request === shown.request && (session.unfinished || !note.textContent))) return;
-  shown = { base, request };
-  const doc = session.unfinished?.base === base ? session.unfinished.text : JSON.stringify(request.body, null, 2);
+  const { unfinished } = session;
+  if (panel.hidden || (base === shown.base && request === shown.request && unfinished === shown.unfinished)) return;
+  shown = { base, request, unfinished };
+  const doc = unfinished?.base === base ? unfinished.text : JSON.stringify(request.body, null, 2);
   view.setState(cm.EditorState.create({ doc, extensions }));
   const reading = read(view.state);
   note.textContent = typeof reading === "string" ? reading : "";

@@ -50,7 +50,7 @@ function click(event) {
   const { toPane, tab, history: direction, load, show } = control.dataset;
   if (toPane) showPane(toPane);
   else if (tab) showTab(tab);
-  else if (direction === "reset") replace(root.dataset.start);
+  else if (direction === "reset") replace();
   else if (direction) travel(direction);
   else {
     event.preventDefault();

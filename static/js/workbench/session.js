@@ -24,11 +24,13 @@ let undrawn = []; // edits made since the page was last drawn
 let typingAt = null;
 let replaced; // the packed draft that a preset, a link or a reset last displaced
 let stored; // the packed draft as this tab last read or wrote it
+let start; // the preset or link that a reset returns to, if not the page's own draft
+let isUnsaved = false;
 let revision = 0;
 let roundTrip = 0;
 let timer;
 
-export const emit = (name, detail) => root.dispatchEvent(new CustomEvent(`bench:${name}`, { detail, bubbles: true }));
+const emit = (name, detail) => root.dispatchEvent(new CustomEvent(`bench:${name}`, { detail, bubbles: true }));
 
 export function warn(words) {
   notice.textContent = words;
@@ -40,7 +42,10 @@ export const current = (path) => undrawn.reduce(follow, path);
 
 export function store() {
   stored = pack(session.draft);
-  save(root.dataset.key, { draft: stored, replaced, unfinished: session.unfinished }).catch(() => warn(root.dataset.unsaved));
+  save(root.dataset.key, { draft: stored, replaced, start, unfinished: session.unfinished }).catch(() => {
+    isUnsaved = true;
+    warn(root.dataset.unsaved);
+  });
 }
 
 function send() {
@@ -58,9 +63,10 @@ export function refresh({ typing = false } = {}) {
   timer = setTimeout(send, typing ? Math.min(Math.max(PAUSE, roundTrip), LONGEST_PAUSE) : 0);
 }
 
-function commit(draft, change, typing) {
-  session.draft = draft;
-  session.unfinished = null;
+const state = () => ({ draft: session.draft, unfinished: session.unfinished });
+
+function commit({ draft, unfinished = null }, change, typing) {
+  Object.assign(session, { draft, unfinished });
   if (change !== REPLACE) session.view.open = follow(session.view.open, change);
   if (change.type !== "set") undrawn.push(change);
   for (const [name, stack] of Object.entries(stacks)) root.querySelector(`[data-history=${name}]`).ariaDisabled = !stack.length;
@@ -70,26 +76,27 @@ function commit(draft, change, typing) {
 
 function remember(typing) {
   // A run of typing in one field is one step to undo.
-  if (!typing || typing !== typingAt) stacks.undo = [...stacks.undo.slice(1 - UNDO_STEPS), session.draft];
+  if (!typing || typing !== typingAt) stacks.undo = [...stacks.undo.slice(1 - UNDO_STEPS), state()];
   stacks.redo = [];
   typingAt = typing;
 }
 
 export function edit(change, { typing = false } = {}) {
   remember(typing && change.at);
-  commit(apply(session.draft, change), change, typing);
+  commit({ draft: apply(session.draft, change) }, change, typing);
   store();
 }
 
 function show(draft) {
   remember(null);
   Object.assign(session.view, { request: "", focus: "", open: null });
-  commit(draft, REPLACE);
+  commit({ draft }, REPLACE);
 }
 
-/** Swap the whole draft for a packed one. Undo brings the old one back, even after a reload. */
-export function replace(packed) {
+/** Swap the whole draft for a packed one, or reset it. Undo brings the old one back, even after a reload. */
+export function replace(packed = start ?? root.dataset.start) {
   const draft = unpack(packed);
+  if (root.hasAttribute("data-links")) start = packed;
   const before = pack(session.draft);
   if (pack(draft) !== before) replaced = before;
   show(draft);
@@ -98,11 +105,11 @@ export function replace(packed) {
 
 export function travel(direction) {
   if (!stacks[direction].length) return;
-  stacks[direction === "undo" ? "redo" : "undo"].push(session.draft);
+  stacks[direction === "undo" ? "redo" : "undo"].push(state());
   typingAt = null;
-  const draft = stacks[direction].pop();
-  if (draft.requests.length !== session.draft.requests.length) session.view.request = "";
-  commit(draft, REPLACE);
+  const earlier = stacks[direction].pop();
+  if (earlier.draft.requests.length !== session.draft.requests.length) session.view.request = "";
+  commit(earlier, REPLACE);
   store();
 }
 
@@ -110,9 +117,9 @@ export function travel(direction) {
 export async function resume() {
   const asked = revision;
   const record = await load(root.dataset.key);
-  if (!record || record.draft === stored || asked !== revision) return;
   const isOpening = stored === undefined;
-  ({ draft: stored, replaced } = record);
+  if (!record || record.draft === stored || isUnsaved || (asked !== revision && !isOpening)) return;
+  ({ draft: stored, replaced, start } = record);
   if (isOpening && replaced) session.draft = unpack(replaced);
   if (stored !== pack(session.draft)) show(unpack(stored));
   session.unfinished = record.unfinished;
