@@ -2,15 +2,24 @@
 import { announce } from "./site.js";
 import { partInUse } from "./slides.js";
 
-function choose(form, number) {
-  const side = form.querySelectorAll(".sides button")[number - 1];
-  if (side) return side.click();
-  const radios = [...form.querySelectorAll("[type=radio]")];
+/** The radio that a digit stands for. */
+function radioFor(form, digit) {
+  if (form.querySelector("[data-kind=point]")) {
+    // The strip numbers its own rows. Pressing again moves on through a message's blocks.
+    const inRow = [...form.querySelectorAll(`.strip-row[data-path="messages.${digit}"] [type=radio]`)];
+    return inRow[(inRow.findIndex((radio) => radio.checked) + 1) % inRow.length];
+  }
   // A prediction has several groups: digits fill the empty ones in turn, then change the one in focus.
-  const name = (radios.find((radio) => !form.elements[radio.name].value) ?? document.activeElement).name;
-  const group = radios.filter((radio) => radio.name === (name || radios[0].name));
-  group[number - 1]?.click();
-  group[number - 1]?.focus();
+  const radios = [...form.querySelectorAll("[type=radio]")];
+  const empty = radios.find((radio) => !form.elements[radio.name].value);
+  const name = (empty ?? radios.find((radio) => radio === document.activeElement) ?? radios[0])?.name;
+  return radios.filter((radio) => radio.name === name)[digit - 1];
+}
+
+function choose(form, digit) {
+  const control = form.querySelectorAll(".sides button")[digit - 1] ?? radioFor(form, digit);
+  control?.focus();
+  control?.click();
 }
 
 function move(button) {
@@ -32,7 +41,7 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat) return;
   if (event.key === "Enter" && event.target.matches(".question-foot [data-focus]")) {
     event.target.parentElement.querySelector(".onward")?.click();
-  } else if (/^[1-9]$/.test(event.key)) {
+  } else if (/^\d$/.test(event.key)) {
     const form = partInUse(event);
     if (form?.matches("form")) choose(form, Number(event.key));
   }

@@ -26,7 +26,7 @@ export function turn(group, direction) {
   history.replaceState(history.state, "", `#${slide.dataset.place}`);
   const front = slide.querySelector("[data-flip]");
   if (focusInside) (front ?? group.querySelector(`[data-turn="${direction}"]`)).focus({ preventScroll: true });
-  announce((front ?? slide.querySelector("[data-said]")).innerText);
+  announce(slide.querySelector("[data-said]").innerText);
   return true;
 }
 

@@ -39,6 +39,13 @@ def answer(page, part, right=True):
     tokens = tokens_for(question, seed, right)
     if question.kind == "order":
         _arrange(page, part, tokens)
+    elif question.kind == "point":
+        radio = part.locator(f"[type=radio][value='{tokens[0]}']")
+        tab_to(page, part.locator("[type=radio]").first)
+        page.keyboard.press("Space")
+        for _ in range(int(tokens[0]) - 1):
+            page.keyboard.press("ArrowDown")
+        expect(radio).to_be_checked()
     else:
         tab_to(page, part.locator("[type=radio]").first)
         for token in tokens:

@@ -110,6 +110,23 @@ def test_a_reload_and_the_language_switch_keep_the_place_in_the_quiz(page):
     expect(page.locator("[data-correct=false] .ask")).to_have_text(question.ask.plain("it"))
 
 
+def test_a_digit_points_at_the_message_with_that_index(page):
+    assert any(question.kind == "point" for question in first_lesson().questions)
+    page.goto(find_part("quiz")[0].url)
+    quiz = page.locator(".part-quiz")
+    # Retakes prefer unseen questions, so they reach every one in the bank.
+    while lessons.question_in(quiz)[0].kind != "point":
+        lessons.answer(page, quiz)
+        page.keyboard.press("Enter")
+        expect(quiz.locator(":is(.ask, h2):focus")).to_be_visible()
+        if quiz.locator(".retake").count():
+            quiz.locator(".retake").click()
+    assert_accessible(page)
+    question, _ = lessons.question_in(quiz)
+    page.keyboard.press(question.key.split(".")[1])
+    expect(quiz.locator(f"[data-path='{question.key}'] [type=radio]")).to_be_checked()
+
+
 def test_the_home_example_is_mended_on_the_spot_and_the_draft_survives_a_reload(page):
     page.goto("/en/")
     expect(page.locator("#bench-root [data-verdict=request]")).to_have_attribute("data-state", "rejected")

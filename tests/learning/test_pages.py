@@ -105,10 +105,10 @@ def test_answers_to_vanished_items_and_lessons_break_nothing(client):
 
 def test_a_card_keeps_each_rating_once(client):
     step, part = find_part("cards")
-    for rating in ("again", "again", "known", "maybe"):
+    for rating in ("known", "known", "again", "known", "known", "maybe"):
         reply = client.post(step.url, {**naming(part.cards[0]), "rating": rating})
     assert reply.status_code == 400
-    assert list(Attempt.objects.order_by("pk").values_list("answer", "correct")) == [("again", False), ("known", True)]
+    assert list(Attempt.objects.order_by("pk").values_list("correct", flat=True)) == [True, False, True]
     assert 'value="known" aria-pressed="true"' in client.get(step.url).text
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.http import HttpRequest
 from django.template import engines
@@ -10,6 +10,8 @@ from django.template.backends.jinja2 import Jinja2
 from django.template.backends.utils import csrf_input
 from django.utils.translation import get_language
 from markupsafe import Markup
+
+from tutorial.site.jinja import page_context
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,6 +23,23 @@ def fragment(name: str, **context: object) -> Markup:
     """Render a template of this app without a request. Pass the result through `with_csrf` if it holds a form."""
     template = cast(Jinja2, engines["jinja2"]).env.get_template(f"learning/{name}.html")
     return Markup(template.render(context, lang=get_language(), csrf_input=CSRF_SLOT))
+
+
+class Visit(NamedTuple):
+    """All that the site's frame shows of a request."""
+
+    address: str
+    theme: str
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Visit":
+        return cls(request.get_full_path(), page_context(request)["theme"])
+
+    def page(self, name: str, **context: object) -> Markup:
+        """Render a whole page for a blank request, so that it can hold nothing personal and may be shared."""
+        blank = HttpRequest()
+        blank.path, _, blank.META["QUERY_STRING"] = self.address.partition("?")
+        return fragment(name, request=blank, theme=self.theme, **context)
 
 
 def wants_part(request: HttpRequest) -> bool:

@@ -10,13 +10,12 @@ from tutorial.course import Exercise, Lesson
 from tutorial.learning import parts
 from tutorial.learning.content import lesson_or_404, page_or_404
 from tutorial.learning.exercises import workbench
-from tutorial.learning.fragments import fragment, once, wants_part, with_csrf
+from tutorial.learning.fragments import Visit, fragment, once, wants_part, with_csrf
 from tutorial.learning.outline import Step, following, items_of, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.submissions import RefusedError, submit_item, submit_quiz, submit_reading, whole_number
 from tutorial.people.learners import remembers_learner
 from tutorial.site.errors import error_response
-from tutorial.site.jinja import page_context
 
 PART = '<div class="part part-{1}" id="part-{0}">{2}</div>'
 SLOT = Markup("<!--slot-->")
@@ -38,18 +37,16 @@ def page(request: HttpRequest, slug: str, page_slug: str) -> HttpResponse:
     take, place = whole_number(request.GET.get("take")), whole_number(request.GET.get("question"))
     if wants_part(request) and step.task == "quiz":
         return _part_reply(request, reader, reader.quiz(take, place))
-    before, between, after = _frame(lesson, step.number, request.get_full_path(), page_context(request)["theme"])
+    before, between, after = _frame(lesson, step.number, Visit.of(request))
     return HttpResponse(with_csrf(request, before + _body(reader, take, place) + between + str(reader.rail()) + after))
 
 
 @once
-def _frame(lesson: Lesson, number: int, address: str, theme: str) -> list[str]:
-    """The page around its body and its rail. It is rendered for a blank request, so it can hold nothing personal."""
+def _frame(lesson: Lesson, number: int, visit: Visit) -> list[str]:
+    """The page around its body and its rail."""
     step = steps(lesson)[number - 1]
-    blank = HttpRequest()
-    blank.path, _, blank.META["QUERY_STRING"] = address.partition("?")
     template = "exercise" if step.task == "exercise" else "page"
-    return str(fragment(template, request=blank, theme=theme, lesson=lesson, step=step, slot=SLOT)).split(SLOT)
+    return str(visit.page(template, lesson=lesson, step=step, slot=SLOT)).split(SLOT)
 
 
 def _body(reader: parts.Reader, take: int | None, place: int | None) -> str:

@@ -6,11 +6,12 @@ from django.utils.translation import gettext as _
 
 from tutorial.course import Card, FramingPair, Item, Lesson, Question
 from tutorial.learning.attempts import Answer, record
+from tutorial.learning.history import history
 from tutorial.learning.models import Activity, Kind
 from tutorial.learning.outline import Step
 from tutorial.learning.progress import Progress
 from tutorial.learning.questions import read_answer
-from tutorial.people.learners import ensure_learner
+from tutorial.people.learners import ensure_learner, learner_token
 
 
 class RefusedError(Exception):
@@ -39,8 +40,10 @@ def submit_item(request: HttpRequest, step: Step) -> Item:
     occasion = ""
     if isinstance(item, Card):
         answer = _rating(item, request.POST)
-        # A card may be rated again on another day, or differently on the same one.
-        occasion = f"{timezone.now():%F} {answer.given}"
+        # A rating counts again on another day, or after the opposite one.
+        earlier = history(learner_token(request), item.lesson)
+        opposites = sum(entry.item == item.id and entry.correct != answer.correct for entry in earlier)
+        occasion = f"{timezone.now():%F} {answer.given} {opposites}"
     elif isinstance(item, FramingPair):
         answer = _pick(item, request.POST)
     elif isinstance(item, Question):

@@ -5,9 +5,10 @@ from django.shortcuts import render
 from django.urls import NoReverseMatch
 from django.views.decorators.http import require_safe
 
+from tutorial.course import Lesson
 from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.exercises import workbench
-from tutorial.learning.fragments import with_csrf
+from tutorial.learning.fragments import Visit, once, with_csrf
 from tutorial.learning.outline import steps
 from tutorial.learning.progress import Progress
 from tutorial.people.learners import remembers_learner
@@ -38,13 +39,14 @@ def lessons(request: HttpRequest) -> HttpResponse:
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     found = lesson_or_404(slug)
     progress = Progress.of(request, found)
-    context = {
-        "lesson": found,
-        "steps": steps(found),
-        "done": progress.done(found),
-        "next_step": progress.next_step(found),
-    }
-    return render(request, "learning/lesson.html", context)
+    next_step = progress.next_step(found)
+    return HttpResponse(_overview(found, progress.done(found), next_step.number if next_step else 0, Visit.of(request)))
+
+
+@once
+def _overview(lesson: Lesson, done: tuple[bool, ...], next_number: int, visit: Visit) -> str:
+    next_step = steps(lesson)[next_number - 1] if next_number else None
+    return visit.page("lesson", lesson=lesson, steps=steps(lesson), done=done, next_step=next_step)
 
 
 def _workshop_url() -> str | None:
