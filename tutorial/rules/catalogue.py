@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 LANGUAGES = ("en", "it")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _HEADING = re.compile(r"\n(?=\[[a-z0-9-]+\]\n)")
-_STAND_INS = {"index": "N", "block": "M"}
+_STAND_INS = {"index": "N", "block": "M", "api_path": "<path>", "where": "messages"}
 
 
 class Rule:
@@ -45,7 +45,7 @@ class Rule:
 
     @property
     def wordings(self) -> list[str]:
-        """Every template in which the API has been seen to report this fault."""
+        """Every template in which the API has been seen to report this fault, the usual one first."""
         entries = [self._entry, *self._entry.get("variant", {}).values()]
         return [entry["api_error"] for entry in entries if entry.get("api_error")] + self._entry.get("also_said", [])
 

@@ -3,65 +3,89 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import groupby, pairwise
 from math import log
+from typing import NamedTuple
 
 from tutorial.rules.catalogue import PLACEHOLDER, rules
 
-Pair = tuple[str, str]
-
 _LONGEST_TEXT = 200_000
-# Escapes from JSON or a Python repr, at any depth of quoting, and terminal colours and HTML entities.
-_NOISE = re.compile(r"(?:\x1b|\\+u001b|\\+x1b)\[[\d;]*m|\\+u[0-9a-f]{4}|\\+[nrt]|&#?\w{2,6};")
-_WORD = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*")
-_COMMON = frozenset(
-    "a an and are as at be by can cannot for found from has have in is it may must no not of on only or should "
-    "than that the this to use was were when with".split()
-)
-_ENOUGH_PAIRS = 4
+# Terminal colours, escapes from JSON or a Python repr at any depth of quoting, and HTML entities.
+_NOISE = re.compile(r"(?:\x1b|\\u001b|\\x1b)\[[\d;]{0,20}m|\\u[0-9a-f]{4}|\\[nrt]|&#?\w{2,6};")
+_NOT_LETTERS = re.compile(r"[^a-z]+")
+# How many pairs of words in a row identify an error that is cut short, at its start and elsewhere.
+_ENOUGH_AT_START = 4
+_ENOUGH_ELSEWHERE = 7
+_SHORTEST_EXCERPT = 20  # letters
 _MOST_RULES = 4
+
+
+class _Wording(NamedTuple):
+    rule: str
+    rank: int  # 0 for the rule's usual wording
+    pairs: list[str]
+    letters: str
 
 
 def explain(text: str) -> list[str]:
     """Rule ids, likeliest first; none for text that is no error we know."""
-    words = _words(text[:_LONGEST_TEXT])
-    pasted, vocabulary = set(zip(words, words[1:], strict=False)), set(words)
-    scores: dict[str, float] = {}
-    for rule_id, wording in _wordings():
-        if score := _score(wording, pasted, vocabulary):
-            scores[rule_id] = max(score, scores.get(rule_id, 0))
-    best = max(scores.values(), default=0)
-    coded = [rule.id for rule in rules().values() if rule.error_code in vocabulary]
-    worded = sorted((rule_id for rule_id in scores if scores[rule_id] >= best / 3), key=lambda each: -scores[each])
-    return list(dict.fromkeys(coded + worded))[:_MOST_RULES]
+    # Only the letters are compared, so wrapping, quoting, indexes and lost backticks make no difference.
+    letters = _letters(text[:_LONGEST_TEXT])
+    present = {pair for pair in _weights() if pair in letters}
+    has_path = ":" in text
+    scored = [
+        (_score(wording.pairs, present), wording)
+        for wording in _wordings()
+        if _is_recognisable(wording, letters, [pair in present for pair in wording.pairs], has_path)
+    ]
+    scored.sort(key=lambda each: (-round(each[0], 6), each[1].rank))
+    by_code = [rule.id for rule in rules().values() if rule.error_code and rule.error_code.replace("_", "") in letters]
+    by_words = [wording.rule for score, wording in scored if score >= scored[0][0] / 3]
+    return list(dict.fromkeys(by_code + by_words))[:_MOST_RULES]
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(_NOISE.sub(" ", text.lower()))
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", _NOISE.sub("", text.lower()))
 
 
-def _score(wording: list[Pair], pasted: set[Pair], vocabulary: set[str]) -> float:
-    """Pairs of neighbouring words survive wrapping, quoting and cutting short. Rare pairs count for more."""
-    found = [pair for pair in wording if pair in pasted or (not pair[1] and pair[0] in vocabulary)]
-    telling = [pair for pair in found if not _COMMON.issuperset(pair)]
-    if len(found) < len(wording) and (len(telling) < _ENOUGH_PAIRS or len(found) < len(wording) / 4):
-        return 0
-    weights = _weights()
-    return sum(weights[pair] for pair in found) * (1 + len(found) / len(wording))
+def _score(pairs: list[str], present: set[str]) -> float:
+    """Rare pairs count for more. A missing end costs little, because pastes are often cut short."""
+    found = [pair in present for pair in pairs]
+    weights = [_weights()[pair] for pair in pairs]
+    matched = sum(weight for weight, is_found in zip(weights, found, strict=True) if is_found)
+    up_to_last_match = sum(weights[: len(found) - found[::-1].index(True)])
+    return matched * (matched / up_to_last_match) ** 2 * (3 + matched / sum(weights)) / 4
+
+
+def _is_recognisable(wording: _Wording, letters: str, found: list[bool], has_path: bool) -> bool:
+    if not any(found):
+        return False
+    if letters == wording.letters or (len(letters) >= _SHORTEST_EXCERPT and letters in wording.letters):
+        return True
+    if len(found) <= 2 and not has_path and len(wording.letters) < _SHORTEST_EXCERPT:  # these also occur in prose
+        return False
+    longest_run = max(len(list(run)) for is_found, run in groupby(found) if is_found)
+    mostly = sum(found) >= max(_ENOUGH_AT_START, len(found) * 0.75)
+    return all(found[:_ENOUGH_AT_START]) or longest_run >= _ENOUGH_ELSEWHERE or mostly
 
 
 @cache
-def _wordings() -> list[tuple[str, list[Pair]]]:
-    return [(rule.id, _pairs(template)) for rule in rules().values() for template in rule.wordings]
+def _wordings() -> list[_Wording]:
+    return [
+        _Wording(rule.id, rank, _pairs(template), _letters(PLACEHOLDER.sub("", template)))
+        for rule in rules().values()
+        for rank, template in enumerate(rule.wordings)
+    ]
 
 
-def _pairs(template: str) -> list[Pair]:
-    """The template's pairs of words, none of which spans a part that varies. A lone word pairs with nothing."""
-    runs = [_words(run) for run in PLACEHOLDER.split(template)[::2]]
-    pairs = [pair for run in runs for pair in zip(run, run[1:], strict=False)]
-    return list(dict.fromkeys(pairs)) or [(word, "") for run in runs for word in run]
+def _pairs(template: str) -> list[str]:
+    """Each two neighbouring words, joined. None spans a part that varies, and a code stands alone."""
+    runs = [re.findall(r"[a-z][a-z_]*", run) for run in PLACEHOLDER.split(template.lower())[::2]]
+    pairs = [first + second for run in runs for first, second in pairwise(run)]
+    return [pair.replace("_", "") for pair in pairs or [word for run in runs for word in run if "_" in word]]
 
 
 @cache
-def _weights() -> dict[Pair, float]:
-    uses = Counter(pair for _, pair in {(rule_id, pair) for rule_id, pairs in _wordings() for pair in pairs})
+def _weights() -> dict[str, float]:
+    uses = Counter(pair for _, pair in {(wording.rule, pair) for wording in _wordings() for pair in wording.pairs})
     return {pair: log(1 + len(rules()) / count) for pair, count in uses.items()}

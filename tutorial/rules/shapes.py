@@ -28,6 +28,7 @@ class Fault(NamedTuple):
 
     rule: str
     params: JsonObject
+    certain: bool = True
     path: str = ""
     api_path: str = ""
 
@@ -72,7 +73,9 @@ class Field:
             return ()
         if not self.types:
             # Nobody has reported what a forbidden field does when it is null.
-            return [Fault("unknown-field" if value is None else self.rule or "field-not-allowed", {})]
+            if value is None:
+                return [Fault("unknown-field", {}, certain=False)]
+            return [Fault(self.rule or "unknown-field", {"variant": "forbidden"})]
         if self.choices and value not in self.choices:
             return [_not_among(self.choices)]
         if kind not in self.types:
@@ -94,11 +97,12 @@ class Field:
         return ()
 
     def _number_faults(self, value: float) -> Sequence[Fault]:
-        if not value >= self.limits["min"]:  # written so that NaN fails too
-            return [Fault("out-of-range", {"limit": self.limits["min"]})]
-        if value > self.limits.get("max", value):
-            return [Fault("out-of-range", {"variant": "max", "limit": self.limits["max"]})]
-        return ()
+        least, most = self.limits["min"], self.limits.get("max")
+        if value == self.limits.get("unset") or (value >= least and (most is None or value <= most)):
+            return ()
+        if most is None:
+            return [Fault("out-of-range", {"limit": least})]
+        return [Fault("out-of-range", {"variant": "range", "range": f"{least:,}..{most:,}"})]
 
 
 class PlainShape:
@@ -115,9 +119,10 @@ class PlainShape:
         settled = self._settled
         for name, item in value.items():
             if name not in settled:
-                found += [] if self._open else [Fault("unknown-field", {}).under(name)]
+                found += [] if self._open else [Fault("unknown-field", {}, certain=False).under(name)]
             elif type(item) not in settled[name] and (faults := self.fields[name].faults(item)):
-                found += [fault.under(name) for fault in faults]
+                doubtful = item is None and name not in self._required and name not in _setting("never_null")
+                found += [fault._replace(certain=fault.certain and not doubtful).under(name) for fault in faults]
         return found
 
     def _missing(self, value: JsonObject) -> Iterator[Fault]:
@@ -131,8 +136,8 @@ class TaggedShape:
 
     def __init__(self, name: str, rows: JsonObject) -> None:
         self.rows = {tag: row for tags, row in rows.items() for tag in tags.split()}
-        self._default = table("shapes")["tags"]["default"].get(name)
-        self._closed = name in table("shapes")["tags"]["closed"]
+        self._default = _setting("default_tag").get(name)
+        self._closed = name in _setting("closed")
         self._variants: dict[str, PlainShape] = {}
 
     def variant(self, tag: str) -> PlainShape:
@@ -150,6 +155,8 @@ class TaggedShape:
         if type(tag) is not str or tag not in self.rows:
             return [self._tag_fault(tag)]
         faults = (self._variants.get(tag) or self.variant(tag)).faults(value)
+        if len(self.rows) == 1 and self._closed:  # the API names the type only where there is a choice
+            return faults
         return faults and [fault._replace(api_path=f".{tag}{fault.api_path}") for fault in faults]
 
     def _tag_fault(self, tag: Json) -> Fault:
@@ -159,7 +166,12 @@ class TaggedShape:
             return wrong_type(tag, "string").under("type")
         if self._closed:
             return _not_among(list(self.rows)).under("type")
-        return Fault("unknown-type", {"tag": tag[:80], "tags": ", ".join(f"'{known}'" for known in sorted(self.rows))})
+        tags = ", ".join(f"'{known}'" for known in sorted(self.rows))
+        return Fault("unknown-type", {"tag": tag[:80], "tags": tags}, certain=False)
+
+
+def _setting(name: str) -> Any:
+    return table("shapes")["settings"][name]
 
 
 def _not_among(choices: list[str]) -> Fault:

@@ -10,6 +10,8 @@ from tutorial.rules.facts.tables import table
 
 DEFAULT_MODEL = "claude-opus-5-6"
 STRICT_VERSION = "2026-10-21"  # the API version that the 2.x SDKs send
+VERSIONS = ("2023-06-01", STRICT_VERSION)
+_NOT_INHERITED = ("snapshot", "long_prompt", "max_output_tokens")
 # A platform wraps the plain id: us.anthropic.claude-haiku-4-5-20251001-v1:0, claude-haiku-4-5@20251001.
 _SPELLING = re.compile(r"(?:arn:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z0-9-]+?)(?:[-@](\d{8}))?(?:-v1(?::0)?)?")
 
@@ -32,12 +34,14 @@ class Model(NamedTuple):
     effort_messages: bool
     prefix_check: Literal["always", "maybe", "none"]
     min_cache_tokens: int
+    max_output_tokens: int | None
     chars_per_token: float
     prices: Prices
     long_prompt: tuple[int, Prices] | None
     thinking_types: tuple[str, ...]
     thinks_by_default: bool
     effort_levels: tuple[str, ...]
+    default_effort: str | None
     takes: frozenset[str]
     quirks: frozenset[str]
     reads: frozenset[str]
@@ -76,7 +80,7 @@ class Platform(NamedTuple):
 
 def _row(model_id: str) -> dict[str, Any]:
     own: dict[str, Any] = table("models")[model_id]
-    return {**_row(own["like"]), "snapshot": None, "long_prompt": None, **own} if "like" in own else own
+    return {**_row(own["like"]), **dict.fromkeys(_NOT_INHERITED), **own} if "like" in own else own
 
 
 @cache
@@ -85,6 +89,7 @@ def _model(model_id: str) -> Model:
     long_prompt = row.get("long_prompt")
     typed = {
         "id": model_id,
+        "default_effort": row["default_effort"] or None,
         "prices": Prices(*row["prices"]),
         "long_prompt": long_prompt and (long_prompt["above"], Prices(*long_prompt["prices"])),
         "reads": frozenset(f"claude-{name}" for name in row["reads"]),

@@ -23,7 +23,7 @@ _OVERRIDE = (
 _TOOL_OUTPUT = r"(?i)<(?:tool_result|tool_output|function_results?|search_results?)\b"
 _NOW = (
     r"(?i)\b(?:today is|today['’]s date|the (?:date|time) is|current (?:date|time)\w*|oggi è|data di oggi"
-    r"|(?:data|ora) (?:odierna|attuale|corrente))\b[^.\n\d]{0,30}\d[^.\n]{0,30}"
+    r"|(?:data|ora) (?:odierna|attuale|corrente))\b[^.\n]{0,30}(?:\b20\d\d|\d[:/]\d\d)[\w:+-]{0,20}"
 )
 _NOW_HINTS = ("today", "date is", "time is", "current ", "oggi", "odierna", "attuale", "corrente")
 _SHORTEST_QUOTE = 40

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import THINKING_TYPES, TOOL_CHANGE_TYPES, Block, Request, Turn
-from tutorial.rules.target import advice, model_of, refused_by_strict_version, rejected, rejected_if
+from tutorial.rules.target import advice, model_of, refused_by_strict_version, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
+from tutorial.rules.values import as_text, dig
 
 _MOST_MESSAGES = 100_000
 _FORBIDDEN = {
     "user": THINKING_TYPES | TOOL_CHANGE_TYPES | SERVER_CALL_TYPES | {"tool_use"},
     "assistant": TOOL_CHANGE_TYPES | {"tool_result", "image", "search_result"},
 }
+# How the base64 of each kind of image begins.
+_IMAGE_STARTS = {"image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R0lGOD", "image/webp": "UklGR"}
 _HOME = {"tool_addition": "system", "tool_removal": "system"}
 
 
@@ -28,16 +31,31 @@ def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
         return
     if not types.isdisjoint(_FORBIDDEN[role]):
         yield from (_in_wrong_role(block, role) for block in turn.blocks if block.type in _FORBIDDEN[role])
-    if role == "assistant":
-        if "document" in types:
-            for block in turn.blocks:
-                yield from refused_by_strict_version(request, block.path) if block.type == "document" else ()
-    elif "text" in types:
+    if role == "user":
+        yield from _user_turn(request, turn)
+    elif "document" in types:
         for block in turn.blocks:
-            if block.type == "text" and block.raw.get("citations"):
-                yield from refused_by_strict_version(request, f"{block.path}.citations")
-    elif not turn.blocks and all(message.content in ("", []) for message in turn.messages):
+            if block.type == "document":
+                yield from refused_by_strict_version(request, block.path)
+
+
+def _user_turn(request: Request, turn: Turn) -> Iterator[Finding]:
+    if not turn.blocks and all(message.content in ("", []) for message in turn.messages):
         yield rejected("empty-user-message", turn.messages[0].path, index=turn.start)
+    for block in turn.blocks:
+        if block.type == "text" and block.raw.get("citations"):
+            yield from refused_by_strict_version(request, f"{block.path}.citations")
+        elif block.type == "image":
+            yield from _image(block)
+
+
+def _image(block: Block) -> Iterator[Finding]:
+    data, declared = as_text(dig(block.raw, "source", "data")), dig(block.raw, "source", "media_type")
+    actual = next((kind for kind, start in _IMAGE_STARTS.items() if data.startswith(start)), declared)
+    if data.startswith("data:"):
+        yield rejected("image-data-refused", f"{block.path}.source.data", variant="prefixed")
+    elif actual != declared and declared in tuple(_IMAGE_STARTS):
+        yield rejected("image-data-refused", f"{block.path}.source.media_type", declared=declared, actual=actual)
 
 
 def _texts(blocks: Sequence[Block], where: str, judge_blank: bool = True) -> Iterator[Finding]:
@@ -70,7 +88,7 @@ def _request(request: Request) -> Iterator[Finding]:
     # An effort message shows the model nothing, so the turn before it may still be the end.
     last = next((turn for turn in reversed(request.turns) if turn.role != "system" or turn.blocks), None)
     if last is None or (last.role == "assistant" and not last.blocks and len(request.turns) == 1):
-        yield rejected_if(False, "no-messages", "messages", variant="silent")
+        yield uncertain("no-messages", "messages", variant="silent")
     elif last.role == "assistant" and last.blocks:
         yield from _final_assistant_turn(request, last)
 

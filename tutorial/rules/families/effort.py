@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from tutorial.rules.facts import Model
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Message, Request
-from tutorial.rules.target import advice, model_of, rejected, rejected_if, thinking_is_off
+from tutorial.rules.target import advice, model_of, rejected, thinking_is_off
 from tutorial.rules.values import Json, dig
 
 _LEVELS = ("low", "medium", "high", "xhigh", "max")
@@ -19,7 +20,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
     if not model.effort_levels:
         yield rejected("effort-unsupported", path, model=model.name)
     elif level not in model.effort_levels:
-        levels = ", ".join(model.effort_levels)
+        levels = ", ".join(sorted(model.effort_levels))
         yield rejected("effort-unsupported", path, variant="level", model=model.name, level=level, levels=levels)
     elif level in _HIGHEST and "effort-capped-without-thinking" in model.quirks and thinking_is_off(request):
         yield rejected("effort-too-high-without-thinking", path, model=model.name, level=level)
@@ -30,7 +31,7 @@ def _request(request: Request) -> Iterator[Finding]:
     if not request.system_messages or model is None or not model.effort_messages:
         return
     if "effort-fixed-without-thinking" in model.quirks and thinking_is_off(request):
-        yield from _changes_without_thinking(request, model.name)
+        yield from _changes_without_thinking(request, model)
     last = request.turns[-1]
     if last.role == "system" and last.number and request.turns[last.number - 1].types == {"tool_result"}:
         yield from (advice("effort-waits-for-user", each.path) for each in last.messages if _level(each))
@@ -41,18 +42,18 @@ def _level(message: Message) -> Json:
     return level if level in _LEVELS else None
 
 
-def _changes_without_thinking(request: Request, model: str) -> Iterator[Finding]:
-    current = request.get("output_config", "effort")
+def _changes_without_thinking(request: Request, model: Model) -> Iterator[Finding]:
+    current = request.get("output_config", "effort") or model.default_effort
     for message in request.system_messages:
         level = _level(message)
         if level is None or level == current:
             continue
         rule, path = "effort-change-without-thinking", f"{message.path}.output_config"
-        params = {"index": message.index, "level": level, "before": current or "high", "model": model}
+        params = {"index": message.index, "level": level, "before": current, "model": model.name}
         if request.turns[-1].role == "system" and message.index >= request.turns[-1].start:
             yield advice(rule, path, variant="last", **params)
-        elif current or level != "high":  # no source gives the default level, so a first change is not certain
-            yield rejected_if(bool(current), rule, path, **params)
+        else:
+            yield rejected(rule, path, **params)
         current = level
 
 

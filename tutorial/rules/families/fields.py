@@ -7,7 +7,7 @@ from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Message, Request
 from tutorial.rules.shapes import Fault, shape
-from tutorial.rules.target import rejected, uncertain
+from tutorial.rules.target import rejected, rejected_if
 
 _ROLES = ("user", "assistant", "system")
 
@@ -49,10 +49,7 @@ def _report(faults: Sequence[Fault], parent: str) -> Iterator[Finding]:
     for fault in faults:
         path, api_path = (f"{parent}{tail}".removeprefix(".") for tail in (fault.path, fault.api_path))
         params = fault.params | {"api_path": api_path, "field": path.rpartition(".")[2][:80]}
-        if fault.rule.startswith("unknown-"):
-            yield uncertain(fault.rule, path, checked=facts.checked().isoformat(), **params)
-        else:
-            yield rejected(fault.rule, path, **params)
+        yield rejected_if(fault.certain, fault.rule, path, checked=facts.checked(), **params)
 
 
 FAMILY = Family(parameters=_parameters, tools=_tools, message=_message)

@@ -19,11 +19,14 @@ from tutorial.rules.target import (
 )
 from tutorial.rules.values import as_list, as_text, compact_json
 
+_LONGEST_STOPS = 2500
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EMAIL = re.compile(r"[^@\s]@[\w-]+\.[a-zA-Z]{2}")
 
 
 def _parameters(request: Request) -> Iterator[Finding]:
     yield from _betas(request)
+    yield from _version(request)
     yield from _values(request)
     model, platform = model_of(request), platform_of(request)
     if model and request.get("inference_geo") is not None and "inference-geo" not in model.takes:
@@ -55,10 +58,27 @@ def _betas(request: Request) -> Iterator[Finding]:
             yield uncertain("unknown-beta", "anthropic-beta", beta=beta, variant="platform", platform=platform.name)
 
 
+def _version(request: Request) -> Iterator[Finding]:
+    version = request.version
+    if version is not None and version not in facts.VERSIONS and request.platform == "claude-api":
+        may_be_newer = _DATE.fullmatch(version) and version > facts.checked().isoformat()
+        params = {"version": version[:80], "checked": facts.checked(), "known": ", ".join(facts.VERSIONS)}
+        yield rejected_if(not may_be_newer, "unknown-api-version", "anthropic-version", **params)
+
+
 def _values(request: Request) -> Iterator[Finding]:
     if request.get("stream") is True and request.get("max_tokens") == 0:
         yield rejected("value-refused", "stream", variant="stream")
-    for index, sequence in enumerate(as_list(request.get("stop_sequences"))):
+    model, most = model_of(request), request.get("max_tokens")
+    if model and model.max_output_tokens and type(most) is int and most > model.max_output_tokens:
+        params = {"variant": "output", "value": most, "limit": model.max_output_tokens, "model": request.model_id}
+        yield rejected_if(
+            not any(b.startswith("output-") for b in request.betas), "out-of-range", "max_tokens", **params
+        )
+    sequences = as_list(request.get("stop_sequences"))
+    if sum(len(as_text(sequence)) for sequence in sequences) > _LONGEST_STOPS:
+        yield rejected("value-refused", "stop_sequences", variant="long-stops")
+    for index, sequence in enumerate(sequences):
         if type(sequence) is str and not sequence.strip():
             yield rejected("value-refused", f"stop_sequences.{index}", variant="blank-stop" if sequence else None)
     if _EMAIL.search(as_text(request.get("metadata", "user_id"))[:512]):

@@ -27,15 +27,14 @@ def _value(request: Request, name: str, value: float) -> Iterator[Finding]:
     model, mode = model_of(request), request.get("thinking", "type")
     if value == _NEUTRAL[name]:
         return
-    if name != "top_k" and -1 < value < 0:
-        yield rejected("out-of-range", name, api_path=name, field=name, limit=0, variant="unit")
-    elif mode in ("enabled", "adaptive") and (name != "top_p" or 0 <= value < _LOWEST_TOP_P_WHILE_THINKING):
+    if value == -1:  # an old way of saying "unset", which the older models may still take
+        certain = model is not None and "sampling" not in model.takes
+        yield rejected_if(certain, "out-of-range", name, variant="unset", name=name)
+    elif mode in ("enabled", "adaptive") and (name != "top_p" or value < _LOWEST_TOP_P_WHILE_THINKING):
         when = "enabled or in adaptive mode" if mode == "adaptive" else "enabled"
         yield rejected("sampling-conflict", name, variant=name, name=name, when=when)
     elif model and "sampling" not in model.takes:
         yield rejected("sampling-unsupported", name, name=name, model=model.name)
-    elif value == -1:  # an old way of saying "unset", which some models may still take
-        yield rejected_if(False, "out-of-range", name, api_path=name, field=name, limit=0, variant="unit")
 
 
 FAMILY = Family(parameters=_parameters)

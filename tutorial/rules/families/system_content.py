@@ -17,7 +17,9 @@ def _message(request: Request, message: Message) -> Iterator[Finding]:
     if message.raw.get("clear_at") is not None:
         yield from needs_beta(request, "clear-at", "clear-at-without-beta", f"{message.path}.clear_at", index=index)
     if config is not None:
-        yield from needs_beta(request, "effort-messages", "effort-without-beta", f"{message.path}.output_config", index=index)
+        yield from needs_beta(
+            request, "effort-messages", "effort-without-beta", f"{message.path}.output_config", index=index
+        )
     if message.content in (None, "", []) and not any(as_object(config).values()):
         yield rejected("system-empty", message.path, index=index)
     says_something = any(block.type != "text" or block.text.strip() for block in message.blocks)

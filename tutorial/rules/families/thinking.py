@@ -20,9 +20,9 @@ def _parameters(request: Request) -> Iterator[Finding]:
     meant = "adaptive" if mode == "auto" else mode
     if model and meant not in model.thinking_types:
         modes = ", ".join(f"`{each}`" for each in model.thinking_types)
-        yield rejected(
-            "thinking-type-unsupported", "thinking.type", variant=meant, mode=mode, model=model.name, modes=modes
-        )
+        variant = "use-between-tools" if mode == "disabled" and "between_tools" in model.thinking_types else meant
+        params = {"variant": variant, "mode": mode, "model": model.name, "modes": modes}
+        yield rejected("thinking-type-unsupported", "thinking.type", **params)
     elif mode == "enabled":
         yield from _budget(request)
     if meant not in ("adaptive", "enabled"):
@@ -60,7 +60,7 @@ def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
             field = "signature" if block.type == "thinking" else "data"
             signature = block.raw.get(field)
             if signature == "":
-                yield rejected("signature-empty", block.path, field=field, kind=block.type)
+                yield rejected("signature-empty", block.path, field=field, variant=field)
             elif type(signature) is str:
                 if signature in seen:
                     yield rejected("thinking-block-repeated", block.path)

@@ -7,6 +7,7 @@ from tutorial.rules.report import Finding
 from tutorial.rules.request import Request
 from tutorial.rules.target import advice, model_of, needs_beta, platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import definitions, has_toolsets, offered_names, tools_are_known
+from tutorial.rules.values import Json, dig
 
 _MOST_DEFERRED = 10_000
 
@@ -19,6 +20,8 @@ def _tools(request: Request) -> Iterator[Finding]:
         if name and name in names:
             yield rejected("tool-name-repeated", tool.path, name=name)
         names.add(name)
+        if tool.raw.get("strict") is True:
+            yield from _enforced_schema(tool.raw.get("input_schema"), f"{tool.path}.input_schema")
         if tool.raw.get("defer_loading") is True:
             deferred += 1
             if tool.marker is not None:
@@ -27,7 +30,13 @@ def _tools(request: Request) -> Iterator[Finding]:
         yield rejected("too-many-tools", "tools")
 
 
+def _enforced_schema(schema: Json, path: str) -> Iterator[Finding]:
+    if dig(schema, "type") == "object" and schema.get("additionalProperties") is not False:
+        yield rejected("schema-not-closed", path)
+
+
 def _parameters(request: Request) -> Iterator[Finding]:
+    yield from _enforced_schema(request.get("output_config", "format", "schema"), "output_config.format.schema")
     model = model_of(request)
     if request.get("tool_choice", "type") not in ("any", "tool"):
         return
@@ -51,7 +60,8 @@ def _request(request: Request) -> Iterator[Finding]:
 
 def _nothing_loaded(request: Request) -> Iterator[Finding]:
     if request.tools:
-        if request.blocks_of("tool_addition") and "inline-tools" not in platform_of(request).lacks:
+        adds_tools = request.blocks_of("tool_addition") or any(definitions(request))
+        if adds_tools and "inline-tools" not in platform_of(request).lacks:
             yield from needs_beta(request, "inline-tools", "all-tools-deferred", "tools")
         else:
             yield rejected("all-tools-deferred", "tools")

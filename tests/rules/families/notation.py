@@ -1,0 +1,43 @@
+"""Builds requests from the rulebook's short notation and says which rules they break."""
+
+from tutorial.rules import check
+from tutorial.rules.catalogue import rule
+from tutorial.rules.examples import expand
+
+ASK = "user: Where is order 4417?"
+REPLY = "assistant: It has shipped."
+SAY = "system: Give times in UTC."
+CALL = "assistant: <call 1>"
+RESULT = "user: <result 1> Shipped"
+PAUSED = "assistant: <search 1> port strike | <found 1>"
+WEB_SEARCH = {"type": "web_search_20250305", "name": "web_search"}
+MARKER = {"type": "ephemeral"}
+
+
+def findings(*messages, **fields):
+    """What one request shows by itself: the replay's findings on cache and thinking are left out."""
+    example = expand({"messages": list(messages or [ASK]), **fields})
+    report = check(example.requests, platform=example.platform).requests[-1]
+    return [finding for finding in report.findings if rule(finding.rule).family not in ("cache", "prefix")]
+
+
+def faults(*messages, **fields):
+    """Each finding as "rule", with "?" after it when uncertain and "~" when advice."""
+    marks = {"rejected": "", "uncertain": "?", "advice": "~"}
+    return [finding.rule + marks[finding.outcome] for finding in findings(*messages, **fields)]
+
+
+def message(role, *blocks):
+    return {"role": role, "content": list(blocks)}
+
+
+def text(words, **fields):
+    return {"type": "text", "text": words, **fields}
+
+
+def result(content, **fields):
+    return message("user", {"type": "tool_result", "tool_use_id": "toolu_1", "content": content, **fields})
+
+
+def defining(definition):
+    return message("system", {"type": "tool_addition", "tool": {"type": "tool_definition", "definition": definition}})

@@ -1,0 +1,87 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.rules.labelled import CASES, report_on
+from tutorial import rules as rule_module
+from tutorial.rules import check
+from tutorial.rules.catalogue import LANGUAGES, PLACEHOLDER, rule, rules
+from tutorial.rules.report import OUTCOMES
+
+PACKAGE = Path(rule_module.__file__).parent
+ENTRIES = [
+    entry for file in PACKAGE.glob("rulebook/*.toml") for entry in tomllib.loads(file.read_text("utf-8")).items()
+]
+UNFILLED = re.compile(r"<[a-z_]+>|\{\w+\}")
+
+every_rule = pytest.mark.parametrize("entry", rules().values(), ids=list(rules()))
+
+
+def run(example):
+    body = example.requests[-1].get("body", example.requests[-1])
+    for field, count in example.scale.items():
+        item = body[field][-1]
+        body[field] += [{**item, "name": f"tool_{n}"} if field == "tools" else item for n in range(count)]
+    return check(example.requests, platform=example.platform).requests[-1]
+
+
+def unfilled_words(finding):
+    texts = [words(lang) for words in (finding.problem, finding.remedy) for lang in LANGUAGES]
+    return UNFILLED.findall(" ".join([*texts, finding.api_error or ""]))
+
+
+@every_rule
+def test_the_failing_example_shows_the_rule_with_its_outcome(entry):
+    findings = [finding for finding in run(entry.failing).findings if finding.rule == entry.id]
+    assert entry.outcome in [finding.outcome for finding in findings]
+    assert unfilled_words(findings[0]) == []
+
+
+@every_rule
+def test_the_passing_example_is_accepted_without_the_finding(entry):
+    report = run(entry.passing)
+    assert report.verdict == "accepted"
+    assert entry.id not in [finding.rule for finding in report.findings]
+
+
+@every_rule
+def test_a_rule_has_words_in_every_language_and_public_sources(entry):
+    assert entry.outcome in OUTCOMES
+    assert len({entry.title(lang) for lang in LANGUAGES}) == len({entry.why(lang) for lang in LANGUAGES}) == 2
+    assert entry.sources
+    assert all(source.url.startswith("https://") for source in entry.sources)
+
+
+@pytest.mark.parametrize(("rule_id", "entry"), ENTRIES, ids=[rule_id for rule_id, _ in ENTRIES])
+def test_both_languages_fill_in_the_same_parameters(rule_id, entry):
+    for words in (entry, *entry.get("variant", {}).values()):
+        english, italian = (
+            {key: set(PLACEHOLDER.findall(text)) for key, text in words.get(lang, {}).items()} for lang in LANGUAGES
+        )
+        assert english == italian
+
+
+def test_the_index_finds_each_entry_of_the_rulebook_once():
+    assert sorted(rules()) == sorted(rule_id for rule_id, _ in ENTRIES)
+
+
+def test_every_rule_that_a_family_reports_is_in_the_rulebook():
+    reporting = re.compile(r'(?:rejected|uncertain|advice|Fault|rejected_if\([^"]*,)\(?\s*"([a-z]+(?:-[a-z]+)+)"')
+    named = {rule_id for file in PACKAGE.rglob("*.py") for rule_id in reporting.findall(file.read_text("utf-8"))}
+    assert len(named) > 50
+    assert named <= set(rules())
+
+
+def test_no_finding_on_a_labelled_case_has_a_hole_in_its_words():
+    findings = [finding for case in CASES for finding in report_on(case).findings]
+    assert {finding.rule: holes for finding in findings if (holes := unfilled_words(finding))} == {}
+
+
+def test_the_reference_wording_has_stand_ins_for_what_varies():
+    assert rule("system-empty").api_error == "messages.N: system content must contain at least one block"
+
+
+def test_braces_in_a_users_text_stay_text():
+    assert "`{path}`" in rule("unknown-role").problem("en", {"role": "{path}", "path": "messages.0"})

@@ -1,0 +1,130 @@
+"""The facts are well formed, and know everything that the pinned SDK knows."""
+
+from typing import Literal, get_args, get_origin
+
+import pytest
+from anthropic.types import AnthropicBetaParam, Model
+from anthropic.types.beta.message_create_params import MessageCreateParamsStreaming
+from typing_extensions import get_type_hints, is_typeddict
+
+from tutorial.rules import facts
+from tutorial.rules.facts.tables import source, table
+from tutorial.rules.shapes import shape
+
+STALE = "The SDK knows more than our facts do. docs/facts.md says how to add these."
+REQUEST = get_type_hints(MessageCreateParamsStreaming)
+
+
+def leaves(hint):
+    """The literal values and typed dicts that a type hint allows, through unions and lists."""
+    if get_origin(hint) is Literal:
+        return list(get_args(hint))
+    if is_typeddict(hint):
+        return [hint]
+    return [leaf for part in get_args(hint) for leaf in leaves(part)]
+
+
+def by_tag(hint, field="type"):
+    return {tag: get_type_hints(kind) for kind in leaves(hint) for tag in leaves(get_type_hints(kind)[field])}
+
+
+MESSAGES = by_tag(REQUEST["messages"], "role")
+BLOCKS = by_tag(MESSAGES["user"]["content"])
+
+
+def test_every_model_of_the_sdk_is_known():
+    assert len(leaves(Model)) > 10
+    assert [model for model in leaves(Model) if facts.find_model(model) is None] == [], STALE
+
+
+def test_every_beta_of_the_sdk_is_familiar():
+    assert set(leaves(AnthropicBetaParam)) - facts.familiar_betas() == set(), STALE
+
+
+def test_every_request_field_of_the_sdk_is_known():
+    assert REQUEST.keys() - shape("request").fields.keys() == {"betas"}, STALE  # `betas` becomes a header
+
+
+@pytest.mark.parametrize(
+    ("role", "name"), [("user", "message"), ("assistant", "message"), ("system", "system-message")]
+)
+def test_every_message_field_of_the_sdk_is_known(role, name):
+    allowed = {key for key, field in shape(name).fields.items() if field.types}
+    assert MESSAGES.keys() == {"user", "assistant", "system"}, STALE
+    assert MESSAGES[role].keys() == allowed, STALE
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("block", MESSAGES["user"]["content"]),
+        ("block", MESSAGES["assistant"]["content"]),
+        ("block", MESSAGES["system"]["content"]),
+        ("result-block", BLOCKS["tool_result"]["content"]),
+        ("added-tool", BLOCKS["tool_addition"]["tool"]),
+        ("removed-tool", BLOCKS["tool_removal"]["tool"]),
+        ("image-source", BLOCKS["image"]["source"]),
+        ("document-source", BLOCKS["document"]["source"]),
+        ("tool", REQUEST["tools"]),
+        ("thinking", REQUEST["thinking"]),
+        ("tool-choice", REQUEST["tool_choice"]),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_every_type_of_the_sdk_is_known_with_all_its_fields(name, hint):
+    kinds = by_tag(hint)
+    assert kinds
+    assert kinds.keys() - shape(name).rows.keys() == set(), STALE
+    for tag, fields in kinds.items():
+        faults = shape(name).faults({**dict.fromkeys(fields), "type": tag})
+        assert [(tag, fault.path) for fault in faults if fault.rule == "unknown-field"] == [], STALE
+
+
+def test_every_row_cites_sources_that_exist():
+    rows = [*table("models").values(), *table("platforms").values(), table("betas"), table("shapes")]
+    assert all(source(key).url.startswith("https://") for row in rows for key in row.get("sources", ()))
+    assert all(model.sources and model.checked for model in facts.models().values())
+
+
+def test_rows_refer_only_to_known_models_and_keys():
+    assert all(model.reads <= facts.models().keys() for model in facts.models().values())
+    assert {key for row in table("models").values() for key in row} <= {"like", *facts.Model._fields}
+
+
+@pytest.mark.parametrize(
+    ("spelled", "plain"),
+    [
+        ("claude-sonnet-5", "claude-sonnet-5"),
+        ("claude-sonnet-5-6", "claude-sonnet-5-6"),
+        ("claude-haiku-4-5@20251001", "claude-haiku-4-5"),
+        ("anthropic.claude-opus-4-6-v1", "claude-opus-4-6"),
+        ("us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5"),
+        ("arn:aws:bedrock:us-east-1:1:inference-profile/global.anthropic.claude-fable-5-2", "claude-fable-5-2"),
+        ("claude-sonnet-5-7", None),
+        ("claude-opus-5-5-20260101", None),
+        ("Claude-Opus-5", None),
+        (["claude-opus-5"], None),
+    ],
+)
+def test_a_model_id_is_matched_exactly_in_any_platforms_spelling(spelled, plain):
+    model = facts.find_model(spelled)
+    assert (model and model.id) == plain
+
+
+def test_a_long_prompt_costs_more_only_on_the_model_that_says_so():
+    haiku, sonnet = facts.find_model("claude-haiku-5-5"), facts.find_model("claude-sonnet-5-5")
+    assert (haiku.prices_for(100_000).input, haiku.prices_for(100_001).input) == (0.10, 0.50)
+    assert sonnet.prices_for(500_000) == (2, 2.50, 4, 0.10, 10)
+
+
+@pytest.mark.parametrize(
+    ("reader", "producer", "expected"),
+    [
+        ("opus-5-5", "haiku-5-5", True),
+        ("fable-5-1", "haiku-5-5", False),
+        ("haiku-5-5", "opus-4-8", True),
+        ("opus-5-6", "opus-5-5", None),
+    ],
+)
+def test_who_reads_whose_thinking(reader, producer, expected):
+    assert facts.find_model(f"claude-{reader}").reads_thinking_of(facts.find_model(f"claude-{producer}")) is expected
