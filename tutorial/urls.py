@@ -10,6 +10,9 @@ urlpatterns = [
     *i18n_patterns(
         path("", include("tutorial.learning.urls")),
         path("", include(sandbox_urls)),
+        path("", include("tutorial.people.urls")),
+        path("", include("tutorial.teams.urls")),
+        path("", include("tutorial.workshops.urls")),
     ),
     *sandbox_urls.api_urlpatterns,
     path("healthz", views.health),

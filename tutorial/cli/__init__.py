@@ -12,6 +12,8 @@ COMMANDS = {
     "check": "give the three verdicts on a request or a log of requests",
     "explain": "name the rule behind an error from the API",
     "fix": "print the last request of a conversation, repaired",
+    "password": "set a new password for a host",
+    "backup": "copy the SQLite database, even while it is in use",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports these signals
 

@@ -3,7 +3,8 @@
 import argparse
 import errno
 import os
-import sys
+
+from tutorial.cli.site import CannotRunError, open_site
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,26 +15,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     os.environ["MIDTURN_HOST"] = args.host
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tutorial.settings"
-    try:
-        address = _free_address(args.host, args.port)
-        _prepare_site()
-    except CannotStartError as problem:
-        print(problem, file=sys.stderr)
-        return 2
-    _serve(address, args.port, args.workers)
+    address = _free_address(args.host, args.port)
+    with open_site():
+        greeting = _greeting(args.port)
+    _serve(address, args.port, args.workers, greeting)
     return 0
-
-
-class CannotStartError(Exception):
-    """Says what to mend, in one line."""
 
 
 def _free_address(host: str, port: int) -> str:
     import socket
 
     if not 0 < port < 65536:
-        raise CannotStartError(f"{port} is not a port: choose one from 1 to 65535, such as --port 8000.")
+        raise CannotRunError(f"{port} is not a port: choose one from 1 to 65535, such as --port 8000.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         # granian shares a port with any other granian, so it would not notice that one is busy.
@@ -41,46 +34,30 @@ def _free_address(host: str, port: int) -> str:
             return str(probe.getsockname()[0])
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise CannotStartError(f"Port {port} is in use: stop what uses it, or add --port {port + 1}.") from error
-        raise CannotStartError(f"Cannot listen on {host}:{port} ({error}): choose another --host or --port.") from error
+            raise CannotRunError(f"Port {port} is in use: stop what uses it, or add --port {port + 1}.") from error
+        raise CannotRunError(f"Cannot listen on {host}:{port} ({error}): choose another --host or --port.") from error
 
 
-def _prepare_site() -> None:
-    import sqlite3
-
-    import django
-    from django.core.exceptions import ImproperlyConfigured
-    from django.db import Error, connections
-
-    try:
-        django.setup()
-        from tutorial.site.database import migrate
-
-        backup = migrate()
-    except ImproperlyConfigured as error:
-        hint = ": install Midturn with its [postgres] extra." if "psycopg" in str(error) else ""
-        raise CannotStartError(f"{error}{hint}") from error
-    except (OSError, Error, sqlite3.Error) as error:
-        cause = " ".join(str(error).split())
-        remedy = "check DATABASE_URL, or point MIDTURN_DATA_DIR at a writable folder with free space"
-        raise CannotStartError(f"Cannot open Midturn's data ({cause}): {remedy}.") from error
-    if backup:
-        print(f"The database was upgraded. Its earlier state is in {backup}")
-    connections.close_all()  # A connection must not cross the fork into the workers.
-
-
-def _announce(port: int) -> None:
+def _greeting(port: int) -> str:
     from django.conf import settings
+    from django.urls import reverse
 
+    from tutorial.people.invitations import first_invitation
     from tutorial.site.environment import local_name
 
-    print(f"Midturn is at {settings.PUBLIC_URL or f'http://{local_name(settings.BOUND_HOST)}:{port}'}/")
+    here = f"http://{local_name(settings.BOUND_HOST)}:{port}"
+    lines = [f"Midturn is at {settings.PUBLIC_URL or here}/"]
     if settings.NETWORK_NAMES and not settings.PUBLIC_URL:
-        print(f"Other devices on this network reach it at http://{settings.NETWORK_NAMES[0]}:{port}/")
-    print("Press Ctrl+C to stop.", flush=True)
+        lines.append(f"Other devices on this network reach it at http://{settings.NETWORK_NAMES[0]}:{port}/")
+    if invitation := first_invitation():
+        link = (settings.PUBLIC_URL if settings.SECURE_COOKIES else here) + reverse(
+            "people:invitation", args=[invitation.token]
+        )
+        lines.append(f"To lead a cohort or a workshop, become the first host (the link works once): {link}")
+    return "\n".join([*lines, "Press Ctrl+C to stop."])
 
 
-def _serve(address: str, port: int, workers: int) -> None:
+def _serve(address: str, port: int, workers: int, greeting: str) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -100,5 +77,5 @@ def _serve(address: str, port: int, workers: int) -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=5,
     )
-    server.on_startup(lambda: _announce(port))
+    server.on_startup(lambda: print(greeting, flush=True))
     server.serve()

@@ -24,7 +24,7 @@ def create_environment(**options: Any) -> jinja2.Environment:
     return environment
 
 
-def page_context(request: HttpRequest) -> dict[str, str]:
+def page_context(request: HttpRequest) -> dict[str, str | None]:
     theme = request.COOKIES.get("midturn_theme", "")
     return {"lang": translation.get_language(), "theme": theme if theme in ("light", "dark") else ""}
 
