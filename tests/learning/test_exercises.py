@@ -81,6 +81,13 @@ def test_any_request_can_be_graded(client, exercise, body):
     assert 'data-met="false"' in check(client, exercise, {"body": body}).text
 
 
+def test_mending_the_home_example_does_not_move_the_place_to_continue_from(client, exercise):
+    ask(client, exercise, 1)
+    at_home = load_course().home_exercise
+    check(client, at_home, at_home.solution.request)
+    assert f'resume primary" href="{find_part("exercise")[0].url}"' in client.get("/en/").text
+
+
 def test_bad_calls_are_refused(client, exercise):
     address = f"/en/exercises/{exercise.id}/"
     assert client.get(address).status_code == client.get(f"{address}help/").status_code == 405

@@ -61,8 +61,8 @@ class Progress:
 
     def next_step(self, lesson: Lesson) -> Step | None:
         """The first unfinished page from where the learner last worked, or else from the start."""
-        last = next((entry for entry in reversed(self.entries) if entry.lesson == lesson.slug), None)
-        left_at = next((step.number for step in steps(lesson) if last and _belongs(last, step)), 0)
+        last = self._last_place([lesson])
+        left_at = last.step.number if last else 0
         unfinished = [step for step in steps(lesson) if not self.is_done(lesson, step)]
         return min(unfinished, key=lambda step: step.number < left_at, default=None)
 
@@ -70,9 +70,19 @@ class Progress:
         """Where "continue" leads: nowhere before the first answer, or after the last."""
         if not self.entries:
             return None
-        latest = course.lesson(self.entries[-1].lesson)
-        for lesson in sorted(course.lessons, key=lambda lesson: bool(latest and lesson.number < latest.number)):
+        last = self._last_place(course.lessons)
+        left_at = last.lesson.number if last else 0
+        for lesson in sorted(course.lessons, key=lambda lesson: lesson.number < left_at):
             if step := self.next_step(lesson):
+                return Place(lesson, step)
+        return None
+
+    def _last_place(self, lessons: Sequence[Lesson]) -> Place | None:
+        """The page of the latest attempt that has one: the home page's example and removed items have none."""
+        by_slug = {lesson.slug: lesson for lesson in lessons}
+        for entry in reversed(self.entries):
+            lesson = by_slug.get(entry.lesson)
+            if lesson and (step := next((step for step in steps(lesson) if _belongs(entry, step)), None)):
                 return Place(lesson, step)
         return None
 
