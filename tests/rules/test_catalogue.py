@@ -85,3 +85,9 @@ def test_the_reference_wording_has_stand_ins_for_what_varies():
 
 def test_braces_in_a_users_text_stay_text():
     assert "`{path}`" in rule("unknown-role").problem("en", {"role": "{path}", "path": "messages.0"})
+
+
+def test_no_family_imports_another():
+    families = [file for file in PACKAGE.glob("families/*.py") if file.stem != "__init__"]
+    assert families
+    assert [file.name for file in families if "rules.families" in file.read_text("utf-8")] == []

@@ -47,7 +47,8 @@ class Rule:
     def wordings(self) -> list[str]:
         """Every template in which the API has been seen to report this fault, the usual one first."""
         entries = [self._entry, *self._entry.get("variant", {}).values()]
-        return [entry["api_error"] for entry in entries if entry.get("api_error")] + self._entry.get("also_said", [])
+        quoted = [entry["api_error"] for entry in entries if entry.get("api_error")]
+        return [*quoted, *self._entry.get("also_said", ())]
 
     @property
     def failing(self) -> "Example":

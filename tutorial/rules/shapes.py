@@ -46,6 +46,7 @@ class Field:
         self.limits: JsonObject = {"is": spec} if isinstance(spec, str) else spec
         self.required = self.limits["is"].endswith("!")
         self.rule: str | None = self.limits.get("rule")
+        self._pattern = re.compile(self.limits["pattern"]) if "pattern" in self.limits else None
         self.choices: list[str] = []
         self.shape = ""
         self.items: Field | None = None
@@ -71,6 +72,8 @@ class Field:
         kind = type(value)
         if kind in self.settled:
             return ()
+        if kind is str and str in self.types and not self.choices:
+            return self._string_faults(value)
         if not self.types:
             # Nobody has reported what a forbidden field does when it is null.
             if value is None:
@@ -81,15 +84,17 @@ class Field:
         if kind not in self.types:
             return [wrong_type(value, "array" if "array" in self.names else self.names[0])]
         if kind is dict:
-            return shape(self.shape).faults(value)
+            nested: PlainShape | TaggedShape = shape(self.shape)
+            return nested.faults(value)
         if self.items:
             return [fault.under(index) for index, item in enumerate(value) for fault in self.items.faults(item)]
-        return self._string_faults(value) if kind is str else self._number_faults(value)
+        return () if kind is str else self._number_faults(value)
 
     def _string_faults(self, value: str) -> Sequence[Fault]:
         limits = self.limits
-        if "pattern" in limits and not re.fullmatch(limits["pattern"], value):
-            return [Fault(self.rule or "name-malformed", {"pattern": limits["pattern"]})]
+        if self._pattern:
+            matches = self._pattern.fullmatch(value)
+            return () if matches else [Fault(self.rule or "name-malformed", {"pattern": limits["pattern"]})]
         if len(value) < limits.get("shortest", 0):
             return [Fault("out-of-range", {"variant": "shortest", "limit": limits["shortest"]})]
         if len(value) > limits.get("longest", len(value)):
@@ -121,9 +126,12 @@ class PlainShape:
             if name not in settled:
                 found += [] if self._open else [Fault("unknown-field", {}, certain=False).under(name)]
             elif type(item) not in settled[name] and (faults := self.fields[name].faults(item)):
-                doubtful = item is None and name not in self._required and name not in _setting("never_null")
-                found += [fault._replace(certain=fault.certain and not doubtful).under(name) for fault in faults]
+                found += self._placed(faults, name, item)
         return found
+
+    def _placed(self, faults: Sequence[Fault], name: str, item: Json) -> list[Fault]:
+        doubtful = item is None and name not in self._required and name not in _setting("never_null")
+        return [fault._replace(certain=fault.certain and not doubtful).under(name) for fault in faults]
 
     def _missing(self, value: JsonObject) -> Iterator[Fault]:
         for name, field in self.fields.items():
@@ -155,9 +163,12 @@ class TaggedShape:
         if type(tag) is not str or tag not in self.rows:
             return [self._tag_fault(tag)]
         faults = (self._variants.get(tag) or self.variant(tag)).faults(value)
+        return faults and self._named(faults, tag)
+
+    def _named(self, faults: Sequence[Fault], tag: str) -> Sequence[Fault]:
         if len(self.rows) == 1 and self._closed:  # the API names the type only where there is a choice
             return faults
-        return faults and [fault._replace(api_path=f".{tag}{fault.api_path}") for fault in faults]
+        return [fault._replace(api_path=f".{tag}{fault.api_path}") for fault in faults]
 
     def _tag_fault(self, tag: Json) -> Fault:
         if tag is None:

@@ -22,10 +22,6 @@ def rejected_if(certain: bool, rule: str, path: str, /, **params: object) -> Fin
     return Finding(rule, "rejected" if certain else "uncertain", path, params)
 
 
-def model_of(request: Request) -> facts.Model | None:
-    return facts.find_model(request.model_id)
-
-
 def platform_of(request: Request) -> facts.Platform:
     return facts.find_platform(request.platform, request.model_id)
 
@@ -56,8 +52,7 @@ def refused_by_strict_version(request: Request, path: str) -> list[Finding]:
 def thinking_is_off(request: Request) -> bool:
     mode = request.get("thinking", "type")
     if mode is None:
-        model = model_of(request)
-        return model is not None and not model.thinks_by_default
+        return request.model is not None and not request.model.thinks_by_default
     return mode in ("disabled", "between_tools")
 
 

@@ -68,6 +68,7 @@ def test_a_setting_that_the_api_accepts_is_left_alone(fields):
         ),
         ({"compaction": {"type": "summarize"}}, "compaction-without-beta"),
         ({"diagnostics": {}, "platform": "bedrock"}, "parameter-unsupported"),
+        ({"anthropic_version": "bedrock-2023-05-31"}, "unknown-field?"),
         ({"stop_sequences": ["x" * 2501]}, "value-refused"),
         ({"model": "claude-haiku-4-5-20990101"}, "unknown-model?"),
         ({"model": "support-bot", "platform": "foundry"}, "unknown-model?"),

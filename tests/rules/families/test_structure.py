@@ -82,6 +82,8 @@ def test_a_shape_that_the_api_accepts_is_left_alone(messages):
         ([ASK, MIXED, RESULT, SAY], "text-during-server-call"),
         ([ASK, MIXED, RESULT, REPLY, ASK], "server-call-unanswered"),
         ([ASK, FROM_CODE, f"{RESULT} | Also."], "text-during-server-call"),
+        ([ASK, "assistant: <found 1> | Open.", ASK], "tool-result-without-call?"),
+        ([ASK, CALL, result([text("")], is_error=True)], "error-result-empty?"),
         ([ASK, "assistant: <thinking a>", ASK], "ends-in-thinking~"),
         ([ASK, "assistant: <call 1> | <fallback> | Shipped.", RESULT], "kept-before-fallback?"),
     ],

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Block, Request, Turn
-from tutorial.rules.target import advice, model_of
+from tutorial.rules.target import advice
 from tutorial.rules.values import as_list, as_text, dig
 
 # Patterns stay strings: `re` compiles one when it is first needed, and most requests need none.
@@ -42,7 +42,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
 def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
     if turn.role != "system" or "text" not in turn.types or not turn.number:
         return
-    before, model = request.turns[turn.number - 1], model_of(request)
+    before, model = request.turns[turn.number - 1], request.model
     quirks = model.quirks if model and "tool_result" in before.types else frozenset()
     outputs = _outputs(before)
     for block in turn.blocks:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import THINKING_TYPES, TOOL_CHANGE_TYPES, Block, Request, Turn
-from tutorial.rules.target import advice, model_of, refused_by_strict_version, rejected, rejected_if, uncertain
+from tutorial.rules.target import advice, refused_by_strict_version, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 from tutorial.rules.values import as_text, dig
 
@@ -94,7 +94,7 @@ def _request(request: Request) -> Iterator[Finding]:
 
 
 def _final_assistant_turn(request: Request, turn: Turn) -> Iterator[Finding]:
-    block, model = turn.blocks[-1], model_of(request)
+    block, model = turn.blocks[-1], request.model
     resumes = block.type in SERVER_CALL_TYPES or is_server_result(block) or block.type == "compaction"
     asks_no_reply = request.get("compaction") or request.get("resumption", "token")
     if resumes or asks_no_reply or request.get("fallback_credit_token") or "tool_use" in turn.types:

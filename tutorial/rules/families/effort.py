@@ -6,7 +6,7 @@ from tutorial.rules.facts import Model
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Message, Request
-from tutorial.rules.target import advice, model_of, rejected, thinking_is_off
+from tutorial.rules.target import advice, rejected, thinking_is_off
 from tutorial.rules.values import Json, dig
 
 _LEVELS = ("low", "medium", "high", "xhigh", "max")
@@ -14,7 +14,7 @@ _HIGHEST = ("xhigh", "max")
 
 
 def _parameters(request: Request) -> Iterator[Finding]:
-    level, model, path = request.get("output_config", "effort"), model_of(request), "output_config.effort"
+    level, model, path = request.get("output_config", "effort"), request.model, "output_config.effort"
     if level not in _LEVELS or model is None:
         return
     if not model.effort_levels:
@@ -27,7 +27,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
 
 
 def _request(request: Request) -> Iterator[Finding]:
-    model = model_of(request)
+    model = request.model
     if not request.system_messages or model is None or not model.effort_messages:
         return
     if "effort-fixed-without-thinking" in model.quirks and thinking_is_off(request):

@@ -14,6 +14,9 @@ _ROLES = ("user", "assistant", "system")
 
 def _parameters(request: Request) -> Iterator[Finding]:
     yield from _report(shape("request").faults(request.body), "")
+    for field in ("anthropic_version", "anthropic_beta") if request.platform == "claude-api" else ():
+        if field in request.body:
+            yield from _report([Fault("unknown-field", {"variant": "platform"}, certain=False).under(field)], "")
     if request.fragment:
         return
     # Bedrock and Vertex take the model in the address, and their version in the body.

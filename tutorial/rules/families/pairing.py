@@ -1,7 +1,6 @@
 """Every `tool_use` has exactly one `tool_result`, at the start of the next user turn."""
 
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
 
 from tutorial.rules.family import LOOKAHEAD, Family
 from tutorial.rules.report import Finding
@@ -9,11 +8,10 @@ from tutorial.rules.request import Block, Request, Turn
 from tutorial.rules.target import continues_a_thread, rejected, rejected_if
 
 
-def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
-    if turn.role == "assistant" and "tool_use" in turn.types:
-        yield from _calls(request, turn)
-    elif turn.role == "user" and "tool_result" in turn.types:
-        yield from _results(request, turn)
+def _turn(request: Request, turn: Turn) -> Iterable[Finding]:
+    if turn.role == "assistant":
+        return _calls(request, turn) if "tool_use" in turn.types else ()
+    return _results(request, turn) if turn.role == "user" and "tool_result" in turn.types else ()
 
 
 def _calls(request: Request, turn: Turn) -> Iterator[Finding]:
@@ -23,10 +21,16 @@ def _calls(request: Request, turn: Turn) -> Iterator[Finding]:
             calls.setdefault(call_id, block)
             if request.first_call(call_id) is not block:
                 yield rejected("tool-id-repeated", block.path, id=call_id)
-    answer = _answer(request, turn)
-    leading = [block.string("tool_use_id") for block in takewhile(lambda block: block.type == "tool_result", answer)]
-    if leading == list(calls) or calls.keys() <= set(leading):
-        return
+    answer, leading = _answer(request, turn), []
+    for block in answer:
+        if block.type != "tool_result":
+            break
+        leading.append(block.string("tool_use_id"))
+    if not calls.keys() <= set(leading):
+        yield from _unanswered(turn, calls, answer, leading)
+
+
+def _unanswered(turn: Turn, calls: dict[str, Block], answer: list[Block], leading: list[str]) -> Iterator[Finding]:
     answered = {block.string("tool_use_id") for block in answer if block.type == "tool_result"}
     missing = [call_id for call_id in calls if call_id not in answered]
     if not missing:
@@ -60,8 +64,14 @@ def _results(request: Request, turn: Turn) -> Iterator[Finding]:
         elif call_id not in calls and (asker or not continues_a_thread(request)):
             yield rejected_if(not _keeps_calls_open(request), "tool-result-without-call", block.path, id=call_id)
         seen.add(call_id)
-        if block.raw.get("is_error") is True and block.raw.get("content") in (None, "", []):
-            yield rejected("error-result-empty", block.path)
+        if block.raw.get("is_error") is True:
+            yield from _failure(block)
+
+
+def _failure(result: Block) -> Iterator[Finding]:
+    content = result.raw.get("content")
+    if content in (None, "", [], [{"type": "text", "text": ""}]):
+        yield rejected_if(not content, "error-result-empty", result.path)
 
 
 def _asker(request: Request, turn: Turn) -> Turn | None:

@@ -10,7 +10,6 @@ from tutorial.rules.report import Finding
 from tutorial.rules.request import Request
 from tutorial.rules.target import (
     continues_a_thread,
-    model_of,
     needs_beta,
     platform_of,
     rejected,
@@ -28,7 +27,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
     yield from _betas(request)
     yield from _version(request)
     yield from _values(request)
-    model, platform = model_of(request), platform_of(request)
+    model, platform = request.model, platform_of(request)
     if model and request.get("inference_geo") is not None and "inference-geo" not in model.takes:
         yield rejected("parameter-unsupported", "inference_geo", target=model.name, model=request.model_id)
     if request.get("diagnostics") is not None and "diagnostics" in (*platform.lacks, *platform.doubts):
@@ -69,7 +68,7 @@ def _version(request: Request) -> Iterator[Finding]:
 def _values(request: Request) -> Iterator[Finding]:
     if request.get("stream") is True and request.get("max_tokens") == 0:
         yield rejected("value-refused", "stream", variant="stream")
-    model, most = model_of(request), request.get("max_tokens")
+    model, most = request.model, request.get("max_tokens")
     if model and model.max_output_tokens and type(most) is int and most > model.max_output_tokens:
         params = {"variant": "output", "value": most, "limit": model.max_output_tokens, "model": request.model_id}
         yield rejected_if(

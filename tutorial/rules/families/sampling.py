@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request
-from tutorial.rules.target import model_of, refused_by_strict_version, rejected, rejected_if
+from tutorial.rules.target import refused_by_strict_version, rejected, rejected_if
 
 # The values that amount to leaving the parameter out.
 _NEUTRAL = {"temperature": 1, "top_p": 0.99, "top_k": -1}
@@ -14,7 +14,7 @@ _LOWEST_TOP_P_WHILE_THINKING = 0.95
 
 def _parameters(request: Request) -> Iterator[Finding]:
     given = {name: value for name in _NEUTRAL if type(value := request.get(name)) in (int, float)}
-    model = model_of(request)
+    model = request.model
     for name, value in given.items():
         by_version = refused_by_strict_version(request, name)
         by_value = [] if any(each.outcome == "rejected" for each in by_version) else list(_value(request, name, value))
@@ -24,7 +24,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
 
 
 def _value(request: Request, name: str, value: float) -> Iterator[Finding]:
-    model, mode = model_of(request), request.get("thinking", "type")
+    model, mode = request.model, request.get("thinking", "type")
     if value == _NEUTRAL[name]:
         return
     if value == -1:  # an old way of saying "unset", which the older models may still take

@@ -9,20 +9,27 @@ from tutorial.rules.target import continues_a_thread, rejected, rejected_if, unc
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result, offered_names, tools_are_known
 from tutorial.rules.values import as_list, as_text, dig
 
+_CLIENT_TYPES = frozenset({"text", "thinking", "tool_use"})
+
 
 def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
-    if turn.role != "assistant" or turn.types.isdisjoint(SERVER_CALL_TYPES):
+    if turn.role != "assistant" or turn.types <= _CLIENT_TYPES:
         return
+    for block in turn.blocks:
+        call_id = block.string("tool_use_id")
+        if is_server_result(block) and not request.first_call(call_id) and not continues_a_thread(request):
+            yield uncertain("tool-result-without-call", block.path, id=call_id, variant="server")
     later = request.turns[turn.number + 1 : turn.number + 1 + LOOKAHEAD]
     reply = next((each for each in later if each.role == "assistant"), None)
     between = later[: later.index(reply)] if reply else later
+    results = _result_ids(reply) if reply else set()
+    intruders = [block for each in between for block in each.blocks if _interrupts(block, each, turn)]
     for call in _open_calls(turn):
         name = "mcp" if call.type == "mcp_tool_use" else call.string("name")
         params = {"index": call.message, "name": name, "id": call.string("id")}
-        answered = reply is not None and call.string("id") in _result_ids(reply)
+        answered = call.string("id") in results
         # Code execution stays open for as long as its code keeps calling your tools.
         abandoned = reply is not None and not answered and "tool_use" not in reply.types
-        intruders = [block for each in between for block in each.blocks if _interrupts(block, each, turn)]
         if intruders and "tool_use" in turn.types:
             yield rejected_if(not answered, "text-during-server-call", intruders[0].path, **params)
         elif intruders or abandoned:
@@ -56,10 +63,6 @@ def _request(request: Request) -> Iterator[Finding]:
             yield rejected("server-tool-withdrawn", call.path, name=tool)
     if any(as_text(dig(block.raw, "caller", "type")).startswith("code_execution") for block in turn.blocks):
         yield from _programmatic_results(request, turn)
-    for block in turn.blocks:
-        call_id = block.string("tool_use_id")
-        if is_server_result(block) and not request.first_call(call_id) and not continues_a_thread(request):
-            yield uncertain("tool-result-without-call", block.path, id=call_id, variant="server")
 
 
 def _is_offered(request: Request, name: str) -> bool:
@@ -75,10 +78,11 @@ def _programmatic_results(request: Request, turn: Turn) -> Iterator[Finding]:
         for block in turn.blocks
         if block.type == "tool_use" and dig(block.raw, "caller", "type") not in (None, "direct")
     }
+    already_reported = bool(_open_calls(turn))  # as text during a server call
     for later in request.turns[turn.number + 1 :] if from_code else ():
         for block in later.blocks if later.role == "user" else ():
             if block.type != "tool_result":
-                if not _open_calls(turn):  # or the turn's own check has reported it
+                if not already_reported:
                     yield rejected("programmatic-result-not-text", block.path)
             elif block.string("tool_use_id") in from_code and _holds_more_than_text(block):
                 yield rejected("programmatic-result-not-text", block.path)

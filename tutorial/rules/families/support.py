@@ -6,12 +6,12 @@ from tutorial.rules import facts
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import TOOL_CHANGE_TYPES, Message, Request, Turn
-from tutorial.rules.target import advice, model_of, platform_of, rejected, uncertain
+from tutorial.rules.target import advice, platform_of, rejected, uncertain
 from tutorial.rules.values import dig
 
 
 def _parameters(request: Request) -> Iterator[Finding]:
-    spelled, model = request.model_id, model_of(request)
+    spelled, model = request.model_id, request.model
     if spelled is None:
         return
     if model is None:
@@ -23,7 +23,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
 
 
 def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
-    if turn.role == "system" and (model := model_of(request)):
+    if turn.role == "system" and (model := request.model):
         for message in turn.messages:
             yield from _system_message(message, model, platform_of(request))
 

@@ -6,7 +6,7 @@ from tutorial.rules import facts
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn
-from tutorial.rules.target import advice, model_of, needs_beta, rejected, uncertain
+from tutorial.rules.target import advice, needs_beta, rejected, uncertain
 from tutorial.rules.toolbox import is_server_result
 
 _MODES = ("adaptive", "auto", "enabled", "disabled", "between_tools")
@@ -14,7 +14,7 @@ _LEFT_OUT_BEFORE_FALLBACK = THINKING_TYPES | {"connector_text", "tool_use", "ser
 
 
 def _parameters(request: Request) -> Iterator[Finding]:
-    mode, model = request.get("thinking", "type"), model_of(request)
+    mode, model = request.get("thinking", "type"), request.model
     if mode not in _MODES:
         return
     meant = "adaptive" if mode == "auto" else mode

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from tutorial.rules import facts
 from tutorial.rules.family import Family
@@ -57,12 +58,15 @@ def _search_result(request: Request, block: Block, content: Json) -> Iterator[Fi
     names = [as_text(part.get("tool_name")) for part in parts if dig(part, "type") == "tool_reference"]
     if not names or not tools_are_known(request):
         return
-    earlier = [tool for holder, tool in definitions(request) if holder.message < block.message]
-    known = {as_text(tool.get("name")) for tool in earlier} | {tool.string("name") for tool in request.tools}
-    for name in names:
-        if name and name not in known:
-            params = {"name": name, "variant": "search"}
-            yield rejected_if(not has_toolsets(request), "tool-reference-unresolved", block.path, **params)
+    earlier = (tool for holder, tool in definitions(request) if holder.message < block.message)
+    unresolved = dict.fromkeys(name for name in names if name)
+    for tool in chain((declared.raw for declared in request.tools), earlier):
+        unresolved.pop(as_text(tool.get("name")), None)
+        if not unresolved:
+            return
+    for name in unresolved:
+        params = {"name": name, "variant": "search"}
+        yield rejected_if(not has_toolsets(request), "tool-reference-unresolved", block.path, **params)
 
 
 def _request(request: Request) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request
-from tutorial.rules.target import advice, model_of, needs_beta, platform_of, rejected, rejected_if, uncertain
+from tutorial.rules.target import advice, needs_beta, platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import definitions, has_toolsets, offered_names, tools_are_known
 from tutorial.rules.values import Json, dig
 
@@ -37,7 +37,7 @@ def _enforced_schema(schema: Json, path: str) -> Iterator[Finding]:
 
 def _parameters(request: Request) -> Iterator[Finding]:
     yield from _enforced_schema(request.get("output_config", "format", "schema"), "output_config.format.schema")
-    model = model_of(request)
+    model = request.model
     if request.get("tool_choice", "type") not in ("any", "tool"):
         return
     if model and "forced-tools" not in model.takes:
