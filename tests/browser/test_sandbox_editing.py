@@ -145,6 +145,14 @@ def test_a_long_conversation_unfolds_on_request(page):
     assert page.locator(".strip-row").count() < 40
 
 
+def test_a_log_opens_on_its_fault_and_any_request_can_be_chosen(page):
+    later = [{"messages": [f"{'system' if number == 5 else 'user'}: Turn {number}"]} for number in range(2, 10)]
+    open_sandbox(page, then=later)
+    expect_messages(page, "Turn 5")
+    page.locator("#bench-timeline").select_option(label="8: accepted")
+    expect_messages(page, "Turn 8")
+
+
 def test_a_phone_on_plain_http_has_tabs_and_the_verdict_in_view(new_context, live_server, settings):
     settings.ALLOWED_HOSTS = ["room.test"]
     page = new_context(viewport={"width": 390, "height": 700}, has_touch=True).new_page()

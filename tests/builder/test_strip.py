@@ -88,7 +88,7 @@ def test_a_long_conversation_opens_on_its_first_fault_with_the_rest_folded():
 
 def test_folds_and_rows_account_for_every_message_once():
     request = conversation(messages=long_chat(100))[0]
-    for focus in (0, 14, 15, 16, 50, 84, 85, 99, 500):
+    for focus in (*range(100), 500):
         drawn = draw(request, focus=f"messages.{focus}").rows[1:]
         assert [row.index + step for row in drawn for step in range(row.folded or 1)] == list(range(100))
 
@@ -109,7 +109,7 @@ def test_any_json_value_can_be_drawn(request):
 def test_the_three_verdicts_are_given_in_words():
     html = render(EDITED_PROMPT, "verdicts(summary)")
     assert [verdict["data_state"] for verdict in elements(html, data_verdict=...)] == ["rejected", "lost", "invalid"]
-    assert "lost from system" in html
+    assert "would be lost from system" in html
     assert "1 block invalid" in html
 
 

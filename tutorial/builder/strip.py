@@ -17,7 +17,7 @@ from tutorial.rules.values import as_list
 
 FOLD_ABOVE = 60  # messages
 EDGE = 3  # messages always shown at each end of a folded conversation
-AROUND = 12  # messages shown on each side of the one in focus
+BEFORE, AFTER = 4, 20  # messages shown around the one in focus, which is then on the first screen
 LAST_WAVE = 5
 
 
@@ -86,11 +86,11 @@ def _message_rows(messages: list[Any], centre: int) -> Iterator[Row]:
     count = len(messages)
     spans = [(0, count)]
     if count > FOLD_ABOVE:
-        spans = sorted([(0, EDGE), (max(centre - AROUND, 0), min(centre + AROUND + 1, count)), (count - EDGE, count)])
+        spans = sorted([(0, EDGE), (max(centre - BEFORE, 0), min(centre + AFTER + 1, count)), (count - EDGE, count)])
     shown = 0
     for start, stop in spans:
         if start > shown:
-            yield layout.fold_row(shown, start, max(start - AROUND, shown) if start <= centre else shown + AROUND)
+            yield layout.fold_row(shown, start, max(start - AFTER, shown) if start <= centre else shown + BEFORE)
         for index in range(max(start, shown), stop):
             yield layout.message_row(index, messages[index])
         shown = max(shown, stop)

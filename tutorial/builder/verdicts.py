@@ -82,7 +82,7 @@ def summarize(report: RequestReport) -> Summary:
         Verdict("cache", _("Cache"), report.cache_state, _cache_mark(report)),
         Verdict("thinking", _("Thinking"), report.thinking_state, _thinking_mark(report)),
     ]
-    notes = [_note(finding, get_language()) for finding in report.findings[:MOST_FINDINGS]]
+    notes = [_note(finding, get_language() or settings.LANGUAGE_CODE) for finding in report.findings[:MOST_FINDINGS]]
     return Summary(verdicts, notes, len(report.findings) - len(notes))
 
 
@@ -103,11 +103,14 @@ def _request_mark(report: RequestReport) -> Mark:
 
 
 def _cache_mark(report: RequestReport) -> Mark:
+    refused = report.verdict == "rejected"  # it reads and writes nothing, so the words say what would happen
     if report.cache_state == "kept":
-        return Mark("ok", pgettext("cache", "kept"))
+        return Mark("ok", _("would be kept") if refused else pgettext("cache", "kept"))
+    if report.cache_state == "lost" and (change := report.cache.first_change):
+        words = _("would be lost from %(path)s") if refused else _("lost from %(path)s")
+        return Mark("warn", words % {"path": change})
     if report.cache_state == "lost":
-        change = report.cache.first_change
-        return Mark("warn", _("lost from %(path)s") % {"path": change} if change else pgettext("cache", "lost"))
+        return Mark("warn", _("would be lost") if refused else pgettext("cache", "lost"))
     return Mark("quiet", _("nothing to read yet") if report.cache_state == "cold" else _("not in use"))
 
 

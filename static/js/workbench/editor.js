@@ -28,7 +28,13 @@ function read(field, at) {
   return parse(field.value);
 }
 
+function selectRequest(request) {
+  Object.assign(session.view, { request, open: null, focus: "" });
+  refresh();
+}
+
 function input({ target: field }) {
+  if (field.id === "bench-timeline") return selectRequest(field.value);
   const at = field.dataset.edit && current(field.dataset.at);
   if (!at) return;
   const typing = field.matches(TYPED);
@@ -110,8 +116,8 @@ function click({ target, detail: clicks }) {
     if (clicks < 2) act(button);
     return;
   }
-  if (select) Object.assign(session.view, { request: select, open: null, focus: "" });
-  else if (unfold) {
+  if (select) return selectRequest(select);
+  if (unfold) {
     session.view.focus = unfold;
     afterDrawing = () => document.getElementById(`bench-open-${unfold}`)?.focus();
   } else {
@@ -154,7 +160,7 @@ function noteFocus() {
 
 function settle() {
   // A morph renews attributes, which a control ignores once it has been touched.
-  for (const field of body.querySelectorAll(`[data-edit]:not([${SKIP}])`)) {
+  for (const field of body.querySelectorAll(`select, [data-edit]:not([${SKIP}])`)) {
     if (field.options) field.selectedIndex = [...field.options].findIndex((option) => option.defaultSelected);
     else if (field.type === "checkbox") field.checked = field.defaultChecked;
     else if (field.value !== field.defaultValue) field.value = field.defaultValue;

@@ -1,12 +1,13 @@
 """The controls for each kind of block, and for a tool's definition."""
 
+from collections.abc import Callable
 from typing import Any
 
 from tutorial.builder.blocks import Block
 from tutorial.builder.editing.controls import Control, Fields, whole
 from tutorial.builder.editing.starters import nearby_calls
 
-PLAIN_FIELDS = {
+PLAIN_FIELDS: dict[str, dict[str, Callable[[Fields, str], None]]] = {
     "text": {"text": Fields.text},
     "thinking": {"thinking": Fields.text, "signature": Fields.line},
     "redacted_thinking": {"data": Fields.line},
@@ -22,7 +23,7 @@ def block_controls(at: str, block: Block, body: dict[str, Any], message_index: i
         return [whole(at, value)]
     fields = Fields(at, value)
     for key, add in PLAIN_FIELDS.get(block.kind, {}).items():
-        add(fields, key)  # type: ignore[operator]
+        add(fields, key)
     if block.path.startswith("tools"):
         _definition(fields, "")
         fields.choice("defer_loading", [True, False])
