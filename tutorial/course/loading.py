@@ -20,7 +20,7 @@ Stamp = tuple[tuple[str, int, int], ...]
 
 
 def load_course(folders: Folders = ()) -> Course:
-    """The built-in lessons, then those of `folders`. Cheap enough for every request: files are looked at once a second."""
+    """The built-in lessons, then those of `folders`. Cheap to call: it looks at the files once a second."""
     return _course_during(tuple(folders), int(time.monotonic()))
 
 

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass
+
+from msgspec import to_builtins
 
 from tutorial.course.items import digest
 from tutorial.course.reading import content, objects
@@ -35,7 +36,8 @@ class Library:
         """`name?` is deferred. A name that nobody defined gets a plain definition."""
         deferred = {"defer_loading": True} if name.endswith("?") else {}
         name = name.removesuffix("?")
-        fields = deepcopy(self.tools.get(name, {"description": f"{name.replace('_', ' ').capitalize()}."}))
+        # A copy, in which TOML's dates become the strings that JSON needs.
+        fields = to_builtins(self.tools.get(name, {"description": f"{name.replace('_', ' ').capitalize()}."}))
         if "type" in fields:
             return {**fields, **deferred}
         properties = {argument: {"type": "string"} for argument in fields.pop("arguments", [])}

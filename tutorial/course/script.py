@@ -20,7 +20,8 @@ class Scripts:
         self._library = library
         self._finished: dict[str, Scenario] = {}
         self._running: set[str] = set()
-        self._abridged = {text.strip(): f"{text.strip().splitlines()[0]} [...]" for text in library.texts.values()}
+        long_texts = [text for text in map(str.strip, library.texts.values()) if "\n" in text]
+        self._abridged = {text: f"{text.splitlines()[0]} [...]" for text in long_texts}
 
     def named(self, name: str) -> Scenario:
         if name not in self._sources:
@@ -68,6 +69,8 @@ class _Draft:
         return self.body["messages"]
 
     def scenario(self) -> Scenario:
+        if not isinstance(self.body.get("messages"), list):
+            raise ValueError("the script must leave `messages` a list")
         self.body["messages"] = self.body.pop("messages")  # last, where a reader of the code example expects it
         return Scenario((*self.sent, self.request), self.platform, tuple(self.claims))
 
