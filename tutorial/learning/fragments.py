@@ -33,7 +33,7 @@ class Visit(NamedTuple):
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Visit":
-        return cls(request.get_full_path(), page_context(request)["theme"])
+        return cls(request.get_full_path(), page_context(request)["theme"] or "")
 
     def page(self, name: str, **context: object) -> Markup:
         """Render a whole page for a blank request, so that it can hold nothing personal and may be shared."""
