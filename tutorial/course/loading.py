@@ -21,7 +21,7 @@ Stamp = tuple[tuple[str, int, int], ...]
 
 def load_course(folders: Folders = ()) -> Course:
     """The built-in lessons, then those of `folders`. Cheap to call: it looks at the files once a second."""
-    return _course_during(tuple(folders), int(time.monotonic()))
+    return _course_during(tuple(map(os.fspath, folders)), int(time.monotonic()))
 
 
 def read_course(folders: Folders = ()) -> Course:
@@ -34,7 +34,7 @@ def read_course(folders: Folders = ()) -> Course:
 
 
 @lru_cache(maxsize=4)
-def _course_during(folders: tuple[str | os.PathLike[str], ...], _second: int) -> Course:
+def _course_during(folders: tuple[str, ...], _second: int) -> Course:
     return read_course(folders)
 
 
