@@ -21,7 +21,7 @@ Stamp = tuple[tuple[str, int, int], ...]
 
 def load_course(folders: Folders = ()) -> Course:
     """The built-in lessons, then those of `folders`. Cheap to call: it looks at the files once a second."""
-    return _course_during(tuple(map(os.fspath, folders)), int(time.monotonic()))
+    return _course_during(tuple(os.fspath(folder) for folder in folders), int(time.monotonic()))
 
 
 def read_course(folders: Folders = ()) -> Course:
