@@ -1,0 +1,28 @@
+"""Answer a request with a plainly labelled simulated reply. No model is involved, and equal requests get equal replies."""
+
+from collections.abc import Iterable
+
+from tutorial.rules import Replay
+from tutorial.rules.values import JsonObject
+from tutorial.simulate.events import events_of
+from tutorial.simulate.reply import reply_to
+
+__all__ = ["events_of", "reply_to", "simulate"]
+
+
+def simulate(
+    requests: Iterable[object],
+    *,
+    platform: str = "claude-api",
+    model: str | None = None,
+    betas: Iterable[str] | None = None,
+    think: bool | None = None,
+    call: bool | None = None,
+    lang: str = "en",
+) -> JsonObject:
+    """The reply to the last request of a conversation, whatever its verdict."""
+    *earlier, last = requests
+    replay = Replay(platform=platform, model=model, betas=betas)
+    for request in earlier:
+        replay.send(request)
+    return reply_to(replay.try_out(last), think=think, call=call, lang=lang)

@@ -1,0 +1,145 @@
+"""Put together the message that the API would answer with."""
+
+from collections.abc import Sequence
+
+from tutorial.rules import facts
+from tutorial.rules.prefix.digest import bindings
+from tutorial.rules.prefix.outcome import dropped_blocks
+from tutorial.rules.replay import Trial
+from tutorial.rules.request import Request
+from tutorial.rules.target import thinking_is_off
+from tutorial.rules.values import JsonObject, as_list, compact_json, dig
+from tutorial.simulate.calls import choose_tool, tool_changes
+from tutorial.simulate.schema import example_of
+from tutorial.simulate.signatures import Seal, sign_summary, tag
+from tutorial.simulate.words import WORDS
+
+_DEFAULT_TRIGGER = 150_000  # input tokens at which threshold compaction starts
+_CHARACTERS_PER_TOKEN = 4
+
+
+def reply_to(
+    trial: Trial, *, think: bool | None = None, call: bool | None = None, lang: str = "en", notes: Sequence[str] = ()
+) -> JsonObject:
+    """`think` and `call` overrule what the request leads to. `notes` are added to the text."""
+    request, words = trial.request, WORDS[lang]
+    summary = {"type": "compaction", "content": words["summary"].format(count=len(request.messages))}
+    threshold = _threshold_reached(trial)
+    content = [summary | {"encrypted_content": None}] if threshold else []
+    prefix = _prefix_tag(request, content)
+
+    if request.get("compaction") is not None:
+        content, stop = [_signed_summary(request, summary, prefix)], "compaction"
+    elif request.get("max_tokens") == 0:
+        content, stop = [], "max_tokens"
+    elif threshold.get("pause_after_compaction"):
+        stop = "compaction"
+    else:
+        if _thinks(request) if think is None else think:
+            shown = "" if request.get("thinking", "display") == "omitted" else words["thinking"]
+            seal = _seal(trial, prefix, restarted=bool(threshold))
+            content.append({"type": "thinking", "thinking": shown, "signature": seal.signature})
+        content += _answer(request, choose_tool(request, call), prefix, words, notes)
+        stop = "tool_use" if content[-1]["type"] == "tool_use" else "end_turn"
+
+    message = {
+        "id": f"msg_simulated_{prefix}",
+        "type": "message",
+        "role": "assistant",
+        "model": request.model_id or facts.DEFAULT_MODEL,
+        "content": content,
+        "stop_reason": stop,
+        "stop_sequence": None,
+        "stop_details": None,
+        "usage": _usage(trial, content),
+    }
+    if request.has_beta(*facts.betas()["block-binding"]):
+        message["input_transformations"] = _transformations(trial)
+    return message
+
+
+def opening_summary(request: Request) -> str:
+    """The signature of the on-demand summary that the messages begin with; empty without one."""
+    return next((block.string("signature") for block in request.blocks_of("compaction")), "")
+
+
+def _prefix_tag(request: Request, content: list[JsonObject]) -> str:
+    """What a thinking block that follows `content` in the reply is bound to."""
+    stand_in = {"role": "assistant", "content": [*content, {"type": "thinking", "signature": "next"}]}
+    binding = bindings(request.body | {"messages": [*as_list(request.get("messages")), stand_in]})[-1]
+    return tag(binding.head, binding.history)
+
+
+def _seal(trial: Trial, prefix: str, *, restarted: bool) -> Seal:
+    request = trial.request
+    predecessor = None if restarted else trial.thinking.sent.last_thinking
+    summary = opening_summary(request)
+    model = request.model.id if request.model else ""
+    return Seal(model, prefix, tag(predecessor) if predecessor else "", summary and tag(summary))
+
+
+def _thinks(request: Request) -> bool:
+    return not thinking_is_off(request) and request.get("tool_choice", "type") not in ("any", "tool")
+
+
+def _answer(
+    request: Request, tool: JsonObject | None, prefix: str, words: dict[str, str], notes: Sequence[str]
+) -> list[JsonObject]:
+    said = words["call"].format(name=tool["name"]) if tool else words["answer"]
+    text = "\n".join([said, *(words["note"].format(note=note) for note in notes)])
+    if not tool:
+        schema = request.get("output_config", "format", "schema") or request.get("output_format", "schema")
+        return [{"type": "text", "text": compact_json(example_of(schema)) if schema else text}]
+    examples = as_list(tool.get("input_examples"))
+    made_up = examples[0] if examples else example_of(tool["input_schema"])
+    call_id = f"toolu_simulated_{prefix}"
+    while request.first_call(call_id):  # a history that was cut may come back to the same prefix
+        call_id += "x"
+    given = made_up if isinstance(made_up, dict) else {}
+    return [{"type": "text", "text": text}, {"type": "tool_use", "id": call_id, "name": tool["name"], "input": given}]
+
+
+def _threshold_reached(trial: Trial) -> JsonObject:
+    """The setting of threshold compaction if this request sets it off."""
+    for edit in as_list(trial.request.get("context_management", "edits")):
+        trigger = dig(edit, "trigger", "value")
+        limit = trigger if type(trigger) is int else _DEFAULT_TRIGGER
+        if dig(edit, "type") == "compact_20260112" and trial.report.cache.total_tokens >= limit:
+            return dict(edit)
+    return {}
+
+
+def _signed_summary(request: Request, summary: JsonObject, prefix: str) -> JsonObject:
+    signed = summary | {"signature": sign_summary(prefix, summary["content"])}
+    changes = tool_changes(request) if request.has_beta(*facts.betas()["inline-tools"]) else []
+    unmarked = [{name: value for name, value in change.items() if name != "cache_control"} for change in changes]
+    return signed | {"tool_changes": unmarked} if unmarked else signed
+
+
+def _usage(trial: Trial, content: list[JsonObject]) -> JsonObject:
+    cache, most = trial.report.cache, trial.request.get("max_tokens")
+    output = len(compact_json(content)) // _CHARACTERS_PER_TOKEN
+    return {
+        "input_tokens": cache.uncached_tokens,
+        "cache_creation_input_tokens": cache.written_tokens,
+        "cache_read_input_tokens": cache.read_tokens,
+        "cache_creation": {
+            "ephemeral_5m_input_tokens": cache.written_tokens - cache.written_1h_tokens,
+            "ephemeral_1h_input_tokens": cache.written_1h_tokens,
+        },
+        "output_tokens": min(output, most) if type(most) is int else output,
+        "service_tier": "standard",
+    }
+
+
+def _transformations(trial: Trial) -> list[JsonObject]:
+    dropped = {block.path for block in dropped_blocks(trial.request, trial.thinking)}
+    return [
+        {
+            "type": "thinking_dropped" if block.path in dropped else "thinking_mismatch_allowed",
+            "path": block.path,
+            "reason": "model_binding_mismatch" if block.state == "unreadable" else "prefix_binding_mismatch",
+        }
+        for block in trial.report.thinking
+        if block.state in ("invalid", "unreadable")
+    ]
