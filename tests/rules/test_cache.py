@@ -98,6 +98,7 @@ SEARCH = {"type": "web_search_20250305", "name": "web_search"}
         ({"thinking": {"type": "disabled"}}, "messages.0", "system.0"),
         ({"thinking": {"type": "adaptive", "display": "summarized"}}, None, "messages.0.content"),
         ({"output_config": {"effort": "low"}}, "messages.0", "system.0"),
+        ({"output_config": {"effort": "high"}}, None, "messages.0.content"),
         ({"tools": [BIG_TOOL, "b", "c deferred"]}, None, "messages.0.content"),
         ({"tool_choice": {"type": "auto"}, "max_tokens": 9, "metadata": {"user_id": "7"}}, None, "messages.0.content"),
     ],

@@ -124,3 +124,13 @@ def test_a_check_loads_neither_the_repairs_nor_any_words():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tutorial.rules.replay" in loaded
     assert not {"tutorial.rules.mending", "tutorial.rules.catalogue", "django"} & set(loaded)
+
+
+@pytest.mark.parametrize("index", [1, 15, 17, 39])
+@pytest.mark.parametrize("edited", [{"b": 2, "a": 1}, {"a": True, "b": 2}, {"a": 1.0, "b": 2}])
+def test_a_change_that_equality_misses_is_seen_anywhere_in_a_long_history(index, edited):
+    rounds = [each for n in range(20) for each in (f"assistant: <call {n}>", f"user: <result {n}> ok")]
+    first, second = (request([CHAT[0], *rounds]) for _ in range(2))
+    for each, arguments in ((first, {"a": 1, "b": 2}), (second, edited)):
+        each["body"]["messages"][index]["content"][0]["input"] = arguments
+    assert last([first, second]).cache.first_change == f"messages.{index}"

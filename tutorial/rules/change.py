@@ -1,6 +1,6 @@
 """Name the place where two requests differ, and show both sides."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,9 +14,11 @@ class Change:
     """`before` and `after` are short excerpts with secrets masked. An empty side was not there."""
 
     def __init__(self, path: str, old: Json = None, new: Json = None) -> None:
-        self.path = path
-        self._old = old
-        self._new = new
+        self._sides = path, old, new
+
+    @property
+    def path(self) -> str:
+        return self._sides[0]
 
     @property
     def before(self) -> str:
@@ -30,9 +32,10 @@ class Change:
     def _excerpts(self) -> tuple[str, str]:
         from tutorial.rules.secrets import mask
 
-        old, new = _text_of(self._old), _text_of(self._new)
+        _, was, now = self._sides
+        old, new = _text_of(was), _text_of(now)
         if old == new:  # they differ in another field
-            old, new = _json_of(self._old), _json_of(self._new)
+            old, new = _json_of(was), _json_of(now)
         place = shared_length(old, new)
         start = max(0, place - _SEARCHED)
         old, new = mask(old[start : place + _SEARCHED]), mask(new[start : place + _SEARCHED])
@@ -50,6 +53,17 @@ class Change:
 
     def __repr__(self) -> str:
         return f"Change({self.path!r}, {self.before!r}, {self.after!r})"
+
+
+class PendingChange(Change):
+    """Found only when it is looked at. A long log can hold thousands, and a report shows a few."""
+
+    def __init__(self, find: Callable[[], Change | None]) -> None:
+        self._find = find
+
+    @cached_property
+    def _sides(self) -> tuple[str, Json, Json]:  # type: ignore[override]
+        return (self._find() or Change("messages"))._sides
 
 
 class Item(NamedTuple):

@@ -8,7 +8,8 @@ from operator import attrgetter
 from tutorial.rules import facts
 from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.request import Block, History, Message, Request, Turn, parse_blocks
-from tutorial.rules.values import Json, JsonObject, as_list, as_text, exact_key, exact_keys, plain, shared_length
+from tutorial.rules.sameness import SeenList, exact_key
+from tutorial.rules.values import Json, JsonObject, as_list, as_text, plain
 
 _CALL_TYPES = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
 _message_of = attrgetter("message")
@@ -25,7 +26,7 @@ class Parser:
         self._fields: JsonObject = {}
         self._tools: list[Block] = []
         self._system: list[Block] = []
-        self._message_keys: list[bytes] = []
+        self._seen = SeenList()
         self._values: list[Json] = []
         self._history = History([], [], [], {}, [], {})
 
@@ -54,17 +55,18 @@ class Parser:
             tools=self._tools,
             system=self._system,
             history=self._history,
-            size=sum(map(len, self._message_keys)) + sum(map(len, self._field_keys.values())),
+            size=self._seen.size + sum(map(len, self._field_keys.values())),
             resume=resume,
             changed=changed,
         )
 
     def _read_fields(self, body: JsonObject) -> frozenset[str]:
         keys = {name: exact_key(value) for name, value in body.items() if name != "messages"}
+        if keys == self._field_keys:
+            return frozenset()
         changed = frozenset(name for name in keys | self._field_keys if keys.get(name) != self._field_keys.get(name))
-        if changed:
-            self._fields = {name: plain(body[name]) if name in changed else self._fields[name] for name in keys}
-            self._field_keys = keys
+        self._fields = {name: plain(body[name]) if name in changed else self._fields[name] for name in keys}
+        self._field_keys = keys
         if "tools" in changed:
             self._tools = parse_blocks(as_list(self._fields.get("tools")), "tools")
         if "system" in changed:
@@ -72,10 +74,8 @@ class Parser:
         return changed
 
     def _read_messages(self, given: list[Json] | tuple[Json, ...]) -> int:
-        keys = exact_keys(given)
-        resume = shared_length(keys, self._message_keys)
+        resume = self._seen.replace(given)
         values = [plain(value) for value in given[resume:]]
-        self._message_keys = keys
         self._values = self._values[:resume] + values
         new = [Message(value, index) for index, value in enumerate(values, resume)]
         self._history = _extend(_rewind(self._history, resume), new)
@@ -108,7 +108,7 @@ def _before(blocks: list[Block], message: int) -> list[Block]:
 
 
 def _extend(history: History, messages: list[Message]) -> History:
-    history.messages += messages
+    history.messages.extend(messages)
     by_type, turns = history.by_type, history.turns
     for message in messages:
         if message.role == "system":

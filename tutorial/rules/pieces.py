@@ -31,8 +31,8 @@ class Piece:
         self.role = role
         self.size = _BLOCK_SIZE
         self.traits = 0
-        self.references: list[str] | tuple[()] = ()  # the tools and MCP servers that it names
-        self.urls: list[str] | tuple[()] = ()
+        self.references: list[str] = []  # the tools and MCP servers that it names
+        self.urls: list[str] = []
         exact, self.form = self._read(raw)
         self.exact = hash((role, exact))
         self.loose = hash((role, self.form)) if self.form else None  # None: the prefix check skips it
@@ -75,12 +75,12 @@ class Piece:
     def _note(self, kind: str, raw: JsonObject) -> tuple[Form, Form] | None:
         """Collect what matters beyond the block itself. Returns the forms of an attachment's source."""
         if kind in _REFERENCES:
-            self.references = [*self.references, *(as_text(raw.get(field)) for field in _REFERENCES[kind])]
+            self.references += [as_text(raw.get(field)) for field in _REFERENCES[kind]]
         self.traits |= IMAGE * (kind == "image") | DEFINITION * (kind == "tool_definition")
         self.traits |= CITATIONS * (dig(raw, "citations", "enabled") is True)
         if kind == "url":  # the API compares the bytes that it fetches, not the address
             self.size += _ATTACHMENT_SIZE
-            self.urls = [*self.urls, as_text(raw.get("url"))]
+            self.urls.append(as_text(raw.get("url")).partition("?")[0])  # a new query only renews a signed URL
             return (_freeze(raw),), ("url",)
         if kind == "base64":
             is_image = as_text(raw.get("media_type")).startswith("image/")

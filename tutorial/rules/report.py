@@ -1,7 +1,6 @@
 """What a check returns. A finding holds a rule id and parameters; its words are looked up only when asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tutorial.rules.change import Change as Change
@@ -19,12 +18,11 @@ OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cach
 _BLOCK_STATES: tuple[BlockState, ...] = ("invalid", "unreadable", "unknown", "valid")
 
 
-@dataclass(slots=True)
-class Finding:
+class Finding(NamedTuple):
     rule: str
     outcome: Outcome
     path: str
-    params: Mapping[str, object] = field(default_factory=dict)
+    params: Mapping[str, object] = {}
     change: Change | None = None
 
     @property
@@ -101,9 +99,6 @@ class ThinkingBlock(NamedTuple):
     state: BlockState
     cause: Change | None = None
 
-    def to_dict(self) -> JsonObject:
-        return {"path": self.path, "state": self.state} | ({"cause": self.cause.to_dict()} if self.cause else {})
-
 
 class RequestReport(NamedTuple):
     verdict: Verdict
@@ -122,7 +117,7 @@ class RequestReport(NamedTuple):
             "verdict": self.verdict,
             "findings": [finding.to_dict(lang) for finding in self.findings],
             "cache": self.cache._asdict() | {"breakpoints": list(self.cache.breakpoints), "state": self.cache_state},
-            "thinking": [block.to_dict() for block in self.thinking],
+            "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
         }
 
 

@@ -1,7 +1,7 @@
 """A request as typed values that keep their JSON paths. Any JSON value may sit in any position."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tutorial.rules.facts import Model
 from tutorial.rules.values import Json, JsonObject, as_text, dig
@@ -79,8 +79,7 @@ class Turn:
         self.types: set[str] = first.types if alone else {block.type for block in self.blocks}
 
 
-@dataclass(slots=True, eq=False)
-class History:
+class History(NamedTuple):
     """The messages, with indexes that spare a rule from walking all of them."""
 
     messages: list[Message]
@@ -91,8 +90,7 @@ class History:
     calls: dict[str, Block]
 
 
-@dataclass(slots=True, eq=False)
-class Request:
+class Request(NamedTuple):
     body: JsonObject
     headers: dict[str, str] | None  # names in lower case; None when they were not given
     fragment: bool  # only messages were given, so a missing field is unknown
@@ -129,6 +127,20 @@ class Request:
     def markers(self) -> list[Block]:
         """The blocks that carry `cache_control`, in the order in which the API reads them."""
         return [block for block in (*self.tools, *self.system) if block.marker is not None] + self.history.marked
+
+    @property
+    def threshold_summary(self) -> Block | None:
+        """The latest one: the API reads no message content before it."""
+        return next(filter(is_threshold_summary, reversed(self.blocks_of("compaction"))), None)
+
+    @property
+    def last_cacheable(self) -> Block | None:
+        """The block that top-level `cache_control` marks."""
+        for message in reversed(self.messages):
+            for block in () if message.turn_scoped else reversed(message.blocks):
+                if block.type not in THINKING_TYPES and (block.text or block.type != "text"):
+                    return block
+        return self.system[-1] if self.system else None
 
     def has_beta(self, *names: str) -> bool | None:
         """Whether one of these betas is sent; None when we cannot know."""

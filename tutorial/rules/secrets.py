@@ -28,7 +28,7 @@ _PERSONAL = (
     r"\b[A-Z]{6}\d{2}[A-Z]\d{2}[A-Z]\d{3}[A-Z]\b|\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]{4}){3,7}",  # codice fiscale, IBAN
     r"\b(?=[A-Za-z]{0,23}\d)[A-Za-z0-9]{24,}\b",  # anything that looks random
     r"(?i:\b(?:ignore|disregard|ignora)\b[^.\n]{0,30}\b(?:instructions|istruzioni)\b)",  # injected text
-    r"(?i:passw(?:or)?d|passphrase|passcode|\bpin)\b[^.\n]{0,30}?(?::| is| è) \S+",
+    rf"(?i:{_LABEL}|credentials?|passcode|\b(?:pin|key|code|chiave|codice))\b[^.\n]{{0,30}}?(?:[:=] ?| is | è )\S+",
 )
 _PATTERN = "|".join(_TOKENS + _LABELLED)
 

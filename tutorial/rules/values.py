@@ -1,9 +1,8 @@
 """Helpers for JSON values that nobody has validated."""
 
 import json
-import marshal
 from collections.abc import Mapping, Sequence
-from itertools import compress, count, repeat
+from itertools import compress, count
 from operator import ne
 from typing import Any
 
@@ -13,8 +12,6 @@ JsonObject = dict[str, Any]
 TOO_DEEP = "[nested too deeply to be checked]"
 _MAX_DEPTH = 120
 _MAX_INTEGER = 10**4299  # Python refuses to print a longer one
-# Later versions of the format depend on which objects are shared, so equal values would get different keys.
-_MARSHAL_VERSION = 2
 
 compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
@@ -45,21 +42,6 @@ def _plain_object(value: object, depth: int) -> Json:
     if hasattr(value, "model_dump"):  # the SDK's response blocks, appended to a history as they came
         return plain(value.model_dump(exclude_unset=True, by_alias=True), depth)
     return str(value)
-
-
-def exact_key(value: Json) -> bytes:
-    """Equal only for identical values: unlike `==`, it tells key orders apart, and 1 from 1.0 and true."""
-    try:
-        return marshal.dumps(value, _MARSHAL_VERSION)
-    except ValueError:
-        return marshal.dumps(plain(value), _MARSHAL_VERSION)
-
-
-def exact_keys(values: Sequence[Json]) -> list[bytes]:
-    try:
-        return list(map(marshal.dumps, values, repeat(_MARSHAL_VERSION)))
-    except ValueError:
-        return list(map(exact_key, values))
 
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:

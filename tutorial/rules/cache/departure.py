@@ -25,7 +25,7 @@ def departures(old: Layout, new: Layout) -> list[Departure]:
     """Earliest first. Empty when one request only extends the other."""
     found = []
     for number, (before, after) in enumerate(zip(old, new, strict=True)):
-        if before.settings != after.settings:
+        if before.root != after.root:
             changed = [name for name, value in after.settings.items() if repr(value) != repr(before.settings[name])]
             found += [_of_setting(name, before, after, number) for name in changed]
         if before.steps is not after.steps and (departure := _of_content(before, after, number)):
@@ -52,9 +52,10 @@ def _of_setting(name: str, before: Level, after: Level, number: int) -> Departur
 
 
 def _of_content(before: Level, after: Level, number: int) -> Departure | None:
-    index = shared_length(before.steps.sent, after.steps.sent)
-    if after.name == "messages" and index == min(len(before.steps.sent), len(after.steps.sent)):
+    was, now = before.steps.sent, after.steps.sent
+    if after.name == "messages" and was[: len(now)] == now[: len(was)]:
         return None
+    index = shared_length(was, now)
     old, new = _items(before, index), _items(after, index)
     change = first_difference(old, new)
     if change is None:

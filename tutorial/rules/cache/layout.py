@@ -85,6 +85,8 @@ class LayoutBuilder:
         self._starts = [1]  # where each message's steps begin, and where they end
         self._dropped: list[Block] = []
         self._last_user = -1
+        self._context: object = None
+        self._layout: Layout | None = None
 
     def build(self, request: Request, prompt: Prompt, model: Model, dropped: list[Block]) -> Layout:
         """`dropped` holds the thinking blocks that the API leaves out, in order."""
@@ -97,6 +99,13 @@ class LayoutBuilder:
         self._dropped, self._last_user = dropped, last_user
         self._read_messages(request, prompt, resume)
 
+        context = (prompt.head, self._messages.traits[-1], request.model_id)
+        if self._layout is None or request.changed or context != self._context:
+            self._layout, self._context = self._levels(request, model), context
+        tools, system, messages = self._layout
+        return tools, system, messages._replace(steps=self._messages)
+
+    def _levels(self, request: Request, model: Model) -> Layout:
         tool_settings, system_settings, message_settings = self._settings(request)
         overhead = int(_TOOL_USE_TOKENS * model.chars_per_token) if request.tools else 0
         tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), overhead, 0)
@@ -120,7 +129,7 @@ class LayoutBuilder:
             {
                 "tool_choice": {name: choice[name] for name in sorted(choice) if choice[name]} or {"type": "auto"},
                 "thinking": {name: thinking[name] for name in ("type", "budget_tokens") if thinking.get(name)},
-                "effort": request.get("output_config", "effort"),
+                "effort": request.get("output_config", "effort") or (request.model and request.model.default_effort),
                 "images": bool(traits & IMAGE),
             },
         )

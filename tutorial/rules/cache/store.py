@@ -8,7 +8,7 @@ from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder
 from tutorial.rules.prompt import Prompt
 from tutorial.rules.report import CacheReport, CacheState, Finding
-from tutorial.rules.request import THINKING_TYPES, Block, Request
+from tutorial.rules.request import Block, Request
 from tutorial.rules.values import dig
 
 LOOKBACK = 20
@@ -57,7 +57,7 @@ class CacheStore:
         """What the request reads and writes if the API accepts it."""
         model = request.model or facts.models()[facts.DEFAULT_MODEL]
         layout = self._builder.build(request, prompt, model, dropped)
-        marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request, layout))]
+        marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
         visit = Visit(layout, entries, summaries[-1].string("content") if summaries else None)
@@ -87,20 +87,15 @@ class CacheStore:
         state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
         return CacheResult(_priced(report, model) if request.model else report, state, findings, visit)
 
-    def _breakpoints(self, request: Request, layout: Layout) -> Iterator[tuple[Place, str]]:
+    def _breakpoints(self, request: Request) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
         markers = {self._builder.locate(block): block.marker for block in request.markers[-LOOKBACK:]}
-        if request.get("cache_control") is not None:
-            markers.setdefault(_last_cacheable(request, layout), request.get("cache_control"))
-        steps = layout[2].steps
-        summaries = [self._builder.locate(block) for block in request.blocks_of("compaction")[-1:]]
+        if request.get("cache_control") is not None and (last := request.last_cacheable):
+            markers.setdefault(self._builder.locate(last), request.get("cache_control"))
+        summary = request.threshold_summary
+        restart = summary and self._builder.locate(summary)
         for place, marker in markers.items():
-            summarised = (
-                place
-                and place[0] == 2
-                and any(at and place < at and steps.sizes[at[1]] == steps.parts[at[1]][0].size for at in summaries)
-            )
-            if place and not summarised:
+            if place and not (restart and (2, 0) < place < restart):  # the API drops the messages before a summary
                 yield place, "1h" if dig(marker, "ttl") == "1h" else "5m"
 
     def _best_hit(self, layout: Layout, entries: list[Prefix]) -> Place | None:
@@ -142,32 +137,16 @@ def _prefix(layout: Layout, place: Place, model: facts.Model) -> Prefix:
     return Prefix(place, level.key(index), tokens, level.steps.parts[index][1].path)
 
 
-def _backwards(layout: Layout, start: Place) -> Iterator[Place]:
-    for number in range(start[0], -1, -1):
-        last = start[1] if number == start[0] else len(layout[number].steps.parts) - 1
-        for index in range(last, 0, -1):
-            yield number, index
-
-
 def _within_reach(layout: Layout, start: Place) -> Iterator[Place]:
+    """The blocks at which a breakpoint looks for an entry, nearest first."""
     limit = layout[start[0]].position_before + layout[start[0]].steps.positions[start[1]] - LOOKBACK
-    for number, index in _backwards(layout, start):
-        level = layout[number]
-        if level.position_before + level.steps.positions[index] <= limit:
-            return
-        if level.steps.digests[index] != level.steps.digests[index - 1]:
-            yield number, index
-
-
-def _last_cacheable(request: Request, layout: Layout) -> Place | None:
-    """The block that automatic caching marks."""
-    for number, index in _backwards(layout, (2, len(layout[2].steps.parts) - 1)):
-        block = layout[number].steps.parts[index][1]
-        turn_scoped = block.message >= 0 and request.messages[block.message].turn_scoped
-        is_empty = block.index < 0 or (block.type == "text" and not block.text)
-        if not (turn_scoped or is_empty or block.type in THINKING_TYPES):
-            return number, index
-    return None
+    for number in range(start[0], -1, -1):
+        steps = layout[number].steps
+        for index in range(start[1] if number == start[0] else len(steps.parts) - 1, 0, -1):
+            if layout[number].position_before + steps.positions[index] <= limit:
+                return
+            if steps.digests[index] != steps.digests[index - 1]:  # the model reads this block
+                yield number, index
 
 
 def _priced(report: CacheReport, model: facts.Model) -> CacheReport:

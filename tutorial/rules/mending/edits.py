@@ -9,7 +9,7 @@ from tutorial.rules.mending.repair import Note
 from tutorial.rules.mending.texts import looks_redacted, sentences, withdrawn
 from tutorial.rules.replay import Trial
 from tutorial.rules.request import Request
-from tutorial.rules.values import Json, as_object, dig, plain
+from tutorial.rules.values import Json, as_list, as_object, dig, plain
 
 _WITHDRAWN = "These earlier instructions no longer apply:"
 
@@ -17,7 +17,7 @@ _WITHDRAWN = "These earlier instructions no longer apply:"
 def append_instead(case: Case) -> Iterator[Draft | Note]:
     """All edits are undone together, because any one of them keeps the thinking after it invalid."""
     old, new = case.answered, case.trial
-    if old is None or new.request.fragment != old.request.fragment:
+    if old is None or not new.request.messages or new.request.fragment != old.request.fragment:
         return
     draft = Draft(new.request)
     update: list[Json] = []  # the content of the system message to append
@@ -115,7 +115,7 @@ def _new_instructions(draft: Draft, old: Request, new: Request) -> list[Json]:
 def _instructions(system: Json, messages: Json) -> dict[str, None]:
     lasting = [
         message.get("content")
-        for message in map(as_object, messages or [])
+        for message in map(as_object, as_list(messages))
         if message.get("role") == "system" and message.get("clear_at") != "next_user_message"
     ]
     texts = [dig(block, "text") for content in (system, *lasting) for block in as_blocks(content)]

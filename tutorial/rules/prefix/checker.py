@@ -10,7 +10,7 @@ from tutorial.rules.prefix.reader import Thought, TrailReader
 from tutorial.rules.prefix.records import Record, Records, Sent
 from tutorial.rules.prompt import Head, Prompt
 from tutorial.rules.report import BlockState, ThinkingBlock
-from tutorial.rules.request import Block, Request, is_threshold_summary
+from tutorial.rules.request import Block, Request
 
 
 class Fault(NamedTuple):
@@ -35,6 +35,7 @@ class PrefixChecker:
         self._reader = TrailReader(self._records)
         self._comparison = Comparison(Head([], []))
         self._context: object = None
+        self._last_run: tuple[object, object, bool] = (None, None, True)
         self._blocks: list[ThinkingBlock] = []
         self._predecessors: list[Thought | None] = [None]  # of each block, then of the reply
         self._faults: dict[str, list[Fault]] = {"invalid": [], "unreadable": [], "unknown": [], "joined": []}
@@ -48,14 +49,15 @@ class PrefixChecker:
 
     def check(self, request: Request, prompt: Prompt) -> Checked:
         kept = self._reader.read(request, prompt)
-        restart = next(filter(is_threshold_summary, reversed(request.blocks_of("compaction"))), None)
+        restart = request.threshold_summary
         horizon = (restart.message, restart.index) if restart else (-1, -1)
         context = (prompt.head, request.model_id, horizon)
         if context != self._context:
             kept, self._context, self._comparison = 0, context, Comparison(prompt.head)
         del self._blocks[kept:], self._predecessors[kept + 1 :]
         for faults in self._faults.values():
-            del faults[bisect_left(faults, kept, key=attrgetter("number")) :]
+            if faults:
+                del faults[bisect_left(faults, kept, key=attrgetter("number")) :]
         for number, thought in enumerate(self._reader.thoughts[kept:], kept):
             compared = thought.trail is not None and (thought.block.message, thought.block.index) > horizon
             self._judge(request, number, thought, compared=compared)
@@ -100,7 +102,7 @@ class PrefixChecker:
         mismatch = self._comparison.mismatch(record.request.head, record.trail, thought.trail)
         if mismatch and mismatch.certain:
             return mismatch
-        if thought.run is not record.run and len(record.run) > 1 and not _is_whole(record.run, thought.run):
+        if len(record.run) > 1 and not self._is_whole(record.run, thought.run):
             return Mismatch("run", Change(thought.block.path))
         before = self._predecessors[-1]
         if before and before.signature != record.predecessor:
@@ -113,9 +115,10 @@ class PrefixChecker:
         other = self._records.blocks.get(before.signature)
         return side_by_side and other is not None and other.request is not record.request
 
-
-def _is_whole(produced: tuple[str, ...], sent: tuple[str, ...]) -> bool:
-    if produced == sent:
-        return True
-    members = set(produced)
-    return [each for each in dict.fromkeys(sent) if each in members] == list(dict.fromkeys(produced))
+    def _is_whole(self, produced: tuple[str, ...], sent: tuple[str, ...]) -> bool:
+        """Worked out once for all the blocks of a run."""
+        if produced is not self._last_run[0] or sent is not self._last_run[1]:
+            members = set(produced)
+            kept = [each for each in dict.fromkeys(sent) if each in members]
+            self._last_run = produced, sent, kept == list(dict.fromkeys(produced))
+        return self._last_run[2]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tutorial.rules.change import Change, Item, first_difference
+from tutorial.rules.change import Change, Item, PendingChange, first_difference
 from tutorial.rules.prefix.trail import Link
 from tutorial.rules.prompt import Head, Part, tool_name
 from tutorial.rules.values import shared_length
@@ -19,20 +19,21 @@ class Comparison:
 
     def __init__(self, head: Head) -> None:
         self.head = head
-        self._heads: dict[Head, tuple[Mismatch | None, dict[str, Change]]] = {}
+        self._heads: dict[Head, tuple[Mismatch | None, _DeferredChanges | None]] = {}
         self._last_edit: tuple[Link, Link, Mismatch] | None = None
 
     def mismatch(self, head: Head, then: Link, now: Link) -> Mismatch | None:
         if head is self.head and then.digest == now.digest and then.notes is now.notes:
             return None
         if head not in self._heads:
-            self._heads[head] = _head_mismatch(head, self.head), _deferred_changes(head, self.head)
+            mismatch = _head_mismatch(head, self.head)
+            self._heads[head] = mismatch, None if mismatch else _DeferredChanges(head, self.head)
         mismatch, deferred = self._heads[head]
         return (
             mismatch
             or _summary_mismatch(head, then, now)
             or self._history_mismatch(then, now)
-            or (_deferred_mismatch(deferred, now) if deferred else None)
+            or (deferred.named_in(now) if deferred else None)
             or _url_mismatch(then, now)
         )
 
@@ -44,45 +45,57 @@ class Comparison:
             if then.back_to(old.depth).digest == old.digest and now.back_to(new.depth).digest == new.digest:
                 self._last_edit = then, now, mismatch
                 return mismatch
-        old_items, new_items = ([Item(x.piece.loose, x.path, x.piece.raw) for x in end.since(0)] for end in (then, now))
-        change = first_difference(old_items, new_items)
-        if change is None:
-            return None
-        mismatch = Mismatch("history", change)
+        mismatch = Mismatch("history", PendingChange(lambda: first_difference(_links(then), _links(now))))
         self._last_edit = then, now, mismatch
         return mismatch
 
 
+def _links(end: Link) -> list[Item]:
+    return [Item(link.piece.loose, link.path, link.piece.raw) for link in end.since(0)]
+
+
 def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
     if old.system_text != new.system_text:
-        change = first_difference(_items(old.system), _items(new.system))
-        return Mismatch("system", change) if change else None
-    if old.tool_set == new.tool_set:
-        return None
+        return Mismatch("system", PendingChange(lambda: first_difference(_items(old.system), _items(new.system))))
+    return None if old.tool_set == new.tool_set else Mismatch("tools", PendingChange(lambda: _tool_change(old, new)))
+
+
+def _tool_change(old: Head, new: Head) -> Change:
     gone = {tool_name(block): block for piece, block in old.loaded if piece.loose not in new.tool_set}
     for piece, block in new.loaded:
         if piece.loose not in old.tool_set:
             was = gone.get(tool_name(block))
-            return Mismatch("tools", Change(block.path, was and was.raw, block.raw))
-    return Mismatch("tools", Change("tools", old=next(iter(gone.values())).raw))
+            return Change(block.path, was and was.raw, block.raw)
+    return Change("tools", old=next(iter(gone.values())).raw)
 
 
 def _items(parts: list[Part]) -> list[Item]:
     return [Item(piece.loose, block.path, block.raw) for piece, block in parts if piece.loose is not None]
 
 
-def _deferred_changes(old: Head, new: Head) -> dict[str, Change]:
-    changes = {}
-    for name in old.deferred.keys() | new.deferred.keys():
-        was, now = old.deferred.get(name), new.deferred.get(name)
-        if not was or not now or was[0].loose != now[0].loose:
-            changes[name] = Change(now[1].path if now else "tools", was and was[1].raw, now and now[1].raw)
-    return changes
+class _DeferredChanges:
+    """Deferred tools that differ between two requests. One matters only after a message has named it."""
 
+    def __init__(self, old: Head, new: Head) -> None:
+        self._changes: dict[str, Mismatch] = {}
+        self._found: dict[Link, Mismatch | None] = {}
+        for name in old.deferred.keys() | new.deferred.keys():
+            was, now = old.deferred.get(name), new.deferred.get(name)
+            if not was or not now or was[0].loose != now[0].loose:
+                change = Change(now[1].path if now else "tools", was and was[1].raw, now and now[1].raw)
+                self._changes[name] = Mismatch("deferred", change)
 
-def _deferred_mismatch(changes: dict[str, Change], trail: Link) -> Mismatch | None:
-    names = (name for link in trail.notable() for name in link.piece.references)
-    return next((Mismatch("deferred", changes[name]) for name in names if name in changes), None)
+    def named_in(self, trail: Link) -> Mismatch | None:
+        if not self._changes or trail.notes.latest is None:
+            return None
+        found = None
+        for link in trail.naming_tools():
+            named = (self._changes[name] for name in link.piece.references if name in self._changes)
+            found = self._found[link] if link in self._found else next(named, None)
+            if found or link in self._found:
+                break
+        self._found[trail.notes.latest] = found
+        return found
 
 
 def _summary_mismatch(head: Head, then: Link, now: Link) -> Mismatch | None:
@@ -102,10 +115,10 @@ def _summary_mismatch(head: Head, then: Link, now: Link) -> Mismatch | None:
 
 
 def _url_mismatch(then: Link, now: Link) -> Mismatch | None:
-    if then.notes.latest is now.notes.latest:
+    if then.notes.urls == now.notes.urls:
         return None
-    for old, new in zip(then.notable(), now.notable(), strict=False):
-        for was, is_now in zip(old.piece.urls, new.piece.urls, strict=False):
-            if was.partition("?")[0] != is_now.partition("?")[0]:  # a new query is a renewed signature for one file
-                return Mismatch("url", Change(new.path, was, is_now), certain=False)
-    return None
+    return Mismatch("url", PendingChange(lambda: first_difference(_urls(then), _urls(now))), certain=False)
+
+
+def _urls(end: Link) -> list[Item]:
+    return [Item(url, link.path, url) for link in end.since(0) for url in link.piece.urls]

@@ -1,6 +1,5 @@
 """Work out from a log which request produced each thinking block, and what its signature therefore records."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from tutorial.rules import facts
@@ -12,16 +11,16 @@ from tutorial.rules.values import dig
 _REMEMBERED_REQUESTS = 64  # how far back a reply is matched with its request in a log of interleaved conversations
 
 
-@dataclass(slots=True, eq=False)
 class Sent:
     """A request that was not rejected."""
 
-    model: facts.Model | None
-    head: Head
-    end: Link
-    last_thinking: str | None
-    open_turn: Link | None  # where its last turn starts, if that is an assistant turn, which the reply continues
-    answered: bool = False
+    def __init__(self, model: facts.Model | None, head: Head, end: Link, last: str | None, open_turn: Link | None):
+        self.model = model
+        self.head = head
+        self.end = end
+        self.last_thinking = last
+        self.open_turn = open_turn  # where its last turn starts, if that is an assistant turn: the reply continues it
+        self.answered = False
 
 
 class Record(NamedTuple):

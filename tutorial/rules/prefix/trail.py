@@ -20,7 +20,8 @@ class Notes(NamedTuple):
     """What a trail holds besides its content. Most links share their parent's."""
 
     summaries: tuple[Summary, ...] = ()
-    latest: "Link | None" = None  # the nearest link that names a tool or a URL
+    latest: "Link | None" = None  # the nearest link that names a tool
+    urls: int = 0  # a digest of the files sent by URL
 
 
 class Link:
@@ -36,9 +37,11 @@ class Link:
 
     def then(self, piece: Piece, path: str) -> "Link":
         link = Link(self, piece, path)
-        if piece.references or piece.urls:
+        if piece.references:
             # A twin holds the older notes, so that no link refers to itself.
             link.notes = self.notes._replace(latest=Link(self, piece, path))
+        if piece.urls:
+            link.notes = link.notes._replace(urls=hash((self.notes.urls, *piece.urls)))
         return link
 
     def through(self, summary: Summary) -> "Link":
@@ -60,8 +63,8 @@ class Link:
             link = link.parent
         return links[::-1]
 
-    def notable(self) -> Iterator["Link"]:
-        """The links that name a tool or a URL, newest first."""
+    def naming_tools(self) -> Iterator["Link"]:
+        """The links that name a tool, newest first."""
         link = self.notes.latest
         while link:
             yield link

@@ -1,0 +1,36 @@
+"""Tell quickly what is identical to last time. `==` would not do: it ignores key order and takes 1.0 for 1 or true."""
+
+import marshal
+from collections.abc import Sequence
+
+from tutorial.rules.values import Json, plain, shared_length
+
+# The newer format is several times faster, but equal values may differ in it, by which of their parts are shared.
+_CANONICAL, _FAST = 2, 4
+_STRIDE = 16
+
+
+def exact_key(value: Json, version: int = _CANONICAL) -> bytes:
+    try:
+        return marshal.dumps(value, version)
+    except ValueError:  # not made of JSON types only, or nested very deeply
+        return marshal.dumps(plain(value), version)
+
+
+class SeenList:
+    """Remembers a list without holding on to it, because its owner may change it in place."""
+
+    def __init__(self) -> None:
+        self.size = 0  # about its length as JSON
+        self._strides: list[bytes] = []
+        self._keys: list[bytes] = []
+
+    def replace(self, values: Sequence[Json]) -> int:
+        """Returns how many leading items are identical to the last list's."""
+        ends = range(_STRIDE, len(values) + 1, _STRIDE)
+        strides = [exact_key(values[end - _STRIDE : end], _FAST) for end in ends]
+        known = shared_length(strides, self._strides) * _STRIDE
+        keys, replaced = list(map(exact_key, values[known:])), self._keys[known:]
+        self.size += sum(map(len, keys)) - sum(map(len, replaced))
+        self._strides, self._keys[known:] = strides, keys
+        return known + shared_length(keys, replaced)
