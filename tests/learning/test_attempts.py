@@ -45,27 +45,29 @@ def test_two_learners_never_share_a_key(learner):
     assert record(learner, ANSWER).key != record(Learner.objects.create(), ANSWER).key
 
 
-def test_a_self_paced_attempt_goes_to_the_newest_sitting_that_covers_its_lesson(learner):
-    enrol(learner, "placement")
-    newest = enrol(learner, "placement", "tools")
-    enrol(learner, "tools")
-    assert record(learner, ANSWER).sitting == newest
+def test_a_self_paced_attempt_counts_once_in_every_sitting_that_covers_its_lesson(learner):
+    sittings = [enrol(learner, "placement"), enrol(learner, "placement", "tools")]
+    attempt = record(learner, ANSWER)
+    assert [list(sitting.visible_attempts()) for sitting in sittings] == [[attempt], [attempt]]
 
 
-def test_a_sitting_never_sees_other_lessons_or_other_people(learner):
-    enrol(learner, "tools")
-    enrol(Learner.objects.create(), "placement")
-    assert record(learner, ANSWER).sitting is None
+def test_a_sitting_never_sees_other_lessons_other_people_or_what_came_before_joining(learner):
+    sittings = [enrol(learner, "tools"), enrol(Learner.objects.create(), "placement")]
+    record(learner, ANSWER)
+    sittings.append(enrol(learner, "placement"))
+    assert not any(sitting.visible_attempts() for sitting in sittings)
 
 
 def test_an_answer_in_a_room_belongs_to_the_room_and_not_the_cohort(learner):
-    enrol(learner, "placement")
-    room = enrol(learner)
-    assert record(learner, ANSWER, activity=Activity.WORKSHOP, sitting_id=room.pk).sitting == room
+    cohort, room = enrol(learner, "placement"), enrol(learner)
+    attempt = record(learner, ANSWER, activity=Activity.WORKSHOP, sitting_id=room.pk)
+    assert list(room.visible_attempts()) == [attempt]
+    room.delete()
+    assert not cohort.visible_attempts()
 
 
 def test_deleting_a_sitting_keeps_the_progress(learner):
-    sitting = enrol(learner, "placement")
-    record(learner, ANSWER)
+    sitting = enrol(learner)
+    record(learner, ANSWER, sitting_id=sitting.pk)
     sitting.delete()
     assert learner.attempts.get().sitting is None

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind
+from tutorial.learning.models import Activity, Attempt, Help, Kind
 from tutorial.people.models import Learner
 
 
@@ -34,7 +34,7 @@ def record(
     """Store an answer and return the attempt that counts, which is the earlier one if this is a repeat.
 
     A learner answers an item once per activity, sitting, round and `occasion`. Without a sitting the attempt is
-    self-paced, and goes to the learner's newest enrolment that covers the lesson.
+    self-paced, and counts in every sitting that covers its lesson: see `Sitting.visible_attempts`.
     """
     # The token makes keys differ between learners, so that joining two records loses nothing.
     slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, sitting_id, round, occasion)
@@ -51,13 +51,8 @@ def record(
             "answer": answer.given,
             "correct": answer.correct,
             "help": answer.help,
-            "sitting_id": sitting_id or _enrolled_sitting(learner, answer.lesson),
+            "sitting_id": sitting_id,
             "round": round,
         },
     )
     return attempt
-
-
-def _enrolled_sitting(learner: Learner, lesson: str) -> int | None:
-    enrolments = Enrolment.objects.filter(learner=learner).order_by("-pk").values_list("sitting", "sitting__lessons")
-    return next((sitting for sitting, lessons in enrolments if lesson in lessons), None)

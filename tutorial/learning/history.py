@@ -10,7 +10,7 @@ from django.db import connection
 QUERY = """
     SELECT a.lesson, a.item, a.activity, a.round, a.correct, a.help, a.content_hash, CAST(a.shown AS text),
            CASE WHEN a.kind = 'exercise' THEN 'null' ELSE CAST(a.answer AS text) END
-    FROM learning_attempt a JOIN people_learner l ON l.id = a.learner_id
+    FROM learning_attempt a JOIN people_learner l ON a.learner_id = COALESCE(l.joined_to_id, l.id)
     WHERE l.token = %s AND a.activity IN ('lesson', 'quiz') {}
     ORDER BY a.created_at, a.id
 """

@@ -13,6 +13,17 @@ class Sitting(models.Model):
     def __str__(self) -> str:
         return f"Sitting {self.pk}"
 
+    def visible_attempts(self) -> "models.QuerySet[Attempt]":
+        """All that the host may see: answers given in the sitting, or in its lessons by members since they joined."""
+        if not self.lessons:
+            return self.attempts.all()
+        return Attempt.objects.filter(
+            learner__enrolments__sitting=self,
+            created_at__gte=models.F("learner__enrolments__created_at"),
+            lesson__in=self.lessons,
+            imported=False,
+        ).exclude(activity=Activity.WORKSHOP)
+
 
 class Enrolment(models.Model):
     """A learner's place in a sitting, under the name that they gave its host."""
@@ -70,6 +81,7 @@ class Attempt(models.Model):
     correct = models.BooleanField()
     help = models.CharField(max_length=8, choices=Help, default=Help.UNAIDED)
     sitting = models.ForeignKey(Sitting, models.SET_NULL, null=True, related_name="attempts", db_index=False)
+    imported = models.BooleanField(default=False, help_text="It came from a file, so no host is shown it.")
     round = models.PositiveIntegerField(default=1, help_text="Which take of a quiz, vote in a room or hint.")
     created_at = models.DateTimeField(default=timezone.now)
 

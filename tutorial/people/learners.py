@@ -7,6 +7,8 @@ from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from django.conf import settings
+from django.db.models import BigIntegerField, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 
@@ -25,9 +27,22 @@ def learner_token(request: HttpRequest) -> str | None:
     return token if TOKEN.fullmatch(token) else None
 
 
+def own_learner(request: HttpRequest) -> Subquery:
+    """The id of the visitor's learner, to filter by within another query: `filter(learner=own_learner(request))`."""
+    holder = Learner.objects.filter(token=learner_token(request) or "")
+    return Subquery(holder.values(owner=Coalesce("joined_to", "pk", output_field=BigIntegerField())))
+
+
+def learner_with(token: str | None) -> Learner | None:
+    """A token outlives the joining of its record to another, and then stands for the joined record."""
+    if not token or not TOKEN.fullmatch(token):
+        return None
+    holder = Learner.objects.select_related("joined_to").filter(token=token).first()
+    return holder and (holder.joined_to or holder)
+
+
 def find_learner(request: HttpRequest) -> Learner | None:
-    token = learner_token(request)
-    return Learner.objects.filter(token=token).first() if token else None
+    return learner_with(learner_token(request))
 
 
 def ensure_learner(request: HttpRequest) -> Learner:

@@ -105,6 +105,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "imported",
+                    models.BooleanField(default=False, help_text="It came from a file, so no host is shown it."),
+                ),
+                (
                     "round",
                     models.PositiveIntegerField(default=1, help_text="Which take of a quiz, vote in a room or hint."),
                 ),

@@ -23,6 +23,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "joined_to",
+                    models.ForeignKey(
+                        null=True, on_delete=models.CASCADE, related_name="former_selves", to="people.learner"
+                    ),
+                ),
             ],
         ),
     ]

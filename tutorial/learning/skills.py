@@ -1,0 +1,58 @@
+"""Where someone stands on a skill. The learner's own page and a host's reports both ask here."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, Protocol
+
+from tutorial.course import Course, Skill
+from tutorial.learning.models import Help, Kind
+
+Standing = Literal["unaided", "hinted", "not-yet"]
+
+RECENT = 5  # items
+
+
+class Row(Protocol):
+    """An `Attempt`, or a named tuple of these four of its columns."""
+
+    @property
+    def item(self) -> str: ...
+    @property
+    def kind(self) -> str: ...
+    @property
+    def correct(self) -> bool: ...
+    @property
+    def help(self) -> str: ...
+
+
+def is_evidence(row: Row) -> bool:
+    """Rating a card, reading a page and opening a hint are recorded too, but are not answers."""
+    return row.kind not in (Kind.CARD, Kind.PAGE) and (row.correct or row.help == Help.UNAIDED)
+
+
+def standing(rows: Iterable[Row]) -> Standing:
+    """Judge one person's attempts at one skill, oldest first, by the last answers to the items met most recently."""
+    latest: dict[str, Row] = {}
+    for row in filter(is_evidence, rows):
+        latest.pop(row.item, None)
+        latest[row.item] = row
+    recent = list(latest.values())[-RECENT:]
+    right = [row.help for row in recent if row.correct and row.help != Help.SHOWN]
+    if right.count(Help.UNAIDED) > len(recent) / 2:
+        return "unaided"
+    return "hinted" if len(right) > len(recent) / 2 else "not-yet"
+
+
+def skill_of(course: Course, item_id: str) -> Skill | None:
+    """None for a page, and for an item that the course no longer has."""
+    item = course.items.get(item_id)
+    return item.skill if item else None
+
+
+def standings(course: Course, rows: Iterable[Row]) -> dict[str, Standing]:
+    """One person's standing by skill id, for the skills that they have tried. The rows come oldest first."""
+    by_skill = defaultdict(list)
+    for row in filter(is_evidence, rows):
+        if skill := skill_of(course, row.item):
+            by_skill[skill.id].append(row)
+    return {skill: standing(own) for skill, own in by_skill.items()}
