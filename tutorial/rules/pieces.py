@@ -24,7 +24,7 @@ Form = tuple[Hashable, ...]
 class Piece:
     """A block's content, apart from its position and its cache marker."""
 
-    __slots__ = ("exact", "form", "loose", "raw", "references", "role", "size", "traits", "urls")
+    __slots__ = ("exact", "form", "loose", "raw", "references", "role", "size", "strict", "traits", "urls")
 
     def __init__(self, raw: JsonObject, role: str) -> None:
         self.raw = raw
@@ -33,8 +33,8 @@ class Piece:
         self.traits = 0
         self.references: list[str] = []  # the tools and MCP servers that it names
         self.urls: list[str] = []
-        exact, self.form = self._read(raw)
-        self.exact = hash((role, exact))
+        self.strict, self.form = self._read(raw)
+        self.exact = hash((role, self.strict))
         self.loose = hash((role, self.form)) if self.form else None  # None: the prefix check skips it
 
     def _read(self, raw: JsonObject) -> tuple[Form, Form]:

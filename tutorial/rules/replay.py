@@ -1,6 +1,6 @@
 """Replay a conversation one request at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tutorial.rules.cache.store import CacheStore, Visit
@@ -9,6 +9,7 @@ from tutorial.rules.family import FamilyRunner
 from tutorial.rules.parser import Parser
 from tutorial.rules.prefix.checker import Checked, PrefixChecker
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
+from tutorial.rules.prefix.records import Origin
 from tutorial.rules.prompt import Prompt, PromptReader
 from tutorial.rules.report import OUTCOMES, RequestReport, verdict_of
 from tutorial.rules.request import Request
@@ -46,6 +47,14 @@ class Replay:
             self._thinking.commit(trial.request, trial.thinking.sent)
             self.answered = trial
         return trial.report
+
+    def recall_thinking(self, trial: Trial, origins: Mapping[str, Origin]) -> None:
+        """Say, by signature, where blocks of the latest trial came from. Later trials judge them by it."""
+        self._thinking.recall(trial.prompt, origins)
+
+    def recall_cache(self, keys: Iterable[int]) -> None:
+        """Say which prefixes are cached already. `cache.digest` names them in a way that can be stored."""
+        self._cache.recall(keys)
 
     def try_out(self, given: object) -> Trial:
         """Check a request without sending it: it writes no cache and produces no reply."""

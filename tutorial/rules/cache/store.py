@@ -1,6 +1,6 @@
 """Read and write cache entries as the API does. Entries never expire: a log does not say how much time passed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
@@ -52,6 +52,10 @@ class CacheStore:
         if not rejected:
             self._answered = visit
             self._keys.update(entry.key for entry in visit.entries)
+
+    def recall(self, keys: Iterable[int]) -> None:
+        """Take entries for written, though their requests were not replayed."""
+        self._keys.update(keys)
 
     def look(self, request: Request, prompt: Prompt, dropped: list[Block]) -> CacheResult:
         """What the request reads and writes if the API accepts it."""

@@ -1,13 +1,14 @@
 """Give each thinking block of a request its state."""
 
 from bisect import bisect_left
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules.change import Change
 from tutorial.rules.prefix.compare import Comparison, Mismatch
 from tutorial.rules.prefix.reader import Thought, TrailReader
-from tutorial.rules.prefix.records import Record, Records, Sent
+from tutorial.rules.prefix.records import Origin, Record, Records, Sent
 from tutorial.rules.prompt import Head, Prompt
 from tutorial.rules.report import BlockState, ThinkingBlock
 from tutorial.rules.request import Block, Request
@@ -46,6 +47,13 @@ class PrefixChecker:
             self._reader.compaction_request = sent
         elif request.get("max_tokens") != 0:
             self._records.remember(sent)
+
+    def recall(self, prompt: Prompt, origins: Mapping[str, Origin]) -> None:
+        """Give blocks of the request just checked their records, though their own requests were not replayed."""
+        for _, signature, trail, _ in self._reader.thoughts:
+            if trail and signature in origins and not self._records.blocks.get(signature):
+                self._records.blocks[signature] = origins[signature].record(signature, prompt.head, trail)
+        self._context = None
 
     def check(self, request: Request, prompt: Prompt) -> Checked:
         kept = self._reader.read(request, prompt)

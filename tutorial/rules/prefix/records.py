@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.pieces import Piece
 from tutorial.rules.prefix.trail import START, Link
 from tutorial.rules.prompt import Head, Part
 from tutorial.rules.request import THINKING_TYPES, Block, Turn, is_threshold_summary
 from tutorial.rules.values import dig
 
 _REMEMBERED_REQUESTS = 64  # how far back a reply is matched with its request in a log of interleaved conversations
+_ELSEWHERE = Head([], [(Piece({"type": "unseen"}, ""), Block({}, "system", -1, 0))])  # matches no request
 
 
 class Sent:
@@ -29,6 +31,18 @@ class Record(NamedTuple):
     trail: Link
     predecessor: str | None
     run: tuple[str, ...]  # the blocks that came side by side with it
+
+
+class Origin(NamedTuple):
+    """What a simulated signature tells of a block's request."""
+
+    model: facts.Model | None
+    predecessor: str | None
+    in_place: bool  # whether all that precedes the block is as it was
+
+    def record(self, signature: str, head: Head, trail: Link) -> Record:
+        sent = Sent(self.model, head if self.in_place else _ELSEWHERE, trail, self.predecessor, None)
+        return Record(sent, self.model, trail, self.predecessor, (signature,))
 
 
 class Reply(NamedTuple):

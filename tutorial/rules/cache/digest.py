@@ -1,0 +1,28 @@
+"""Names for a request's cacheable prefixes that are the same in every process, so that they can be stored."""
+
+import marshal
+from hashlib import blake2b
+
+from tutorial.rules.cache.layout import Layout
+from tutorial.rules.request import is_threshold_summary
+
+NAME_SIZE = 8
+
+
+def prefix_names(layout: Layout) -> dict[int, bytes]:
+    """By the key that each prefix has in this process."""
+    names, name = {}, b""
+    for level in layout:
+        # Web search is the one setting that holds keys of this process.
+        settings = {key: len(value) if key == "web_search" else value for key, value in level.settings.items()}
+        name = root = _then(name, ascii(settings))
+        digests = level.steps.digests
+        for index, (piece, block) in enumerate(level.steps.parts):
+            if index and digests[index] != digests[index - 1]:
+                name = _then(root if is_threshold_summary(block) else name, (piece.role, piece.strict))
+            names[level.key(index)] = name
+    return names
+
+
+def _then(name: bytes, value: tuple[object, ...] | str) -> bytes:
+    return blake2b(name + marshal.dumps(value, 2), digest_size=NAME_SIZE).digest()  # type: ignore[arg-type]
