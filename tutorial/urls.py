@@ -3,6 +3,7 @@
 from django.conf.urls.i18n import i18n_patterns
 from django.urls import include, path
 
+from tutorial.practice import urls as practice_urls
 from tutorial.sandbox import urls as sandbox_urls
 from tutorial.site import views
 
@@ -10,10 +11,12 @@ urlpatterns = [
     *i18n_patterns(
         path("", include("tutorial.learning.urls")),
         path("", include(sandbox_urls)),
+        path("", include(practice_urls)),
         path("", include("tutorial.people.urls")),
         path("", include("tutorial.teams.urls")),
         path("", include("tutorial.workshops.urls")),
     ),
+    *practice_urls.api_urlpatterns,
     *sandbox_urls.api_urlpatterns,
     path("healthz", views.health),
 ]

@@ -8,7 +8,7 @@ static/js/workbench/draft.js reads and writes the same text.
 import base64
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,14 +55,7 @@ class Draft:
         def number(value: Any) -> int:
             return lines.setdefault(_compact(value), len(lines) + 1)
 
-        outline = []
-        for request in self.requests:
-            body = dict(request["body"])
-            body.update({key: number(body[key]) for key in SHARED_FIELDS if key in body})
-            if "messages" in body:
-                messages = body["messages"]
-                body["messages"] = list(map(number, messages)) if isinstance(messages, list) else number(messages)
-            outline.append({**request, "body": body})
+        outline = [outline_of(request, number) for request in self.requests]
         return "\n".join([_compact({"platform": self.platform, "requests": outline}), *lines])
 
     @classmethod
@@ -79,6 +72,16 @@ class Draft:
         """A link that carries the conversation in its fragment, which a browser never sends to a server."""
         packed = base64.urlsafe_b64encode(zlib.compress(self.pack().encode(), wbits=-15))
         return f"{reverse('sandbox:home')}#draft={packed.decode().rstrip('=')}"
+
+
+def outline_of(request: dict[str, Any], number: Callable[[Any], int]) -> dict[str, Any]:
+    """An envelope with line numbers in place of the values that requests share."""
+    body = dict(request["body"])
+    body.update({key: number(body[key]) for key in SHARED_FIELDS if key in body})
+    if "messages" in body:
+        messages = body["messages"]
+        body["messages"] = list(map(number, messages)) if isinstance(messages, list) else number(messages)
+    return {**request, "body": body}
 
 
 def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""The endpoint that an SDK can call in place of the API."""

@@ -14,6 +14,7 @@ from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.phrases import LANGUAGES, say
 from tutorial.formats.terminal import fails
 from tutorial.rules import check, facts
+from tutorial.site.bodies import body_within
 
 _SWITCHED_ON = ("", "1", "true")
 
@@ -27,7 +28,7 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
         return _refusal(405, "method", say("post only", lang), Allow="POST")
     if problem := _option_problem(query, lang):
         return _refusal(400, "option", problem)
-    body = _body_within_limit(request)
+    body = body_within(request, settings.PASTE_LIMIT)
     if body is None:
         return _refusal(413, "too-large", say("too large", lang, limit=f"{settings.PASTE_LIMIT / MEGABYTE:g}"))
     try:
@@ -63,17 +64,6 @@ def _option_problem(query: QueryDict, lang: str) -> str | None:
         if choices[name] and query[name] not in choices[name]:
             return say("bad option", lang, name=name, values=", ".join(filter(None, choices[name])))
     return None
-
-
-def _body_within_limit(request: HttpRequest) -> bytes | None:
-    length = request.META.get("CONTENT_LENGTH") or ""
-    if length.isdecimal():
-        return request.body if int(length) <= settings.PASTE_LIMIT else None
-    if "chunked" not in request.headers.get("Transfer-Encoding", "").lower():
-        return b""
-    # Django takes a body with no Content-Length for an empty one.
-    body: bytes = request.META["wsgi.input"].read(settings.PASTE_LIMIT + 1)
-    return body if len(body) <= settings.PASTE_LIMIT else None
 
 
 def _requests(request: HttpRequest, body: bytes) -> Iterator[Request]:

@@ -1,4 +1,4 @@
-"""Answer a request with a plainly labelled simulated reply. No model is involved, and equal requests get equal replies."""
+"""A plainly labelled simulated reply to a request. No model is involved, and equal requests get equal replies."""
 
 from collections.abc import Iterable
 

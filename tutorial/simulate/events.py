@@ -11,7 +11,7 @@ _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details")
 
 def events_of(message: JsonObject) -> Iterator[JsonObject]:
     usage = message["usage"]
-    start = message | dict.fromkeys(_STOP_FIELDS) | {"content": [], "usage": usage | {"output_tokens": 0}}
+    start: JsonObject = message | dict.fromkeys(_STOP_FIELDS) | {"content": [], "usage": usage | {"output_tokens": 0}}
     yield {"type": "message_start", "message": start}
     for index, block in enumerate(message["content"]):
         empty, deltas = _in_parts(block)

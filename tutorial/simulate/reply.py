@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from tutorial.rules import facts
-from tutorial.rules.prefix.digest import bindings
 from tutorial.rules.prefix.outcome import dropped_blocks
 from tutorial.rules.replay import Trial
 from tutorial.rules.request import Request
@@ -11,7 +10,7 @@ from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import JsonObject, as_list, compact_json, dig
 from tutorial.simulate.calls import choose_tool, tool_changes
 from tutorial.simulate.schema import example_of
-from tutorial.simulate.signatures import Seal, sign_summary, tag
+from tutorial.simulate.signatures import NEXT, Seal, opening_summary, prefix_tags, sign_summary, tag
 from tutorial.simulate.words import WORDS
 
 _DEFAULT_TRIGGER = 150_000  # input tokens at which threshold compaction starts
@@ -19,14 +18,23 @@ _CHARACTERS_PER_TOKEN = 4
 
 
 def reply_to(
-    trial: Trial, *, think: bool | None = None, call: bool | None = None, lang: str = "en", notes: Sequence[str] = ()
+    trial: Trial,
+    *,
+    think: bool | None = None,
+    call: bool | None = None,
+    lang: str = "en",
+    notes: Sequence[str] = (),
+    prefixes: dict[str, str] | None = None,
 ) -> JsonObject:
-    """`think` and `call` overrule what the request leads to. `notes` are added to the text."""
+    """`think` and `call` overrule what the request leads to. `notes` are added to the text.
+
+    `prefixes` spares working out `prefix_tags` again.
+    """
     request, words = trial.request, WORDS[lang]
     summary = {"type": "compaction", "content": words["summary"].format(count=len(request.messages))}
     threshold = _threshold_reached(trial)
     content = [summary | {"encrypted_content": None}] if threshold else []
-    prefix = _prefix_tag(request, content)
+    prefix = (prefixes if prefixes and not threshold else prefix_tags(request, content))[NEXT]
 
     if request.get("compaction") is not None:
         content, stop = [_signed_summary(request, summary, prefix)], "compaction"
@@ -58,22 +66,10 @@ def reply_to(
     return message
 
 
-def opening_summary(request: Request) -> str:
-    """The signature of the on-demand summary that the messages begin with; empty without one."""
-    return next((block.string("signature") for block in request.blocks_of("compaction")), "")
-
-
-def _prefix_tag(request: Request, content: list[JsonObject]) -> str:
-    """What a thinking block that follows `content` in the reply is bound to."""
-    stand_in = {"role": "assistant", "content": [*content, {"type": "thinking", "signature": "next"}]}
-    binding = bindings(request.body | {"messages": [*as_list(request.get("messages")), stand_in]})[-1]
-    return tag(binding.head, binding.history)
-
-
 def _seal(trial: Trial, prefix: str, *, restarted: bool) -> Seal:
     request = trial.request
     predecessor = None if restarted else trial.thinking.sent.last_thinking
-    summary = opening_summary(request)
+    summary = opening_summary(request.body)
     model = request.model.id if request.model else ""
     return Seal(model, prefix, tag(predecessor) if predecessor else "", summary and tag(summary))
 

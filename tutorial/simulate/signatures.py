@@ -3,14 +3,34 @@
 They end in a checksum, which shows damage. It holds no secret: forging a simulation gains nothing.
 """
 
+from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
+from tutorial.rules.prefix.digest import bindings
+from tutorial.rules.request import Request
+from tutorial.rules.values import JsonObject, as_list, as_text, dig
+
 PREFIX = "simulated"
+NEXT = "the reply"
 
 
 def tag(*values: object) -> str:
     return blake2b(ascii(values).encode(), digest_size=6).hexdigest()
+
+
+def prefix_tags(request: Request, reply: Sequence[JsonObject] = ()) -> dict[str, str]:
+    """By signature, what precedes each thinking block; under NEXT, what precedes one that follows `reply`."""
+    stand_in = {"role": "assistant", "content": [*reply, {"type": "thinking", "signature": NEXT}]}
+    found = bindings(request.body | {"messages": [*as_list(request.get("messages")), stand_in]})
+    return {binding.signature: tag(binding.head, binding.history) for binding in found}
+
+
+def opening_summary(body: JsonObject) -> str:
+    """The signature of the on-demand summary that the messages begin with; empty without one."""
+    blocks = (block for message in as_list(body.get("messages")) for block in as_list(dig(message, "content")))
+    first = next(blocks, None)
+    return as_text(dig(first, "signature")) if dig(first, "type") == "compaction" else ""
 
 
 class Seal(NamedTuple):

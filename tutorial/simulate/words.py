@@ -9,7 +9,7 @@ WORDS = {
         "note": "Note: {note}",
     },
     "it": {
-        "thinking": "[Thinking simulato] La firma lega questo blocco a tutto ciò che lo precede.",
+        "thinking": "[Ragionamento simulato] La firma lega questo blocco a tutto ciò che lo precede.",
         "answer": "[Risposta simulata] Nessun modello ha letto questa richiesta.",
         "call": "[Risposta simulata] Chiamo {name} con un input inventato.",
         "summary": "[Riassunto simulato] Sostituisce {count} messaggi.",

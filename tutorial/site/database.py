@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -32,6 +33,10 @@ def back_up(target: Path | None = None) -> Path:
     connection.ensure_connection()
     with closing(sqlite3.connect(target)) as copy:
         connection.connection.backup(copy)
+        # A copy would outlive the time for which these rows are said to be kept.
+        fleeting = {model._meta.db_table for model in apps.get_models() if getattr(model, "left_out_of_backups", False)}
+        tables = fleeting.intersection(connection.introspection.table_names())
+        copy.executescript("PRAGMA secure_delete=ON;" + "".join(f"DELETE FROM {table};" for table in tables))
     return target
 
 

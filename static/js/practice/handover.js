@@ -1,0 +1,24 @@
+// Hand the calls to the workbench, but never over something that the person made.
+
+import { pack, unpack } from "../workbench/draft.js";
+import { replace, root, session } from "../workbench/session.js";
+
+/** A short stand-in for the draft on screen, which may be megabytes long. */
+function fingerprint() {
+  const text = pack(session.draft);
+  let hash = text.length;
+  for (let index = 0; index < text.length; index += 1) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
+  return hash;
+}
+
+export const isReady = () => root.classList.contains("is-ready");
+
+/** Whether the workbench still holds what `show` returned this mark for. */
+export const isShowing = (mark) => !session.unfinished && fingerprint() === mark;
+
+export const isBlank = () => !session.unfinished && pack(session.draft) === pack(unpack(root.dataset.start));
+
+export function show(packed) {
+  replace(packed ?? root.dataset.start);
+  return fingerprint();
+}
