@@ -164,6 +164,11 @@ def test_the_first_kept_message_must_not_merge_with_the_last_summarised_one(firs
     assert states(last([*log(messages), summarise, request([SUMMARY, *messages[3:]], **COMPACT)])) == [INVALID] * 2
 
 
+def test_a_message_put_between_the_summary_and_the_kept_turns_is_named_as_the_cause():
+    report = last(compacted(["user: Continue.", *CHAT[3:]], 3))
+    assert (states(report), report.thinking[0].cause.path) == ([INVALID] * 2, "messages.1.content")
+
+
 def test_kept_thinking_survives_a_second_compaction_and_new_thinking_binds_to_the_summary():
     again = request([SUMMARY, *CHAT[2:4]], compaction={"type": "summarize"}, **COMPACT)
     messages = ["assistant: <summary t> Lamps and rugs.", *CHAT[4:], "assistant: <thinking d> | Bye.", "user: Bye."]

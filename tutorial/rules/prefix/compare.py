@@ -108,6 +108,8 @@ def _summary_mismatch(head: Head, then: Link, now: Link) -> Mismatch | None:
         return Mismatch("unseen-summary", Change(since[0].path), certain=False)
     if shared < len(old):
         return Mismatch("summary-removed", Change(old[shared].path))
+    if then.digest != now.digest:
+        return None  # an edit among the kept turns is the more telling cause
     for summary in since:
         if not summary.keeps_thinking or (summary.head and _head_mismatch(head, summary.head)):
             return Mismatch("compaction", Change(new[-1].path))
