@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.rules.conversations import CHAT, binding, changed, last, log, request, rules, states
-from tutorial.rules import check
+from tutorial.rules import Replay, check
 from tutorial.rules.prefix.digest import bindings
 
 VALID, INVALID, UNKNOWN, UNREADABLE = "valid", "invalid", "unknown", "unreadable"
@@ -193,15 +193,20 @@ def test_after_a_threshold_summary_only_later_messages_and_the_prompt_are_compar
     assert states(last([*log(messages), request(messages[3:], system="New.")])) == [INVALID] * 2
 
 
+def digests(sent):
+    return bindings(Replay().try_out(sent))
+
+
 def test_a_digest_changes_with_an_edit_and_with_nothing_else():
-    original = bindings(request(CHAT, tools=["a", "b"]))
-    assert bindings(request(changed(CHAT, m0=f"{CHAT[0]}  @5m"), tools=["b", "a"])) == original
-    edited = bindings(request(changed(CHAT, m2="user: And a mat?"), tools=["a", "b"]))
-    assert [old == new for old, new in zip(original, edited, strict=True)] == [True, False, False]
-    assert bindings(request(CHAT, tools=["a"]))[0].head != original[0].head
+    original = digests(request(CHAT, tools=["a", "b"]))
+    assert digests(request(changed(CHAT, m0=f"{CHAT[0]}  @5m"), tools=["b", "a"])) == original
+    edited = digests(request(changed(CHAT, m2="user: And a mat?"), tools=["a", "b"]))
+    assert [old == new for old, new in zip(original, edited, strict=True)] == [True, False, False, False]
+    assert digests(request(CHAT, tools=["a"]))[0].head != original[0].head
 
 
 def test_a_digest_is_the_same_in_another_process():
     sent = request(CHAT, tools=["a", "b"])
-    code = f"from tutorial.rules.prefix.digest import bindings; print(bindings({sent!r}))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(bindings(sent))
+    code = "from tutorial.rules.prefix.digest import bindings; from tutorial.rules import Replay; "
+    code += f"print(bindings(Replay().try_out({sent!r})))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(digests(sent))

@@ -47,11 +47,11 @@ def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
         replay = Replay(platform=platform)
         for whole, compaction in reversed(steps):
             earlier = replay.try_out(whole)
-            replay.recall_thinking(earlier, origins(prefix_tags(earlier.request), unless_moved=True))
+            replay.recall_thinking(earlier, origins(prefix_tags(earlier), unless_moved=True))
             replay.send(compaction)
         trial = replay.try_out(envelope)
     seals = {signature: seal for signature, seal in seals.items() if seal.summary not in unseen}
-    prefixes = prefix_tags(trial.request)
+    prefixes = prefix_tags(trial)
     replay.recall_thinking(trial, origins(prefixes, unless_moved=False))
 
     # Which blocks are dropped decides what the cache sees, so the cache comes second.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tutorial.rules import facts
+from tutorial.rules.prefix.digest import REPLY
 from tutorial.rules.prefix.outcome import dropped_blocks
 from tutorial.rules.replay import Trial
 from tutorial.rules.request import Request
@@ -10,7 +11,7 @@ from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import JsonObject, as_list, compact_json, dig
 from tutorial.simulate.calls import choose_tool, tool_changes
 from tutorial.simulate.schema import example_of
-from tutorial.simulate.signatures import NEXT, Seal, opening_summary, prefix_tags, sign_summary, tag
+from tutorial.simulate.signatures import Seal, opening_summary, prefix_tags, sign_summary, tag
 from tutorial.simulate.words import WORDS
 
 _DEFAULT_TRIGGER = 150_000  # input tokens at which threshold compaction starts
@@ -34,7 +35,7 @@ def reply_to(
     summary = {"type": "compaction", "content": words["summary"].format(count=len(request.messages))}
     threshold = _threshold_reached(trial)
     content = [summary | {"encrypted_content": None}] if threshold else []
-    prefix = (prefixes if prefixes and not threshold else prefix_tags(request, content))[NEXT]
+    prefix = (prefixes if prefixes and not threshold else prefix_tags(trial, *content))[REPLY]
 
     if request.get("compaction") is not None:
         content, stop = [_signed_summary(request, summary, prefix)], "compaction"

@@ -3,27 +3,23 @@
 They end in a checksum, which shows damage. It holds no secret: forging a simulation gains nothing.
 """
 
-from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
 from tutorial.rules.prefix.digest import bindings
-from tutorial.rules.request import Request
+from tutorial.rules.replay import Trial
 from tutorial.rules.values import JsonObject, as_list, as_text, dig
 
 PREFIX = "simulated"
-NEXT = "the reply"
 
 
 def tag(*values: object) -> str:
     return blake2b(ascii(values).encode(), digest_size=6).hexdigest()
 
 
-def prefix_tags(request: Request, reply: Sequence[JsonObject] = ()) -> dict[str, str]:
-    """By signature, what precedes each thinking block; under NEXT, what precedes one that follows `reply`."""
-    stand_in = {"role": "assistant", "content": [*reply, {"type": "thinking", "signature": NEXT}]}
-    found = bindings(request.body | {"messages": [*as_list(request.get("messages")), stand_in]})
-    return {binding.signature: tag(binding.head, binding.history) for binding in found}
+def prefix_tags(trial: Trial, summary: JsonObject | None = None) -> dict[str, str]:
+    """By signature, what precedes each thinking block, and under REPLY what precedes the next one."""
+    return {each.signature: tag(each.head, each.history) for each in bindings(trial, summary)}
 
 
 def opening_summary(body: JsonObject) -> str:

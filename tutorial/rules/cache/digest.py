@@ -1,10 +1,10 @@
 """Names for a request's cacheable prefixes that are the same in every process, so that they can be stored."""
 
-import marshal
 from hashlib import blake2b
 
 from tutorial.rules.cache.layout import Layout
 from tutorial.rules.request import is_threshold_summary
+from tutorial.rules.sameness import exact_key
 
 NAME_SIZE = 8
 
@@ -24,5 +24,5 @@ def prefix_names(layout: Layout) -> dict[int, bytes]:
     return names
 
 
-def _then(name: bytes, value: tuple[object, ...] | str) -> bytes:
-    return blake2b(name + marshal.dumps(value, 2), digest_size=NAME_SIZE).digest()  # type: ignore[arg-type]
+def _then(name: bytes, value: object) -> bytes:
+    return blake2b(name + exact_key(value), digest_size=NAME_SIZE).digest()
