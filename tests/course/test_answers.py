@@ -84,6 +84,11 @@ def test_any_repair_with_the_right_outcome_passes(run, repair):
     assert grade(exercise, run(repair, exercise.starter).request).passed
 
 
+def test_a_summary_may_move_to_a_message_of_the_other_role(run):
+    exercise = load_course().items["long-conversations.half-a-swap"]
+    assert grade(exercise, run("set 0.role user", exercise.solution).request).passed
+
+
 @pytest.mark.parametrize(
     ("dodge", "mistake"),
     [

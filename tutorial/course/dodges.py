@@ -40,7 +40,8 @@ def _turns(request: Envelope) -> set[str]:
         if block.channel == "system" or block.type in reading.THINKING:
             continue
         identity = [block.fields.get(key) for key in ("id", "tool_use_id", "name", "source")]
-        kept.add(f"{block.channel}:{reading.fold(block.text) or json.dumps([block.type, identity], sort_keys=True)}")
+        channel = "summary" if block.type == "compaction" else block.channel  # either role may carry one
+        kept.add(f"{channel}:{reading.fold(block.text) or json.dumps([block.type, identity], sort_keys=True)}")
     return kept
 
 
