@@ -67,6 +67,7 @@ if not _paste_limit_mb.isdecimal():
     raise ImproperlyConfigured("MIDTURN_PASTE_LIMIT_MB needs a whole number of megabytes, like 8")
 PASTE_LIMIT = int(_paste_limit_mb) * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = PASTE_LIMIT
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000  # a log may be a file for each request
 # Django's other handler spools uploads to disk, and a paste must never land there.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 
@@ -86,6 +87,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "tutorial.workshops.pulse.PulseMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -150,7 +152,9 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {"discreet": {"class": "tutorial.site.logs.DiscreetFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
     # Warnings would list every 4xx path, and some paths are private links.
-    "loggers": {"django": {"handlers": ["console"], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

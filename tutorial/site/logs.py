@@ -1,0 +1,30 @@
+"""Log a failed request without what it carried."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+
+
+class DiscreetFormatter(logging.Formatter):
+    """Give each exception's type and frames, but not its message: a `KeyError` quotes its key, pasted or not."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        message = record.getMessage()
+        request = getattr(record, "request", None)
+        if request is not None and (match := getattr(request, "resolver_match", None)):
+            message = message.replace(request.path, f"/{match.route}")  # a path may be a private link
+        fault = record.exc_info[1] if record.exc_info else None
+        return "\n".join([message, *map(_describe, reversed(list(_chain(fault))))])
+
+
+def _chain(fault: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while fault is not None and id(fault) not in seen:
+        seen.add(id(fault))
+        yield fault
+        fault = fault.__cause__ or fault.__context__
+
+
+def _describe(fault: BaseException) -> str:
+    frames = "".join(traceback.format_tb(fault.__traceback__))
+    return f"Traceback (most recent call last):\n{frames}{type(fault).__qualname__} (its message is withheld)"
