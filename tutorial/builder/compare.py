@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, unified_diff
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from tutorial.builder.editing.controls import ABSENT, as_json
@@ -16,6 +16,8 @@ MOST_ALIGNED = 300  # messages after the shared opening; aligning takes quadrati
 MOST_LINES = 400
 SHOWN_LINES = 24
 LINE_LENGTH = 240
+
+_Pair = tuple[Any, Any, int, int]  # an old and a new message, its place among the new, and how many old lie before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +39,31 @@ def compare(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:
 
 def _message_differences(before: list[Any], after: list[Any]) -> Iterator[Difference]:
     start = shared_length(before, after)
-    old, new = before[start : start + MOST_ALIGNED], after[start : start + MOST_ALIGNED]
+    old, new = before[start:], after[start:]
+    if max(len(old), len(new)) > MOST_ALIGNED:  # cut unevenly, their ends would seem to differ
+        end = shared_length(old[::-1], new[::-1])
+        old, new = old[: min(len(old) - end, MOST_ALIGNED)], new[: min(len(new) - end, MOST_ALIGNED)]
     for earlier, later, place, old_passed in _align(old, new):
         yield _difference(f"messages.{start + place}", earlier, later, at_end=start + old_passed == len(before))
 
 
-def _align(old: list[Any], new: list[Any]) -> Iterator[tuple[Any, Any, int, int]]:
-    """Each pair that differs, its place in `new`, and how much of `old` lies before it.
+def _align(old: list[Any], new: list[Any]) -> Iterator[_Pair]:
+    """System messages that closed `old` are sought only before the reply: the same reminder after it is a new one."""
+    closing = len(list(dropwhile(lambda message: _role(message) == "system", reversed(old))))
+    rest = len(new)
+    for earlier, later, place, old_passed in _pairs(old[:closing], new):
+        if earlier is ABSENT and old_passed == closing:
+            rest = min(rest, place)
+        else:
+            yield earlier, later, place, old_passed
+    reply = next((place for place in range(rest, len(new)) if _role(new[place]) == "assistant"), len(new))
+    for earlier, later, place, old_passed in _pairs(old[closing:], new[rest:reply]):
+        yield earlier, later, rest + place, closing + old_passed
+    yield from ((ABSENT, new[place], place, len(old)) for place in range(reply, len(new)))
 
-    Between the messages that are equal, two with the same role count as one message that was edited.
-    """
+
+def _pairs(old: list[Any], new: list[Any]) -> Iterator[_Pair]:
+    """Between the messages that are equal, two with the same role count as one message that was edited."""
     for tag, old_from, old_to, new_from, new_to in _opcodes(old, new, json.dumps):
         if tag == "equal":
             continue

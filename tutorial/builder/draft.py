@@ -87,7 +87,7 @@ def outline_of(request: dict[str, Any], number: Callable[[Any], int]) -> dict[st
 def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, Any]:
     opened = open_envelope(request)
     headers, body = opened.headers, opened.body
-    if opened.fragment and (model or betas is not None):
+    if opened.fragment and (model or betas is not None or headers is not None):
         # With a model or headers it is a whole request, and would be faulted for what a list cannot have.
         body = {"model": facts.DEFAULT_MODEL, "max_tokens": 1024, **body}
     if model:

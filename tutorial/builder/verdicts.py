@@ -75,15 +75,18 @@ def marks() -> dict[str, Mark]:
     }
 
 
-def summarize(report: RequestReport) -> Summary:
-    """Word a report in the active language."""
-    verdicts = [
+def verdicts_of(report: RequestReport) -> list[Verdict]:
+    return [
         Verdict("request", _("Request"), report.verdict, _request_mark(report)),
         Verdict("cache", _("Cache"), report.cache_state, _cache_mark(report)),
         Verdict("thinking", _("Thinking"), report.thinking_state, _thinking_mark(report)),
     ]
+
+
+def summarize(report: RequestReport) -> Summary:
+    """Word a report in the active language."""
     notes = [_note(finding, get_language() or settings.LANGUAGE_CODE) for finding in report.findings[:MOST_FINDINGS]]
-    return Summary(verdicts, notes, len(report.findings) - len(notes))
+    return Summary(verdicts_of(report), notes, len(report.findings) - len(notes))
 
 
 def overall(report: RequestReport) -> Mark:

@@ -19,7 +19,7 @@ from tutorial.builder.editing.form import RowForm, new_messages, row_form
 from tutorial.builder.editing.settings import model_controls
 from tutorial.builder.strip import Strip, draw
 from tutorial.builder.verdicts import Mark, Summary, overall, summarize
-from tutorial.rules import Report, check
+from tutorial.rules import Report, RequestReport, check
 from tutorial.rules.envelope import open_envelope
 from tutorial.site.errors import error_response
 
@@ -28,7 +28,9 @@ from tutorial.site.errors import error_response
 class Viewpoint:
     """What the browser is looking at."""
 
-    request: str = ""  # a position in the conversation; by default the first rejected request, or else the last
+    request: str = (
+        ""  # a position in the conversation; by default the first with the worst kind of fault, or else the last
+    )
     open: str = ""  # the path of the row whose form is wanted
     focus: str = ""  # the path around which a long conversation is unfolded
     tab: str = "blocks"
@@ -39,6 +41,7 @@ class Workbench:
     draft: Draft
     viewpoint: Viewpoint = field(default_factory=Viewpoint)
     sent: Sequence[Any] = ()  # requests that came before the draft's: shown and checked, but not editable
+    shows_usage: bool = True  # whether the result lists the request's tokens
 
     @cached_property
     def report(self) -> Report:
@@ -55,7 +58,8 @@ class Workbench:
         if asked.isdecimal() and len(asked) < 9:
             return min(int(asked), len(results) - 1)
         editable = range(len(self.sent), len(results))
-        return next((place for place in editable if overall(results[place]).tone == "fail"), len(results) - 1)
+        worst = max(editable, key=lambda place: _gravity(results[place]))
+        return worst if _gravity(results[worst]) else len(results) - 1
 
     @property
     def is_editable(self) -> bool:
@@ -113,6 +117,13 @@ class Workbench:
 
     def _request(self, place: int) -> Any:
         return self.sent[place] if place < len(self.sent) else self.draft.requests[place - len(self.sent)]
+
+
+def _gravity(result: RequestReport) -> int:
+    """A failure comes before a loss, and a loss before a doubt."""
+    if overall(result).tone == "fail":
+        return 3
+    return 2 if any(each.outcome.endswith("-lost") for each in result.findings) else int(result.verdict == "uncertain")
 
 
 def takes_workbench(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

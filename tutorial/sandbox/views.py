@@ -1,18 +1,129 @@
-from django.http import HttpRequest, HttpResponse
+"""The sandbox's page, and the questions it asks about a draft. None of them touches the database."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench, takes_workbench
+from tutorial.formats.errors import MEGABYTE
+from tutorial.formats.terminal import fails
+from tutorial.practice.panel import Panel
 from tutorial.rules import facts
+from tutorial.rules.secrets import MASK
+from tutorial.sandbox import exports, usage
 from tutorial.sandbox.presets import presets
+from tutorial.sandbox.repairing import offers
+from tutorial.sandbox.sending import next_request
+from tutorial.sandbox.sharing import LONGEST_LINK, Redaction
+from tutorial.sandbox.timeline import entries
+from tutorial.site.errors import error_response
+from tutorial.site.links import others_can_reach, shared_url
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    context = {"bench": Workbench(presets()[0].draft), "presets": presets(), "checked": facts.checked()}
-    return render(request, "sandbox/home.html", context)
+    bench = Workbench(presets()[0].draft, shows_usage=False)
+    context = {
+        "bench": bench,
+        "presets": presets(),
+        "checked": facts.checked(),
+        "formats": exports.FORMATS,
+        "practice": Panel(),
+        "limit": settings.PASTE_LIMIT,
+        "megabytes": settings.PASTE_LIMIT // MEGABYTE,
+    }
+    return render(request, "sandbox/home.html", context | _timeline(bench))
 
 
 @takes_workbench
 def check_draft(request: HttpRequest, bench: Workbench) -> HttpResponse:
-    return bench.reply(request)
+    bench.shows_usage = False
+    return bench.reply(request, "sandbox/reply.html", _timeline(bench))
+
+
+@takes_workbench
+def send(request: HttpRequest, bench: Workbench) -> HttpResponse:
+    if bench.report.requests[-1].verdict == "rejected":
+        remedy = _("The API answers it with a 400, so there is no reply to append. Mend it first.")
+        return error_response(request, 409, _("The last request is rejected"), remedy)
+    return _answer(request=next_request(bench.draft, think="think" in request.POST, call="call" in request.POST))
+
+
+@takes_workbench
+def repair(request: HttpRequest, bench: Workbench) -> HttpResponse:
+    """Asked apart from the check, so that proving a repair never delays a verdict."""
+    draft = _up_to_selected(bench)
+    found = offers(draft)
+    context = {"offers": found, "later": len(bench.draft.requests) - len(draft.requests)}
+    return _answer(html=render_to_string("sandbox/repairs.html", context), requests=found.requests)
+
+
+@takes_workbench
+def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
+    name = request.POST.get("format", "")
+    chosen, draft = exports.FORMATS.get(name, exports.FORMATS["pytest"]), _up_to_selected(bench)
+    results = bench.report.requests[: len(draft.requests)]
+    # Until the person chooses, the test is the strictest that passes: it then guards the cache too.
+    asked = request.POST.get("strict")
+    strict = asked == "true" if asked else not any(fails(result, strict=True) for result in results)
+    try:
+        text = chosen.write(draft, strict)
+    except exports.TooLargeError:
+        remedy = _("Choose an earlier request, or give your log file’s Path to “assert_conversation”.")
+        return error_response(request, 413, _("This is too large to export"), remedy)
+    context = {
+        "format": chosen,
+        "number": len(draft.requests),
+        "strict": strict,
+        "failing": next((at for at, result in enumerate(results, 1) if fails(result, strict=strict)), None),
+        "listing": exports.preview(text, chosen.language),
+        "is_cut": len(text) > exports.PREVIEW_LENGTH,
+    }
+    return _answer(html=render_to_string("sandbox/export.html", context), text=text, name=chosen.file_name)
+
+
+@takes_workbench
+def share(request: HttpRequest, bench: Workbench) -> HttpResponse:
+    redaction = Redaction(bench.draft)
+    link, contents, log = shared_url(request, redaction.draft.sandbox_url()), redaction.contents(), ""
+    with suppress(exports.TooLargeError):
+        log = exports.as_log(redaction.draft.requests)
+    context = {
+        "link": link if len(link) <= LONGEST_LINK else "",
+        "has_file": bool(log),
+        "places": redaction.places,
+        "mask": MASK,
+        "contents": contents[: exports.PREVIEW_LENGTH],
+        "is_cut": len(contents) > exports.PREVIEW_LENGTH,
+        "platform": facts.platforms()[bench.draft.platform].name,
+        "is_local": not others_can_reach(),
+    }
+    return _answer(html=render_to_string("sandbox/share.html", context), text=log, name="conversation.jsonl")
+
+
+def _timeline(bench: Workbench) -> dict[str, Any]:
+    results = bench.report.requests
+    return {
+        "entries": list(entries(bench)),
+        "chart": usage.chart(results),
+        "figures": (usage.figures([results[bench.selected]]), usage.figures(usage.answered(results))),
+    }
+
+
+def _up_to_selected(bench: Workbench) -> Draft:
+    return replace(bench.draft, requests=bench.draft.requests[: bench.selected + 1])
+
+
+def _answer(**fields: Any) -> HttpResponse:
+    response = JsonResponse(fields)
+    add_never_cache_headers(response)
+    return response

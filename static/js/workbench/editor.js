@@ -3,7 +3,7 @@
 import { announce } from "../site.js";
 import { highlight } from "../strip.js";
 import { asList, parse, place, valueAt } from "./draft.js";
-import { current, drawn, edit, refresh, root, session } from "./session.js";
+import { current, drawn, edit, refresh, root, session, store } from "./session.js";
 
 const TYPED = "textarea[data-edit], input[data-edit]:not([type=checkbox])";
 const SKIP = "hx-morph-skip"; // htmx leaves such a field as the user has it
@@ -28,7 +28,7 @@ function read(field, at) {
   return parse(field.value);
 }
 
-function selectRequest(request) {
+export function selectRequest(request) {
   Object.assign(session.view, { request, open: null, focus: "" });
   refresh();
 }
@@ -44,7 +44,8 @@ function input({ target: field }) {
     value = read(field, at);
   } catch {
     field.classList.add("is-unfinished");
-    return;
+    session.halfTyped = { ...session.halfTyped, [at]: field.value };
+    return store();
   }
   field.classList.remove("is-unfinished");
   edit({ type: "set", at: value === undefined && field.dataset.unset ? current(field.dataset.unset) : at, value }, { typing });
@@ -161,9 +162,11 @@ function noteFocus() {
 function settle() {
   // A morph renews attributes, which a control ignores once it has been touched.
   for (const field of body.querySelectorAll(`select, [data-edit]:not([${SKIP}])`)) {
+    const text = session.halfTyped[field.dataset.at];
+    field.classList.toggle("is-unfinished", text !== undefined);
     if (field.options) field.selectedIndex = [...field.options].findIndex((option) => option.defaultSelected);
     else if (field.type === "checkbox") field.checked = field.defaultChecked;
-    else if (field.value !== field.defaultValue) field.value = field.defaultValue;
+    else if (field.value !== (text ?? field.defaultValue)) field.value = text ?? field.defaultValue;
   }
   afterDrawing?.();
   afterDrawing = null;
@@ -175,7 +178,7 @@ function settle() {
 body.addEventListener("input", input);
 body.addEventListener("click", click);
 body.addEventListener("keydown", arrowKeys);
-body.addEventListener("focusout", ({ target }) => target.matches(".is-unfinished") || target.removeAttribute(SKIP));
+body.addEventListener("focusout", ({ target }) => target.removeAttribute(SKIP));
 root.addEventListener("htmx:before:swap", noteFocus);
 root.addEventListener("bench:changed", changed);
 root.addEventListener("bench:drawn", settle);

@@ -28,7 +28,7 @@ const extensions = [
   cm.json(), cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look,
   cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap]),
   cm.EditorView.contentAttributes.of({ "aria-label": panel.dataset.label, tabindex: "0" }),
-  cm.EditorView.updateListener.of((update) => update.docChanged && typed(update.state)),
+  cm.EditorView.updateListener.of((update) => update.docChanged && typed(update)),
 ];
 
 function faultyLine(state, error) {
@@ -55,10 +55,21 @@ function read(state) {
   return { headers: Object.fromEntries(headers.filter(([name]) => /^anthropic-(beta|version)$/.test(name))), body: value.body };
 }
 
-function typed(state) {
+/** Whether the page has taken over a paste that replaced most of the text and is no plain request: code, say, or a log. */
+function isHandedOver({ state, changes, transactions }, request) {
+  let inserted = 0;
+  changes.iterChangedRanges((from, to, start, end) => (inserted += end - start));
+  if (!transactions.some((each) => each.isUserEvent("input.paste")) || inserted < state.doc.length / 2) return false;
+  if (request.body?.messages?.every?.((message) => message?.role)) return false;
+  const detail = { text: state.doc.toString(), base: shown.base };
+  return !root.dispatchEvent(new CustomEvent("bench:pasted", { detail, cancelable: true }));
+}
+
+function typed(update) {
+  const { state } = update;
   const request = read(state);
   note.textContent = typeof request === "string" ? request : "";
-  if (note.textContent) {
+  if (isHandedOver(update, request) || note.textContent) {
     session.unfinished = shown.unfinished = { base: shown.base, text: state.doc.toString() };
     store();
   } else {

@@ -13,7 +13,7 @@ function press(attribute, name) {
   for (const button of root.querySelectorAll(`[${attribute}]`)) button.ariaPressed = button.getAttribute(attribute) === name;
 }
 
-function showPane(name) {
+export function showPane(name) {
   root.dataset.pane = name;
   press("data-to-pane", name);
 }

@@ -17,6 +17,7 @@ const notice = document.getElementById("bench-notice");
 export const session = {
   draft: unpack(root.dataset.start),
   unfinished: null, // {base, text}: what the JSON tab holds while it does not parse
+  halfTyped: {}, // the same for fields, by path
   view: { request: drawn().dataset.request, open: null, focus: drawn().dataset.focus, tab: "blocks" },
 };
 const stacks = { undo: [], redo: [] };
@@ -42,7 +43,7 @@ export const current = (path) => undrawn.reduce(follow, path);
 
 export function store() {
   stored = pack(session.draft);
-  save(root.dataset.key, { draft: stored, replaced, start, unfinished: session.unfinished }).catch(() => {
+  save(root.dataset.key, { ...state(), draft: stored, replaced, start }).catch(() => {
     isUnsaved = true;
     warn(root.dataset.unsaved);
   });
@@ -63,10 +64,10 @@ export function refresh({ typing = false } = {}) {
   timer = setTimeout(send, typing ? Math.min(Math.max(PAUSE, roundTrip), LONGEST_PAUSE) : 0);
 }
 
-const state = () => ({ draft: session.draft, unfinished: session.unfinished });
+const state = () => ({ draft: session.draft, unfinished: session.unfinished, halfTyped: session.halfTyped });
 
-function commit({ draft, unfinished = null }, change, typing) {
-  Object.assign(session, { draft, unfinished });
+function commit({ draft, unfinished = null, halfTyped = {} }, change, typing) {
+  Object.assign(session, { draft, unfinished, halfTyped });
   if (change !== REPLACE) session.view.open = follow(session.view.open, change);
   if (change.type !== "set") undrawn.push(change);
   for (const [name, stack] of Object.entries(stacks)) root.querySelector(`[data-history=${name}]`).ariaDisabled = !stack.length;
@@ -83,14 +84,21 @@ function remember(typing) {
 
 export function edit(change, { typing = false } = {}) {
   remember(typing && change.at);
-  commit({ draft: apply(session.draft, change) }, change, typing);
+  const isOverwritten = (path) => /set|remove/.test(change.type) && `${path}.`.startsWith(`${change.at}.`);
+  const kept = Object.entries(session.halfTyped).map(([path, text]) => [!isOverwritten(path) && follow(path, change), text]);
+  commit({ draft: apply(session.draft, change), halfTyped: Object.fromEntries(kept.filter(([path]) => path)) }, change, typing);
   store();
 }
 
-function show(draft) {
+function show(draft, request = "") {
   remember(null);
-  Object.assign(session.view, { request: "", focus: "", open: null });
+  Object.assign(session.view, { request, focus: "", open: null });
   commit({ draft }, REPLACE);
+}
+
+export function revise(requests, selected) {
+  show({ ...session.draft, requests }, selected);
+  store();
 }
 
 /** Swap the whole draft for a packed one, or reset it. Undo brings the old one back, even after a reload. */
@@ -122,7 +130,7 @@ export async function resume() {
   ({ draft: stored, replaced, start } = record);
   if (isOpening && replaced) session.draft = unpack(replaced);
   if (stored !== pack(session.draft)) show(unpack(stored));
-  session.unfinished = record.unfinished;
+  Object.assign(session, { unfinished: record.unfinished, halfTyped: record.halfTyped });
 }
 
 source.addEventListener("htmx:after:request", (event) => {

@@ -1,0 +1,134 @@
+// Bringing your own: text pasted into the box, onto the page or over the JSON tab, and files dropped or chosen.
+
+import { isTyping } from "../site.js";
+import { pack, unpack } from "../workbench/draft.js";
+import { showPane } from "../workbench/main.js";
+import { replace, revise, root, session } from "../workbench/session.js";
+import { Refusal, latest, noticeOf, post } from "./server.js";
+import { showFaultNext } from "./timeline.js";
+
+const LONGEST_SHOWN = 200_000; // characters; a text box with more would stall the page
+const FORM_OVERHEAD = 400; // bytes for each part
+const form = document.getElementById("paste");
+const box = document.getElementById("paste-text");
+const chooser = document.getElementById("paste-files");
+const answer = document.getElementById("paste-answer");
+const reply = document.getElementById("paste-reply");
+let pasted = null; // the requests of the last paste, and of the one before it
+
+/** Say how the paste is going in a line, or answer it at length. With neither, clear both. */
+function say({ line = "", notice = "" } = {}) {
+  document.getElementById("paste-status").replaceChildren(line);
+  answer.hidden = !notice;
+  reply.replaceChildren(notice);
+}
+
+const read = latest(async (name, parts) => {
+  const size = parts.reduce((sum, part) => sum + part.size + FORM_OVERHEAD, FORM_OVERHEAD);
+  if (size > form.dataset.limit) throw new Refusal({ words: form.dataset.tooLarge });
+  // A folder passes for a file until it is read, and would then look like a lost connection.
+  await Promise.all(parts.map((part) => part.slice(0, 1).text())).catch(() => Promise.reject(new Refusal({ words: form.dataset.noFile })));
+  return unpack(await post(form.action, parts.map((part) => [name, part]))).requests;
+});
+
+function load(requests, earlier) {
+  replace(pack({ platform: session.draft.platform, requests }));
+  showPane("build");
+  showFaultNext();
+  pasted = { requests, earlier };
+  const done = document.getElementById("paste-done").content.cloneNode(true);
+  const holds = { many: requests.length > 1, one: requests.length === 1 && !earlier, joinable: earlier };
+  const platform = document.getElementById("bench-platform")?.selectedOptions[0].text ?? session.draft.platform;
+  for (const part of done.querySelectorAll("[data-when]")) {
+    if (!holds[part.dataset.when]) part.remove();
+    else if (!part.children.length) part.textContent = part.textContent.replace("{count}", requests.length).replace("{platform}", platform);
+  }
+  say({ line: done });
+}
+
+async function bring(name, parts, text = "") {
+  say({ line: form.dataset.reading });
+  try {
+    const requests = await read(name, parts);
+    if (text && box.value === text) box.value = "";
+    load(requests, pasted?.requests);
+  } catch (fault) {
+    say({ notice: noticeOf(fault) });
+    if (!box.value && text.length <= LONGEST_SHOWN) box.value = text;
+  }
+}
+
+const bringText = (text) => bring("text", [new Blob([text])], text);
+const byName = new Intl.Collator("en", { numeric: true });
+const bringFiles = (files) => bring("file", [...files].sort((one, other) => byName.compare(one.name, other.name)));
+
+document.addEventListener("paste", (event) => {
+  const replacesBox = event.target === box && box.selectionEnd - box.selectionStart === box.value.length;
+  if (!replacesBox && (isTyping(event) || event.target.closest?.("#bench-json") || document.querySelector("dialog[open]"))) return;
+  const { files } = event.clipboardData;
+  const text = event.clipboardData.getData("text/plain");
+  if (!files.length && !text.trim()) return;
+  event.preventDefault();
+  if (replacesBox) box.value = "";
+  if (files.length) bringFiles(files);
+  else bringText(text);
+});
+
+// The JSON tab hands over a paste that is no plain request. One request takes the place of the one being edited.
+root.addEventListener("bench:pasted", async (event) => {
+  event.preventDefault();
+  const { text, base } = event.detail;
+  try {
+    const requests = await read("text", [new Blob([text])]);
+    if (session.unfinished?.text !== text) return;
+    if (requests.length > 1) return load(requests);
+    const place = Number(base.split(".")[1]);
+    revise(session.draft.requests.with(place, requests[0]), place);
+  } catch (fault) {
+    say({ notice: noticeOf(fault) });
+  }
+});
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  box.focus();
+  bringText(box.value);
+});
+box.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
+document.getElementById("paste-choose").addEventListener("click", () => chooser.click());
+chooser.addEventListener("change", () => {
+  if (chooser.files.length) bringFiles(chooser.files);
+  chooser.value = "";
+});
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation(); // the JSON editor would insert the file's text
+    document.body.classList.toggle("is-dropping", type === "dragover");
+    if (type === "drop") bringFiles(event.dataTransfer.files);
+  }, { capture: true });
+}
+
+document.addEventListener("click", ({ target }) => {
+  const { join } = target.closest("[data-join]")?.dataset ?? {};
+  if (join) load(join === "before" ? [...pasted.requests, ...pasted.earlier] : [...pasted.earlier, ...pasted.requests]);
+  else if (target.closest("#paste-dismiss")) say();
+  else return;
+  box.focus();
+});
+
+// What was said about a paste, and the offer to join it to another, hold only until the draft moves on.
+root.addEventListener("bench:changed", () => {
+  pasted = null;
+  document.getElementById("paste-status").replaceChildren();
+});
+
+// A reproduction answers the error in the box, which is then free for the request behind it.
+document.addEventListener("click", ({ target }) => {
+  const loader = target.closest("[data-load]");
+  if (!loader) return;
+  if (answer.contains(loader)) box.value = "";
+  else say();
+});

@@ -1,0 +1,77 @@
+// The timeline: choosing, adding and deleting requests, Send, and drawing the eye to what broke.
+
+import { announce } from "../site.js";
+import { selectRequest } from "../workbench/editor.js";
+import { drawn, revise, root, session } from "../workbench/session.js";
+import { ask, noticeOf } from "./server.js";
+
+const STEP = 45; // ms from one row to the next as invalidation travels
+const timeline = document.getElementById("timeline");
+const sender = document.getElementById("send");
+let wanted = null; // a selector for the row to bring into view once the page is drawn
+let lastChanged = null;
+let isSending = false;
+
+export function showFaultNext() {
+  wanted = '.strip-row[data-changed], .strip-row[data-outcome]:not([data-outcome="advice"])';
+}
+
+function select(place) {
+  selectRequest(String(place));
+  showFaultNext();
+}
+
+timeline.addEventListener("click", ({ target, clientX, detail: clicks }) => {
+  const { requests } = session.draft;
+  const place = Number(drawn().dataset.request);
+  const control = target.closest("button, #chart");
+  if (!control) return;
+  if (control.dataset.select) return select(control.dataset.select);
+  if (control.id === "chart") {
+    const { left, width } = control.getBoundingClientRect();
+    return select(Math.max(Math.floor(((clientX - left) / width) * control.dataset.slots), 0));
+  }
+  // Until the page has caught up, its selection may be a request that has moved or gone.
+  if (clicks > 1 || root.matches(".is-checking")) return;
+  if (control.id === "duplicate-request") revise(requests.toSpliced(place, 0, requests[place]), place + 1);
+  else if (requests.length > 1) {
+    revise(requests.toSpliced(place, 1), Math.max(place - 1, 0));
+    announce(root.dataset.deleted);
+  }
+});
+
+sender.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (isSending || (event.submitter?.ariaDisabled === "true" && !root.matches(".is-checking"))) return;
+  isSending = true;
+  const asked = session.draft;
+  try {
+    const { request } = await ask(sender.action, new FormData(sender));
+    if (session.draft !== asked) return;
+    revise([...asked.requests, request], asked.requests.length);
+    wanted = ".strip-row:last-child";
+    announce(sender.dataset.sent);
+  } catch (fault) {
+    document.getElementById("page-alert").replaceChildren(noticeOf(fault));
+  } finally {
+    isSending = false;
+  }
+});
+
+/** From the first change downwards, each row's rail goes from solid to what it now is. */
+function invalidate(changed) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  for (let row = changed, delay = 0; row; row = row.nextElementSibling, delay += STEP) {
+    row.animate({ backgroundColor: "color-mix(in srgb, var(--warn) 16%, var(--panel))", offset: 0.3 }, { delay, duration: 400 });
+    if (row.dataset.cache) row.animate({ backgroundColor: "var(--action)", offset: 0 }, { delay, duration: 200, fill: "backwards", pseudoElement: "::before" });
+  }
+}
+
+root.addEventListener("bench:drawn", () => {
+  const changed = drawn().querySelector(".strip-row[data-changed]");
+  const name = changed && `${drawn().dataset.request} ${changed.dataset.path}`;
+  if (changed && name !== lastChanged) invalidate(changed);
+  lastChanged = name;
+  if (wanted) drawn().querySelector(wanted)?.scrollIntoView({ block: "nearest" });
+  wanted = null;
+});

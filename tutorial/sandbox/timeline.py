@@ -1,0 +1,81 @@
+"""The requests of a conversation, each with its verdicts and with what changed since the one before."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from tutorial.builder.blocks import NAME_LENGTH
+from tutorial.builder.rows import message_index
+from tutorial.builder.text import excerpt
+from tutorial.builder.verdicts import Verdict, overall, verdicts_of
+from tutorial.builder.workbench import Workbench
+from tutorial.rules.envelope import BETA_HEADER, open_envelope
+from tutorial.rules.values import as_list
+
+FOLD_ABOVE = 8  # requests
+NEIGHBOURS = 1  # listed on each side of the selected request
+MOST_ONSETS = 3
+MOST_NAMES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    place: int
+    verdicts: list[Verdict]
+    changed: list[str]  # the paths at which it departs from the request before
+    growth: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fold:
+    start: int
+    stop: int
+    faults: int
+
+
+def entries(bench: Workbench) -> Iterator[Entry | Fold]:
+    """A long conversation lists its ends, the selected request and those at which a run of faults begins."""
+    faulty = [overall(result).tone != "ok" for result in bench.report.requests]
+    count = len(faulty)
+    listed = set(range(count))
+    if count > FOLD_ABOVE:
+        onsets = (place for place in range(1, count) if faulty[place] and not faulty[place - 1])
+        around = range(bench.selected - NEIGHBOURS, bench.selected + NEIGHBOURS + 1)
+        listed &= {0, count - 1, *around, *islice(onsets, MOST_ONSETS)}
+    start = 0
+    for place in sorted(listed):
+        if place - start == 1:
+            yield _entry(bench, start)
+        elif place > start:
+            yield Fold(start, place, sum(faulty[start:place]))
+        yield _entry(bench, place)
+        start = place + 1
+
+
+def _entry(bench: Workbench, place: int) -> Entry:
+    result, now = bench.report.requests[place], parts_of(bench.draft.requests[place])
+    messages = as_list(now.pop("messages", None))
+    if place == 0:
+        size = ngettext("%(n)d message", "%(n)d messages", len(messages)) % {"n": len(messages)}
+        return Entry(place, verdicts_of(result), [], size)
+    before = parts_of(bench.draft.requests[place - 1])
+    earlier = as_list(before.pop("messages", None))
+    changed = [excerpt(name, NAME_LENGTH) for name in before | now if before.get(name) != now.get(name)]
+    # The report knows an edit from a breakpoint that has moved on, but it also blames messages.0 for a new setting.
+    edited = message_index(result.cache.first_change)
+    if edited is not None and earlier[edited : edited + 1] != messages[edited : edited + 1]:
+        changed.insert(0, f"messages.{edited}")
+    added = len(messages) - len(earlier)
+    growth = ngettext("%(n)+d message", "%(n)+d messages", abs(added)) % {"n": added} if added else ""
+    return Entry(place, verdicts_of(result), changed[:MOST_NAMES], growth or ("" if changed else _("the same again")))
+
+
+def parts_of(request: Any) -> dict[str, Any]:
+    """A request's fields, with its beta header as one more."""
+    opened = open_envelope(request)
+    betas = (opened.headers or {}).get(BETA_HEADER)
+    return opened.body | {"betas": betas} if betas else opened.body

@@ -1,0 +1,80 @@
+"""Estimated tokens and cost: the figures for one request and for all, and the chart's geometry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.formats import number_format
+
+from tutorial.builder.verdicts import overall
+from tutorial.rules import CacheReport, RequestReport
+
+SERIES = ("read", "written", "uncached")  # from the bottom of a column up
+SLOT = 10  # the width that a request takes in the chart's own units
+HEIGHT = 100
+FEWEST_SLOTS = 4
+NO_FIGURE = "—"
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    tokens: dict[str, str]
+    cost: str
+    append_cost: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    slots: int
+    top: str  # the tokens that a column of full height stands for
+    columns: dict[tuple[str, bool], str]  # an SVG path for each series, and another for its rejected requests
+    faults: dict[str, str]  # an SVG path for each tone, which underlines its requests
+
+
+def figures(results: Sequence[RequestReport]) -> Figures:
+    caches = [result.cache for result in results]
+    totals = [sum(column) for column in zip((0, 0, 0), *map(_tokens, caches), strict=True)]
+    appended = [cache.cost if cache.append_cost is None else cache.append_cost for cache in caches]
+    tokens = dict(zip(SERIES, map(_count, totals), strict=True))
+    return Figures(tokens, _dollars([cache.cost for cache in caches]), _dollars(appended))
+
+
+def answered(results: Sequence[RequestReport]) -> list[RequestReport]:
+    """A rejected request is not billed."""
+    return [result for result in results if result.verdict != "rejected"]
+
+
+def chart(results: Sequence[RequestReport]) -> Chart:
+    top = max(1, *(result.cache.total_tokens for result in results))
+    columns: dict[tuple[str, bool], list[str]] = {}
+    faults: dict[str, list[str]] = {}
+    for place, result in enumerate(results):
+        left, floor = place * SLOT + 1, float(HEIGHT)
+        for series, tokens in zip(SERIES, _tokens(result.cache), strict=True):
+            if height := tokens * HEIGHT / top:
+                shape = f"M{left} {floor:.1f}v-{height:.1f}h{SLOT - 2}v{height:.1f}z"
+                columns.setdefault((series, result.verdict == "rejected"), []).append(shape)
+                floor -= height
+        if (tone := overall(result).tone) != "ok":
+            faults.setdefault(tone, []).append(f"M{left} {HEIGHT + 3}h{SLOT - 2}v4h-{SLOT - 2}z")
+    return Chart(
+        max(len(results), FEWEST_SLOTS),
+        _count(top),
+        {key: "".join(shapes) for key, shapes in columns.items()},
+        {tone: "".join(shapes) for tone, shapes in faults.items()},
+    )
+
+
+def _tokens(cache: CacheReport) -> tuple[int, int, int]:
+    return cache.read_tokens, cache.written_tokens, cache.uncached_tokens
+
+
+def _count(tokens: int) -> str:
+    return number_format(tokens, force_grouping=True)
+
+
+def _dollars(costs: Sequence[float | None]) -> str:
+    """A sum that lacks a price would mislead, so it is not given."""
+    if None in costs:
+        return NO_FIGURE
+    total = sum(cost or 0 for cost in costs)
+    return "$" + number_format(f"{total:.{2 if total >= 1 else 4}f}", force_grouping=True)
