@@ -1,0 +1,136 @@
+"""The steps of a plan, and the plans that come ready-made. A step names its content by id."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from tutorial.course import Exercise, Lesson, Question, Walkthrough
+from tutorial.course.loading import BUILT_IN
+from tutorial.course.text import in_language
+from tutorial.learning.content import current_course
+
+Content = Question | Exercise | Walkthrough
+Words = Mapping[str, str]  # by language
+
+CONTENT_TYPES: dict[str, type[Content]] = {"walkthrough": Walkthrough, "question": Question, "repair": Exercise}
+USUAL_MINUTES = {"talk": 3, "walkthrough": 5, "question": 4, "repair": 8}
+ICONS = {
+    "lobby": "users",
+    "talk": "megaphone",
+    "walkthrough": "footprints",
+    "question": "circle-question-mark",
+    "repair": "wrench",
+    "end": "flag",
+}
+
+
+def localised(words: Words) -> str:
+    return in_language(words, get_language()) if words else ""
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: str  # a key of ICONS
+    item: str = ""
+    minutes: int = 0
+    # A question is put "once", "twice" around a discussion, or "before" the teaching; a room then adds its "after".
+    votes: str = "twice"
+    title: Words = field(default_factory=dict)  # of a talk
+    text: Words = field(default_factory=dict)  # of a talk: one point a line
+    notes: Words = field(default_factory=dict)
+
+    @property
+    def content(self) -> Content | None:
+        """None for a talk, and for content that has left the course."""
+        course = current_course()
+        found: object = course.items.get(self.item)
+        if self.kind == "walkthrough" and (lesson := course.lesson(self.item.partition(".")[0])):
+            found = next((walkthrough for walkthrough in lesson.walkthroughs if walkthrough.id == self.item), None)
+        expected = CONTENT_TYPES.get(self.kind)
+        return found if expected and isinstance(found, expected) else None
+
+    @property
+    def is_missing(self) -> bool:
+        return self.kind in CONTENT_TYPES and self.content is None
+
+    @property
+    def is_asked_again(self) -> bool:
+        return self.kind == "question" and self.votes == "before"
+
+    @property
+    def icon(self) -> str:
+        return ICONS[self.kind]
+
+    @property
+    def label(self) -> str:
+        if self.kind == "question":
+            return {"before": _("Opening question"), "after": _("Closing question")}.get(self.votes, _("Question"))
+        return {"talk": _("Slide"), "walkthrough": _("Walkthrough"), "repair": _("Repair round")}.get(self.kind, "")
+
+    @property
+    def heading(self) -> str:
+        if content := self.content:
+            return (content.ask if isinstance(content, Question) else content.title).plain(get_language())
+        if self.kind == "talk":
+            return localised(self.title) or _("Untitled slide")
+        return {"lobby": _("People join"), "end": _("Before and after")}.get(self.kind, self.item)
+
+    def said(self, part: str) -> str:
+        """The "title", "text" or "notes" in the active language."""
+        return localised(getattr(self, part))
+
+    def in_one_language(self) -> "Step":
+        """As the editor shows it."""
+        title, text, notes = ({get_language(): self.said(part)} for part in ("title", "text", "notes"))
+        return replace(self, title=title, text=text, notes=notes)
+
+
+@dataclass(frozen=True)
+class ReadyMade:
+    slug: str
+    title: Words
+    summary: Words
+    steps: tuple[Step, ...]
+
+
+def read_steps(stored: Iterable[Mapping[str, Any]]) -> list[Step]:
+    return [Step(**step) for step in stored]
+
+
+def stored_steps(steps: Iterable[Step]) -> list[dict[str, Any]]:
+    return [asdict(step) for step in steps]
+
+
+def running_order(steps: Iterable[Step]) -> list[Step]:
+    """What a room goes through: the plan between a lobby and an ending, with its opening questions asked again."""
+    steps = list(steps)
+    again = [replace(step, votes="after") for step in steps if step.is_asked_again]
+    return [Step("lobby"), *steps, *again, Step("end")]
+
+
+def total_minutes(steps: Iterable[Step]) -> int:
+    return sum(step.minutes for step in running_order(steps))
+
+
+def steps_on_offer(lesson: Lesson) -> list[Step]:
+    """What a host can add from a lesson. The assessment's items stay unseen."""
+    offers: dict[str, Iterable[Content]] = {
+        "walkthrough": lesson.walkthroughs,
+        "question": lesson.questions,
+        "repair": lesson.exercises,
+    }
+    return [Step(kind, content.id, USUAL_MINUTES[kind]) for kind, contents in offers.items() for content in contents]
+
+
+@cache
+def ready_made() -> dict[str, ReadyMade]:
+    plans = []
+    for file in (BUILT_IN / "plans").glob("*.toml"):
+        tables = tomllib.loads(file.read_text(encoding="utf-8"))
+        plans.append(ReadyMade(file.stem, tables["title"], tables["summary"], tuple(read_steps(tables["step"]))))
+    return {plan.slug: plan for plan in sorted(plans, key=lambda plan: total_minutes(plan.steps))}

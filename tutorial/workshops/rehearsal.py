@@ -1,0 +1,51 @@
+"""Simulated participants. They exist only in a rehearsal, and their answers are drawn at random."""
+
+import random
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from tutorial.course import Exercise, Question, grade
+from tutorial.learning.attempts import Answer
+from tutorial.learning.questions import read_answer
+from tutorial.people.models import Learner
+from tutorial.workshops import repairs, votes
+from tutorial.workshops.models import Room
+from tutorial.workshops.moments import Moment
+from tutorial.workshops.seats import take_seat
+
+PEOPLE = 24
+KNOWS_THE_ANSWER = {1: 0.3, 2: 0.7}  # by round; the others guess
+
+
+def fill(room: Room) -> None:
+    for number in range(1, PEOPLE + 1):
+        take_seat(room, Learner.objects.create(), _("Simulated %(number)02d") % {"number": number}, is_simulated=True)
+
+
+def take_part(moment: Moment) -> None:
+    """Answer whatever has just been put to the room."""
+    room, content = moment.room, moment.content
+    chance = random.Random(f"{room.key} {moment.place}")
+    seats = room.seats.filter(is_simulated=True).select_related("learner").order_by("pk")
+    if isinstance(content, Question) and moment.round:
+        for seat in seats:
+            knows = chance.random() < KNOWS_THE_ANSWER[moment.round]
+            if answer := _answer(content, room.seed, knows, chance):
+                votes.cast(room, seat.learner, answer, moment.round)
+    elif isinstance(content, Exercise) and not moment.is_revealed:
+        scenarios = [content.solution, content.starter, *(wrong.scenario for wrong in content.wrong_repairs)]
+        drafts = [grade(content, scenario.request) for scenario in [content.solution, *scenarios]]
+        for seat in seats:
+            repairs.keep(room, seat, content, chance.choice(drafts))
+
+
+def _answer(question: Question, seed: int, knows: bool, chance: random.Random) -> Answer | None:
+    shown, form = question.present(seed), QueryDict(mutable=True)
+    if knows:
+        form.update(votes.form_fields(shown, question.key))
+    elif shown.kind == "order":
+        form.update(votes.form_fields(shown, chance.sample(question.key, len(question.key))))
+    else:
+        form.update({group.name: chance.choice(group.choices).token for group in shown.groups})
+    return read_answer(question, seed, form)

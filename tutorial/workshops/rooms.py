@@ -1,0 +1,83 @@
+"""Opening, changing and deleting rooms."""
+
+import secrets
+import time
+from collections.abc import Iterable
+from functools import lru_cache
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from tutorial.learning.models import Sitting
+from tutorial.people.models import Learner
+from tutorial.workshops import rehearsal
+from tutorial.workshops.models import Room
+from tutorial.workshops.moments import Moment
+from tutorial.workshops.plans import Step, running_order, stored_steps
+
+# No vowels, so no words, and no two characters that look alike from the back of a room.
+CODE_ALPHABET = "CDFGHJKMNPRTVWXY3479"
+CODE_LENGTH = 6
+LOOKS_PER_SECOND = 5
+
+
+def open_room(host: User, title: str, steps: Iterable[Step], *, key: str = "", is_rehearsal: bool = False) -> Room:
+    """Open a room in its lobby. Asking again with the same `key` gives the same room."""
+    key, order = key or secrets.token_hex(16), stored_steps(running_order(steps))
+    while not (room := Room.objects.filter(key=key).first()):
+        code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+        try:
+            with transaction.atomic():
+                sitting = Sitting.objects.create()
+                room = Room.objects.create(
+                    host=host, sitting=sitting, key=key, code=code, title=title, steps=order, is_rehearsal=is_rehearsal
+                )
+                if is_rehearsal:
+                    rehearsal.fill(room)
+        except IntegrityError:
+            if not (Room.objects.filter(key=key) | Room.objects.filter(code=code)).exists():
+                raise
+    return room
+
+
+def move(room: Room, seen: str, target: Moment) -> None:
+    """Go to `target` only if the room is still at the place that the presenter saw, so that no step is skipped."""
+    if seen != Moment(room).place:
+        return
+    started_at = (room.started_at or timezone.now()) if target.position else None
+    with transaction.atomic():
+        unmoved = Room.objects.filter(pk=room.pk, place=room.place)
+        moved = unmoved.update(place=target.place, spotlight="", started_at=started_at, version=F("version") + 1)
+        if moved and room.is_rehearsal:
+            rehearsal.take_part(target)
+    _room_during.cache_clear()
+
+
+def change(room: Room, **fields: object) -> None:
+    """Set fields, and have every screen look again."""
+    Room.objects.filter(pk=room.pk).update(**fields, version=F("version") + 1)
+    _room_during.cache_clear()
+
+
+def delete(room: Room) -> None:
+    """People keep their answers, which only lose their tie to the room. Simulated people go with it."""
+    with transaction.atomic():
+        Learner.objects.filter(pk__in=room.seats.filter(is_simulated=True).values("learner")).delete()
+        room.sitting.delete()
+    _room_during.cache_clear()
+
+
+def recent_moment(key: str, seen: int) -> Moment | None:
+    """The room as it was a fifth of a second ago at most: a thousand polls a second then cost five queries."""
+    moment = _room_during(key, int(time.monotonic() * LOOKS_PER_SECOND))
+    if moment and moment.room.version < seen:  # another process has shown this phone something newer
+        return _room_during.__wrapped__(key, 0)
+    return moment
+
+
+@lru_cache(maxsize=256)
+def _room_during(key: str, _tick: int) -> Moment | None:
+    room = Room.objects.filter(key=key).first()
+    return Moment(room) if room else None

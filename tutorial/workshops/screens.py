@@ -1,0 +1,89 @@
+"""What the console and the projector show of a room, and how they tell that it has changed."""
+
+from functools import lru_cache
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.db.models import Count, Max
+from django.http import HttpRequest
+from django.utils import timezone
+from markupsafe import Markup
+
+from tutorial.course import Exercise, Question, Walkthrough, grade
+from tutorial.course.items import digest
+from tutorial.learning import pictures
+from tutorial.learning.questions import pose
+from tutorial.site.links import others_can_reach, shared_url
+from tutorial.workshops import repairs, results, votes
+from tutorial.workshops.models import Room
+from tutorial.workshops.moments import Moment
+from tutorial.workshops.plans import read_steps
+
+
+def stamp(room: Room) -> str:
+    """Differs whenever a host's screen would. Answers and arrivals leave the version alone, to spare the phones."""
+    drafts = repairs.repairs_in(room).aggregate(Count("pk"), Max("updated_at"))
+    return digest([roster_stamp(room), room.sitting.attempts.count(), str(drafts), _minutes_gone(room)])
+
+
+def roster_stamp(room: Room) -> str:
+    return f"{room.version}-{room.seats.count()}"
+
+
+def context(request: HttpRequest, room: Room) -> dict[str, Any]:
+    moment, steps = Moment(room), read_steps(room.steps)
+    # With no language in it, the address opens in each phone's own.
+    link = shared_url(request, f"/join/{room.code}/")
+    return {
+        "room": room,
+        "moment": moment,
+        "steps": steps,
+        "people": room.seats.count(),
+        "link": link,
+        "typed_address": shared_url(request, "/join").removeprefix("https://").removeprefix("http://"),
+        "qr": _qr_code(link),
+        "reachable": others_can_reach(),
+        "port": request.get_port(),
+        "other_addresses": [] if settings.PUBLIC_URL else settings.NETWORK_NAMES[1:3],
+        "minutes_gone": _minutes_gone(room),
+        "minutes_due": sum(step.minutes for step in steps[: moment.position + 1]),
+        "minutes_in_all": sum(step.minutes for step in steps),
+        "round_name": results.round_name,
+        **_content(moment),
+    }
+
+
+def _content(moment: Moment) -> dict[str, Any]:
+    room, content = moment.room, moment.content
+    if isinstance(content, Question):
+        posed = pose(content, room.seed)
+        pieces = [(votes.letter(token), view) for token, view in posed.pieces.items()]
+        if pieces and moment.is_revealed:
+            pieces = [(votes.letter(token), posed.pieces[token]) for token in votes.tokens_in(posed.shown, content.key)]
+        acted_out = content.mark(content.key).scenario if moment.is_revealed and content.scenario else None
+        return {
+            "posed": posed,
+            "pieces": pieces,
+            "tally": votes.tally(room, content),
+            "picture": pictures.judged(acted_out, "stage-strip") if acted_out else None,
+        }
+    if isinstance(content, Walkthrough):
+        beat = content.steps[int(moment.phase) - 1]
+        return {"beat": beat, "picture": pictures.judged(beat.scenario, "stage-strip", focus=beat.focus)}
+    if isinstance(content, Exercise):
+        own = content.solution if moment.is_revealed else content.starter
+        shown = repairs.spotlit(room, content) or grade(content, own.request)
+        picture = pictures.judged(shown.scenario, "stage-strip")
+        return {"standing": repairs.standing(room, content), "grade": shown, "picture": picture}
+    return {"comparisons": results.comparisons(room, results.marks_in(room))} if moment.kind == "end" else {}
+
+
+def _minutes_gone(room: Room) -> int:
+    return int((timezone.now() - room.started_at).total_seconds() // 60) if room.started_at else 0
+
+
+@lru_cache(maxsize=64)
+def _qr_code(link: str) -> Markup:
+    """Dark on light in either theme: not every camera reads the reverse."""
+    return Markup(segno.make_qr(link, error="m").svg_inline(omitsize=True, light="#fff", svgclass="qr"))

@@ -1,0 +1,123 @@
+"""A participant's page, and what it sends."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from markupsafe import Markup
+
+from tutorial.builder.draft import Draft
+from tutorial.builder.workbench import Viewpoint, Workbench, takes_workbench
+from tutorial.course import Exercise, Grade, Item, Question, grade
+from tutorial.learning import pictures
+from tutorial.learning.content import current_course
+from tutorial.learning.fragments import CSRF_SLOT, once, with_csrf
+from tutorial.learning.questions import read_answer
+from tutorial.people.learners import own_learner, remembers_learner
+from tutorial.site.errors import error_response
+from tutorial.workshops import pulse, repairs, results, votes
+from tutorial.workshops.models import Seat
+from tutorial.workshops.moments import Moment
+
+
+def seat_required(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Call `view(request, seat=...)` for a participant. Anyone else learns nothing, not even that the room exists."""
+
+    @remembers_learner
+    @wraps(view)
+    def wrapper(request: HttpRequest, /, key: str, **kwargs: Any) -> HttpResponse:
+        own = Seat.objects.filter(room__key=key, learner=own_learner(request))
+        try:
+            seat = own.select_related("room", "learner").get()
+        except Seat.DoesNotExist:
+            if request.method != "POST":
+                return render(request, "workshops/phone/outside.html", status=404)
+            return error_response(request, 404, _("You are not in this room"), _("Join it again with its code."))
+        return view(request, seat=seat, **kwargs)
+
+    return wrapper
+
+
+@require_safe
+@seat_required
+def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
+    room, moment = seat.room, Moment(seat.room)
+    stage = pulse.stage(moment, pulse.own_answers(request, moment) or (), get_language())
+    context = {"seat": seat, "room": room, "moment": moment, "stage": Markup(stage)}
+    if moment.kind == "end":
+        return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
+    if not isinstance(moment.content, Exercise):
+        return render(request, "workshops/phone/room.html", context)
+    if moment.is_revealed:
+        picture = pictures.judged(moment.content.solution, "solution")
+        return render(request, "workshops/phone/solution.html", {**context, "picture": picture})
+    bench = with_csrf(request, _opening_bench(moment.content, room.key))
+    return render(request, "workshops/phone/repair.html", {**context, "bench": bench})
+
+
+@require_POST
+@seat_required
+def answer(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """Acknowledge a vote once it is committed. A repeat is acknowledged too, even after the vote has closed."""
+    room, form, moment = seat.room, request.POST, Moment(seat.room)
+    question = moment.content
+    is_open = (form.get("place"), form.get("version")) == (moment.place, moment.content_hash)
+    if is_open and moment.round and isinstance(question, Question):
+        given = read_answer(question, room.seed, form)
+        if given is None:
+            remedy = _("Make one choice for each part and send it again.")
+            return error_response(request, 400, _("That answer is not complete"), remedy)
+        votes.cast(room, seat.learner, given, moment.round)
+    elif not _was_counted(seat, form.get("place", "")):
+        return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
+    return HttpResponse(status=204) if "HX-Request" in request.headers else redirect("workshops:phone", room.key)
+
+
+def _was_counted(seat: Seat, place: str) -> bool:
+    try:
+        then = Moment(seat.room, place)
+    except LookupError:
+        return False
+    return seat.learner.attempts.filter(sitting=seat.sitting_id, item=then.step.item, round=then.round or 0).exists()
+
+
+@seat_required
+@takes_workbench
+def check(request: HttpRequest, posted: Workbench, seat: Seat, item: str) -> HttpResponse:
+    moment = Moment(seat.room)
+    exercise = moment.content
+    if not isinstance(exercise, Exercise) or exercise.id != item or moment.is_revealed:
+        return error_response(request, 409, _("This repair round is over"), _("Your page will move on by itself."))
+    result = grade(exercise, posted.last_request)
+    repairs.keep(seat.room, seat, exercise, result)
+    return _bench(result, posted.viewpoint).reply(request, "workshops/phone/repair_reply.html", {"grade": result})
+
+
+def _bench(result: Grade, viewpoint: Viewpoint) -> Workbench:
+    *sent, last = result.scenario.requests
+    bench = Workbench(Draft.of([last], platform=result.scenario.platform), viewpoint, sent)
+    bench.report = result.scenario.report
+    return bench
+
+
+@once
+def _opening_bench(exercise: Exercise, key: str) -> str:
+    result = grade(exercise, exercise.starter.request)
+    context = {"exercise": exercise, "grade": result, "bench": _bench(result, Viewpoint()), "key": key}
+    return render_to_string("workshops/phone/bench.html", {**context, "lang": get_language(), "csrf": CSRF_SLOT})
+
+
+def _own_results(seat: Seat) -> dict[str, object]:
+    course, marks = current_course(), results.marks_in(seat.room, seat.learner_id)
+    last_marks = {item: correct for (_learner, item, _round), correct in sorted(marks.items())}
+    missed = (course.items.get(item) for item, correct in last_marks.items() if not correct)
+    skills = dict.fromkeys(item.skill for item in missed if isinstance(item, Item))
+    pages = {skill: lesson.page_practising(skill) for skill in skills if (lesson := course.lesson(skill.lesson))}
+    return {"comparisons": results.comparisons(seat.room, marks), "revisit": pages, "stays_up": settings.PUBLIC_URL}

@@ -1,0 +1,115 @@
+"""A host's plans and rooms: listing, copying, editing and starting."""
+
+import secrets
+
+from django.contrib.auth.models import User
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from tutorial.learning.content import current_course
+from tutorial.learning.submissions import whole_number
+from tutorial.people.hosts import host_required
+from tutorial.site.jinja import url
+from tutorial.site.links import others_can_reach
+from tutorial.workshops import editing, plans, rooms
+from tutorial.workshops.models import LONGEST_TITLE, Plan, Room
+from tutorial.workshops.moments import Moment
+
+
+@require_safe
+@host_required
+def home(request: HttpRequest, host: User) -> HttpResponse:
+    own_rooms = Room.objects.filter(host=host).annotate(people=Count("seats")).order_by("-pk")
+    context = {
+        "ready_made": plans.ready_made().values(),
+        "own_plans": [(plan, plans.read_steps(plan.steps)) for plan in Plan.objects.filter(host=host).order_by("-pk")],
+        "moments": [Moment(room) for room in own_rooms],
+        "total_minutes": plans.total_minutes,
+        "localised": plans.localised,
+        "reachable": others_can_reach(),
+        "port": request.get_port(),
+        "nonce": secrets.token_hex(8),
+    }
+    return render(request, "workshops/home.html", context)
+
+
+@require_POST
+@host_required
+def start(request: HttpRequest, host: User, name: str) -> HttpResponse:
+    return _open(request, host, *_plan_named(host, name), is_rehearsal="rehearse" in request.POST)
+
+
+@require_POST
+@host_required
+def copy(request: HttpRequest, host: User, name: str) -> HttpResponse:
+    title, steps = _plan_named(host, name)
+    title = (_("Copy of %(title)s") % {"title": title})[:LONGEST_TITLE]
+    plan = Plan.objects.create(host=host, title=title, steps=plans.stored_steps(s.in_one_language() for s in steps))
+    return redirect("workshops:edit_plan", plan.pk)
+
+
+@require_POST
+@host_required
+def new(request: HttpRequest, host: User) -> HttpResponse:
+    return redirect("workshops:edit_plan", Plan.objects.create(host=host, title=_("My workshop")).pk)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@host_required
+def edit(request: HttpRequest, host: User, number: int) -> HttpResponse:
+    plan = get_object_or_404(Plan, host=host, pk=number)
+    if request.method != "POST":
+        return _editor(request, plan, plan.title, plans.read_steps(plan.steps))
+    form, action = request.POST, request.POST.get("do", "")
+    title, steps = editing.typed(form, "title", LONGEST_TITLE) or plan.title, editing.posted_steps(form)
+    landing = editing.apply(steps, action)
+    stored, revision = plans.stored_steps(steps), whole_number(form.get("revision")) or 0
+    if not Plan.objects.filter(pk=plan.pk, revision=revision).update(title=title, steps=stored, revision=revision + 1):
+        plan.refresh_from_db()
+        if (plan.title, plan.steps) != (title, stored):  # otherwise it is the same form, sent twice
+            return _editor(request, plan, title, steps, status=409)
+    if action in ("start", "rehearse"):
+        return _open(request, host, title, steps, is_rehearsal=action == "rehearse")
+    lesson = action.removeprefix("add:").partition(".")[0] if action.startswith("add:") else ""
+    query = f"saved&lesson={lesson}" if current_course().lesson(lesson) else "saved"
+    return redirect(f"{url('workshops:edit_plan', plan.pk)}?{query}{'#' if landing else ''}{landing}")
+
+
+@require_POST
+@host_required
+def delete(request: HttpRequest, host: User, number: int) -> HttpResponse:
+    get_object_or_404(Plan, host=host, pk=number).delete()
+    return redirect("workshops:home")
+
+
+def _plan_named(host: User, name: str) -> tuple[str, list[plans.Step]]:
+    """A ready-made plan by its slug, or the host's own by its number."""
+    if ready := plans.ready_made().get(name):
+        return plans.localised(ready.title), list(ready.steps)
+    plan = get_object_or_404(Plan, host=host, pk=whole_number(name) or 0)
+    return plan.title, plans.read_steps(plan.steps)
+
+
+def _open(request: HttpRequest, host: User, title: str, steps: list[plans.Step], *, is_rehearsal: bool) -> HttpResponse:
+    # The key follows from the form, so a double click opens one room.
+    asked = (host.pk, request.path, is_rehearsal, request.POST.get("nonce") or secrets.token_hex(8))
+    key = salted_hmac("room key", ascii(asked), algorithm="sha256").hexdigest()[:32]
+    return redirect("workshops:console", rooms.open_room(host, title, steps, key=key, is_rehearsal=is_rehearsal).key)
+
+
+def _editor(request: HttpRequest, plan: Plan, title: str, steps: list[plans.Step], status: int = 200) -> HttpResponse:
+    context = {
+        "plan": plan,
+        "plan_title": title,
+        "steps": steps,
+        "minutes": plans.total_minutes(steps),
+        "offers": {lesson: plans.steps_on_offer(lesson) for lesson in current_course().lessons},
+        "is_outdated": status == 409,
+        "limits": editing,
+        "nonce": secrets.token_hex(8),
+    }
+    return render(request, "workshops/plan.html", context, status=status)

@@ -1,0 +1,113 @@
+"""The console and the projector, and what the presenter can do from them."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from tutorial.learning.submissions import whole_number
+from tutorial.people.hosts import host_required
+from tutorial.site.errors import error_response
+from tutorial.site.spreadsheets import csv_response
+from tutorial.workshops import repairs, results, rooms, screens
+from tutorial.workshops.models import Room
+from tutorial.workshops.moments import Moment
+
+
+def own_room(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @host_required
+    @wraps(view)
+    def wrapper(request: HttpRequest, host: User, /, key: str, **kwargs: Any) -> HttpResponse:
+        return view(request, get_object_or_404(Room.objects.select_related("sitting"), host=host, key=key), **kwargs)
+
+    return wrapper
+
+
+@require_safe
+@own_room
+def screen(request: HttpRequest, room: Room, name: str) -> HttpResponse:
+    """The console or the projector: the page or, to a poll, its live part if that has changed."""
+    stamp = screens.stamp(room)
+    if request.GET.get("seen") == stamp:
+        return HttpResponse(status=204)
+    template = f"workshops/{name}/{'live' if 'seen' in request.GET else 'page'}.html"
+    response = render(request, template, {**screens.context(request, room), "stamp": stamp})
+    response["Room-Version"] = stamp
+    return response
+
+
+@require_safe
+@own_room
+def roster(request: HttpRequest, room: Room) -> HttpResponse:
+    stamp = screens.roster_stamp(room)
+    if request.GET.get("seen") == stamp:
+        return HttpResponse(status=204)
+    seats = room.seats.order_by("folded_name").values("pk", "name", "is_simulated")
+    response = render(request, "workshops/console/roster.html", {"room": room, "seats": seats})
+    response["Room-Version"] = stamp
+    return response
+
+
+@require_POST
+@own_room
+def move(request: HttpRequest, room: Room) -> HttpResponse:
+    try:
+        target = Moment(room, request.POST["to"])
+    except LookupError:
+        raise Http404 from None
+    rooms.move(room, request.POST.get("from", ""), target)
+    return _done(request, room)
+
+
+@require_POST
+@own_room
+def spotlight(request: HttpRequest, room: Room) -> HttpResponse:
+    """Put a copy of one draft on the projector, or take it off."""
+    chosen = whole_number(request.POST.get("repair"))
+    repair = repairs.repairs_in(room).filter(pk=chosen or 0, item=Moment(room).step.item).exclude(request="").first()
+    if chosen and repair is None:
+        return error_response(request, 409, _("That attempt cannot be shown"), _("It is gone, or too long."))
+    rooms.change(room, spotlight=repair.request if repair else "")
+    return _done(request, room)
+
+
+@require_POST
+@own_room
+def lock(request: HttpRequest, room: Room) -> HttpResponse:
+    rooms.change(room, is_locked=request.POST.get("locked") == "yes")
+    return _done(request, room)
+
+
+@require_POST
+@own_room
+def remove(request: HttpRequest, room: Room) -> HttpResponse:
+    """The person keeps their own progress. Their answers leave the room's counts."""
+    if seat := room.seats.filter(pk=whole_number(request.POST.get("seat")) or 0).first():
+        with transaction.atomic():
+            (seat.learner if seat.is_simulated else seat).delete()
+            rooms.change(room)
+    return _done(request, room)
+
+
+@require_safe
+@own_room
+def export(request: HttpRequest, room: Room) -> HttpResponse:
+    kind = "rehearsal" if room.is_rehearsal else "workshop"
+    return csv_response(f"{kind}-{room.created_at:%Y-%m-%d}-{room.code}.csv", results.table(room))
+
+
+@require_POST
+@own_room
+def delete(request: HttpRequest, room: Room) -> HttpResponse:
+    rooms.delete(room)
+    return redirect("workshops:home")
+
+
+def _done(request: HttpRequest, room: Room) -> HttpResponse:
+    return HttpResponse(status=204) if "HX-Request" in request.headers else redirect("workshops:console", room.key)
