@@ -63,14 +63,16 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
-def base_url(server, monkeypatch):
+def practice_url(server, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with open_url(f"{server.url}/api/practice", b"") as response:
         return json.load(response)["base_url"]
 
 
 @pytest.fixture
-def sdk(base_url):
+def sdk(practice_url):
     # A new connection for each call, so that both server processes answer.
-    with anthropic.Anthropic(base_url=base_url, api_key="practice", default_headers={"Connection": "close"}) as client:
+    with anthropic.Anthropic(
+        base_url=practice_url, api_key="practice", default_headers={"Connection": "close"}
+    ) as client:
         yield client

@@ -28,6 +28,13 @@ def test_calls_come_back_as_sent_with_only_the_headers_that_matter(practice):
     assert practice.state()["latest"][0]["status"] == 400
 
 
+def test_a_schema_that_only_names_a_credential_is_kept_as_it_is(practice):
+    properties = {name: {"type": "string", "description": "Needed."} for name in ("headers", "authorization_token")}
+    body = opening(tools=[{"name": "fetch", "input_schema": {"type": "object", "properties": properties}}])
+    practice.reply(body)
+    assert practice.kept()[0]["body"] == body
+
+
 def test_nul_and_lone_surrogates_survive(practice):
     text = "a\0b\ud800c\n\u2028è"
     practice.reply(practice.grow(1, opening(system=text, metadata={"user_id": text})))

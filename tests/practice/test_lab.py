@@ -21,8 +21,8 @@ def run_agent(sdk, mends):
     names["run"](sdk)
 
 
-def found_in_the_timeline(base_url):
-    with open_url(f"{base_url}/calls") as response:
+def found_in_the_timeline(practice_url):
+    with open_url(f"{practice_url}/calls") as response:
         reports = check(Draft.unpack(json.load(response)["draft"]).requests).requests
     return [finding.rule for report in reports for finding in report.findings]
 
@@ -34,31 +34,31 @@ def cache_reads(output):
 @pytest.mark.parametrize(
     ("mended", "error"), [(0, "role 'system' must follow a 'user' message"), (1, "bound to a different conversation")]
 )
-def test_the_first_two_bugs_each_end_the_second_call(sdk, base_url, capsys, mended, error):
+def test_the_first_two_bugs_each_end_the_second_call(sdk, practice_url, capsys, mended, error):
     with pytest.raises(anthropic.BadRequestError, match=error):
         run_agent(sdk, MENDS[:mended])
     assert cache_reads(capsys.readouterr().out) == [0]
-    assert MENDS[mended].rule in found_in_the_timeline(base_url)
+    assert MENDS[mended].rule in found_in_the_timeline(practice_url)
 
 
-def test_the_third_bug_silently_loses_the_cache(sdk, base_url, capsys):
+def test_the_third_bug_silently_loses_the_cache(sdk, practice_url, capsys):
     run_agent(sdk, MENDS[:2])
     assert cache_reads(capsys.readouterr().out) == [0, 0, 0, 0]
-    assert found_in_the_timeline(base_url) == [MENDS[2].rule] * 3
+    assert found_in_the_timeline(practice_url) == [MENDS[2].rule] * 3
 
 
-def test_the_mended_agent_runs_clean(sdk, base_url, capsys):
+def test_the_mended_agent_runs_clean(sdk, practice_url, capsys):
     run_agent(sdk, MENDS)
     output = capsys.readouterr().out
     first, second, third, fourth = cache_reads(output)
     assert 0 == first < second < third < fourth
     assert "Call 4: end_turn" in output
-    assert found_in_the_timeline(base_url) == []
+    assert found_in_the_timeline(practice_url) == []
 
 
-def test_the_downloaded_agent_runs_as_the_page_says(server, base_url, tmp_path):
+def test_the_downloaded_agent_runs_as_the_page_says(server, practice_url, tmp_path):
     (tmp_path / "agent.py").write_bytes(open_url(f"{server.url}/en/lab/agent.py").read())
-    run = subprocess.run([sys.executable, "agent.py", base_url], cwd=tmp_path, capture_output=True, text=True)
+    run = subprocess.run([sys.executable, "agent.py", practice_url], cwd=tmp_path, capture_output=True, text=True)
     assert (run.returncode, run.stdout[:16]) == (1, "Call 1: tool_use")
     assert "role 'system' must follow a 'user' message" in run.stderr
 

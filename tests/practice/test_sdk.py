@@ -123,17 +123,17 @@ def test_count_tokens_agrees_with_usage(sdk):
     assert sdk.messages.count_tokens(**body).input_tokens == usage.input_tokens + usage.cache_creation_input_tokens
 
 
-def test_simultaneous_calls_are_all_kept_whole(sdk, base_url):
+def test_simultaneous_calls_are_all_kept_whole(sdk, practice_url):
     bodies = [opening(messages=[{"role": "user", "content": f"Task {number}"}]) for number in range(16)]
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda body: sdk.messages.create(**body), bodies))
-    with open_url(f"{base_url}/calls") as response:
+    with open_url(f"{practice_url}/calls") as response:
         kept = [request["body"] for request in Draft.unpack(json.load(response)["draft"]).requests]
     assert len(kept) == len(bodies)
     assert all(body in kept for body in bodies)
 
 
-def test_credentials_never_reach_the_disk_and_cleared_text_leaves_it(server, base_url):
+def test_credentials_never_reach_the_disk_and_cleared_text_leaves_it(server, practice_url):
     def on_disk():
         return b"".join(path.read_bytes() for path in server.log.parent.rglob("*") if path.is_file())
 
@@ -147,7 +147,7 @@ def test_credentials_never_reach_the_disk_and_cleared_text_leaves_it(server, bas
     inline = {"type": "mcp_toolset", "authorization_token": "hush-4", "headers": {"X-Key": "hush-5"}}
     addition = {"type": "tool_addition", "tool": {"type": "tool_definition", "definition": inline}}
     with anthropic.Anthropic(
-        base_url=base_url, api_key="hush-6", default_headers={"Authorization": "hush-7"}
+        base_url=practice_url, api_key="hush-6", default_headers={"Authorization": "hush-7"}
     ) as client:
         client.beta.messages.create(**body, betas=["mcp-client-2026-09-15"], extra_headers={"Cookie": "a=hush-8"})
         body["messages"].append({"role": "system", "content": [addition]})
@@ -157,20 +157,20 @@ def test_credentials_never_reach_the_disk_and_cleared_text_leaves_it(server, bas
     assert b"kept-marker" in on_disk()
     assert b"tool_addition" in on_disk()
     assert b"hush-" not in on_disk()
-    assert base_url.rpartition("/")[2].encode() not in on_disk()
-    open_url(Request(f"{base_url}/calls", method="DELETE")).close()
+    assert practice_url.rpartition("/")[2].encode() not in on_disk()
+    open_url(Request(f"{practice_url}/calls", method="DELETE")).close()
     assert b"kept-marker" not in on_disk()
 
 
-def test_the_documented_recorder_writes_a_log_without_credentials(base_url, tmp_path, monkeypatch):
+def test_the_documented_recorder_writes_a_log_without_credentials(practice_url, tmp_path, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs" / "practice.md").read_text(encoding="utf-8")
     snippet = re.search(r"## Record real traffic.*?```python\n(.*?)```", manual, re.DOTALL)[1]
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ANTHROPIC_BASE_URL", base_url)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", practice_url)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "hush-1")
     names = {}
     exec(snippet, names)
-    assert str(names["client"].base_url).startswith(base_url)
+    assert str(names["client"].base_url).startswith(practice_url)
 
     servers = [{"type": "url", "name": "a", "url": "https://a.test/", "authorization_token": "hush-2"}]
     edited = after_one_call(names["client"]) | {"system": "Be brief.", "mcp_servers": servers}

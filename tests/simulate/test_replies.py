@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +8,7 @@ from hypothesis import strategies as st
 from tests.practice.agents import continued, opening, tool
 from tutorial.rules import check
 from tutorial.simulate import events_of, simulate
+from tutorial.simulate.answer import answer
 from tutorial.simulate.schema import example_of
 
 
@@ -116,3 +120,24 @@ def test_any_request_gets_a_reply_that_can_be_streamed(schema, field, junk):
     reply = simulate([opening(tools=[{"name": "read_file", "input_schema": schema}]) | {field: junk}])
     assert reply["content"]
     assert [event["type"] for event in events_of(reply)].count("content_block_stop") == len(reply["content"])
+
+
+@given(JUNK, st.integers(0, 4), st.sampled_from(["role", "content", "clear_at"]), st.booleans())
+def test_junk_in_a_compacted_conversation_gets_an_answer(junk, position, field, whole):
+    headers = {"anthropic-beta": "compact-2026-09-04"}
+    first = opening(tools=[])
+    asked = {"headers": headers, "body": first | {"compaction": {"type": "summarize"}}}
+    body = continued(first, simulate([first])["content"])
+    body = continued(body, simulate([body])["content"])
+    body["messages"][0] = {"role": "user", "content": simulate([asked])["content"]}
+    body["messages"][position] = junk if whole else body["messages"][position] | {field: junk}
+    result = answer({"headers": headers, "body": body}, "claude-api", set(), lambda _: asked)
+    assert result.body["type"] == {200: "message", 400: "error"}[result.status]
+
+
+def test_signatures_and_cache_names_are_the_same_in_another_process():
+    call = f"answer({{'headers': {{}}, 'body': {opening()!r}}}, 'claude-api', set(), print)"
+    code = f"from tutorial.simulate.answer import answer; print({call})"
+    here = answer({"headers": {}, "body": opening()}, "claude-api", set(), print)
+    assert here.written
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(here)

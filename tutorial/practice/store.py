@@ -94,8 +94,9 @@ def clear(endpoint_id: int) -> None:
     with transaction.atomic():
         emptied = {"size": 0, "call_count": 0, "line_digests": b"", "cached": b""}
         Endpoint.objects.filter(pk=endpoint_id).update(version=F("version") + 1, **emptied)
-        Call.objects.filter(endpoint=endpoint_id).delete()
-    _empty_the_journal()
+        deleted, _ = Call.objects.filter(endpoint=endpoint_id).delete()
+    if deleted:
+        _empty_the_journal()
 
 
 def purge() -> None:

@@ -16,6 +16,7 @@ REMOVED = "REMOVED"
 _CREDENTIAL = re.compile(
     r"(?i)(?:x-)?api[_-]?key|(?:proxy-)?authorization|(?:authorization|auth|access|bearer)[_-]?token"
 )
+_SCHEMA_WORDS = frozenset({"type", "$ref", "anyOf", "oneOf", "description"})  # a tool may take a `headers` argument
 _IN_ADDRESS = re.compile(r"(?<=://)[^/?#]*(?=@)|(?<=\?).*", re.DOTALL)
 
 
@@ -46,10 +47,8 @@ def read_call(request: HttpRequest) -> JsonObject:
 
 def _without_credentials(value: JsonObject) -> JsonObject:
     for name, item in value.items():
-        if name == "headers" and isinstance(item, dict):
-            value[name] = {
-                key: REMOVED if isinstance(each, str) and key != "type" else each for key, each in item.items()
-            }
+        if name == "headers" and isinstance(item, dict) and _SCHEMA_WORDS.isdisjoint(item):
+            value[name] = dict.fromkeys(item, REMOVED)
         elif item and isinstance(item, str | list) and _CREDENTIAL.fullmatch(name):
             value[name] = REMOVED if isinstance(item, str) else [REMOVED]
     if "name" in value and value.get("type") == "url" and isinstance(value.get("url"), str):  # an MCP server

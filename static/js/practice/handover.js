@@ -16,7 +16,12 @@ export const isReady = () => root.classList.contains("is-ready");
 /** Whether the workbench still holds what `show` returned this mark for. */
 export const isShowing = (mark) => !session.unfinished && fingerprint() === mark;
 
-export const isBlank = () => !session.unfinished && pack(session.draft) === pack(unpack(root.dataset.start));
+/** Whether it holds only one of the page's own examples. */
+export function isBlank() {
+  const examples = [...document.querySelectorAll("[id^=preset-][data-load]")].map((button) => button.dataset.load);
+  const draft = pack(session.draft);
+  return !session.unfinished && [root.dataset.start, ...examples].some((packed) => pack(unpack(packed)) === draft);
+}
 
 export function show(packed) {
   replace(packed ?? root.dataset.start);

@@ -6,10 +6,12 @@ const POLL = 1000; // ms
 const STORAGE_KEY = "midturn-practice";
 
 const panel = document.getElementById("practice");
+const opener = document.querySelector("[data-dialog=practice]");
 const words = panel.dataset;
 const part = (name) => document.getElementById(`practice-${name}`);
 
-let practice = recall(); // {url, mark: the workbench after the last handover, offered: the version last handed over or offered}
+// {url, mark: the workbench after the last handover, offered: the version last handed over or offered}
+let practice = recall();
 let calls = null; // the server's last answer
 let asked = 0;
 
@@ -48,17 +50,20 @@ function row(call) {
 function draw(idle = words.waiting) {
   part("start").hidden = Boolean(practice);
   part("open").hidden = !practice;
+  drawOffer();
   if (!practice) return;
   part("url").value = practice.url;
   for (const slot of panel.querySelectorAll("[data-base-url]")) slot.textContent = practice.url;
   part("status").textContent = calls?.count ? words.kept.replace("{n}", calls.count) : idle;
   part("calls").replaceChildren(...(calls?.latest ?? []).map(row));
   part("calls").hidden = !calls?.count;
-  drawOffer();
 }
 
 function drawOffer() {
-  part("offer").hidden = !calls?.count || isShowing(practice.mark);
+  const waiting = calls?.count && !isShowing(practice.mark);
+  part("offer").hidden = !waiting;
+  if (waiting) opener?.setAttribute("data-calls-waiting", calls.count);
+  else opener?.removeAttribute("data-calls-waiting");
 }
 
 function handOver({ overOwnWork = false } = {}) {
@@ -68,8 +73,8 @@ function handOver({ overOwnWork = false } = {}) {
   document.dispatchEvent(new CustomEvent("practice:calls", { detail: { count: calls.count, shown, asked: overOwnWork } }));
 }
 
-function leave() {
-  remember(null);
+function take(value) {
+  remember(value);
   calls = null;
   asked += 1;
   draw();
@@ -85,7 +90,7 @@ async function look(idle) {
   const answer = response.status === 200 && (await response.json());
   if (question !== asked) return;
   if (response.status === 404) {
-    leave();
+    take(null);
     complain(words.expired);
   } else if (answer) {
     const isNews = answer.version !== (calls?.version ?? practice.offered);
@@ -104,8 +109,8 @@ async function poll() {
 async function open() {
   const response = await fetch(`${words.newUrl}?platform=${part("platform").value}`, { method: "POST" });
   if (!response.ok) return complain(response.status === 429 ? words.crowded : words.failed);
-  if (!practice) remember({ url: (await response.json()).base_url, offered: 0 });
-  draw();
+  const { base_url: url } = await response.json();
+  if (!practice) take({ url, offered: 0 });
   part("url").focus();
   part("url").select();
 }
@@ -121,7 +126,7 @@ const ACTIONS = {
   clear,
   async leave() {
     await clear();
-    leave();
+    take(null);
     part("new").focus();
   },
   async show() {
@@ -142,6 +147,8 @@ panel.querySelector(".tabs").addEventListener("change", ({ target }) => {
   for (const snippet of panel.querySelectorAll("[data-snippet]")) snippet.hidden = snippet.dataset.snippet !== target.value;
 });
 
+// Another tab has taken a new URL, or given this one up.
+addEventListener("storage", ({ key }) => key === STORAGE_KEY && recall()?.url !== practice?.url && take(recall()));
 document.addEventListener("bench:drawn", drawOffer);
 draw();
 poll();

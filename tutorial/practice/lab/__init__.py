@@ -11,8 +11,8 @@ class Mend(NamedTuple):
 
 
 _NOTICE = """\
-        if step == 1:  # the operator changes a rule while the agent is at work
-            messages.append({"role": "system", "content": "From now on the repository is read-only."})
+        if step == 1:  # the operator adds a rule in mid-run
+            messages.append({"role": "system", "content": "Edit no files."})
 """
 _RESULTS = """\
         messages.append({"role": "user", "content": results})
