@@ -1,0 +1,109 @@
+"""A lead's cohorts: making, changing and ending them."""
+
+import uuid
+from datetime import date, timedelta
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from tutorial.learning.content import current_course
+from tutorial.learning.models import Sitting
+from tutorial.people.hosts import host_required
+from tutorial.people.models import new_token
+from tutorial.site.jinja import url
+from tutorial.teams.access import cohorts_of, invitation, own_cohort
+from tutorial.teams.forms import CohortForm
+from tutorial.teams.models import Cohort
+
+FRIDAY = 4
+
+
+@host_required
+@require_safe
+def cohorts(request: HttpRequest, host: User) -> HttpResponse:
+    listed = cohorts_of(host).annotate(size=Count("sitting__enrolments")).order_by("-pk")
+    return render(request, "teams/cohorts.html", {"cohorts": list(listed)})
+
+
+@host_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def create(request: HttpRequest, host: User, pk: int | None = None) -> HttpResponse:
+    """A new cohort, on the whole course or on the path of an earlier one."""
+    model = own_cohort(host, pk) if pk is not None else None
+    lessons = model.lessons if model else current_course().lessons
+    initial = {"due": _coming_friday(), "lessons": [lesson.slug for lesson in lessons]}
+    form = CohortForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        return redirect("teams:grid", _create_once(host, form).pk)
+    return _form_page(request, "teams/create.html", form, model=model)
+
+
+@host_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def settings(request: HttpRequest, host: User, pk: int) -> HttpResponse:
+    cohort = own_cohort(host, pk)
+    initial = {"name": cohort.name, "due": cohort.due, "lessons": cohort.sitting.lessons}
+    form = CohortForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        chosen = form.cleaned_data
+        # A lesson that fails to load today could not be ticked, and may be back tomorrow.
+        lessons = sorted({*chosen["lessons"], *cohort.missing_lessons})
+        with transaction.atomic():
+            Sitting.objects.filter(pk=cohort.sitting_id).update(lessons=lessons)
+            Cohort.objects.filter(pk=pk).update(name=chosen["name"], due=chosen["due"])
+        return redirect("teams:grid", pk)
+    return _form_page(request, "teams/settings.html", form, cohort=cohort, **invitation(request, cohort))
+
+
+@host_required
+@require_POST
+def change_link(request: HttpRequest, host: User, pk: int) -> HttpResponse:
+    cohort, action = own_cohort(host, pk), request.POST.get("action")
+    if action in ("open", "close"):
+        Cohort.objects.filter(pk=pk).update(is_open=action == "open")
+    elif action == "renew" and request.POST.get("code") == cohort.code:
+        # Only the link that the page showed, so that a second click does not end the new one.
+        Cohort.objects.filter(pk=pk, code=cohort.code).update(code=new_token(), is_open=True)
+    return redirect(f"{url('teams:settings', pk)}{'?renewed' if action == 'renew' else ''}#link")
+
+
+@host_required
+@require_POST
+def remove(request: HttpRequest, host: User, pk: int, member: int) -> HttpResponse:
+    own_cohort(host, pk).sitting.enrolments.filter(pk=member).delete()
+    return redirect("teams:grid", pk)
+
+
+@host_required
+@require_POST
+def delete(request: HttpRequest, host: User, pk: int) -> HttpResponse:
+    """The members' attempts belong to them, and stay."""
+    Sitting.objects.filter(cohort__id=pk, cohort__host=host).delete()
+    return redirect("teams:cohorts")
+
+
+def _form_page(request: HttpRequest, template: str, form: CohortForm, **context: object) -> HttpResponse:
+    context |= {"form": form, "course": current_course()}
+    return render(request, template, context, status=400 if form.errors else 200)
+
+
+def _create_once(host: User, form: CohortForm) -> Cohort:
+    name, due, lessons = form.cleaned_data["name"], form.cleaned_data["due"], sorted(set(form.cleaned_data["lessons"]))
+    key = uuid.uuid5(form.cleaned_data["key"], ascii((host.pk, name, due, lessons)))
+    try:
+        with transaction.atomic():
+            sitting = Sitting.objects.create(lessons=lessons)
+            return Cohort.objects.create(host=host, sitting=sitting, key=key, name=name, due=due)
+    except IntegrityError:
+        return Cohort.objects.get(key=key)
+
+
+def _coming_friday() -> date:
+    """The first that leaves at least three days."""
+    soonest = timezone.localdate() + timedelta(days=3)
+    return soonest + timedelta(days=(FRIDAY - soonest.weekday()) % 7)

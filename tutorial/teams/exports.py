@@ -1,0 +1,86 @@
+"""A cohort as spreadsheets: one row a person, or one row an answer."""
+
+from collections.abc import Iterator
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.utils.text import slugify
+from django.utils.translation import get_language, pgettext
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from tutorial.learning.content import current_course
+from tutorial.learning.skills import skill_of
+from tutorial.people.hosts import host_required
+from tutorial.site.spreadsheets import csv_response
+from tutorial.teams import words
+from tutorial.teams.access import own_cohort
+from tutorial.teams.grid import Grid, by_learner, first_attempts, members
+from tutorial.teams.models import Cohort
+
+
+@host_required
+@require_safe
+def people(request: HttpRequest, host: User, pk: int) -> HttpResponse:
+    cohort = own_cohort(host, pk)
+    return csv_response(f"{slugify(cohort.name) or 'cohort'}-people.csv", _people(cohort, get_language()))
+
+
+@host_required
+@require_safe
+def answers(request: HttpRequest, host: User, pk: int) -> HttpResponse:
+    cohort = own_cohort(host, pk)
+    return csv_response(f"{slugify(cohort.name) or 'cohort'}-answers.csv", _answers(cohort, get_language()))
+
+
+def _people(cohort: Cohort, lang: str) -> Iterator[list[object]]:
+    grid, states, statuses = Grid(cohort), words.states(), words.statuses()
+    yield [
+        pgettext("cohort", "Name"),
+        pgettext("cohort", "Status"),
+        _("Joined on"),
+        _("Quizzes and exercises left"),
+        _("First attempts"),
+        _("First attempts right without help"),
+        *(skill.title.plain(lang) for skill in grid.skills),
+    ]
+    for person in grid.people:
+        cells = person.cells.values()
+        yield [
+            person.name,
+            statuses[person.status],
+            person.enrolment.created_at.date().isoformat(),
+            len(person.to_do),
+            sum(cell.tried for cell in cells),
+            sum(cell.right for cell in cells),
+            *(states[cell.state] for cell in cells),
+        ]
+
+
+def _answers(cohort: Cohort, lang: str) -> Iterator[list[object]]:
+    course = current_course()
+    yield [
+        pgettext("cohort", "Name"),
+        _("Time (UTC)"),
+        pgettext("cohort", "Lesson"),
+        pgettext("cohort", "Skill"),
+        pgettext("cohort", "Item"),
+        pgettext("cohort", "Activity"),
+        _("First attempt"),
+        pgettext("cohort", "Result"),
+    ]
+    named = members(cohort)
+    columns = "pk", "learner_id", "created_at", "lesson", "item", "kind", "activity", "correct", "help"
+    rows = list(cohort.answers().values_list(*columns, named=True))
+    skills = {item: skill_of(course, item) for item in {row.item for row in rows}}
+    titles = {item: skill.title.plain(lang) for item, skill in skills.items() if skill}
+    examples = {(row.kind, row.correct, row.help): row for row in rows}
+    results = {sort: words.result(row) for sort, row in examples.items()}
+    records = by_learner(rows)
+    for enrolment, name in named:
+        own = records[enrolment.learner_id]
+        first = {row.pk for row in first_attempts(own)}
+        for row in own:
+            time = row.created_at.isoformat(" ")[:19]
+            result = results[row.kind, row.correct, row.help]
+            yield [name, time, row.lesson, titles.get(row.item), row.item, row.activity, int(row.pk in first), result]

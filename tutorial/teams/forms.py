@@ -1,0 +1,62 @@
+import re
+import unicodedata
+import uuid
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from tutorial.learning.content import current_course
+from tutorial.teams.models import earliest_today
+
+# Control characters, and the marks that turn the text after them around.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class NameField(forms.CharField):
+    """One line that shows something. Anything else about a name is its owner's choice."""
+
+    def __init__(self) -> None:
+        super().__init__(max_length=80, error_messages={"required": gettext_lazy("Type a name.")})
+
+    def to_python(self, value: Any) -> str:
+        name = " ".join(UNPRINTABLE.sub(" ", super().to_python(value) or "").split())
+        return name if any(unicodedata.category(letter) != "Cf" and letter != " " for letter in name) else ""
+
+
+class OnceForm(forms.Form):
+    """A form that can tell a repeated submit from a new one."""
+
+    key = forms.UUIDField(required=False)
+
+    def clean_key(self) -> uuid.UUID:
+        return self.cleaned_data["key"] or uuid.uuid4()
+
+    @property
+    def page_key(self) -> uuid.UUID:
+        return uuid.uuid4()
+
+
+class CohortForm(OnceForm):
+    name = NameField()
+    due = forms.DateField(required=False, input_formats=["%Y-%m-%d"])
+    lessons = forms.MultipleChoiceField(
+        choices=lambda: [(lesson.slug, lesson.slug) for lesson in current_course().lessons],
+        error_messages={
+            "required": gettext_lazy("Pick at least one lesson."),
+            "invalid_choice": gettext_lazy("The course has changed. Pick the lessons again."),
+        },
+    )
+
+    def clean_due(self) -> date | None:
+        due: date | None = self.cleaned_data["due"]
+        if due and due < earliest_today() and due != self.initial.get("due"):
+            raise forms.ValidationError(_("That date has passed."))
+        return due
+
+
+class MemberForm(OnceForm):
+    name = NameField()
+    shares_earlier = forms.BooleanField(required=False)

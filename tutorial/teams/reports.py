@@ -1,0 +1,83 @@
+"""What a lead reads: the grid, the results by question, a person and an attempt."""
+
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from tutorial.course import Skill
+from tutorial.learning.content import current_course
+from tutorial.learning.models import Attempt, Enrolment
+from tutorial.learning.skills import skill_of
+from tutorial.people.hosts import host_required
+from tutorial.teams import words
+from tutorial.teams.access import invitation, own_cohort
+from tutorial.teams.grid import Grid, first_attempts, members
+from tutorial.teams.models import Cohort
+from tutorial.teams.replay import replay
+from tutorial.teams.results import results
+
+PEOPLE_TO_A_PAGE = 50
+QUESTIONS_TO_A_PAGE = 15
+
+
+@host_required
+@require_safe
+def grid(request: HttpRequest, host: User, pk: int) -> HttpResponse:
+    cohort = own_cohort(host, pk)
+    whole = Grid(cohort)
+    # `show` is a status, or a skill that people need help with.
+    show, name = request.GET.get("show", ""), request.GET.get("name", "").strip()
+    skill = next((skill for skill in whole.skills if skill.id == show), None)
+    people = whole.needing_help(skill) if skill else whole.with_status(show) if show else whole.people
+    people = [person for person in people if name.casefold() in person.name.casefold()]
+    page = Paginator(people, PEOPLE_TO_A_PAGE).get_page(request.GET.get("page"))
+    context = {"grid": whole, "page": page, "chosen": {"show": show, "name": name}, **invitation(request, cohort)}
+    return _report(request, "grid", cohort, context)
+
+
+@host_required
+@require_safe
+def questions(request: HttpRequest, host: User, pk: int) -> HttpResponse:
+    cohort = own_cohort(host, pk)
+    lesson = next((slug for slug in cohort.sitting.lessons if slug == request.GET.get("lesson")), "")
+    page = Paginator(results(cohort, lesson), QUESTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
+    named = {enrolment.learner_id: (enrolment.pk, name) for enrolment, name in members(cohort)}
+    return _report(request, "questions", cohort, {"page": page, "chosen": {"lesson": lesson}, "members": named})
+
+
+@host_required
+@require_safe
+def person(request: HttpRequest, host: User, pk: int, member: int) -> HttpResponse:
+    """A person's skills or, with `?attempt=`, one of their attempts among the others at its skill."""
+    cohort = own_cohort(host, pk)
+    enrolment = get_object_or_404(cohort.sitting.enrolments, pk=member)
+    own, attempts = Grid(cohort, only=enrolment), _by_skill(cohort, enrolment)
+    if not own.people:  # they left this instant
+        raise Http404
+    first = {attempt.pk for listed in attempts.values() for attempt in first_attempts(listed)}
+    context = {"grid": own, "person": own.people[0], "attempts": attempts, "first": first}
+    if "attempt" not in request.GET:
+        return _report(request, "person", cohort, context)
+    for skill, listed in attempts.items():
+        for attempt in listed:
+            if str(attempt.pk) == request.GET["attempt"]:
+                context |= {"skill": skill, "attempt": attempt, "replay": replay(attempt)}
+                return _report(request, "attempt", cohort, context)
+    raise Http404
+
+
+def _by_skill(cohort: Cohort, enrolment: Enrolment) -> dict[Skill | None, list[Attempt]]:
+    """Attempts at items that the course no longer has come under `None`."""
+    course = current_course()
+    attempts: dict[Skill | None, list[Attempt]] = {}
+    for attempt in cohort.answers().filter(learner=enrolment.learner_id).defer("answer", "shown"):
+        attempts.setdefault(skill_of(course, attempt.item), []).append(attempt)
+    return attempts
+
+
+def _report(request: HttpRequest, name: str, cohort: Cohort, context: dict[str, object]) -> HttpResponse:
+    return render(
+        request, f"teams/{name}.html", {"cohort": cohort, "words": words, "course": current_course(), **context}
+    )

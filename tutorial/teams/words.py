@@ -1,0 +1,48 @@
+"""What the pages and the spreadsheets call things."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from tutorial.course import Exercise, FramingPair, Item, Question
+from tutorial.learning.models import Help, Kind
+from tutorial.learning.skills import Row, is_evidence
+
+
+def states() -> dict[str, str]:
+    return {
+        "unaided": pgettext("cohort", "Unaided at first attempt"),
+        "caught-up": pgettext("cohort", "Unaided after practice"),
+        "hinted": pgettext("cohort", "With hints"),
+        "not-yet": pgettext("cohort", "Not yet"),
+        "untried": pgettext("cohort", "Not tried"),
+    }
+
+
+def statuses() -> dict[str, str]:
+    return {
+        "ready": pgettext("cohort", "Ready"),
+        "needs-help": pgettext("cohort", "Needs help"),
+        "under-way": pgettext("cohort", "Under way"),
+        "not-started": pgettext("cohort", "Not started"),
+    }
+
+
+def result(row: Row) -> str:
+    if not is_evidence(row):
+        return _("Opened the solution") if row.help == Help.SHOWN else _("Opened a hint")
+    if row.kind != Kind.EXERCISE or not row.correct:
+        return pgettext("cohort", "Right") if row.correct else pgettext("cohort", "Wrong")
+    if row.help == Help.UNAIDED:
+        return _("Mended unaided")
+    return _("Mended with hints") if row.help == Help.HINTED else _("Mended after seeing the solution")
+
+
+def title(item: Item | None, lang: str) -> str:
+    """An item in one line of plain text, or nothing if the course does not have it."""
+    if isinstance(item, Question):
+        return item.ask.plain(lang)
+    if isinstance(item, Exercise):
+        return item.title.plain(lang)
+    if isinstance(item, FramingPair):
+        return _("Wording: “%(wording)s”") % {"wording": item.stronger.plain(lang)}
+    return ""
