@@ -41,6 +41,7 @@ class Workbench:
     draft: Draft
     viewpoint: Viewpoint = field(default_factory=Viewpoint)
     sent: Sequence[Any] = ()  # requests that came before the draft's: shown and checked, but not editable
+    judged: bool = True  # False withholds the result, as an assessment must
     shows_usage: bool = True  # whether the result lists the request's tokens
 
     @cached_property

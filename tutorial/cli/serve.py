@@ -42,6 +42,7 @@ def _greeting(port: int) -> str:
     from django.conf import settings
     from django.urls import reverse
 
+    from tutorial.learning.content import authors_problems, current_course
     from tutorial.people.invitations import first_invitation
     from tutorial.site.environment import local_name
 
@@ -54,6 +55,7 @@ def _greeting(port: int) -> str:
             "people:invitation", args=[invitation.token]
         )
         lines.append(f"To lead a cohort or a workshop, become the first host (the link works once): {link}")
+    lines += [f"A lesson needs mending. {problem}" for problem in authors_problems(current_course())]
     return "\n".join([*lines, "Press Ctrl+C to stop."])
 
 

@@ -19,10 +19,9 @@ from tutorial.learning.fragments import fragment, once, wants_part, with_csrf
 from tutorial.learning.models import Help, Kind
 from tutorial.learning.outline import Step, following, steps
 from tutorial.learning.progress import Progress
-from tutorial.learning.submissions import RefusedError, sent_item, stale, whole_number
+from tutorial.learning.submissions import refusable, sent_item, stale, whole_number
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.rules.secrets import mask
-from tutorial.site.errors import error_response
 from tutorial.site.jinja import url
 
 LONGEST_KEPT_REPAIR = 100_000  # characters
@@ -58,9 +57,7 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     if result.passed:
         lesson = lesson_or_404(exercise.lesson)
         level = help_taken(Progress.of(request, lesson), exercise).level
-        # As text, because PostgreSQL's JSON cannot hold every string that a request can.
-        repair = {"request": mask(json.dumps(posted.last_request))[:LONGEST_KEPT_REPAIR]}
-        record(ensure_learner(request), replace(_answer(exercise, level), correct=True, given=repair))
+        record(ensure_learner(request), repair_answer(exercise, posted.last_request, passed=True, level=level))
         if step := _step_of(exercise):
             rail = parts.rail(lesson, step.number, Progress.of(request, lesson).done(lesson), True)
     context = {"exercise": exercise, "grade": result, "onward": _onward(exercise), "rail": rail}
@@ -69,17 +66,15 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
 
 @require_POST
 @remembers_learner
+@refusable
 def give_help(request: HttpRequest, item: str) -> HttpResponse:
     """Open the next hint or, after the last, the solution."""
     exercise = _exercise_or_404(item)
     lesson = lesson_or_404(exercise.lesson)
     number = whole_number(request.POST.get("help"))
-    try:
-        sent_item(request.POST, (exercise,))
-        if not number or number > help_taken(Progress.of(request, lesson), exercise).hints + 1:
-            raise stale()
-    except RefusedError as refusal:
-        return error_response(request, *refusal.args)
+    sent_item(request.POST, (exercise,))
+    if not number or number > help_taken(Progress.of(request, lesson), exercise).hints + 1:
+        raise stale()
     is_solution = number > len(exercise.hints)
     asked = replace(_answer(exercise, Help.SHOWN if is_solution else Help.HINTED), given={"help": number})
     record(ensure_learner(request), asked, round=number, occasion="help")
@@ -88,6 +83,12 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
         return redirect(f"{step.url if step else url('learning:home')}#help")
     taken = help_taken(Progress.of(request, lesson), exercise)
     return HttpResponse(with_csrf(request, _help(exercise, taken, is_solution)))
+
+
+def repair_answer(exercise: Exercise, repair: object, *, passed: bool, level: Help = Help.UNAIDED) -> Answer:
+    # As text, because PostgreSQL's JSON cannot hold every string that a request can.
+    given = {"request": mask(json.dumps(repair))[:LONGEST_KEPT_REPAIR]}
+    return replace(_answer(exercise, level), correct=passed, given=given)
 
 
 def _exercise_or_404(item: str) -> Exercise:

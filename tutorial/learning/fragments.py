@@ -1,13 +1,15 @@
 """Pieces of a page that are the same for everyone, rendered once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar, cast
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
 from django.template.backends.utils import csrf_input
+from django.utils.cache import patch_vary_headers
 from django.utils.translation import get_language
 from markupsafe import Markup
 
@@ -44,6 +46,13 @@ class Visit(NamedTuple):
 
 def wants_part(request: HttpRequest) -> bool:
     return request.headers.get("HX-Request-Type") == "partial"
+
+
+def page_or_part(request: HttpRequest, name: str, context: Mapping[str, object]) -> HttpResponse:
+    """Render NAME.html or, for htmx, only the NAME_part.html that it includes."""
+    response = render(request, f"learning/{name}{'_part' if wants_part(request) else ''}.html", context)
+    patch_vary_headers(response, ["HX-Request"])
+    return response
 
 
 def with_csrf(request: HttpRequest, html: str) -> Markup:

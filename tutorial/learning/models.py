@@ -98,3 +98,7 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.item}: {'right' if self.correct else 'wrong'}"
+
+    @property
+    def seed(self) -> int:
+        return int(self.shown.get("seed", 0))

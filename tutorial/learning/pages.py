@@ -8,14 +8,13 @@ from markupsafe import Markup
 
 from tutorial.course import Exercise, Lesson
 from tutorial.learning import parts
-from tutorial.learning.content import lesson_or_404, page_or_404
+from tutorial.learning.content import explains_broken_lesson, lesson_or_404, page_or_404
 from tutorial.learning.exercises import workbench
 from tutorial.learning.fragments import Visit, fragment, once, wants_part, with_csrf
 from tutorial.learning.outline import Step, following, items_of, steps
 from tutorial.learning.progress import Progress
-from tutorial.learning.submissions import RefusedError, submit_item, submit_quiz, submit_reading, whole_number
+from tutorial.learning.submissions import refusable, submit_item, submit_quiz, submit_reading, whole_number
 from tutorial.people.learners import remembers_learner
-from tutorial.site.errors import error_response
 
 PART = '<div class="part part-{1}" id="part-{0}">{2}</div>'
 SLOT = Markup("<!--slot-->")
@@ -24,15 +23,14 @@ SLOT = Markup("<!--slot-->")
 @require_http_methods(["GET", "HEAD", "POST"])
 @vary_on_headers("HX-Request")
 @remembers_learner
+@explains_broken_lesson
+@refusable
 def page(request: HttpRequest, slug: str, page_slug: str) -> HttpResponse:
     lesson = lesson_or_404(slug)
     found = page_or_404(lesson, page_slug)
     step = next(step for step in steps(lesson) if step.page is found)
     if request.method == "POST":
-        try:
-            return _submit(request, lesson, step)
-        except RefusedError as refusal:
-            return error_response(request, *refusal.args)
+        return _submit(request, lesson, step)
     reader = _reader(request, lesson, step)
     take, place = whole_number(request.GET.get("take")), whole_number(request.GET.get("question"))
     if wants_part(request) and step.task == "quiz":

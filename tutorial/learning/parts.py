@@ -20,11 +20,15 @@ from tutorial.learning.questions import pose, review
 SHUFFLES = 24  # every order of four options could appear, and each is rendered once
 
 
-def shuffle_seed(request: HttpRequest) -> int:
-    """A number that differs between browsers and survives a reload, even before there is a learner."""
+def browser_secret(request: HttpRequest) -> str:
+    """Differs between browsers and survives a reload, even before there is a learner."""
     if "CSRF_COOKIE" not in request.META:
         get_token(request)
-    return zlib.crc32(request.META["CSRF_COOKIE"].encode()) % SHUFFLES
+    return str(request.META["CSRF_COOKIE"])
+
+
+def shuffle_seed(request: HttpRequest) -> int:
+    return zlib.crc32(browser_secret(request).encode()) % SHUFFLES
 
 
 @dataclass(frozen=True)

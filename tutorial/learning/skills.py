@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, Protocol
 
 from tutorial.course import Course, Skill
+from tutorial.course.drills import Twist, twists
 from tutorial.learning.models import Help, Kind
 
 Standing = Literal["unaided", "hinted", "not-yet"]
@@ -43,10 +45,22 @@ def standing(rows: Iterable[Row]) -> Standing:
     return "hinted" if len(right) > len(recent) / 2 else "not-yet"
 
 
+def drill_item(twist: Twist) -> str:
+    """What the record calls every drill of one kind. No item's id holds a colon."""
+    return f"drill:{twist.name}"
+
+
 def skill_of(course: Course, item_id: str) -> Skill | None:
     """None for a page, and for an item that the course no longer has."""
     item = course.items.get(item_id)
-    return item.skill if item else None
+    return item.skill if item else _drilled_skills(course).get(item_id)
+
+
+@lru_cache(maxsize=2)
+def _drilled_skills(course: Course) -> dict[str, Skill]:
+    return {
+        drill_item(twist): course.skills[twist.skill] for twist in twists().values() if twist.skill in course.skills
+    }
 
 
 def standings(course: Course, rows: Iterable[Row]) -> dict[str, Standing]:

@@ -1,6 +1,10 @@
 """What a lesson page's forms send: checking it, marking it and recording it."""
 
-from django.http import HttpRequest, QueryDict
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,10 +16,24 @@ from tutorial.learning.outline import Step
 from tutorial.learning.progress import Progress
 from tutorial.learning.questions import read_answer
 from tutorial.people.learners import ensure_learner, learner_token
+from tutorial.site.errors import error_response
 
 
 class RefusedError(Exception):
     """A form that cannot be recorded. The arguments are a status, a title and a remedy."""
+
+
+def refusable(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Answer a view's `RefusedError` with its message."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except RefusedError as refusal:
+            return error_response(request, *refusal.args)
+
+    return wrapper
 
 
 def stale() -> RefusedError:
@@ -39,7 +57,7 @@ def submit_item(request: HttpRequest, step: Step) -> Item:
     item = sent_item(request.POST, step.items)
     occasion = ""
     if isinstance(item, Card):
-        answer = _rating(item, request.POST)
+        answer = read_rating(item, request.POST)
         # A rating counts again on another day, or after the opposite one.
         earlier = history(learner_token(request), item.lesson)
         opposites = sum(entry.item == item.id and entry.correct != answer.correct for entry in earlier)
@@ -47,7 +65,7 @@ def submit_item(request: HttpRequest, step: Step) -> Item:
     elif isinstance(item, FramingPair):
         answer = _pick(item, request.POST)
     elif isinstance(item, Question):
-        answer = _choice(item, request.POST)
+        answer = read_choice(item, request.POST)
     else:
         raise stale()
     record(ensure_learner(request), answer, occasion=occasion)
@@ -62,7 +80,7 @@ def submit_quiz(request: HttpRequest, lesson: Lesson) -> tuple[int, int]:
     question = sent_item(request.POST, reached)
     if take.number != number or not isinstance(question, Question):
         raise stale()
-    answer = _choice(question, request.POST)
+    answer = read_choice(question, request.POST)
     record(ensure_learner(request), answer, activity=Activity.QUIZ, round=take.number)
     return take.number, reached.index(question) + 1
 
@@ -74,7 +92,7 @@ def sent_item(form: QueryDict, items: tuple[Item, ...]) -> Item:
     raise stale()
 
 
-def _choice(question: Question, form: QueryDict) -> Answer:
+def read_choice(question: Question, form: QueryDict) -> Answer:
     seed = whole_number(form.get("seed"))
     answer = None if seed is None else read_answer(question, seed, form)
     if answer is None:
@@ -82,7 +100,7 @@ def _choice(question: Question, form: QueryDict) -> Answer:
     return answer
 
 
-def _rating(card: Card, form: QueryDict) -> Answer:
+def read_rating(card: Card, form: QueryDict) -> Answer:
     rating = form.get("rating")
     if rating not in ("again", "known"):
         raise _incomplete()

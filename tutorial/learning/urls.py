@@ -1,6 +1,10 @@
 from django.urls import path
 
 from tutorial.learning import exercises, pages, views
+from tutorial.learning.assessment import result
+from tutorial.learning.assessment import views as assessment
+from tutorial.learning.record import views as record
+from tutorial.learning.study import drills, review
 
 app_name = "learning"
 urlpatterns = [
@@ -10,4 +14,18 @@ urlpatterns = [
     path("lessons/<slug:slug>/<slug:page_slug>/", pages.page, name="page"),
     path("exercises/<str:item>/", exercises.check, name="exercise"),
     path("exercises/<str:item>/help/", exercises.give_help, name="help"),
+    path("review/", review.review, name="review"),
+    path("drills/", drills.drills, name="drills"),
+    path("assessment/", assessment.overview, name="assessment"),
+    path("assessment/results/<int:number>/", result.result, name="result"),
+    path("assessment/results/<int:number>/<str:item>/", result.explanation, name="explanation"),
+    path("assessment/<str:item>/", assessment.task, name="task"),
+    path("assessment/<str:item>/draw/", assessment.redraw, name="redraw"),
+    path("assessment/<str:item>/hand-in/", assessment.hand_in, name="hand_in"),
+    path("me/", record.own_page, name="record"),
+    path("me/link/<str:token>/", record.link, name="link"),
+    path("me/export/", record.export, name="export"),
+    path("me/import/", record.import_record, name="import"),
+    path("me/leave/", record.leave, name="leave"),
+    path("me/delete/", record.delete, name="delete"),
 ]

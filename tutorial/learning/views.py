@@ -5,12 +5,14 @@ from django.shortcuts import render
 from django.urls import NoReverseMatch
 from django.views.decorators.http import require_safe
 
-from tutorial.course import Lesson
-from tutorial.learning.content import current_course, lesson_or_404
+from tutorial.course import Course, Lesson
+from tutorial.learning.content import current_course, explains_broken_lesson, lesson_or_404, shown_problems
 from tutorial.learning.exercises import workbench
 from tutorial.learning.fragments import Visit, once, with_csrf
+from tutorial.learning.ledger import ledger
 from tutorial.learning.outline import steps
 from tutorial.learning.progress import Progress
+from tutorial.learning.study.schedule import schedule
 from tutorial.people.learners import remembers_learner
 from tutorial.site.jinja import url
 
@@ -20,6 +22,7 @@ from tutorial.site.jinja import url
 def home(request: HttpRequest) -> HttpResponse:
     course, progress = current_course(), Progress.of(request)
     context: dict[str, object] = {"course": course, "progress": progress, "resume": progress.resume(course)}
+    context["due"] = _due(request, course)
     context["workshop_url"] = _workshop_url()
     if course.home_exercise:
         context["bench"] = with_csrf(request, workbench(course.home_exercise, progress))
@@ -31,11 +34,14 @@ def home(request: HttpRequest) -> HttpResponse:
 def lessons(request: HttpRequest) -> HttpResponse:
     course, progress = current_course(), Progress.of(request)
     context = {"course": course, "progress": progress, "resume": progress.resume(course)}
-    return render(request, "learning/lessons.html", context)
+    return render(
+        request, "learning/lessons.html", {**context, "due": _due(request, course), "problems": shown_problems()}
+    )
 
 
 @require_safe
 @remembers_learner
+@explains_broken_lesson
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     found = lesson_or_404(slug)
     progress = Progress.of(request, found)
@@ -47,6 +53,10 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
 def _overview(lesson: Lesson, done: tuple[bool, ...], next_number: int, visit: Visit) -> str:
     next_step = steps(lesson)[next_number - 1] if next_number else None
     return visit.page("lesson", lesson=lesson, steps=steps(lesson), done=done, next_step=next_step)
+
+
+def _due(request: HttpRequest, course: Course) -> int:
+    return len(schedule(course, ledger(request)).due)
 
 
 def _workshop_url() -> str | None:

@@ -57,6 +57,12 @@ def become(request: HttpRequest, learner: Learner) -> None:
     request.COOKIES[COOKIE] = learner.token
 
 
+def forget(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    request.COOKIES.pop(COOKIE, None)
+    response.delete_cookie(COOKIE, samesite="Lax")
+    return response
+
+
 def remembers_learner(
     view: Callable[Concatenate[HttpRequest, P], HttpResponse],
 ) -> Callable[Concatenate[HttpRequest, P], HttpResponse]:

@@ -18,11 +18,8 @@ from tutorial.learning.content import current_course
 from tutorial.rules import RequestReport, check, facts
 from tutorial.rules.catalogue import Rule, rules
 from tutorial.rules.examples import Example
-from tutorial.rules.explain import explain
 from tutorial.rules.facts.tables import source, table
 from tutorial.site.jinja import url
-
-_LONGEST_QUERY = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +35,7 @@ class ShownExample:
 
 @require_safe
 def rule_index(request: HttpRequest) -> HttpResponse:
-    query = request.GET.get("q", "").strip()[:_LONGEST_QUERY]
-    groups = _by_family(rules().values())
-    if query:
-        found = _search(query, request.LANGUAGE_CODE)
-        groups = [("matches", _("Matching rules"), found)] if found else []
-    context = {"groups": groups, "query": query, "count": len(rules()), "marks": marks()}
+    context = {"groups": _by_family(rules().values()), "count": len(rules()), "marks": marks()}
     return render(request, "sandbox/reference/index.html", context)
 
 
@@ -110,18 +102,6 @@ def _by_family(members: Iterable[Rule]) -> list[tuple[str, str, list[Rule]]]:
     for rule in members:
         families.setdefault(rule.family, []).append(rule)
     return [(family, titles.get(family, family), found) for family, found in families.items() if found]
-
-
-def _search(query: str, lang: str) -> list[Rule]:
-    """The rules behind a pasted error, then those that hold every word."""
-    words = query.casefold().split()
-    by_word = [
-        rule.id
-        for rule in rules().values()
-        if (text := " ".join([rule.id, rule.title(lang), rule.why(lang), *rule.wordings]).casefold())
-        and all(word in text for word in words)
-    ]
-    return [rules()[rule_id] for rule_id in dict.fromkeys(explain(query) + by_word)]
 
 
 def _shown(example: Example, name: str) -> ShownExample:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tutorial.sandbox import api, paste, reference, views
+from tutorial.sandbox import api, paste, handbook, reference, views
 
 app_name = "sandbox"
 urlpatterns = [
@@ -14,5 +14,8 @@ urlpatterns = [
     path("rules/", reference.rule_index, name="rules"),
     path("rules/<slug:rule_id>/", reference.rule_page, name="rule"),
     path("models/", reference.model_table, name="models"),
+    path("glossary/", handbook.glossary, name="glossary"),
+    path("summary/", handbook.summary, name="summary"),
+    path("search/", handbook.search_page, name="search"),
 ]
 api_urlpatterns = [path("api/check", api.check_conversation)]

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import translation
+from django.utils.formats import date_format
 from markupsafe import Markup, escape
 
 EXTENSIONS = ["jinja2.ext.i18n"]
@@ -21,6 +22,7 @@ def create_environment(**options: Any) -> jinja2.Environment:
     environment.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     environment.globals.update(url=url, static=static, icon=icon, in_language=in_language, languages=settings.LANGUAGES)
     environment.filters["ticks"] = ticks
+    environment.filters["long_date"] = lambda day: date_format(day, "j F Y")
     return environment
 
 

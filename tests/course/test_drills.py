@@ -1,0 +1,71 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from tutorial.course import LANGUAGES, load_course
+from tutorial.course.drills import NO_FAULT, choose_seed, drill, twists
+from tutorial.rules.catalogue import rules
+
+
+def sample(form, count, weight=lambda _: 1):
+    random = Random(1)
+    return [drill(form, choose_seed(form, random, weight)) for _ in range(count)]
+
+
+def of_one_kind(form, name):
+    return sample(form, 12, lambda twist: twist.name == name)
+
+
+def faults(report):
+    return {finding.rule for finding in report.findings if finding.outcome != "advice"}
+
+
+@pytest.mark.parametrize("name", twists())
+def test_the_planted_fault_is_found_in_the_last_request_and_a_lookalike_is_not(name):
+    twist = twists()[name]
+    assert twist.rule in rules()
+    assert twist.skill in load_course().skills
+    assert set(twist.why) == set(LANGUAGES)
+    for each in of_one_kind("predict", name):
+        *earlier, last = each.question.scenario.report.requests
+        assert not any(map(faults, earlier))
+        assert not faults(last) if twist.harmless else twist.rule in faults(last)
+
+
+@pytest.mark.parametrize("name", [name for name, twist in twists().items() if twist.at or twist.harmless])
+def test_the_row_that_the_rules_blame_is_the_one_that_was_spoiled(name):
+    for each in of_one_kind("find", name):
+        assert each.question.key == (each.planted or NO_FAULT)
+
+
+def test_a_request_that_asks_for_caching_is_long_enough_to_get_it():
+    for each in sample("predict", 200):
+        asks = "cache_control" in each.question.scenario.request["body"]
+        assert (each.question.key["cache"] != "none") == asks, each.twist.name
+
+
+def test_no_constant_prediction_does_well():
+    keys = [each.question.key for each in sample("predict", 400)]
+    assert max(Counter(tuple(key.values()) for key in keys).values()) < 0.22 * len(keys)
+    for group in keys[0]:
+        shares = Counter(key[group] for key in keys)
+        assert len(shares) == 3
+        assert max(shares.values()) < 0.62 * len(keys), shares
+
+
+def test_no_habit_of_pointing_does_well():
+    questions = [each.question for each in sample("find", 400)]
+    hits = Counter(question.key for question in questions)
+    for question in questions:
+        roles = [message["role"] for message in question.scenario.messages]
+        notes = [f"messages.{place}" for place, role in enumerate(roles) if role == "system"]
+        hits["the last row"] += question.key == f"messages.{len(roles) - 1}"
+        hits["the last system message, or none"] += question.key == [NO_FAULT, *notes][-1]
+    assert max(hits.values()) < 0.35 * len(questions), hits
+
+
+def test_drills_hardly_repeat_and_a_seed_always_gives_the_same_one():
+    drills = sample("predict", 200)
+    assert len({each.question.content_hash for each in drills}) > 195
+    assert drill.__wrapped__("find", 7).question.scenario.requests == drill("find", 7).question.scenario.requests

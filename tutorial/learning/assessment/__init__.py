@@ -1,0 +1,1 @@
+"""The final assessment: unseen questions and repairs, marked only at the end."""

@@ -1,0 +1,124 @@
+"""Starting the assessment, answering its items in any order, and finishing it."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect
+
+from tutorial.builder.workbench import Viewpoint, Workbench, takes_workbench
+from tutorial.course import Exercise, Item, Question, grade
+from tutorial.learning import questions
+from tutorial.learning.assessment import takes
+from tutorial.learning.assessment.bench import blind_bench
+from tutorial.learning.attempts import Answer, record
+from tutorial.learning.content import current_course
+from tutorial.learning.exercises import repair_answer
+from tutorial.learning.models import Activity
+from tutorial.learning.submissions import RefusedError, read_choice, refusable, sent_item, stale, whole_number
+from tutorial.people.learners import ensure_learner, remembers_learner
+from tutorial.site.jinja import url
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@remembers_learner
+@refusable
+def overview(request: HttpRequest) -> HttpResponse:
+    course, taken = current_course(), takes.takes_of(request)
+    paper, take = takes.paper(course), takes.open_take(taken)
+    if request.method == "POST" and "finish" in request.POST:
+        named = _named_take(request, taken)
+        takes.finish(ensure_learner(request), named, course)
+        return redirect("learning:result", named.number)
+    if request.method == "POST":
+        if not take:
+            takes.start(ensure_learner(request), len(taken))
+        return redirect(_next_address(paper, take, after=None))
+    context = {
+        "course": course,
+        "paper": paper,
+        "repairs": sum(isinstance(item, Exercise) for item in paper),
+        "pass_mark": takes.pass_mark(len(paper)),
+        "take": take,
+        "onward": _next_address(paper, take, after=None),
+        "finished": [each for each in taken if each.finished_at],
+    }
+    return render(request, "learning/assessment/overview.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@remembers_learner
+@refusable
+def task(request: HttpRequest, item: str) -> HttpResponse:
+    paper, found = takes.paper(current_course()), _item_or_404(item)
+    if request.method == "POST":
+        if not isinstance(found, Question):
+            raise stale()
+        sent_item(request.POST, (found,))
+        return redirect(_keep(request, found, read_choice(found, request.POST)))
+    take = takes.open_take(takes.takes_of(request))
+    if not take:
+        return redirect("learning:assessment")
+    context = {"item": found, "take": take, "paper": paper, "onward": _next_address(paper, take, after=found)}
+    if found.id in take.answers:
+        return render(request, "learning/assessment/question.html", {**context, "posed": None})
+    if isinstance(found, Question):
+        posed = questions.pose(found, take.id)
+        return render(request, "learning/assessment/question.html", {**context, "posed": posed})
+    bench = blind_bench(found, found.starter.request, Viewpoint())
+    goals = [goal.text for goal in grade(found, found.starter.request).goals]
+    return render(request, "learning/assessment/repair.html", {**context, "bench": bench, "goals": goals})
+
+
+@takes_workbench
+def redraw(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
+    return blind_bench(_repair_or_404(item), posted.last_request, posted.viewpoint).reply(request)
+
+
+@remembers_learner
+@takes_workbench
+@refusable
+def hand_in(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
+    exercise = _repair_or_404(item)
+    sent_item(request.POST, (exercise,))
+    answer = repair_answer(exercise, posted.last_request, passed=grade(exercise, posted.last_request).passed)
+    return HttpResponseClientRedirect(_keep(request, exercise, answer))
+
+
+def _keep(request: HttpRequest, item: Item, answer: Answer) -> str:
+    """Record an answer in its take, and return the address of what comes next."""
+    take = _named_take(request, takes.takes_of(request))
+    if take.finished_at:
+        raise RefusedError(409, _("This take is already finished"), _("Its result is on the assessment page."))
+    if item.id not in take.answers:
+        record(ensure_learner(request), answer, activity=Activity.ASSESSMENT, round=take.id)
+    return _next_address(takes.paper(current_course()), take, after=item)
+
+
+def _named_take(request: HttpRequest, taken: list[takes.Take]) -> takes.Take:
+    id = whole_number(request.POST.get("take"))
+    take = next((take for take in taken if take.id == id), None)
+    if not take:
+        raise stale()
+    return take
+
+
+def _next_address(paper: list[Item], take: takes.Take | None, after: Item | None) -> str:
+    """The next unanswered item. After the last comes the overview, which lists any that were skipped."""
+    later = paper[paper.index(after) + 1 :] if after in paper else paper
+    item = next((item for item in later if not take or item.id not in take.answers), None)
+    return url("learning:task", item.id) if item else url("learning:assessment")
+
+
+def _item_or_404(item_id: str) -> Question | Exercise:
+    item = current_course().items.get(item_id)
+    if not isinstance(item, Question | Exercise) or item.use != "assessment":
+        raise Http404
+    return item
+
+
+def _repair_or_404(item_id: str) -> Exercise:
+    item = _item_or_404(item_id)
+    if not isinstance(item, Exercise):
+        raise Http404
+    return item

@@ -1,0 +1,59 @@
+"""Adding attempts to a record, from another device or from a file, without losing any."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Case, Exists, F, OuterRef, Q, When
+
+from tutorial.learning.models import Activity, Attempt, Enrolment
+from tutorial.people.models import Learner
+
+QuizAnswer = tuple[str, int, str]  # lesson, take, question
+
+
+@transaction.atomic
+def join(kept: Learner, other: Learner) -> None:
+    """Move everything of `other` to `kept`. The tokens of both go on working."""
+    # Locked, and read again, so that two devices opening each other's links at once cannot form a ring.
+    both = Learner.objects.select_for_update().filter(pk__in=(kept.pk, other.pk), joined_to=None).order_by("pk")
+    if len(both) < 2:
+        return
+    # A key on both sides means that one is an imported copy. The original stays, because hosts may see it.
+    kept.attempts.filter(imported=True, key__in=other.attempts.values("key")).delete()
+    other.attempts.filter(key__in=kept.attempts.values("key")).delete()
+    shifts = _shifts(_quiz_answers(kept), _quiz_answers(other))
+    moved = [When(activity=Activity.QUIZ, lesson=slug, then=F("round") + by) for slug, by in shifts.items()]
+    other.attempts.update(learner=kept, round=Case(*moved, default=F("round"), output_field=Attempt.round.field))
+
+    same_place = Enrolment.objects.filter(learner__in=both, sitting=OuterRef("sitting"), pk__lt=OuterRef("pk"))
+    Enrolment.objects.filter(Exists(same_place), learner__in=both).delete()
+    other.enrolments.update(learner=kept)
+    Learner.objects.filter(Q(pk=other.pk) | Q(joined_to=other)).update(joined_to=kept)
+
+
+@transaction.atomic
+def add_imported(learner: Learner, attempts: Sequence[Attempt]) -> int:
+    """Store those that the record lacks, and return how many they were."""
+    known = set(learner.attempts.values_list("key", flat=True))
+    fresh = list({attempt.key: attempt for attempt in attempts if attempt.key not in known}.values())
+    in_quizzes = [attempt for attempt in fresh if attempt.activity == Activity.QUIZ]
+    shifts = _shifts(_quiz_answers(learner), {(each.lesson, each.round, each.item) for each in in_quizzes})
+    for attempt in in_quizzes:
+        attempt.round += shifts.get(attempt.lesson, 0)
+    for attempt in fresh:
+        attempt.learner, attempt.imported = learner, True
+    Attempt.objects.bulk_create(fresh, ignore_conflicts=True)
+    return len(fresh)
+
+
+def _quiz_answers(learner: Learner) -> set[QuizAnswer]:
+    return set(learner.attempts.filter(activity=Activity.QUIZ).values_list("lesson", "round", "item"))
+
+
+def _shifts(present: set[QuizAnswer], arriving: set[QuizAnswer]) -> dict[str, int]:
+    """Where both sides took a quiz, how far to renumber the arriving takes so that no two are mixed into one."""
+    last_take: dict[str, int] = defaultdict(int)
+    for lesson, take, _ in present:
+        last_take[lesson] = max(last_take[lesson], take)
+    return {lesson: last_take[lesson] for lesson, _, _ in present & arriving}

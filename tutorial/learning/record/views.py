@@ -1,0 +1,124 @@
+"""The learner's own page, and everything that they can do with their record."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from tutorial.learning.assessment.takes import without_open_takes
+from tutorial.learning.content import current_course
+from tutorial.learning.ledger import ledger
+from tutorial.learning.models import Attempt, Enrolment
+from tutorial.learning.record import archive, joining, overview
+from tutorial.learning.skills import is_evidence
+from tutorial.learning.submissions import whole_number
+from tutorial.people import learners
+from tutorial.people.learners import find_learner, own_learner, remembers_learner
+from tutorial.people.throttle import Throttle, client_address
+from tutorial.site.errors import error_response
+from tutorial.site.jinja import url
+from tutorial.site.links import others_can_reach, qr_code, shared_url
+
+IMPORTS = Throttle("import", limit=60, window=timedelta(hours=1))
+
+
+@require_safe
+@never_cache
+@remembers_learner
+def own_page(request: HttpRequest) -> HttpResponse:
+    return _own_page(request)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@remembers_learner
+def link(request: HttpRequest, token: str) -> HttpResponse:
+    """Only a POST changes anything, so that a chat's link preview or a stray tap joins nothing."""
+    linked, present = learners.learner_with(token), find_learner(request)
+    if not linked:
+        remedy = _("It may be cut short, or its record may have been deleted. Copy it again from “Your progress”.")
+        return error_response(request, 404, _("This private link leads to no record"), remedy)
+    if request.method == "POST":
+        if present and present != linked:
+            joining.join(linked, present)
+        learners.become(request, linked)
+        return _back("joined" if present and present != linked else "linked")
+    if present == linked:
+        return _back("linked")
+    context = {"present": present, "shared_with": overview.memberships(linked, current_course())}
+    return render(request, "learning/record/link.html", context)
+
+
+@require_safe
+@never_cache
+@remembers_learner
+def export(request: HttpRequest) -> HttpResponse:
+    learner = find_learner(request)
+    if not learner:
+        return redirect("learning:record")
+    name = content_disposition_header(True, f"midturn-record-{timezone.now():%F}.json.gz")
+    return HttpResponse(archive.pack(learner), "application/gzip", headers={"Content-Disposition": name})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@remembers_learner
+def import_record(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":  # after a refusal the page has this address, and its language can be switched
+        return redirect("learning:record")
+    if not IMPORTS.spend(client_address(request)):
+        return _own_page(request, _("Too many imports have come from this network. Try again in an hour."), 429)
+    file = request.FILES.get("file")
+    try:
+        attempts = archive.unpack(file.read() if file else b"")
+    except archive.ArchiveError as error:
+        return _own_page(request, str(error), 400)
+    if Attempt.objects.filter(learner=own_learner(request), imported=True).count() > archive.MOST_ATTEMPTS:
+        return _own_page(request, _("This record is too large to import."), 400)
+    added = joining.add_imported(learners.ensure_learner(request), attempts) if attempts else 0
+    return _back(f"imported&count={added}")
+
+
+@require_POST
+@remembers_learner
+def leave(request: HttpRequest) -> HttpResponse:
+    sitting = whole_number(request.POST.get("sitting"))
+    Enrolment.objects.filter(learner=own_learner(request), sitting=sitting or 0).delete()
+    return _back("left")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@remembers_learner
+def delete(request: HttpRequest) -> HttpResponse:
+    learner = find_learner(request)
+    if request.method != "POST":
+        return render(request, "learning/record/delete.html") if learner else redirect("learning:record")
+    if learner:
+        learner.delete()
+    return learners.forget(request, _back("deleted"))
+
+
+def _back(done: str) -> HttpResponse:
+    return redirect(f"{url('learning:record')}?done={done}")
+
+
+def _own_page(request: HttpRequest, refusal: str = "", status: int = 200) -> HttpResponse:
+    course, learner, lines = current_course(), find_learner(request), without_open_takes(ledger(request))
+    address = shared_url(request, url("learning:link", learner.token)) if learner else ""
+    context = {
+        "skills": overview.skills_by_lesson(course, lines),
+        "answers": sum(map(is_evidence, lines)),
+        "memberships": overview.memberships(learner, course) if learner else [],
+        "link": address,
+        "qr": qr_code(address) if learner else "",
+        "reachable": others_can_reach(),
+        "done": request.GET.get("done"),
+        "count": whole_number(request.GET.get("count")) or 0,
+        "refusal": refusal,
+    }
+    return render(request, "learning/record/own.html", context, status=status)

@@ -1,0 +1,1 @@
+"""Practice beyond the lessons: review on a schedule, and drills."""

@@ -1,0 +1,64 @@
+"""The reference pages that come from the lessons: glossary, summary and search."""
+
+from itertools import groupby
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import patch_vary_headers
+from django.views.decorators.http import require_safe
+
+from tutorial.course import Card, Course, Lesson, Text
+from tutorial.learning.content import current_course
+from tutorial.learning.fragments import wants_part
+from tutorial.learning.outline import steps
+from tutorial.rules import facts
+from tutorial.sandbox.search import fold, search
+
+LONGEST_QUERY = 2000
+# What one sheet of A4 or Letter holds in css/handbook.css's print layout, counted in characters.
+SHEET = 9600
+HEADING_COST, POINT_COST = 130, 30
+
+
+@require_safe
+def glossary(request: HttpRequest) -> HttpResponse:
+    course, lang = current_course(), request.LANGUAGE_CODE
+
+    def spelling(card: Card) -> str:
+        return fold(card.term.plain(lang)).strip()
+
+    cards = sorted((card for lesson in course.lessons for card in lesson.cards), key=spelling)
+    context = {
+        "letters": {letter: list(own) for letter, own in groupby(cards, lambda card: spelling(card)[:1].upper())},
+        "taught_at": {item.id: step.url for lesson in course.lessons for step in steps(lesson) for item in step.items},
+        "course": course,
+    }
+    return render(request, "sandbox/reference/glossary.html", context)
+
+
+@require_safe
+def summary(request: HttpRequest) -> HttpResponse:
+    context = {"points": fitting_takeaways(current_course(), request.LANGUAGE_CODE), "checked": facts.checked()}
+    return render(request, "sandbox/reference/summary.html", context)
+
+
+def fitting_takeaways(course: Course, lang: str) -> dict[Lesson, list[Text]]:
+    """Each lesson's first takeaway, then each one's second, and so on until the sheet is full."""
+    ranked = [(rank, lesson, text) for lesson in course.lessons for rank, text in enumerate(lesson.takeaways)]
+    points: dict[Lesson, list[Text]] = {}
+    room = SHEET
+    for rank, lesson, text in sorted(ranked, key=lambda each: each[0]):
+        room -= len(text.plain(lang)) + POINT_COST + (0 if rank else HEADING_COST)
+        if room < 0:
+            break
+        points.setdefault(lesson, []).append(text)
+    return points
+
+
+@require_safe
+def search_page(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
+    context = {"query": query, "hits": search(current_course(), query) if query else []}
+    response = render(request, f"sandbox/reference/{'hits' if wants_part(request) else 'search'}.html", context)
+    patch_vary_headers(response, ["HX-Request"])
+    return response
