@@ -15,16 +15,36 @@ from typing import Any
 from tutorial.rules import check
 
 Body = dict[str, Any]
+Edit = Callable[[Body, int], Body]
 
 WORDS = ("the", "order", "ships", "from", "depot", "when", "stock", "allows", "and", "refund", "after", "review")
 
 
-def agent_log(requests: int, scale: int = 1) -> Iterator[str]:
+def as_it_is(body: Body, turn: int) -> Body:
+    return body
+
+
+def with_clock_in_system(body: Body, turn: int) -> Body:
+    (prompt,) = body["system"]
+    return body | {"system": [prompt | {"text": f"{prompt['text']}\nThe time is 09:{turn:03}."}]}
+
+
+def with_clock_in_first_message(body: Body, turn: int) -> Body:
+    return body | {"messages": [{"role": "user", "content": f"The time is 09:{turn:03}."}, *body["messages"][1:]]}
+
+
+def with_sliding_window(body: Body, turn: int) -> Body:
+    """Keeps the task and the last 50 rounds."""
+    first, *rest = body["messages"]
+    return body | {"messages": [first, *rest[-100:]]}
+
+
+def agent_log(requests: int, scale: float = 1, edit: Edit = as_it_is) -> Iterator[str]:
     """An agent loop's request bodies as JSON: two more messages each time, and a marker that moves to the newest."""
     rng = random.Random(1)
 
     def prose(words: int) -> str:
-        return "\n".join(" ".join(rng.choices(WORDS, k=10)) for _ in range(words * scale // 10))
+        return "\n".join(" ".join(rng.choices(WORDS, k=10)) for _ in range(max(1, int(words * scale / 10))))
 
     schema = {"type": "object", "properties": {"path": {"type": "string"}}, "required": ["path"]}
     marker = {"cache_control": {"type": "ephemeral"}}
@@ -37,9 +57,9 @@ def agent_log(requests: int, scale: int = 1) -> Iterator[str]:
     messages: list[Body] = []
     newest: Body = {"type": "text", "text": prose(30)}
     for turn in range(requests):
-        yield json.dumps(body | {"messages": [*messages, {"role": "user", "content": [newest | marker]}]})
+        yield json.dumps(edit(body | {"messages": [*messages, {"role": "user", "content": [newest | marker]}]}, turn))
         reply = [
-            {"type": "thinking", "thinking": "", "signature": rng.randbytes(150 * scale).hex()},
+            {"type": "thinking", "thinking": "", "signature": rng.randbytes(int(150 * scale)).hex()},
             {"type": "text", "text": prose(20)},
             {"type": "tool_use", "id": f"toolu_{turn}", "name": "tool_1", "input": {"path": f"notes/{turn}.md"}},
         ]
@@ -67,10 +87,11 @@ def peak_mb(job: Callable[[], object]) -> float:
     return peak / 1e6
 
 
-def ours(bodies: list[Body]) -> None:
+def ours(bodies: list[Body], *, edited: bool = False) -> None:
     final = check(bodies).requests[-1]
-    if (final.verdict, final.cache_state, final.thinking[-1].state) != ("accepted", "kept", "valid"):
-        sys.exit(f"The benchmark's conversation should pass: {final.findings}")
+    expected = ("uncertain", "lost", "invalid") if edited else ("accepted", "kept", "valid")
+    if (final.verdict, final.cache_state, final.thinking[-1].state) != expected:
+        sys.exit(f"The benchmark's conversation should end as {expected}: {final.findings}")
 
 
 def beside_peers() -> None:
@@ -94,11 +115,13 @@ def beside_peers() -> None:
     print(f"Two requests of 200 messages: {own:.1f} ms; turnsafe + cachecanary {theirs:.1f} ms ({theirs / own:.1f}x)")
 
 
-def beside_parsing(label: str, requests: int, scale: int = 1) -> None:
-    lines = list(agent_log(requests, scale))
+def beside_parsing(label: str, requests: int, scale: float = 1, edit: Edit = as_it_is) -> None:
+    lines = list(agent_log(requests, scale, edit))
     bodies = [json.loads(line) for line in lines]
     # Each body is dropped at once, so that the parser is not charged for collecting garbage.
-    own, parsing = best_ms(lambda: ours(bodies), lambda: all(map(json.loads, lines)), runs=5)
+    own, parsing = best_ms(
+        lambda: ours(bodies, edited=edit is not as_it_is), lambda: all(map(json.loads, lines)), runs=5
+    )
     memory = peak_mb(lambda: check(map(json.loads, lines)))
     size = sum(map(len, lines)) / 1e6
     print(
@@ -112,6 +135,10 @@ def main() -> None:
     beside_parsing("Log of 200 requests", 200)
     beside_parsing("Ten times the text", 200, scale=10)
     beside_parsing("Ten times the bytes in more requests", 640)
+    beside_parsing("Very short messages", 200, scale=0.1)
+    beside_parsing("`system` edited in every request", 200, edit=with_clock_in_system)
+    beside_parsing("First message edited in every request", 200, edit=with_clock_in_first_message)
+    beside_parsing("Sliding window of 100 messages", 200, edit=with_sliding_window)
 
 
 if __name__ == "__main__":

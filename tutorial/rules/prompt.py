@@ -23,6 +23,9 @@ class Head:
         self.tool_set = frozenset(piece.loose for piece, _ in self.loaded)
         self.system_text = tuple(piece.loose for piece, _ in system if piece.loose is not None)
 
+    def reads_as(self, other: "Head") -> bool:
+        return self.system_text == other.system_text and self.tool_set == other.tool_set
+
 
 class Prompt(NamedTuple):
     head: Head
@@ -38,7 +41,7 @@ class PromptReader:
         if "tools" in request.changed or "system" in request.changed:
             head = Head(
                 _parts(request.tools, "tools") if "tools" in request.changed else head.tools,
-                _parts(request.system, "prompt") if "system" in request.changed else head.system,
+                _parts(request.instructions, "prompt") if "system" in request.changed else head.system,
             )
         new = [_row(message) for message in request.messages[request.resume :]]
         if replaced := {piece.exact: piece for row in rows[request.resume :] for piece, _ in row}:

@@ -9,10 +9,11 @@ from tutorial.rules.family import FamilyRunner
 from tutorial.rules.parser import Parser
 from tutorial.rules.prefix.checker import Checked, PrefixChecker
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
-from tutorial.rules.prefix.records import Origin
+from tutorial.rules.prefix.records import Origin, Sent
 from tutorial.rules.prompt import Prompt, PromptReader
 from tutorial.rules.report import OUTCOMES, RequestReport, verdict_of
 from tutorial.rules.request import Request
+from tutorial.rules.threads import Earlier, Outline, Threads
 
 
 class Trial(NamedTuple):
@@ -23,13 +24,21 @@ class Trial(NamedTuple):
     prompt: Prompt
     thinking: Checked
     visit: Visit
+    outline: Outline
+
+
+class _Thread(NamedTuple):
+    """Where one conversation stands."""
+
+    answered: Trial  # its latest request that was not rejected
+    producer: Sent | None  # the latest of those whose reply could hold thinking
 
 
 class Replay:
     """What the API would remember: cache entries, and the record behind each thinking block's signature."""
 
     def __init__(self, *, platform: str = "claude-api", model: str | None = None, betas: Iterable[str] | None = None):
-        self.answered: Trial | None = None  # the latest request that was not rejected
+        self._threads: Threads[_Thread] = Threads()
         self._parser = Parser(platform, model, betas)
         self._families = FamilyRunner(FAMILIES)
         self._prompts = PromptReader()
@@ -44,9 +53,17 @@ class Replay:
         rejected = trial.report.verdict == "rejected"
         self._cache.commit(trial.visit, rejected=rejected)
         if not rejected:
-            self._thinking.commit(trial.request, trial.thinking.sent)
-            self.answered = trial
+            earlier = self._threads.find(trial.outline)
+            continued = earlier.held if earlier and earlier.certain else None
+            produces = self._thinking.commit(trial.request, trial.thinking.sent)
+            producer = trial.thinking.sent if produces else continued.producer if continued else None
+            self._threads.keep(trial.outline, _Thread(trial, producer), instead_of=continued)
         return trial.report
+
+    def answered_before(self, trial: Trial) -> Trial | None:
+        """The latest request of the same conversation that was not rejected."""
+        earlier = self._threads.find(trial.outline)
+        return None if earlier is None or _starts_afresh(trial.request, earlier) else earlier.held.answered
 
     def recall_thinking(self, trial: Trial, origins: Mapping[str, Origin]) -> None:
         """Say, by signature, where blocks of the latest trial came from. Later trials judge them by it."""
@@ -60,9 +77,17 @@ class Replay:
         """Check a request without sending it: it writes no cache and produces no reply."""
         request = self._parser.parse(given)
         prompt = self._prompts.read(request)
-        thinking = self._thinking.check(request, prompt)
-        cache = self._cache.look(request, prompt, dropped_blocks(request, thinking))
+        outline = Outline(prompt)
+        earlier = self._threads.find(outline)
+        producer = Earlier(earlier.held.producer, earlier.certain) if earlier and earlier.held.producer else None
+        thinking = self._thinking.check(request, prompt, producer)
+        visit = Earlier(earlier.held.answered.visit, not _starts_afresh(request, earlier)) if earlier else None
+        cache = self._cache.look(request, prompt, dropped_blocks(request, thinking), visit)
         findings = self._families.run(request) + findings_of(request, thinking) + cache.findings
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
         report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks)
-        return Trial(report, request, prompt, thinking, cache.visit)
+        return Trial(report, request, prompt, thinking, cache.visit, outline)
+
+
+def _starts_afresh(request: Request, earlier: Earlier[_Thread]) -> bool:
+    return not earlier.certain and all(turn.role != "assistant" for turn in request.turns)

@@ -8,6 +8,10 @@ from tutorial.rules.values import Json, JsonObject, as_text, dig
 
 THINKING_TYPES = frozenset({"thinking", "redacted_thinking"})
 TOOL_CHANGE_TYPES = frozenset({"tool_addition", "tool_removal"})
+# What a client leaves out before a `fallback` block. The model that took over never saw it.
+DECLINED_TYPES = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}
+MOST_MARKERS = 4
+_ATTRIBUTION = "x-anthropic-billing-header:"
 
 
 class Block:
@@ -122,6 +126,12 @@ class Request(NamedTuple):
     @property
     def version(self) -> str | None:
         return (self.headers or {}).get("anthropic-version")
+
+    @property
+    def instructions(self) -> list[Block]:
+        """`system` as the model gets it. The Claude API strips the attribution block that Claude Code puts first."""
+        is_stripped = self.platform == "claude-api" and self.system and self.system[0].text.startswith(_ATTRIBUTION)
+        return self.system[1:] if is_stripped and self.system[0].path != "system" else self.system
 
     @property
     def markers(self) -> list[Block]:

@@ -9,6 +9,7 @@ from tutorial.rules.cache.layout import Layout, LayoutBuilder
 from tutorial.rules.prompt import Prompt
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Block, Request
+from tutorial.rules.threads import Earlier
 from tutorial.rules.values import dig
 
 LOOKBACK = 20
@@ -45,20 +46,20 @@ class CacheStore:
         self._builder = LayoutBuilder()
         self._keys: set[int] = set()
         self._previous: Visit | None = None
-        self._answered: Visit | None = None  # the latest request that was not rejected
 
     def commit(self, visit: Visit, *, rejected: bool) -> None:
         self._previous = visit
         if not rejected:
-            self._answered = visit
             self._keys.update(entry.key for entry in visit.entries)
 
     def recall(self, keys: Iterable[int]) -> None:
         """Take entries for written, though their requests were not replayed."""
         self._keys.update(keys)
 
-    def look(self, request: Request, prompt: Prompt, dropped: list[Block]) -> CacheResult:
-        """What the request reads and writes if the API accepts it."""
+    def look(
+        self, request: Request, prompt: Prompt, dropped: list[Block], earlier: Earlier[Visit] | None
+    ) -> CacheResult:
+        """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
         model = request.model or facts.models()[facts.DEFAULT_MODEL]
         layout = self._builder.build(request, prompt, model, dropped)
         marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request))]
@@ -73,7 +74,7 @@ class CacheStore:
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(self._previous.layout, layout) if self._previous else []
         total = _prefix(layout, (2, -1), model).tokens
-        lost, findings = self._loss(visit, hit, total, found)
+        lost, findings = self._loss(earlier, visit, hit, total, found) if earlier else (0, [])
         report = CacheReport(
             first_change=first_change(found),
             read_tokens=read,
@@ -109,10 +110,12 @@ class CacheStore:
                     return place
         return None
 
-    def _loss(self, visit: Visit, hit: Prefix | None, total: int, found: list[Departure]) -> tuple[int, list[Finding]]:
-        """What the last answered request had cached and this one does not read, and why."""
-        earlier = self._answered
-        if not earlier or not earlier.entries or (hit and hit.key == earlier.entries[-1].key):
+    def _loss(
+        self, before: Earlier[Visit], visit: Visit, hit: Prefix | None, total: int, found: list[Departure]
+    ) -> tuple[int, list[Finding]]:
+        """What the earlier request had cached and this one does not read, and why."""
+        earlier = before.held
+        if not earlier.entries or (hit and hit.key == earlier.entries[-1].key):
             return 0, []
         wanted = earlier.entries[-1]
         lost = min(wanted.tokens, total) - (hit.tokens if hit else 0)
@@ -131,6 +134,8 @@ class CacheStore:
         cause = found[0]
         if cause.rule == "cache-history-changed" and visit.summary not in (None, earlier.summary):
             return 0, []  # replacing the history is what compaction is for
+        if cause.rule == "cache-history-changed" and hit and not before.certain:
+            return 0, []  # a new conversation, which reads the prompt that it shares with the last
         details = {"tokens": lost, "variant": cause.variant}
         return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
 

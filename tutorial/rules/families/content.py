@@ -96,7 +96,7 @@ def _request(request: Request) -> Iterator[Finding]:
 def _final_assistant_turn(request: Request, turn: Turn) -> Iterator[Finding]:
     block, model = turn.blocks[-1], request.model
     resumes = block.type in SERVER_CALL_TYPES or is_server_result(block) or block.type == "compaction"
-    asks_no_reply = request.get("compaction") or request.get("resumption", "token")
+    asks_no_reply = request.get("compaction") is not None or request.get("resumption", "token")
     if resumes or asks_no_reply or request.get("fallback_credit_token") or "tool_use" in turn.types:
         return
     is_last, path = turn is request.turns[-1], f"messages.{block.message}"

@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
-from tutorial.rules.request import THINKING_TYPES, Block, Message, Request
+from tutorial.rules.request import MOST_MARKERS, Message, Request
 from tutorial.rules.target import platform_of, rejected, uncertain
 from tutorial.rules.toolbox import definition_in
 from tutorial.rules.values import Json, as_list, dig
-
-_MOST_MARKERS = 4
 
 
 class _Marker(NamedTuple):
@@ -34,13 +32,13 @@ def _request(request: Request) -> Iterator[Finding]:
         count += 1
         if "automatic-caching" in platform_of(request).doubts:
             yield uncertain("automatic-caching-on-bedrock", "cache_control")
-        last = _last_cacheable(request)
+        last = request.last_cacheable
         if last is None or last.marker is None:
             markers.append(_Marker("cache_control", _ttl(automatic)))
         elif _ttl(last.marker) != _ttl(automatic):
             yield rejected("automatic-ttl-conflict", f"{last.path}.cache_control")
-    if count > _MOST_MARKERS:
-        fifth = markers[_MOST_MARKERS].path if len(markers) > _MOST_MARKERS else "cache_control"
+    if count > MOST_MARKERS:
+        fifth = markers[MOST_MARKERS].path if len(markers) > MOST_MARKERS else "cache_control"
         yield rejected("too-many-markers", fifth, count=count)
     short = None
     for marker in markers:
@@ -65,15 +63,6 @@ def _explicit(request: Request) -> list[_Marker]:
 
 def _ttl(marker: Json) -> Json:
     return dig(marker, "ttl") or "5m"
-
-
-def _last_cacheable(request: Request) -> Block | None:
-    """The block that top-level `cache_control` marks."""
-    for message in reversed(request.messages):
-        for block in () if message.turn_scoped else reversed(message.blocks):
-            if block.type not in THINKING_TYPES:
-                return block
-    return None
 
 
 FAMILY = Family(message=_message, request=_request)

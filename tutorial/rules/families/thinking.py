@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from tutorial.rules import facts
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
-from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn
+from tutorial.rules.request import DECLINED_TYPES, THINKING_TYPES, Block, Request, Turn
 from tutorial.rules.target import advice, needs_beta, rejected, uncertain
 from tutorial.rules.toolbox import is_server_result
 
 _MODES = ("adaptive", "auto", "enabled", "disabled", "between_tools")
-_LEFT_OUT_BEFORE_FALLBACK = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}
 
 
 def _parameters(request: Request) -> Iterator[Finding]:
@@ -79,7 +78,7 @@ def _before_fallback(turn: Turn) -> Iterator[Finding]:
 
 
 def _must_go(block: Block, answered: set[str]) -> bool:
-    return block.type in _LEFT_OUT_BEFORE_FALLBACK and block.string("id") not in answered
+    return block.type in DECLINED_TYPES and block.string("id") not in answered
 
 
 FAMILY = Family(parameters=_parameters, turn=_turn)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from tutorial.rules.mending.draft import Case, Draft, Mender, text_block
 from tutorial.rules.mending.repair import Note
-from tutorial.rules.request import Request, Turn
+from tutorial.rules.request import MOST_MARKERS, Request, Turn
 from tutorial.rules.values import JsonObject, dig
 
 _NO_RESULT = "No result was recorded for this call."
 _FAILED = "The tool failed and gave no details."
-_MOST_MARKERS = 4
 
 
 def add_betas(case: Case) -> Iterator[Draft | Note]:
@@ -86,7 +85,7 @@ def remove_sampling(case: Case) -> Iterator[Draft | Note]:
 def thin_markers(case: Case) -> Iterator[Draft | Note]:
     """Keeps the first breakpoint, which other conversations may share, and the latest ones."""
     markers = case.request.markers
-    excess = len(markers) + (case.request.get("cache_control") is not None) - _MOST_MARKERS
+    excess = len(markers) + (case.request.get("cache_control") is not None) - MOST_MARKERS
     if excess > 0:
         draft = Draft(case.request)
         draft.remove(f"{block.path}.cache_control" for block in markers[1 : 1 + excess])

@@ -57,6 +57,7 @@ class Workbench:
             raise ValueError("There is no request to repair.")
         self._replay = replay
         self._last = last
+        self._answered = replay.answered_before(last)
         self._is_whole = TOO_DEEP not in compact_json(last.request.body)
 
     def repairs(self) -> list[Repair]:
@@ -89,7 +90,7 @@ class Workbench:
         order = [*(rule for rule in by_rule if rule not in _MENDERS), *(rule for rule in _MENDERS if rule in by_rule)]
         return [
             (
-                Case(trial, by_rule[rule], self._replay.answered),
+                Case(trial, by_rule[rule], self._answered),
                 (structure.add_betas,) if _lacks_beta(by_rule[rule][0]) else _MENDERS.get(rule, ()),
             )
             for rule in order

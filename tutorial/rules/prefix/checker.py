@@ -12,6 +12,7 @@ from tutorial.rules.prefix.records import Origin, Record, Records, Sent
 from tutorial.rules.prompt import Head, Prompt
 from tutorial.rules.report import BlockState, ThinkingBlock
 from tutorial.rules.request import Block, Request
+from tutorial.rules.threads import Earlier
 
 
 class Fault(NamedTuple):
@@ -41,12 +42,14 @@ class PrefixChecker:
         self._predecessors: list[Thought | None] = [None]  # of each block, then of the reply
         self._faults: dict[str, list[Fault]] = {"invalid": [], "unreadable": [], "unknown": [], "joined": []}
 
-    def commit(self, request: Request, sent: Sent) -> None:
-        """Note a request that was answered, and so may have produced the next new block."""
+    def commit(self, request: Request, sent: Sent) -> bool:
+        """Note a request that was answered. Returns whether its reply may hold the next new block."""
         if request.get("compaction") is not None:
             self._reader.compaction_request = sent
         elif request.get("max_tokens") != 0:
             self._records.remember(sent)
+            return True
+        return False
 
     def recall(self, prompt: Prompt, origins: Mapping[str, Origin]) -> None:
         """Give blocks of the request just checked their records, though their own requests were not replayed."""
@@ -55,8 +58,9 @@ class PrefixChecker:
                 self._records.blocks[signature] = origins[signature].record(signature, prompt.head, trail)
         self._context = None
 
-    def check(self, request: Request, prompt: Prompt) -> Checked:
-        kept = self._reader.read(request, prompt)
+    def check(self, request: Request, prompt: Prompt, earlier: Earlier[Sent] | None) -> Checked:
+        kept, replies = self._reader.read(request, prompt)
+        self._records.attribute(replies, prompt.head, earlier)
         restart = request.threshold_summary
         horizon = (restart.message, restart.index) if restart else (-1, -1)
         context = (prompt.head, request.model_id, horizon)
@@ -73,6 +77,7 @@ class PrefixChecker:
         starts, last = self._reader.starts, self._predecessors[-1]
         is_open = bool(request.turns) and request.turns[-1].role == "assistant"
         sent = Sent(request.model, prompt.head, starts[-1], last and last.signature, starts[-2] if is_open else None)
+        sent.holds_thinking = bool(self._blocks)
         invalid, unreadable, doubtful, joined = map(list.copy, self._faults.values())
         return Checked(self._blocks.copy(), invalid, unreadable, doubtful, joined, self._reader.edited_summary, sent)
 

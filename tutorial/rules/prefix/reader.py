@@ -9,10 +9,7 @@ from tutorial.rules.pieces import Piece
 from tutorial.rules.prefix.records import Records, Reply, Sent, runs_of, signature_of
 from tutorial.rules.prefix.trail import START, Link, Summary
 from tutorial.rules.prompt import Part, Prompt
-from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn, is_threshold_summary
-
-# What a client leaves out before a `fallback` block. The model that took over never saw it.
-_DECLINED_TYPES = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}
+from tutorial.rules.request import DECLINED_TYPES, THINKING_TYPES, Block, Request, Turn, is_threshold_summary
 
 
 class Thought(NamedTuple):
@@ -31,8 +28,8 @@ class TrailReader:
         self._records = records
         self._summaries: dict[str, tuple[Piece, Sent | None]] = {}
 
-    def read(self, request: Request, prompt: Prompt) -> int:
-        """Returns how many thoughts are as they were in the last request read."""
+    def read(self, request: Request, prompt: Prompt) -> tuple[int, list[Reply]]:
+        """Returns how many thoughts are as they were in the last request read, and the turns with new ones."""
         turns = request.turns
         first = bisect_left(turns, request.resume, key=attrgetter("end"))
         if first <= 1:  # a summary's effect depends on the turn after it
@@ -46,8 +43,7 @@ class TrailReader:
             rows = prompt.rows[turn.start : turn.end]
             link = self._read_turn(request, turn, rows[0] if len(rows) == 1 else _joined(rows), link, replies)
             self.starts.append(link)
-        self._records.attribute(replies)
-        return kept
+        return kept, replies
 
     def _read_turn(self, request: Request, turn: Turn, parts: list[Part], start: Link, replies: list[Reply]) -> Link:
         if "fallback" in turn.types:
@@ -73,7 +69,7 @@ class TrailReader:
     def _without_declined(self, parts: list[Part]) -> list[Part]:
         last = max(index for index, (_, block) in enumerate(parts) if block.type == "fallback")
         self.thoughts += [Thought(block, "", None, ()) for _, block in parts[:last] if block.type in THINKING_TYPES]
-        return [part for part in parts[:last] if part[1].type not in _DECLINED_TYPES] + parts[last:]
+        return [part for part in parts[:last] if part[1].type not in DECLINED_TYPES] + parts[last:]
 
     def _summarised(self, request: Request, piece: Piece, block: Block) -> Link:
         """An on-demand summary stands for the messages of the compaction request, so their trail goes on."""

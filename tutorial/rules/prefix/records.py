@@ -7,9 +7,10 @@ from tutorial.rules.pieces import Piece
 from tutorial.rules.prefix.trail import START, Link
 from tutorial.rules.prompt import Head, Part
 from tutorial.rules.request import THINKING_TYPES, Block, Turn, is_threshold_summary
+from tutorial.rules.threads import Earlier
 from tutorial.rules.values import dig
 
-_REMEMBERED_REQUESTS = 64  # how far back a reply is matched with its request in a log of interleaved conversations
+_REMEMBERED_REQUESTS = 128  # how far back a reply is matched with its request in a log of interleaved conversations
 _ELSEWHERE = Head([], [(Piece({"type": "unseen"}, ""), Block({}, "system", -1, 0))])  # matches no request
 
 
@@ -22,6 +23,7 @@ class Sent:
         self.end = end
         self.last_thinking = last
         self.open_turn = open_turn  # where its last turn starts, if that is an assistant turn: the reply continues it
+        self.holds_thinking = False
         self.answered = False
 
 
@@ -57,28 +59,26 @@ class Reply(NamedTuple):
 class Records:
     def __init__(self) -> None:
         self.blocks: dict[str, Record | None] = {}  # by signature; None when we never saw the request
-        self._by_end: dict[int, Sent] = {}
-        self._latest: Sent | None = None
+        self._by_end: dict[int, list[Sent]] = {}  # the requests that had the same messages, newest first
 
     def remember(self, sent: Sent) -> None:
-        self._latest = sent
         key = (sent.open_turn or sent.end).digest
-        self._by_end.pop(key, None)
-        self._by_end[key] = sent
+        self._by_end[key] = [sent, *self._by_end.pop(key, [])[:_REMEMBERED_REQUESTS]]
         if len(self._by_end) > _REMEMBERED_REQUESTS:
             del self._by_end[next(iter(self._by_end))]
 
-    def attribute(self, replies: list[Reply]) -> None:
-        """A reply belongs to the request that it continues. Failing that, to the request before this one."""
+    def attribute(self, replies: list[Reply], head: Head, earlier: Earlier[Sent] | None) -> None:
+        """A reply belongs to the request that it continues. Failing that, to its conversation's request before."""
         unmatched = []
         for reply in replies:
-            sent = self._by_end.get(reply.start.digest)
+            sent = self._continued_by(reply, head)
             if sent and not (sent.answered and self._holds_known_block(reply)):
                 self._record(reply, sent)
             else:
                 unmatched.append(reply)
-        latest = self._latest
-        if unmatched and latest and not latest.answered:
+        # Several unseen replies and no message in common: some other conversation, resumed.
+        if unmatched and earlier and not earlier.held.answered and (earlier.certain or len(replies) == 1):
+            latest = earlier.held
             reply = _likeliest(unmatched, latest)
             already_sent = (
                 reply.end is not reply.start and latest.end.back_to(reply.end.depth).digest == reply.end.digest
@@ -89,6 +89,14 @@ class Records:
             for _, block in reply.parts:
                 if block.type in THINKING_TYPES:
                     self.blocks.setdefault(signature_of(block), None)
+
+    def _continued_by(self, reply: Reply, head: Head) -> Sent | None:
+        requests = self._by_end.get(reply.start.digest)
+        if not requests:
+            return None
+        # One question may go to several agents. A request that holds thinking is rather a retry with an edit.
+        same_agent = (sent for sent in requests if sent.holds_thinking or sent.head.reads_as(head))
+        return next(same_agent, requests[0])
 
     def _holds_known_block(self, reply: Reply) -> bool:
         """Then the turn is an earlier response, and its new thinking was merged in from a later one."""
