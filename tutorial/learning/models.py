@@ -14,12 +14,13 @@ class Sitting(models.Model):
         return f"Sitting {self.pk}"
 
     def visible_attempts(self) -> "models.QuerySet[Attempt]":
-        """All that the host may see: answers given in the sitting, or in its lessons by members since they joined."""
+        """All that the host may see: answers given in the sitting, or those that its members share in its lessons."""
         if not self.lessons:
             return self.attempts.all()
         return Attempt.objects.filter(
+            models.Q(created_at__gte=models.F("learner__enrolments__created_at"))
+            | models.Q(learner__enrolments__shares_earlier=True),
             learner__enrolments__sitting=self,
-            created_at__gte=models.F("learner__enrolments__created_at"),
             lesson__in=self.lessons,
             imported=False,
         ).exclude(activity=Activity.WORKSHOP)
@@ -31,6 +32,7 @@ class Enrolment(models.Model):
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="enrolments", db_index=False)
     sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="enrolments")
     name = models.CharField(max_length=80)
+    shares_earlier = models.BooleanField(default=False, help_text="Answers from before joining count too.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

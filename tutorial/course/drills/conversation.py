@@ -124,9 +124,8 @@ def _turns(story: Story, twist: Twist, random: Random, old_note: str) -> tuple[l
         at[what].append(place)
         if what in ("answer", "call"):
             at["reply"].append(place)
-            lines.append(
-                f"reply: <thinking> {random.choice(story.thoughts)} | {blocks}" if thinks else f"reply: {blocks}"
-            )
+            thought = f"<thinking> {random.choice(story.thoughts)} | " if thinks else ""
+            lines.append(f"reply: {thought}{blocks}")
         else:
             lines.append(f"{'system' if what == 'note' else 'user'}: {blocks}")
     last = len(messages) - 1

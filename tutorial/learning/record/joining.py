@@ -26,8 +26,10 @@ def join(kept: Learner, other: Learner) -> None:
     moved = [When(activity=Activity.QUIZ, lesson=slug, then=F("round") + by) for slug, by in shifts.items()]
     other.attempts.update(learner=kept, round=Case(*moved, default=F("round"), output_field=Attempt.round.field))
 
-    same_place = Enrolment.objects.filter(learner__in=both, sitting=OuterRef("sitting"), pk__lt=OuterRef("pk"))
-    Enrolment.objects.filter(Exists(same_place), learner__in=both).delete()
+    enrolments = Enrolment.objects.filter(learner__in=both)
+    same_sitting = enrolments.filter(sitting=OuterRef("sitting"))
+    enrolments.filter(Exists(same_sitting.filter(shares_earlier=True))).update(shares_earlier=True)
+    enrolments.filter(Exists(same_sitting.filter(pk__lt=OuterRef("pk")))).delete()
     other.enrolments.update(learner=kept)
     Learner.objects.filter(Q(pk=other.pk) | Q(joined_to=other)).update(joined_to=kept)
 

@@ -26,7 +26,7 @@ class SkillRow:
 @dataclass(frozen=True)
 class Membership:
     enrolment: Enrolment
-    title: str  # of the cohort or room
+    group: object  # the cohort or the room
     lessons: list[Lesson]
 
 
@@ -55,7 +55,7 @@ def memberships(learner: Learner, course: Course) -> list[Membership]:
     return [
         Membership(
             enrolment,
-            next((str(owner) for name in owners if (owner := getattr(enrolment.sitting, name, None))), ""),
+            next((owner for name in owners if (owner := getattr(enrolment.sitting, name, None))), None),
             [lesson for lesson in course.lessons if lesson.slug in enrolment.sitting.lessons],
         )
         for enrolment in enrolments.select_related("sitting", *(f"sitting__{name}" for name in owners))
