@@ -52,7 +52,7 @@ class Browser:
             if reply.status != 204:
                 content = await reader.readexactly(int(reply.header("content-length")))
                 reply.text = (gzip.decompress(content) if reply.header("content-encoding") else content).decode()
-                self.cookies.update(re.findall(r"set-cookie: (\w+)=([^;]*)", head, re.IGNORECASE))
+                self.cookies.update(re.findall(r"set-cookie: +(\w+)=([^;]*)", head, re.IGNORECASE))
         idle.append((reader, writer))
         return reply
 

@@ -63,7 +63,8 @@ async def full_room(servers: list[Server], size: int) -> AsyncIterator[tuple[Pre
     await until(lambda: "Ctrl+C" in servers[0].log.read_text())
     code = await presenter.open_room(first(r"(/en/host/invitations/\S+)", servers[0].log.read_text()), PLAN)
     phones = [Phone(f"Phone {number}", ports[:: 1 if number % 2 else -1]) for number in range(size)]
-    await asyncio.gather(*(phone.join(code) for phone in phones))
+    for start in range(0, size, 20):
+        await asyncio.gather(*(phone.join(code) for phone in phones[start : start + 20]))
     polls = [asyncio.create_task(phone.follow(number / size)) for number, phone in enumerate(phones)]
     try:
         await show(presenter, phones, "0.show", QUESTION)

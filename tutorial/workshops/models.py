@@ -30,6 +30,7 @@ class Room(models.Model):
     steps = models.JSONField(help_text="The room's own copy of the plan, from the lobby to the end.")
     place = models.CharField(max_length=20, default="0.show", help_text="A step's position and one of its phases.")
     version = models.PositiveIntegerField(default=1, help_text="Grows whenever a phone may have to change.")
+    revealed = models.JSONField(default=list, help_text="Positions of the steps whose answer has been shown.")
     spotlight = models.TextField(blank=True, help_text="The repair on the projector, as JSON.")
     is_rehearsal = models.BooleanField(default=False)
     is_locked = models.BooleanField(default=False)

@@ -88,7 +88,9 @@ class Moment:
         if not self.position:
             return None
         previous = Moment(self.room, str(self.position - 1))
-        return Move(previous._at(previous._phases[-1]), _("Back"))
+        # Going back over a step that was skipped must not give its answer away.
+        is_secret = "reveal" in previous._phases and previous.position not in self.room.revealed
+        return Move(previous._at(previous._phases[0 if is_secret else -1]), _("Back"))
 
     @property
     def alternative(self) -> Move | None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -18,24 +18,12 @@ from tutorial.learning import pictures
 from tutorial.learning.questions import pose, review
 from tutorial.learning.submissions import whole_number
 from tutorial.people.learners import learner_token
+from tutorial.workshops.ballots import Ballot, ballot_on_arrival, own_ballot
 from tutorial.workshops.moments import Moment
-from tutorial.workshops.rooms import recent_moment
+from tutorial.workshops.rooms import present_moment, recent_moment
 from tutorial.workshops.votes import form_fields
 
 ADDRESS = re.compile(rf"/({'|'.join(dict(settings.LANGUAGES))})/room/([0-9a-f]{{32}})/pulse/")
-# No row means no seat. As SQL, because building it with the ORM costs several times the rest of the request.
-# The `+` keeps the planner off the sitting's index, which would scan the whole room for each phone.
-OWN_ANSWERS = """
-    SELECT a.round, CAST(a.answer AS text)
-    FROM people_learner l
-    JOIN learning_enrolment e ON e.learner_id = COALESCE(l.joined_to_id, l.id) AND e.sitting_id = %s
-    LEFT JOIN learning_attempt a ON a.learner_id = e.learner_id AND a.lesson = %s AND a.item = %s
-        AND +a.sitting_id = e.sitting_id AND a.content_hash = %s
-    WHERE l.token = %s
-    ORDER BY a.id DESC
-"""
-
-Answers = tuple[tuple[int, str], ...]  # rounds, each with an answer as JSON
 
 
 @dataclass(frozen=True)
@@ -46,21 +34,12 @@ class _Stage:
     place: str
     content: object
     language: str
-    answers: Answers
+    answers: tuple[tuple[int, str], ...]
     moment: Moment = field(compare=False)
 
 
-def own_answers(request: HttpRequest, moment: Moment) -> Answers | None:
-    """The visitor's votes on the present question, or None if they have no seat."""
-    item = moment.step.item if isinstance(moment.content, Question) else ""
-    parameters = [moment.room.sitting_id, item.partition(".")[0], item, moment.content_hash, learner_token(request)]
-    with connection.cursor() as cursor:
-        cursor.execute(OWN_ANSWERS, parameters)
-        rows = cursor.fetchall()
-    return tuple({round: answer for round, answer in rows if round}.items()) if rows else None
-
-
-def stage(moment: Moment, answers: Answers, language: str) -> str:
+def stage(moment: Moment, ballot: Ballot | None, language: str) -> str:
+    answers = tuple(sorted(ballot.answers.items())) if ballot else ()
     return _drawn(_Stage(moment.room.key, moment.place, moment.content, language, answers, moment))
 
 
@@ -86,15 +65,18 @@ def _drawn(key: _Stage) -> str:
 def pulse(request: HttpRequest, key: str) -> HttpResponse:
     """204 while the room is at the version that the phone has seen, 410 without a seat, or else the new stage."""
     seen = whole_number(request.META.get("QUERY_STRING", "").removeprefix("seen=")) or 0
-    moment = recent_moment(key, seen)
+    moment = recent_moment(key)
+    if moment and moment.room.version < seen:  # another process has shown this phone something newer
+        moment = present_moment(key)
     headers = {"Cache-Control": "no-store"}
     if moment and moment.room.version == seen:
         return HttpResponse(status=204, headers=headers)
-    answers = own_answers(request, moment) if moment else None
-    if moment is None or answers is None:
+    # A phone that has just answered names no version, and needs its answer as it is now.
+    ballot = moment and (ballot_on_arrival if seen else own_ballot)(moment, learner_token(request))
+    if not moment or not ballot:
         return HttpResponse(status=410, headers=headers)
     language = request.path_info.split("/")[1]
-    return HttpResponse(stage(moment, answers, language), headers={**headers, "Room-Version": moment.room.version})
+    return HttpResponse(stage(moment, ballot, language), headers={**headers, "Room-Version": moment.room.version})
 
 
 class PulseMiddleware:

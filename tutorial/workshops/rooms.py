@@ -20,7 +20,7 @@ from tutorial.workshops.plans import Step, running_order, stored_steps
 # No vowels, so no words, and no two characters that look alike from the back of a room.
 CODE_ALPHABET = "CDFGHJKMNPRTVWXY3479"
 CODE_LENGTH = 6
-LOOKS_PER_SECOND = 5
+LOOKS_PER_SECOND = 10
 
 
 def open_room(host: User, title: str, steps: Iterable[Step], *, key: str = "", is_rehearsal: bool = False) -> Room:
@@ -47,9 +47,12 @@ def move(room: Room, seen: str, target: Moment) -> None:
     if seen != Moment(room).place:
         return
     started_at = (room.started_at or timezone.now()) if target.position else None
+    revealed = sorted({*room.revealed, target.position}) if target.is_revealed else room.revealed
     with transaction.atomic():
         unmoved = Room.objects.filter(pk=room.pk, place=room.place)
-        moved = unmoved.update(place=target.place, spotlight="", started_at=started_at, version=F("version") + 1)
+        moved = unmoved.update(
+            place=target.place, spotlight="", started_at=started_at, revealed=revealed, version=F("version") + 1
+        )
         if moved and room.is_rehearsal:
             rehearsal.take_part(target)
     _room_during.cache_clear()
@@ -69,15 +72,16 @@ def delete(room: Room) -> None:
     _room_during.cache_clear()
 
 
-def recent_moment(key: str, seen: int) -> Moment | None:
-    """The room as it was a fifth of a second ago at most: a thousand polls a second then cost five queries."""
-    moment = _room_during(key, int(time.monotonic() * LOOKS_PER_SECOND))
-    if moment and moment.room.version < seen:  # another process has shown this phone something newer
-        return _room_during.__wrapped__(key, 0)
-    return moment
+def present_moment(key: str) -> Moment | None:
+    room = Room.objects.filter(key=key).first()
+    return Moment(room) if room else None
+
+
+def recent_moment(key: str) -> Moment | None:
+    """The room as it was a tenth of a second ago at most: a thousand polls a second then cost ten queries."""
+    return _room_during(key, int(time.monotonic() * LOOKS_PER_SECOND))
 
 
 @lru_cache(maxsize=256)
 def _room_during(key: str, _tick: int) -> Moment | None:
-    room = Room.objects.filter(key=key).first()
-    return Moment(room) if room else None
+    return present_moment(key)

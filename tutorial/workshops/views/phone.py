@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
@@ -20,10 +20,12 @@ from tutorial.learning import pictures
 from tutorial.learning.content import current_course
 from tutorial.learning.fragments import CSRF_SLOT, once, with_csrf
 from tutorial.learning.questions import read_answer
-from tutorial.people.learners import own_learner, remembers_learner
+from tutorial.people.learners import learner_token, own_learner, remembers_learner
+from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
-from tutorial.workshops import pulse, repairs, results, votes
-from tutorial.workshops.models import Seat
+from tutorial.workshops import pulse, repairs, results, rooms, votes
+from tutorial.workshops.ballots import own_ballot
+from tutorial.workshops.models import Room, Seat
 from tutorial.workshops.moments import Moment
 
 
@@ -37,19 +39,23 @@ def seat_required(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
         try:
             seat = own.select_related("room", "learner").get()
         except Seat.DoesNotExist:
-            if request.method != "POST":
-                return render(request, "workshops/phone/outside.html", status=404)
-            return error_response(request, 404, _("You are not in this room"), _("Join it again with its code."))
+            return _not_seated(request)
         return view(request, seat=seat, **kwargs)
 
     return wrapper
+
+
+def _not_seated(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return error_response(request, 404, _("You are not in this room"), _("Join it again with its code."))
+    return render(request, "workshops/phone/outside.html", status=404)
 
 
 @require_safe
 @seat_required
 def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
     room, moment = seat.room, Moment(seat.room)
-    stage = pulse.stage(moment, pulse.own_answers(request, moment) or (), get_language())
+    stage = pulse.stage(moment, own_ballot(moment, seat.learner.token), get_language())
     context = {"seat": seat, "room": room, "moment": moment, "stage": Markup(stage)}
     if moment.kind == "end":
         return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
@@ -63,29 +69,38 @@ def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @require_POST
-@seat_required
-def answer(request: HttpRequest, seat: Seat) -> HttpResponse:
+@remembers_learner
+def answer(request: HttpRequest, key: str) -> HttpResponse:
     """Acknowledge a vote once it is committed. A repeat is acknowledged too, even after the vote has closed."""
-    room, form, moment = seat.room, request.POST, Moment(seat.room)
-    question = moment.content
-    is_open = (form.get("place"), form.get("version")) == (moment.place, moment.content_hash)
-    if is_open and moment.round and isinstance(question, Question):
-        given = read_answer(question, room.seed, form)
+    form, moment = request.POST, rooms.recent_moment(key)
+    if moment and not _is_about(form, moment):
+        moment = rooms.present_moment(key)
+    ballot = moment and own_ballot(moment, learner_token(request))
+    if not moment or not ballot:
+        return _not_seated(request)
+    learner, question = Learner(pk=ballot.learner_id, token=ballot.learner_token), moment.content
+    if _is_about(form, moment) and moment.round and isinstance(question, Question):
+        given = read_answer(question, moment.room.seed, form)
         if given is None:
             remedy = _("Make one choice for each part and send it again.")
             return error_response(request, 400, _("That answer is not complete"), remedy)
-        votes.cast(room, seat.learner, given, moment.round)
-    elif not _was_counted(seat, form.get("place", "")):
+        if moment.round not in ballot.answers:
+            votes.cast(moment.room, learner, given, moment.round)
+    elif not _was_counted(moment.room, learner, form):
         return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
-    return HttpResponse(status=204) if "HX-Request" in request.headers else redirect("workshops:phone", room.key)
+    return HttpResponse(status=204) if "HX-Request" in request.headers else redirect("workshops:phone", key)
 
 
-def _was_counted(seat: Seat, place: str) -> bool:
+def _is_about(form: QueryDict, moment: Moment) -> bool:
+    return (form.get("place"), form.get("version")) == (moment.place, moment.content_hash)
+
+
+def _was_counted(room: Room, learner: Learner, form: QueryDict) -> bool:
     try:
-        then = Moment(seat.room, place)
+        then = Moment(room, form.get("place"))
     except LookupError:
         return False
-    return seat.learner.attempts.filter(sitting=seat.sitting_id, item=then.step.item, round=then.round or 0).exists()
+    return learner.attempts.filter(sitting=room.sitting_id, item=then.step.item, round=then.round or 0).exists()
 
 
 @seat_required

@@ -1,0 +1,70 @@
+"""Rooms built from whatever the course holds, and people to put in them."""
+
+from django.test import Client
+from django.urls import reverse
+
+from tests.learning.support import answering, first_lesson
+from tutorial.builder.draft import Draft
+from tutorial.workshops import rooms
+from tutorial.workshops.moments import Moment
+from tutorial.workshops.plans import Step
+
+SCRIPT = {"HX-Request": "true"}
+KINDS = ["choose", "predict", "point", "order"]
+
+
+def question_of(kind="choose"):
+    return next(question for question in first_lesson().questions if question.kind == kind)
+
+
+def asking(kind="choose", votes="twice"):
+    return Step("question", question_of(kind).id, 4, votes, notes={"en": "A note for the presenter alone"})
+
+
+def exercise():
+    return next(each for each in first_lesson().exercises if each.starter.result.verdict == "rejected")
+
+
+def repairing():
+    return Step("repair", exercise().id, 8)
+
+
+def walking():
+    return Step("walkthrough", first_lesson().walkthroughs[0].id, 5)
+
+
+def at(name, room, *more):
+    return reverse(f"workshops:{name}", args=[room.key, *more])
+
+
+def go(room, place):
+    room.refresh_from_db()
+    rooms.move(room, Moment(room).place, Moment(room, place))
+    room.refresh_from_db()
+
+
+def route(room):
+    moment = Moment(room)
+    yield moment.place
+    while moment.onward:
+        moment = Moment(room, moment.onward.place)
+        yield moment.place
+
+
+def join(room, nickname="Sam", phone=None):
+    phone = phone or Client(SERVER_NAME="127.0.0.1")
+    assert phone.post(f"/en/join/{room.code}/", {"nickname": nickname}).url == at("phone", room)
+    return phone
+
+
+def ballot(room, right=True):
+    return {**answering(Moment(room).content, right, room.seed), "place": room.place}
+
+
+def vote(phone, room, right=True):
+    return phone.post(at("answer", room), ballot(room, right), headers=SCRIPT)
+
+
+def submit(phone, room, request):
+    draft = Draft.of([request], platform=exercise().starter.platform).pack()
+    return phone.post(at("check", room, exercise().id), {"draft": draft}, headers=SCRIPT)

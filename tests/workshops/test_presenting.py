@@ -1,0 +1,161 @@
+import csv
+import io
+
+import pytest
+
+from tests.learning.support import first_lesson
+from tests.workshops.support import asking, at, exercise, go, join, repairing, route, submit, vote, walking
+from tutorial.learning.models import Attempt
+from tutorial.people.models import Learner
+from tutorial.workshops import rehearsal, repairs, results, rooms
+from tutorial.workshops.models import Repair, Room
+from tutorial.workshops.moments import Moment
+from tutorial.workshops.plans import Step
+
+
+def table(presenter, room):
+    return list(csv.reader(io.StringIO(presenter.get(at("export", room)).content.decode("utf-8-sig"))))
+
+
+def test_next_goes_through_every_planned_phase_and_asks_the_opening_question_again(room_of):
+    room = room_of(asking("choose", "before"), walking(), asking("point"), asking("order", "once"), repairing())
+    beats = [f"2.{number}" for number in range(1, len(first_lesson().walkthroughs[0].steps) + 1)]
+    assert list(route(room)) == [
+        *["0.show", "1.vote1", *beats, "3.vote1", "3.discuss", "3.vote2", "3.reveal", "4.vote1", "4.reveal"],
+        *["5.work", "5.reveal", "6.vote2", "6.reveal", "7.show"],
+    ]
+
+
+def test_the_presenter_may_add_or_drop_a_second_vote_but_not_reveal_an_opening_question(room_of):
+    room = room_of(asking("choose", "once"), asking("point"), asking("order", "before"))
+    assert (Moment(room, "1").alternative.place, Moment(room, "1.discuss").onward.place) == ("1.discuss", "1.vote2")
+    assert Moment(room, "2").alternative.place == "2.reveal"
+    assert (Moment(room, "3").alternative, Moment(room, "3.reveal").place) == (None, "3.vote1")
+
+
+def test_going_back_never_reveals_an_answer_that_was_not_shown(room_of):
+    room = room_of(asking(), repairing(), walking())
+    go(room, "3")
+    assert Moment(room).back.place == "2.work"
+    assert Moment(room, "2").back.place == "1.vote1"
+    go(room, "1.reveal")
+    go(room, "2")
+    assert Moment(room).back.place == "1.reveal"
+
+
+def test_a_repeated_or_stale_move_skips_nothing(presenter, room_of):
+    room = room_of(asking())
+    stale = Room.objects.get()
+    for target in ("1.vote1", "1.vote1", "1.reveal"):
+        presenter.post(at("move", room), {"from": "0.show", "to": target})
+    rooms.move(stale, "0.show", Moment(stale, "2"))
+    assert Room.objects.values_list("place", "version").get() == ("1.vote1", 2)
+
+
+@pytest.mark.parametrize("target", ["99", "-1", "x", "\0"])
+def test_a_move_to_nowhere_is_refused(presenter, room_of, target):
+    assert presenter.post(at("move", room_of()), {"from": "0.show", "to": target}).status_code == 404
+
+
+def test_a_screen_is_sent_again_only_when_it_has_changed(presenter, room_of):
+    room = room_of(asking())
+    go(room, "1.vote1")
+    phone = join(room)
+    seen = presenter.get(at("console", room))["Room-Version"]
+    assert presenter.get(at("console", room), {"seen": seen}).status_code == 204
+    vote(phone, room)
+    assert 'data-count="answers">1 ' in presenter.get(at("console", room), {"seen": seen}).text
+
+
+@pytest.mark.parametrize("kind", ["question", "walkthrough", "repair"])
+def test_vanished_content_breaks_no_screen(presenter, room_of, kind):
+    room = room_of(Step(kind, "gone.for-good", 3, "before"))
+    phone = join(room)
+    Room.objects.update(place="1.reveal")
+    room.refresh_from_db()
+    assert "no longer in the course" in presenter.get(at("console", room)).text
+    for place in route(room):
+        go(room, place)
+        pages = [presenter.get(at(name, room)) for name in ("projector", "export")] + [phone.get(at("phone", room))]
+        assert {page.status_code for page in pages} == {200}
+
+
+def test_a_repair_round_counts_broken_rules_and_projects_an_attempt_without_its_name(presenter, room_of):
+    room, starter = room_of(repairing()), exercise().starter
+    go(room, "1.work")
+    own = starter.with_body(messages=[{"role": "user", "content": "A line of my own \ud83d\0"}, *starter.messages[1:]])
+    for name, scenario in (("Ada", own), ("Bea", starter), ("Cy", exercise().solution)):
+        assert submit(join(room, name), room, scenario.request).status_code == 200
+    standing = repairs.standing(room, exercise())
+    assert (standing.mended, standing.working) == (1, 2)
+    assert (standing.broken[0][0].id, standing.broken[0][1]) == (starter.result.findings[0].rule, 2)
+    presenter.post(at("spotlight", room), {"repair": Repair.objects.get(seat__name="Ada").pk})
+    for screen in ("projector", "console"):
+        page = presenter.get(at(screen, room)).text
+        assert "A line of my own" in page
+        assert "Ada" not in page
+    go(room, "1.reveal")
+    assert "A line of my own" not in presenter.get(at("projector", room)).text
+
+
+def test_a_pass_counts_once_outlasts_later_edits_and_cannot_come_after_the_solution(room_of):
+    room = room_of(repairing())
+    go(room, "1.work")
+    phone, late = join(room), join(room)
+    for scenario in (exercise().solution, exercise().solution, exercise().starter):
+        assert exercise().explanation.inline("en") not in submit(phone, room, scenario.request).text
+    go(room, "1.reveal")
+    assert submit(late, room, exercise().solution.request).status_code == 409
+    assert (repairs.standing(room, exercise()).mended, Attempt.objects.count()) == (1, 1)
+
+
+@pytest.fixture
+def ended(room_of):
+    room = room_of(asking(votes="before"))
+    gained, kept, left = (join(room, name) for name in ("=Gained", "Kept", "Left"))
+    go(room, "1.vote1")
+    vote(gained, room, right=False), vote(kept, room), vote(left, room, right=False)
+    go(room, "2.vote2")
+    vote(gained, room), vote(kept, room)
+    go(room, "3")
+    return room, gained
+
+
+def test_before_and_after_compares_the_same_people(ended):
+    (found,) = results.comparisons(ended[0], results.marks_in(ended[0]))
+    assert (found.total.pairs, found.total.before, found.total.after) == (2, 50, 100)
+
+
+def test_the_csv_has_a_row_for_each_person(presenter, ended):
+    header, *rows = table(presenter, ended[0])
+    assert [cell.rpartition("[")[2] for cell in header[2:]] == ["At the start]", "At the end]"]
+    assert rows == [["'=Gained", "0", "0", "1"], ["Kept", "0", "1", "1"], ["Left", "0", "0", ""]]
+
+
+def test_the_end_offers_a_file_on_a_laptop_and_a_link_on_a_server_that_stays(ended, settings):
+    room, phone = ended
+    token = phone.cookies["midturn_learner"].value
+    page = phone.get(at("phone", room)).text
+    assert ("Save my progress as a file" in page, token in page) == (True, False)
+    settings.PUBLIC_URL = "https://learn.example.com"
+    assert token in phone.get(at("phone", room)).text
+
+
+def test_deleting_a_room_keeps_peoples_progress(presenter, ended):
+    room, phone = ended
+    presenter.post(at("delete", room))
+    assert (Room.objects.count(), Learner.objects.count(), Attempt.objects.count()) == (0, 3, 5)
+    assert phone.get(at("pulse", room), {"seen": room.version}).status_code == 410
+
+
+def test_a_rehearsal_is_marked_kept_apart_and_leaves_nothing_behind(presenter, room_of):
+    real, room = room_of(asking()), room_of(asking(), is_rehearsal=True)
+    phone = join(room, "Trainer")
+    for each in (real, room):
+        go(each, "1.vote1")
+    vote(phone, room)
+    assert all("simulated participants" in presenter.get(at(name, room)).text for name in ("console", "projector"))
+    assert [row[1] for row in table(presenter, room)[1:] if row[2]] == ["1"] * rehearsal.PEOPLE + ["0"]
+    assert table(presenter, real)[1:] == []
+    presenter.post(at("delete", room))
+    assert (Learner.objects.count(), Attempt.objects.count()) == (1, 1)
