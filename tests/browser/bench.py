@@ -10,6 +10,7 @@ from tutorial.rules.examples import expand
 
 def open_sandbox(page, origin="", **notation):
     page.goto(origin + (Draft.of(expand(notation).requests).sandbox_url() if notation else "/en/sandbox/"))
+    expect(page.locator("body.is-ready")).to_be_visible()
     settle(page)
 
 
@@ -62,3 +63,15 @@ def hold_checks(page):
     held = []
     page.route("**/check/", lambda route: held.append(route))
     return held
+
+
+def choose_example(page, name):
+    button(page, "Examples").click()
+    page.locator(f"#preset-{name}").click()
+
+
+def paste(page, text):
+    """Through the real clipboard, into whatever has the focus."""
+    page.context.grant_permissions(["clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("Control+V")

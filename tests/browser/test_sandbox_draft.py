@@ -1,5 +1,6 @@
 """Nothing that was typed is lost, and no verdict is shown for anything but the present draft."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.bench import (
@@ -23,11 +24,12 @@ def start_typing(page, *messages):
     settle(page)
 
 
-def test_a_reload_straight_after_a_keystroke_keeps_the_draft(page):
-    start_typing(page, "user: One")
+@pytest.mark.parametrize("words", [1, 200_000], ids=["short", "long"])
+def test_a_reload_straight_after_a_keystroke_keeps_the_draft(page, words):
+    start_typing(page, "user: One", "assistant: " + "long " * words)
     text_box(page).fill("Kept")
     page.reload()
-    expect_messages(page, "Kept")
+    expect_messages(page, "Kept", "long")
 
 
 def test_a_draft_that_a_link_displaced_comes_back_with_undo_even_after_a_reload(page):
@@ -177,8 +179,31 @@ def test_an_api_key_in_a_pasted_envelope_never_leaves_the_editor(page):
 def test_half_typed_tool_input_stays_in_its_box_while_other_edits_are_checked(page):
     open_sandbox(page, messages=["user: One", "assistant: <call 1>", "user: <result 1> Done"])
     row(page, "messages.1").click()
-    page.get_by_label("input").fill('{"order": ')
+    page.get_by_label("input", exact=True).fill('{"order": ')
     page.get_by_label("name", exact=True).fill("find_order")
     expect_messages(page, "One", "find_order", "Done")
-    expect(page.get_by_label("input")).to_have_value('{"order": ')
+    expect(page.get_by_label("input", exact=True)).to_have_value('{"order": ')
     expect(page.get_by_text("Not valid JSON yet. The last")).to_be_visible()
+
+
+def test_half_typed_tool_input_outlives_its_row_closing_a_move_and_a_reload(page):
+    open_sandbox(page, messages=["user: Zero", "user: One", "assistant: <call 1>", "user: <result 1> Done"])
+    row(page, "messages.2").click()
+    page.get_by_label("input", exact=True).fill('{"order": ')
+    row(page, "messages.2").click()
+    expect(page.get_by_label("input", exact=True)).to_have_count(0)
+    button(page, "Delete messages.0").press("Enter")
+    expect_messages(page, "One", "get_order", "Done")
+    page.reload()
+    settle(page)
+    row(page, "messages.1").click()
+    field = page.get_by_label("input", exact=True)
+    expect(field).to_have_value('{"order": ')
+    expect(page.get_by_text("Not valid JSON yet. The last")).to_be_visible()
+    field.fill('{"order": 1}')
+    settle(page)
+    page.reload()
+    settle(page)
+    row(page, "messages.1").click()
+    expect(field).to_have_value('{"order": 1}')
+    expect(page.get_by_text("Not valid JSON yet. The last")).to_be_hidden()

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.bench import (
     button,
+    choose_example,
     expect_messages,
     expect_verdict,
     json_box,
@@ -117,7 +118,7 @@ def test_the_beta_header_and_the_model_change_the_verdict(page):
 
 def test_a_deleted_reminder_is_put_back_from_the_comparison(page):
     open_sandbox(page)
-    page.locator("#preset-deleted-reminder").click()
+    choose_example(page, "deleted-reminder")
     expect_verdict(page, "invalid", "thinking")
     button(page, "Compare").click()
     button(page, "Put back messages.1").press("Enter")
@@ -170,7 +171,7 @@ def test_a_phone_on_plain_http_has_tabs_and_the_verdict_in_view(new_context, liv
 @pytest.mark.parametrize("view", ["messages.1", "request", "JSON", "Compare"])
 def test_axe_finds_nothing(page, view):
     open_sandbox(page)
-    page.locator("#preset-edited-prompt").click()
+    choose_example(page, "edited-prompt")
     settle(page)
     (button if view[0].isupper() else row)(page, view).click()
     settle(page)

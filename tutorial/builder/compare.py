@@ -1,7 +1,7 @@
 """How a request differs from the one before it, part by part, with the edit that puts each part back."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, unified_diff
 from itertools import dropwhile, islice
@@ -64,20 +64,25 @@ def _align(old: list[Any], new: list[Any]) -> Iterator[_Pair]:
 
 def _pairs(old: list[Any], new: list[Any]) -> Iterator[_Pair]:
     """Between the messages that are equal, two with the same role count as one message that was edited."""
-    for tag, old_from, old_to, new_from, new_to in _opcodes(old, new, json.dumps):
+    # Where a system message and a turn swap places, it is the system message that has moved.
+    roving = {json.dumps(message) for message in new if _role(message) == "system"}
+    for tag, old_from, old_to, new_from, new_to in _opcodes(old, new, json.dumps, roving):
         if tag == "equal":
             continue
         for kind, *span in _opcodes(old[old_from:old_to], new[new_from:new_to], _role):
             olds, news = range(old_from + span[0], old_from + span[1]), range(new_from + span[2], new_from + span[3])
             if kind == "equal":
-                yield from ((old[was], new[now], now, was) for was, now in zip(olds, news, strict=True))
+                places = zip(olds, news, strict=True)
+                yield from ((old[was], new[now], now, was) for was, now in places if old[was] != new[now])
             else:
                 yield from ((old[was], ABSENT, news.start, was) for was in olds)
                 yield from ((ABSENT, new[now], now, olds.stop) for now in news)
 
 
-def _opcodes(old: list[Any], new: list[Any], key: Callable[[Any], str]) -> Sequence[tuple[str, int, int, int, int]]:
-    return SequenceMatcher(None, list(map(key, old)), list(map(key, new)), autojunk=False).get_opcodes()
+def _opcodes(
+    old: list[Any], new: list[Any], key: Callable[[Any], str], junk: Container[str] = ()
+) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(junk.__contains__, list(map(key, old)), list(map(key, new)), autojunk=False).get_opcodes()
 
 
 def _role(message: Any) -> str:
@@ -87,18 +92,20 @@ def _role(message: Any) -> str:
 def _difference(path: str, before: Any, after: Any, *, at_end: bool = False) -> Difference:
     kind = "removed" if after is ABSENT else "changed"
     if before is ABSENT:
-        if at_end:
+        if at_end and _role(after) != "system":  # the conversation going on, which needs no close reading
             return Difference(path, "appended", [("+", excerpt(after, LINE_LENGTH))], "")
-        kind = "inserted"
-    old, new = _lines(before), _lines(after)
+        kind = "appended" if at_end else "inserted"
+    old, new = (_lines(value, may_be_whole=kind != "changed") for value in (before, after))
     window = slice(start := max(shared_length(old, new) - 1, 0), start + MOST_LINES)
     lines = islice(unified_diff(old[window], new[window], n=1, lineterm=""), 2, 2 + SHOWN_LINES)
     shown = [(line[0], excerpt(line[1:], LINE_LENGTH)) for line in lines if not line.startswith("@@")]
     return Difference(path, kind, shown, "" if before is ABSENT else as_json(before))
 
 
-def _lines(value: Any) -> list[str]:
+def _lines(value: Any, *, may_be_whole: bool) -> list[str]:
     """A long text gets a line for each sentence, so that the one that changed stands out."""
     if value is ABSENT:
         return []
+    if may_be_whole and len(whole := as_json(value)) <= LINE_LENGTH:
+        return [whole]
     return as_json(value, indent=1).replace(". ", ".\n").replace("\\n", "\\n\n").split("\n")

@@ -37,12 +37,14 @@ export function offerRepairs(pause = 0) {
   clearTimeout(timer);
   if (isCurrent(offered)) return void (panel.ariaBusy = false);
   if (!document.getElementById("timeline-drawn").hasAttribute("data-has-findings")) return fill("", {});
+  if (offered.place !== drawn().dataset.request) fill("", {});
   panel.ariaBusy = true;
   timer = setTimeout(renew, pause);
 }
 
-root.addEventListener("bench:changed", () => {
+root.addEventListener("bench:changed", ({ detail: change }) => {
   clearTimeout(timer);
+  if (change.type === "replace") fill("", {}); // even dimmed, another conversation's repair would mislead
   panel.ariaBusy = true;
   repaired.hidden = true;
 });

@@ -6,6 +6,7 @@ import { load, save } from "./storage.js";
 const PAUSE = 150; // ms without typing before a check
 const LONGEST_PAUSE = 1000;
 const RETRY = 2000;
+const LONG_DRAFT = 50_000;
 const UNDO_STEPS = 200;
 const REPLACE = { type: "replace" };
 
@@ -27,6 +28,7 @@ let replaced; // the packed draft that a preset, a link or a reset last displace
 let stored; // the packed draft as this tab last read or wrote it
 let start; // the preset or link that a reset returns to, if not the page's own draft
 let isUnsaved = false;
+let isStoreDue = false;
 let revision = 0;
 let roundTrip = 0;
 let timer;
@@ -42,6 +44,7 @@ export function warn(words) {
 export const current = (path) => undrawn.reduce(follow, path);
 
 export function store() {
+  isStoreDue = false;
   stored = pack(session.draft);
   save(root.dataset.key, { ...state(), draft: stored, replaced, start }).catch(() => {
     isUnsaved = true;
@@ -49,7 +52,12 @@ export function store() {
   });
 }
 
+const catchUp = () => isStoreDue && store();
+document.addEventListener("visibilitychange", catchUp);
+addEventListener("beforeunload", catchUp);
+
 function send() {
+  catchUp();
   const { open, ...view } = session.view;
   const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft) };
   htmx.ajax("POST", source.action, { source, swap: "none", values, revision, started: performance.now() });
@@ -87,7 +95,9 @@ export function edit(change, { typing = false } = {}) {
   const isOverwritten = (path) => /set|remove/.test(change.type) && `${path}.`.startsWith(`${change.at}.`);
   const kept = Object.entries(session.halfTyped).map(([path, text]) => [!isOverwritten(path) && follow(path, change), text]);
   commit({ draft: apply(session.draft, change), halfTyped: Object.fromEntries(kept.filter(([path]) => path)) }, change, typing);
-  store();
+  // A long draft is stored at the next pause, or on leaving: storing it at each key would be felt.
+  if (typing && stored?.length > LONG_DRAFT) isStoreDue = true;
+  else store();
 }
 
 function show(draft, request = "") {
@@ -126,7 +136,7 @@ export async function resume() {
   const asked = revision;
   const record = await load(root.dataset.key);
   const isOpening = stored === undefined;
-  if (!record || record.draft === stored || isUnsaved || (asked !== revision && !isOpening)) return;
+  if (!record || record.draft === stored || isUnsaved || isStoreDue || (asked !== revision && !isOpening)) return;
   ({ draft: stored, replaced, start } = record);
   if (isOpening && replaced) session.draft = unpack(replaced);
   if (stored !== pack(session.draft)) show(unpack(stored));

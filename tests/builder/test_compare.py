@@ -1,0 +1,27 @@
+import pytest
+
+from tests.builder.conversations import conversation
+from tutorial.builder.compare import compare
+
+ASK, REMIND, REPLY, NEXT = "user: One", "reminder: Be brief.", "assistant: Two", "user: Three"
+
+
+@pytest.mark.parametrize(
+    ("after", "kinds"),
+    [
+        ([ASK, REMIND, REPLY, NEXT, REMIND], {2: "appended", 3: "appended", 4: "appended"}),
+        ([ASK, "reminder: Be kind.", REPLY], {1: "changed", 2: "appended"}),
+        (["user: Uno", REMIND, REPLY], {0: "changed", 2: "appended"}),
+    ],
+)
+def test_a_closing_reminder_is_matched_where_it_stood(after, kinds):
+    before, now = conversation(messages=[ASK, REMIND], then=[{"messages": after}])
+    assert {int(each.path[9:]): each.kind for each in compare(before["body"], now["body"])} == kinds
+
+
+def test_a_reminder_that_moves_to_the_newest_turn_was_removed_from_the_old_one():
+    before, now = conversation(messages=[ASK, REMIND], then=[{"messages": [ASK, REPLY, NEXT, REMIND]}])
+    assert [(each.path, each.kind) for each in compare(before["body"], now["body"])] == [
+        ("messages.1", "removed"),
+        *((f"messages.{index}", "appended") for index in (1, 2, 3)),
+    ]

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from tests.builder.conversations import elements
+from tests.sandbox.asking import agent_loop, as_log, drop, edited_prompt, paste
+from tutorial.builder.draft import MOST_REQUESTS, Draft
+from tutorial.formats.write import to_curl, to_json, to_python, to_typescript
+from tutorial.rules import check
+from tutorial.rules.catalogue import rules
+
+
+@pytest.mark.parametrize("write", [to_json, to_python, to_typescript, to_curl])
+def test_a_request_is_read_from_any_form_in_which_it_is_exported(client, write):
+    request = edited_prompt()[-1]
+    response = paste(client, write(request))
+    assert [each["body"] for each in Draft.unpack(response.text).requests] == [request["body"]]
+    assert "no-store" in response["Cache-Control"]
+
+
+def test_files_are_one_conversation_whatever_their_encodings(client):
+    requests = agent_loop(150)
+    encodings = ["utf-16", "utf-8-sig", "utf-8"] * 50
+    files = {f"{at}.json": json.dumps(each).encode(encodings[at]) for at, each in enumerate(requests)}
+    assert Draft.unpack(drop(client, files).text).requests == requests
+
+
+def test_a_credential_header_is_not_sent_back(client):
+    text = json.dumps({"headers": {"x-api-key": "sk-ant-secret"}, "body": edited_prompt()[0]["body"]})
+    assert "sk-ant-secret" not in paste(client, text).text
+
+
+def test_an_unreadable_file_is_named_with_its_line(client):
+    response = drop(client, {"1.json": as_log(agent_loop(1)).encode(), "<b>2.json": b'{"messages": [\n{"role": '})
+    assert response.status_code == 422
+    assert "<strong>&lt;b&gt;2.json</strong> · Line 2: The request is cut off" in response.text
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "The input is empty"),
+        ("Good morning", "No request found"),
+        ('{"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}', "none that our rules"),
+        ('{"messages": []}\n' * (MOST_REQUESTS + 1), f"up to {MOST_REQUESTS} requests"),
+    ],
+    ids=["empty", "prose", "unknown error", "too many"],
+)
+def test_what_holds_no_conversation_gets_its_reason(client, text, words):
+    response = paste(client, text)
+    assert response.status_code == 422
+    assert words in response.text
+
+
+@pytest.mark.parametrize("rule", [rule for rule in rules().values() if rule.api_error], ids=lambda rule: rule.id)
+def test_an_error_message_leads_to_its_rule_and_to_a_request_that_breaks_it(client, rule):
+    error = {"type": "error", "error": {"type": "invalid_request_error", "message": rule.api_error}}
+    html = paste(client, f"anthropic.BadRequestError: Error code: 400 - {error}", "it").text
+    causes = [rules()[cause["data_rule"]] for cause in elements(html, "section")]
+    assert rule.api_error in [cause.api_error for cause in causes]
+    assert "notice" not in html
+    shown = [cause for cause in causes if not cause.failing.scale]
+    for cause, button in zip(shown, elements(html, data_load=...), strict=True):
+        draft = Draft.unpack(button["data_load"])
+        assert cause.id in [each.rule for each in check(draft.requests, platform=draft.platform).requests[-1].findings]
+
+
+@pytest.mark.parametrize("question", ["read", "send", "repair", "export", "share"])
+def test_every_question_is_a_post(client, question):
+    assert client.get(f"/en/sandbox/{question}/").status_code == 405

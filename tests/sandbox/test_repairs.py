@@ -1,0 +1,67 @@
+import pytest
+from django.test import Client
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.builder.conversations import AGENT, LOOP, bodies, conversation, elements, long_chat
+from tests.sandbox.asking import SPLIT_CALL, agent_loop, ask, edited_prompt
+from tutorial.builder.draft import Draft
+from tutorial.course import load_course
+from tutorial.learning.outline import steps
+from tutorial.rules import check
+from tutorial.sandbox.repairing import offers
+
+
+def changes(offer):
+    return [(difference.path, difference.kind) for difference in offer.differences]
+
+
+def test_two_faults_with_one_cure_get_one_repair_with_its_diff():
+    requests = edited_prompt()
+    found = offers(Draft.of(requests))
+    assert [changes(offer) for offer in found.safe] == [[("system", "changed"), ("messages.3", "appended")]]
+    assert check([requests[0], *found.requests]).requests[-1].findings == []
+
+
+def test_separate_faults_can_be_mended_singly_or_together():
+    found = offers(Draft.of(conversation(**AGENT, messages=SPLIT_CALL, temperature=0.5)))
+    assert [check([each]).requests[0].verdict for each in found.requests] == ["rejected", "rejected", "accepted"]
+
+
+def test_a_beta_that_a_repair_adds_shows_in_its_diff():
+    found = offers(Draft.of(conversation(messages=[LOOP[0], "reminder: Be brief."])))
+    assert changes(found.safe[0]) == [("betas", "inserted")]
+
+
+def test_a_repair_early_in_a_long_request_shows_no_other_change():
+    found = offers(Draft.of(conversation(messages=[*SPLIT_CALL, *long_chat(1001)[1:]])))
+    assert changes(found.safe[0]) == [("messages.2", "removed"), ("messages.3", "inserted")]
+
+
+def test_the_selected_request_is_repaired_and_not_the_last(client):
+    requests = agent_loop(5, edited_from=3)
+    answer = ask(client, "repair", requests, request="2").json()
+    assert check([*requests[:2], answer["requests"][0]]).requests[-1].verdict == "accepted"
+    assert "The 2 after it stay" in answer["html"]
+
+
+def test_a_fault_with_no_safe_repair_is_explained_and_has_no_button(client):
+    html = ask(client, "repair", conversation(messages=["user: <result 1> Stray"])).json()["html"]
+    assert [each["data_declined"] for each in elements(html, data_declined=...)] == ["tool-result-without-call"]
+    assert "authority" in html
+    assert elements(html, "button") == []
+
+
+@pytest.mark.django_db
+def test_an_exercise_neither_offers_repairs_nor_loads_the_sandbox(client):
+    exercise = next(step for lesson in load_course().lessons for step in steps(lesson) if step.task == "exercise")
+    pages = [client.get(address).text for address in (exercise.url, "/en/sandbox/")]
+    for words in ("/sandbox/repair/", "js/sandbox/", "css/sandbox.css"):
+        assert [words in html for html in pages] == [False, True]
+
+
+@pytest.mark.parametrize("question", ["repair", "send", "export", "share"])
+@settings(max_examples=40)
+@given(requests=st.lists(bodies, min_size=1, max_size=2))
+def test_any_draft_gets_an_answer(question, requests):
+    assert ask(Client(), question, requests).status_code in (200, 409)
