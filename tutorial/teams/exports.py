@@ -15,7 +15,8 @@ from tutorial.people.hosts import host_required
 from tutorial.site.spreadsheets import csv_response
 from tutorial.teams import words
 from tutorial.teams.access import own_cohort
-from tutorial.teams.grid import Grid, by_learner, first_attempts, members
+from tutorial.teams.cells import by_learner, first_attempts
+from tutorial.teams.grid import Grid, members
 from tutorial.teams.models import Cohort
 
 
@@ -23,14 +24,14 @@ from tutorial.teams.models import Cohort
 @require_safe
 def people(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    return csv_response(f"{slugify(cohort.name) or 'cohort'}-people.csv", _people(cohort, get_language()))
+    return csv_response(f"{slugify(cohort.name) or 'cohort'}-people.csv", _people(cohort, get_language() or "en"))
 
 
 @host_required
 @require_safe
 def answers(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    return csv_response(f"{slugify(cohort.name) or 'cohort'}-answers.csv", _answers(cohort, get_language()))
+    return csv_response(f"{slugify(cohort.name) or 'cohort'}-answers.csv", _answers(cohort, get_language() or "en"))
 
 
 def _people(cohort: Cohort, lang: str) -> Iterator[list[object]]:

@@ -1,58 +1,25 @@
-"""People by skills: where each member of a cohort stands, from two queries however many they are."""
+"""People by skills: where each member of a cohort stands, from three queries however many they are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol, TypeVar, cast
+from typing import Literal, cast
+from uuid import UUID
 
-from tutorial.course import Card, Lesson, Skill
+from django.db.models import Count, QuerySet, Sum
+
+from tutorial.course import Card, Course, Lesson, Skill
 from tutorial.learning.content import current_course
+from tutorial.learning.fragments import once
 from tutorial.learning.history import Entry
-from tutorial.learning.models import Enrolment, Help
+from tutorial.learning.models import Attempt, Enrolment
 from tutorial.learning.outline import Step, steps
 from tutorial.learning.progress import Progress
-from tutorial.learning.skills import Row, is_evidence, skill_of, standing
+from tutorial.learning.skills import skill_of
+from tutorial.teams.cells import Cell, Given, by_learner, judge
 from tutorial.teams.models import Cohort
 
-State = Literal["unaided", "caught-up", "hinted", "not-yet", "untried"]
 Status = Literal["ready", "needs-help", "under-way", "not-started"]
-
-
-class Owned(Row, Protocol):
-    @property
-    def learner_id(self) -> int: ...
-
-
-R = TypeVar("R", bound=Owned)
-
-
-class Given(NamedTuple):
-    """The columns of an attempt that the grid needs."""
-
-    pk: int
-    learner_id: int
-    lesson: str
-    item: str
-    kind: str
-    activity: str
-    round: int
-    correct: bool
-    help: str
-
-
-class Cell(NamedTuple):
-    state: State = "untried"
-    right: int = 0  # first attempts that were right without help
-    tried: int = 0
-    attempt: int | None = None  # the one that best explains the state
-
-    @property
-    def is_solid(self) -> bool:
-        return self.state in ("unaided", "caught-up")
-
-    @property
-    def needs_help(self) -> bool:
-        return self.state in ("hinted", "not-yet")
 
 
 @dataclass(frozen=True)
@@ -64,40 +31,7 @@ class Person:
     status: Status
 
 
-def is_unaided(row: Row) -> bool:
-    return row.correct and row.help == Help.UNAIDED
-
-
-def by_learner(rows: Iterable[R]) -> defaultdict[int, list[R]]:
-    records = defaultdict(list)
-    for row in rows:
-        records[row.learner_id].append(row)
-    return records
-
-
-def first_attempts(rows: Iterable[R]) -> list[R]:
-    """One person's first answer to each item. The rows come oldest first."""
-    first: dict[str, R] = {}
-    for row in filter(is_evidence, rows):
-        first.setdefault(row.item, row)
-    return list(first.values())
-
-
-def judge(rows: Sequence[Given]) -> Cell:
-    """The standing that the learner sees too, told apart by whether their first attempts had already earned it."""
-    first = first_attempts(rows)
-    if not first:
-        # Hints were opened, and the request is still not mended.
-        return Cell("not-yet", attempt=rows[-1].pk) if rows else Cell()
-    missed = [row for row in first if not is_unaided(row)]
-    right = len(first) - len(missed)
-    state: State = standing(rows)
-    if state == "unaided":
-        state = "unaided" if right > len(missed) else "caught-up"
-        telling = first[0] if state == "unaided" else missed[0]
-    else:
-        telling = next(row for row in reversed(rows) if not is_unaided(row))
-    return Cell(state, right, len(first), telling.pk)
+Review = tuple[dict[str, Cell], list[Step], Status]
 
 
 def tested_skills(lesson: Lesson) -> list[Skill]:
@@ -124,16 +58,10 @@ class Grid:
         self.tasks = [
             (lesson, step) for lesson, _ in self.columns for step in steps(lesson) if step.task in ("quiz", "exercise")
         ]
-        answers = cohort.answers().filter(learner=only.learner_id) if only else cohort.answers()
-        records = by_learner(map(Given._make, answers.values_list(*Given._fields)))
-        course = current_course()
-        items = {row.item for rows in records.values() for row in rows}
-        self._skill_of = {item: skill_of(course, item) for item in items}
-        self.people = [
-            self._person(enrolment, name, records[enrolment.learner_id])
-            for enrolment, name in members(cohort)
-            if only in (None, enrolment)
-        ]
+        named = [(enrolment, name) for enrolment, name in members(cohort) if only in (None, enrolment)]
+        reviews = self._reviews(cohort, only)
+        blank = self._review([], {})
+        self.people = [Person(enrolment, name, *reviews.get(enrolment.learner_id, blank)) for enrolment, name in named]
 
     def with_status(self, status: str) -> list[Person]:
         return [person for person in self.people if person.status == status]
@@ -141,15 +69,38 @@ class Grid:
     def needing_help(self, skill: Skill) -> list[Person]:
         return [person for person in self.people if person.cells[skill.id].needs_help]
 
+    def weak_skills(self, person: Person) -> list[Skill]:
+        return [skill for skill in self.skills if person.cells[skill.id].needs_help]
+
     def trouble(self) -> list[tuple[Skill, list[Person]]]:
         """The skills that someone needs help with, the most widely needed first."""
         found = [(skill, people) for skill in self.skills if (people := self.needing_help(skill))]
         return sorted(found, key=lambda entry: -len(entry[1]))
 
-    def _person(self, enrolment: Enrolment, name: str, rows: list[Given]) -> Person:
+    def _reviews(self, cohort: Cohort, only: Enrolment | None) -> dict[int, Review]:
+        """By learner. Attempts never change, so a record is read again only when its set of attempts has."""
+        course, answers = current_course(), cohort.answers()
+        if only:
+            answers = answers.filter(learner=only.learner_id)
+        stamps = {learner: (count, total) for learner, count, total in _stamps(answers)}
+        memory = _memory(course, cohort.key, tuple(cohort.sitting.lessons))
+        reviews = {
+            learner: known[1]
+            for learner, stamp in stamps.items()
+            if (known := memory.get(learner)) and known[0] == stamp
+        }
+        unread = answers.filter(learner__in=stamps.keys() - reviews.keys())
+        records = by_learner(map(Given._make, unread.values_list(*Given._fields)))
+        skills = {item: skill_of(course, item) for item in {row.item for rows in records.values() for row in rows}}
+        for learner, rows in records.items():
+            reviews[learner] = self._review(rows, skills)
+            memory[learner] = (len(rows), sum(row.pk for row in rows)), reviews[learner]
+        return reviews
+
+    def _review(self, rows: list[Given], skills: dict[str, Skill | None]) -> Review:
         by_skill, by_lesson = defaultdict(list), defaultdict(list)
         for row in rows:
-            by_skill[self._skill_of[row.item]].append(row)
+            by_skill[skills[row.item]].append(row)
             by_lesson[row.lesson].append(row)
         cells = {skill.id: judge(by_skill[skill]) for skill in self.skills}
         # Whether a quiz or an exercise is done depends only on the columns that both kinds of row have.
@@ -160,4 +111,14 @@ class Grid:
             status = "needs-help"
         elif cells and not to_do and all(cell.is_solid for cell in cells.values()):
             status = "ready"
-        return Person(enrolment, name, cells, to_do, status)
+        return cells, to_do, status
+
+
+def _stamps(answers: QuerySet[Attempt]) -> Iterable[tuple[int, int, int]]:
+    return answers.order_by().values_list("learner_id").annotate(Count("pk"), Sum("pk"))
+
+
+@once
+def _memory(course: Course, cohort: UUID, lessons: tuple[str, ...]) -> dict[int, tuple[tuple[int, int], Review]]:
+    """What this process last made of each learner's record, with the count and the sum of its attempts' ids."""
+    return {}

@@ -79,7 +79,7 @@ def path(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def leave(request: HttpRequest, pk: int) -> HttpResponse:
     own_enrolments(request, pk).delete()
-    return redirect("learning:lessons")
+    return redirect("learning:record")
 
 
 def _joiner(request: HttpRequest, key: UUID) -> Learner:

@@ -1,14 +1,17 @@
 from datetime import date, timedelta
 
+from babel.dates import format_date
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.formats import date_format
+from django.utils.translation import get_language
 
 from tutorial.course import Lesson
+from tutorial.learning.assessment.takes import FINISH
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Attempt, Kind, Sitting
+from tutorial.learning.models import Activity, Attempt, Kind, Sitting
 from tutorial.people.models import new_token
 
 
@@ -18,8 +21,10 @@ def earliest_today() -> date:
 
 
 def answers_among(attempts: "models.QuerySet[Attempt]") -> "models.QuerySet[Attempt]":
-    """Pages read and cards rated are the learner's own business."""
-    return attempts.exclude(kind__in=(Kind.CARD, Kind.PAGE))
+    """Pages read and cards rated are the learner's own business, and an assessment's marks wait until it is over."""
+    finished = Attempt.objects.filter(learner=OuterRef("learner"), lesson="", item=FINISH, round=OuterRef("round"))
+    settled = ~Q(activity=Activity.ASSESSMENT) | Exists(finished)
+    return attempts.filter(settled).exclude(kind__in=(Kind.CARD, Kind.PAGE))
 
 
 class Cohort(models.Model):
@@ -51,7 +56,7 @@ class Cohort(models.Model):
 
     @property
     def due_in_words(self) -> str:
-        return date_format(self.due, "l j F Y") if self.due else ""
+        return format_date(self.due, "EEEE d MMMM y", get_language()) if self.due else ""
 
     @property
     def is_overdue(self) -> bool:

@@ -6,57 +6,52 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from tutorial.course import Exercise, FramingPair, Item, Question, Text
+from tutorial.course import Exercise, FramingPair, Item, Question, Scenario, Text
+from tutorial.course.drills import drill
 from tutorial.course.reading import as_envelope
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Attempt
+from tutorial.learning.models import Activity, Attempt
 from tutorial.learning.questions import Marked, review
-from tutorial.learning.skills import skill_of
 
 
 @dataclass(frozen=True)
 class Replay:
-    kind: Literal["question", "framing", "repair", "help", "long", "generated", "changed", "gone"]
+    kind: Literal["question", "framing", "exercise", "changed", "gone"]
     item: Item | None = None
     marked: Marked | None = None
     sides: tuple[Text, ...] = ()
     starter: Markup | None = None
     repair: Markup | None = None
-    stored: str = ""  # the bare answer, when it cannot be put back in its question
+    stored: str = ""  # the bare answer, when it cannot be drawn
 
 
 def replay(attempt: Attempt) -> Replay:
-    course = current_course()
-    item = course.items.get(attempt.item)
-    if item is None:
-        return Replay("generated" if skill_of(course, attempt.item) else "gone", stored=_stored(attempt))
-    if item.content_hash != attempt.content_hash:
-        return Replay("changed", item, stored=_stored(attempt))
     seed = attempt.shown.get("seed", 0)
+    is_drill = attempt.activity == Activity.DRILL
+    item = drill(attempt.shown["form"], seed).question if is_drill else current_course().items.get(attempt.item)
+    text = str(attempt.answer.get("request", "")) if isinstance(attempt.answer, dict) else ""
+    request = _whole_request(text)
+    if item is None or item.content_hash != attempt.content_hash:
+        kind: Literal["changed", "gone"] = "changed" if item else "gone"
+        if request:  # without verdicts, which depended on the requests before it
+            return Replay(kind, item, repair=pictures.unjudged(request, "repair", size="normal", choices={}))
+        return Replay(kind, item, stored=text or json.dumps(attempt.answer))
     if isinstance(item, Question):
         return Replay("question", item, marked=review(item, seed, attempt.answer))
     if isinstance(item, FramingPair):
         return Replay("framing", item, sides=item.sides(seed))
     assert isinstance(item, Exercise)
-    return _repair(item, attempt)
+    starter = pictures.judged(item.starter, "starter", findings=True)
+    if not request:
+        return Replay("exercise", item, starter=starter, stored=text)
+    repair = pictures.judged(item.starter.ending_in(request.request), "repair", findings=True)
+    return Replay("exercise", item, starter=starter, repair=repair)
 
 
-def _repair(exercise: Exercise, attempt: Attempt) -> Replay:
-    starter = pictures.judged(exercise.starter, "starter", findings=True)
-    if not _request_text(attempt):
-        return Replay("help", exercise, starter=starter)
+def _whole_request(text: str) -> Scenario | None:
+    """An opened hint has no request, and of a very long one only the opening is kept."""
     try:
-        request = json.loads(_request_text(attempt))
-    except ValueError:  # only the opening of a very long request is kept
-        return Replay("long", exercise, starter=starter, stored=_stored(attempt))
-    repair = pictures.judged(exercise.starter.ending_in(as_envelope(request)), "repair", findings=True)
-    return Replay("repair", exercise, starter=starter, repair=repair)
-
-
-def _request_text(attempt: Attempt) -> str:
-    return str(attempt.answer.get("request", "")) if isinstance(attempt.answer, dict) else ""
-
-
-def _stored(attempt: Attempt) -> str:
-    return _request_text(attempt) or json.dumps(attempt.answer)
+        return Scenario((as_envelope(json.loads(text)),))
+    except ValueError:
+        return None

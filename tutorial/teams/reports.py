@@ -13,7 +13,8 @@ from tutorial.learning.skills import skill_of
 from tutorial.people.hosts import host_required
 from tutorial.teams import words
 from tutorial.teams.access import invitation, own_cohort
-from tutorial.teams.grid import Grid, first_attempts, members
+from tutorial.teams.cells import first_attempts
+from tutorial.teams.grid import Grid, members
 from tutorial.teams.models import Cohort
 from tutorial.teams.replay import replay
 from tutorial.teams.results import results

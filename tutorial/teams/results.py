@@ -3,19 +3,22 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Case, TextField, When
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
+from markupsafe import Markup
 
 from tutorial.builder.strip import Strip, draw
 from tutorial.course import Exercise, FramingPair, Item, Question, Text
 from tutorial.course.questions import OrderQuestion
+from tutorial.learning import pictures
 from tutorial.learning.content import current_course
 from tutorial.learning.models import Kind
 from tutorial.teams import words
-from tutorial.teams.grid import by_learner, first_attempts, is_unaided
+from tutorial.teams.cells import by_learner, first_attempts, is_unaided
 from tutorial.teams.models import Cohort
 
 
@@ -51,6 +54,12 @@ class Result:
     @property
     def missed(self) -> int:
         return sum(not is_unaided(reply) for reply in self.replies)
+
+    @cached_property
+    def request(self) -> Markup | None:
+        """What the question showed. The answers to a pointing question are only paths into it."""
+        shown = self.item.present(0).scenario if isinstance(self.item, Question) else None
+        return pictures.unjudged(shown, self.item.id, size="normal", choices={}) if shown else None
 
     def shares(self) -> list[Share]:
         """The right answer, then the others from the commonest down."""

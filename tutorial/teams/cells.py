@@ -1,0 +1,83 @@
+"""One cell of the grid: a person's first attempts at a skill, and where they stand on it now."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+from tutorial.learning.models import Help
+from tutorial.learning.skills import Row, is_evidence, standing
+
+State = Literal["unaided", "caught-up", "hinted", "not-yet", "untried"]
+
+
+class Owned(Row, Protocol):
+    @property
+    def learner_id(self) -> int: ...
+
+
+R = TypeVar("R", bound=Owned)
+
+
+class Given(NamedTuple):
+    """The columns of an attempt that the grid needs."""
+
+    pk: int
+    learner_id: int
+    lesson: str
+    item: str
+    kind: str
+    activity: str
+    round: int
+    correct: bool
+    help: str
+
+
+class Cell(NamedTuple):
+    state: State = "untried"
+    right: int = 0  # first attempts that were right without help
+    tried: int = 0
+    attempt: int | None = None  # the one that best explains the state
+
+    @property
+    def is_solid(self) -> bool:
+        return self.state in ("unaided", "caught-up")
+
+    @property
+    def needs_help(self) -> bool:
+        return self.state in ("hinted", "not-yet")
+
+
+def is_unaided(row: Row) -> bool:
+    return row.correct and row.help == Help.UNAIDED
+
+
+def by_learner(rows: Iterable[R]) -> defaultdict[int, list[R]]:
+    records = defaultdict(list)
+    for row in rows:
+        records[row.learner_id].append(row)
+    return records
+
+
+def first_attempts(rows: Iterable[R]) -> list[R]:
+    """One person's first answer to each item. The rows come oldest first."""
+    first: dict[str, R] = {}
+    for row in filter(is_evidence, rows):
+        first.setdefault(row.item, row)
+    return list(first.values())
+
+
+def judge(rows: Sequence[Given]) -> Cell:
+    """The standing that the learner sees too, told apart by whether their first attempts had already earned it."""
+    first = first_attempts(rows)
+    if not first:
+        # Hints were opened, and the request is still not mended.
+        return Cell("not-yet", attempt=rows[-1].pk) if rows else Cell()
+    missed = [row for row in first if not is_unaided(row)]
+    right = len(first) - len(missed)
+    state: State = standing(rows)
+    if state == "unaided":
+        state = "unaided" if right > len(missed) else "caught-up"
+        telling = first[0] if state == "unaided" else missed[0]
+    else:
+        telling = next(row for row in reversed(rows) if not is_unaided(row))
+    return Cell(state, right, len(first), telling.pk)
