@@ -1,4 +1,5 @@
 import csv
+import gzip
 
 import pytest
 from django.conf import settings as site_settings
@@ -105,7 +106,7 @@ def test_a_presenter_and_three_phones_go_from_the_lobby_to_the_csv(page, new_con
     expect(projector.locator(".leap .later")).to_have_text(["100%", "67%"])
     with bea.expect_download() as progress:
         bea.get_by_role("link", name="Save my progress as a file").click()
-    assert asking().item in progress.value.path().read_text()
+    assert asking().item in gzip.decompress(progress.value.path().read_bytes()).decode()
     for screen in (projector, late):
         assert_accessible(screen)
     with console.expect_download() as results:

@@ -4,7 +4,8 @@ import pytest
 
 from tests.workshops.support import asking, at, go, join, vote
 from tutorial.learning.models import Attempt
-from tutorial.workshops import screens, seats
+from tutorial.site.links import qr_code
+from tutorial.workshops import seats
 
 
 def names(room):
@@ -35,7 +36,7 @@ def test_the_address_on_the_screen_opens_in_the_phones_language(client, room_of)
 def test_the_qr_code_carries_the_network_address(presenter, room_of, settings):
     room, settings.NETWORK_NAMES = room_of(), ["192.0.2.10"]
     page = presenter.get(at("projector", room), headers={"Host": "127.0.0.1:8000"}).text
-    assert screens._qr_code(f"http://192.0.2.10:8000/join/{room.code}/") in page
+    assert qr_code(f"http://192.0.2.10:8000/join/{room.code}/") in page
     assert "cannot reach" not in presenter.get(at("console", room)).text
 
 

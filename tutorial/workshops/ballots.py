@@ -1,6 +1,6 @@
 """Who holds a seat, and how they voted on the present question.
 
-This is read whenever a phone redraws or answers. It is SQL because the ORM would cost more than the rest of the request.
+Read whenever a phone redraws or answers, and in SQL because the ORM would cost more than the rest of the request.
 """
 
 from functools import lru_cache

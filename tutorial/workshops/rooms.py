@@ -46,7 +46,9 @@ def move(room: Room, seen: str, target: Moment) -> None:
     """Go to `target` only if the room is still at the place that the presenter saw, so that no step is skipped."""
     if seen != Moment(room).place:
         return
-    started_at = (room.started_at or timezone.now()) if target.position else None
+    # Stepping back into the lobby undoes a false start. Returning there later, to show the code, leaves the clock on.
+    is_false_start = not target.position and Moment(room).position <= 1
+    started_at = None if is_false_start else room.started_at or timezone.now()
     revealed = sorted({*room.revealed, target.position}) if target.is_revealed else room.revealed
     with transaction.atomic():
         unmoved = Room.objects.filter(pk=room.pk, place=room.place)

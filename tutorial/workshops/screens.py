@@ -1,20 +1,20 @@
 """What the console and the projector show of a room, and how they tell that it has changed."""
 
-from functools import lru_cache
 from typing import Any
 
-import segno
 from django.conf import settings
 from django.db.models import Count, Max
 from django.http import HttpRequest
 from django.utils import timezone
-from markupsafe import Markup
 
-from tutorial.course import Exercise, Question, Walkthrough, grade
+from tutorial.builder.draft import DEFAULT_PLATFORM
+from tutorial.builder.strip import Strip, draw
+from tutorial.course import Exercise, Question, Scenario, Walkthrough, grade
 from tutorial.course.items import digest
 from tutorial.learning import pictures
 from tutorial.learning.questions import pose
-from tutorial.site.links import others_can_reach, shared_url
+from tutorial.rules.facts import platforms
+from tutorial.site.links import others_can_reach, qr_code, shared_url
 from tutorial.workshops import repairs, results, votes
 from tutorial.workshops.models import Room
 from tutorial.workshops.moments import Moment
@@ -42,7 +42,7 @@ def context(request: HttpRequest, room: Room) -> dict[str, Any]:
         "people": room.seats.count(),
         "link": link,
         "typed_address": shared_url(request, "/join").removeprefix("https://").removeprefix("http://"),
-        "qr": _qr_code(link),
+        "qr": qr_code(link),
         "reachable": others_can_reach(),
         "port": request.get_port(),
         "other_addresses": [] if settings.PUBLIC_URL else settings.NETWORK_NAMES[1:3],
@@ -58,6 +58,7 @@ def _content(moment: Moment) -> dict[str, Any]:
     room, content = moment.room, moment.content
     if isinstance(content, Question):
         posed = pose(content, room.seed)
+        scenario = posed.shown.scenario
         pieces = [(votes.letter(token), view) for token, view in posed.pieces.items()]
         if pieces and moment.is_revealed:
             pieces = [(votes.letter(token), posed.pieces[token]) for token in votes.tokens_in(posed.shown, content.key)]
@@ -65,6 +66,10 @@ def _content(moment: Moment) -> dict[str, Any]:
         return {
             "posed": posed,
             "pieces": pieces,
+            "platform": platforms()[scenario.platform].name
+            if scenario and scenario.platform != DEFAULT_PLATFORM
+            else "",
+            "strips": _last_requests(scenario),
             "tally": votes.tally(room, content),
             "picture": pictures.judged(acted_out, "stage-strip") if acted_out else None,
         }
@@ -79,11 +84,11 @@ def _content(moment: Moment) -> dict[str, Any]:
     return {"comparisons": results.comparisons(room, results.marks_in(room))} if moment.kind == "end" else {}
 
 
+def _last_requests(scenario: Scenario | None) -> list[Strip]:
+    """Without verdicts. Two are all that a projector can hold; phones have the rest."""
+    requests = scenario.requests[-2:] if scenario else ()
+    return [draw(request, id=f"request-{number}") for number, request in enumerate(requests)]
+
+
 def _minutes_gone(room: Room) -> int:
     return int((timezone.now() - room.started_at).total_seconds() // 60) if room.started_at else 0
-
-
-@lru_cache(maxsize=64)
-def _qr_code(link: str) -> Markup:
-    """Dark on light in either theme: not every camera reads the reverse."""
-    return Markup(segno.make_qr(link, error="m").svg_inline(omitsize=True, light="#fff", svgclass="qr"))
