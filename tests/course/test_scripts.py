@@ -70,6 +70,7 @@ def test_the_notation_writes_requests_that_the_api_accepts(run, script):
         ("rule system-first", "insert 0 system: Hi.", ""),
         ("says PERCHE slow|lent in user", "", "swap lento => rotto"),
         ("says passed in result", "", "swap 48 passed => ok\nuser: 48 passed"),
+        ("says not+known in user", "user: It is not\\nknown.", "user: It is known, is it not?"),
         ("says lint", "system: <once> Lint.", "system: <once> Lint.\nassistant: Yes.\nuser: Go."),
         ("says lint in new system", "system: Lint.", "insert 0 system: Lint."),
         ("says lint in operator", "prompt: Lint.", "user: Lint."),
