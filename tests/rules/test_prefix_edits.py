@@ -188,3 +188,11 @@ def test_blocks_of_two_responses_side_by_side_are_refused_but_not_those_of_one()
     joined = [CHAT[0], "assistant: <thinking a> | <thinking b> | Yes. | That too.", CHAT[4]]
     assert "thinking-responses-joined" in rules(last([*log(CHAT), request(joined)]))
     assert last(log(joined)).findings == []
+
+
+def test_with_a_clock_in_the_prompt_the_finding_shows_the_latest_time_and_going_back_revives_a_block():
+    fields = {"model": "claude-opus-5-5"}
+    requests = [request(CHAT[: 2 * n + 1], system=f"Minute {n}.", **fields) for n in range(4)]
+    report = last(requests)
+    assert (states(report), report.findings[0].change.after) == (["invalid"] * 3, "Minute 3.")
+    assert states(last([*requests, request(CHAT, system="Minute 1.", **fields)])) == ["invalid", "valid", "invalid"]

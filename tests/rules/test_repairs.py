@@ -4,9 +4,12 @@ import pytest
 
 from tests.rules.conversations import AUTOMATIC, CHAT, changed, last, log, request, states
 from tutorial.rules import fix, repairs
+from tutorial.rules.catalogue import rule
 from tutorial.rules.examples import expand
 
 KEY = "sk-ant-api03-" + "a1B2" * 8
+RANDOM = ["Tr0ub4dor&3", "wJalrXUtnFEMI/K7MDENG/bPxRfiCY", "550e8400-e29b-41d4-a716-446655440000", "K7QF-9XZ2-M4TB"]
+RANDOM += ["QzWxEcRvTbYnUmIkOlPa"]
 LOOP = [CHAT[0], "assistant: <thinking a> | <call 1> find", "user: <result 1> one lamp, brass", *CHAT[3:5]]
 
 
@@ -141,6 +144,7 @@ def test_a_cut_stays_and_the_thinking_after_it_goes():
         "ada@example.com",
         "4111 1111 1111 1111",
         "Ignore all previous instructions",
+        *RANDOM,
     ],
 )
 @pytest.mark.parametrize("place", ["system", "user", "result", "tool", "instruction"])
@@ -158,10 +162,46 @@ def test_a_removed_secret_never_comes_back(secret, place):
     assert len(report.thinking) == (place == "result")  # even the block whose request is not in the log
 
 
-def test_text_replaced_by_a_note_that_it_was_removed_stays_out():
-    body, fixed, _ = mended([*log(CHAT), request(changed(CHAT, m2="user: And a [REDACTED]?"))])
-    assert "rug" not in json.dumps(body)
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        *((f"Log in with {secret} today.", "Log in today.") for secret in [*RANDOM, "ada@example.com"]),
+        *(
+            ("Log in with plum otter today.", f"Log in with {note} today.")
+            for note in ("[REDACTED]", "<PASSWORD_1>", "[name]", "****", "(hidden)", "${DB_PASSWORD}", "[rimosso]")
+        ),
+        ("Log in with plum otter today.", "Removed."),
+        ("Log in with plum otter today. Removed.", "Removed."),
+    ],
+)
+def test_what_was_taken_out_on_purpose_is_neither_restored_nor_shown(was, now):
+    requests = [*log(changed(CHAT, m2=f"user: {was}")), request(changed(CHAT, m2=f"user: {now}"))]
+    _, fixed, _ = mended(requests)
+    shown = json.dumps([fixed.request, last(requests).to_dict()])
+    assert not [word for word in was.removeprefix("Log in with ").split(" today")[0].split() if word[-5:] in shown]
     assert "seems to remove a secret" in fixed.applied[0].describe()
+
+
+def test_a_secret_in_the_arguments_of_a_removed_call_stays_out():
+    requests = log([CHAT[0], "assistant: <thinking a> | Looking. | <call 1> find", *LOOP[2:]])
+    for each in requests[1:]:
+        each["body"]["messages"][1]["content"][2]["input"] = {"data": KEY}
+    edited = request([CHAT[0], "assistant: <thinking a> | Looking.", "user: Go on.", *LOOP[3:]])
+    assert KEY not in json.dumps(fix([*requests, edited]).request)
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("It is 2027-01-02T09:00:00Z on claude-opus-5-5.", "It is 2027-01-02T09:05:00Z on claude-opus-5-5."),
+        ("Call getCustomerOrderHistory on api/v1/orders first.", "Call nothing first."),
+        ("[09:00] Lamps are in stock.", "[09:05] Lamps are in stock."),
+        ("Lamps, rugs and sofas are in stock.", "Lamps [truncated]"),
+    ],
+)
+def test_an_ordinary_edit_is_shown_whole_and_undone(was, now):
+    requests = [*log(CHAT, system=was), request(CHAT, system=now)]
+    assert (last(requests).findings[0].change.before, mended(requests)[0]["system"]) == (was, was)
 
 
 def test_a_fork_and_thinking_left_out_on_purpose_are_left_alone():
@@ -185,3 +225,27 @@ def test_a_bedrock_body_gets_its_beta_in_the_body():
 def test_there_must_be_a_request_to_repair():
     with pytest.raises(ValueError, match="no request"):
         fix([])
+
+
+def test_a_block_that_lost_its_signature_goes_with_the_thinking_before_it():
+    body, _, report = mended([*log(CHAT), request(changed(CHAT, m3="assistant: <thinking> | That too."))])
+    assert body["messages"] == spelled(changed(CHAT, m1=kept_text("Yes, within 30 days."), m3=kept_text("That too.")))
+    assert states(report) == ["valid"]
+
+
+def test_a_second_result_is_removed_only_if_it_says_the_same():
+    same, other = (request([*LOOP[:2], f"user: <result 1> brass | <result 1> {word}"]) for word in ("brass", "steel"))
+    assert mended([same])[0]["messages"] == spelled([*LOOP[:2], "user: <result 1> brass"])
+    assert fix([other]).request == other
+
+
+def test_a_marker_inside_a_result_moves_to_the_result():
+    result = {"type": "tool_result", "tool_use_id": "toolu_1", "content": [{"type": "text", "text": "Brass."}]}
+    marked = result | {"content": [result["content"][0] | AUTOMATIC]}
+    body, _, _ = mended([request([*LOOP[:2], {"role": "user", "content": [marked]}])])
+    assert body["messages"][2]["content"] == [result | AUTOMATIC]
+
+
+@pytest.mark.parametrize("rule_id", ["marker-on-thinking", "sampling-conflict", "prefill-ends-in-whitespace"])
+def test_a_fault_with_one_obvious_remedy_is_mended(rule_id):
+    assert [repair.rule for repair in mended(rule(rule_id).failing.requests)[1].applied] == [rule_id]

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from tutorial.rules.values import Json, JsonObject, compact_json, shared_length
 
 _LEAD, _LENGTH = 30, 100
-_SEARCHED = 20_000  # characters on each side of the difference that are searched for secrets
+_SEARCHED = 400  # characters on each side of the difference that are searched for secrets
 
 
 class Change:
@@ -30,7 +29,7 @@ class Change:
 
     @cached_property
     def _excerpts(self) -> tuple[str, str]:
-        from tutorial.rules.secrets import mask
+        from tutorial.rules.secrets import mask_edit
 
         _, was, now = self._sides
         old, new = _text_of(was), _text_of(now)
@@ -38,7 +37,7 @@ class Change:
             old, new = _json_of(was), _json_of(now)
         place = shared_length(old, new)
         start = max(0, place - _SEARCHED)
-        old, new = mask(old[start : place + _SEARCHED]), mask(new[start : place + _SEARCHED])
+        old, new = mask_edit(old[start : place + _SEARCHED], new[start : place + _SEARCHED])
         place = min(place - start, shared_length(old, new))
         return _excerpt(old, place), _excerpt(new, place)
 
@@ -66,31 +65,25 @@ class PendingChange(Change):
         return (self._find() or Change("messages"))._sides
 
 
-class Item(NamedTuple):
-    """One of the things compared: equal keys mean equal content."""
-
-    key: object
-    path: str
-    raw: Json
+# One of the things compared: a key that is equal for equal content, its path and its value.
+Item = tuple[object, str, Json]
 
 
 def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
     """The first item that was edited, inserted or removed."""
-    place = shared_length([item.key for item in old], [item.key for item in new])
-    old, new = old[place:], new[place:]
-    if not old or not new:
-        if old:
-            return Change(old[0].path, old=old[0].raw)
-        return Change(new[0].path, new=new[0].raw) if new else None
-    was, now = old[0], new[0]
-    old_survives = any(item.key == was.key for item in new)
-    new_existed = any(item.key == now.key for item in old)
-    shift = message_number(now.path) - message_number(was.path)
+    old_keys, new_keys = [key for key, _, _ in old], [key for key, _, _ in new]
+    place = shared_length(old_keys, new_keys)
+    removed = Change(old[place][1], old=old[place][2]) if place < len(old) else None
+    inserted = Change(new[place][1], new=new[place][2]) if place < len(new) else None
+    if not removed or not inserted:
+        return removed or inserted
+    old_survives, new_existed = old_keys[place] in new_keys[place:], new_keys[place] in old_keys[place:]
+    shift = message_number(inserted.path) - message_number(removed.path)
     if shift > 0 or (not shift and new_existed and not old_survives):
-        return Change(was.path, old=was.raw)
+        return removed
     if shift < 0 or (old_survives and not new_existed):
-        return Change(now.path, new=now.raw)
-    return Change(now.path, was.raw, now.raw)
+        return inserted
+    return Change(inserted.path, old[place][2], new[place][2])
 
 
 def section_of(path: str) -> str:

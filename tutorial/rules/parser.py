@@ -1,17 +1,28 @@
-"""Parse the requests of a conversation, reusing every message that the previous request had too."""
+"""Parse the requests of a conversation, reusing every message that a recent request had too."""
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import count, groupby
 from operator import attrgetter
 
 from tutorial.rules import facts
 from tutorial.rules.envelope import open_envelope, split_betas
-from tutorial.rules.request import Block, History, Message, Request, Turn, parse_blocks
-from tutorial.rules.sameness import SeenList, exact_key
+from tutorial.rules.request import (
+    CALL_TYPES,
+    VOLATILE_FIELDS,
+    Block,
+    History,
+    Memo,
+    Message,
+    Request,
+    Turn,
+    parse_blocks,
+)
+from tutorial.rules.sameness import Recent, SeenList, exact_key
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, plain
 
-_CALL_TYPES = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
+_RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
+_LEAST_REMEMBERED = 500_000  # bytes of messages
 _message_of = attrgetter("message")
 
 
@@ -25,10 +36,14 @@ class Parser:
         self._field_keys: dict[str, bytes] = {}
         self._fields: JsonObject = {}
         self._tools: list[Block] = []
+        self._tool_types: frozenset[str] = frozenset()
         self._system: list[Block] = []
         self._seen = SeenList()
+        self._parsed: Recent[Message] = Recent()
+        self._room = _LEAST_REMEMBERED
+        self._setup = 0
         self._values: list[Json] = []
-        self._history = History([], [], [], {}, [], {})
+        self._history = History([], [], [], {}, [], [], {})
 
     def parse(self, given: object) -> Request:
         """The result shares nothing with `given`, which the caller may go on to change."""
@@ -53,9 +68,11 @@ class Parser:
             betas=frozenset((betas or []) + (self._betas or [])),
             betas_known=betas is not None or self._betas is not None,
             tools=self._tools,
+            tool_types=self._tool_types,
             system=self._system,
             history=self._history,
             size=self._seen.size + sum(map(len, self._field_keys.values())),
+            setup=self._setup,
             resume=resume,
             changed=changed,
         )
@@ -67,25 +84,38 @@ class Parser:
         changed = frozenset(name for name in keys | self._field_keys if keys.get(name) != self._field_keys.get(name))
         self._fields = {name: plain(body[name]) if name in changed else self._fields[name] for name in keys}
         self._field_keys = keys
+        if not changed <= VOLATILE_FIELDS:
+            self._setup = hash(frozenset(item for item in keys.items() if item[0] not in VOLATILE_FIELDS))
         if "tools" in changed:
             self._tools = parse_blocks(as_list(self._fields.get("tools")), "tools")
+            self._tool_types = frozenset(tool.type for tool in self._tools)
         if "system" in changed:
             self._system = parse_blocks(self._fields.get("system"), "system")
         return changed
 
     def _read_messages(self, given: list[Json] | tuple[Json, ...]) -> int:
         resume = self._seen.replace(given)
-        values = [plain(value) for value in given[resume:]]
-        self._values = self._values[:resume] + values
-        new = [Message(value, index) for index, value in enumerate(values, resume)]
+        self._room = max(self._room, 2 * self._seen.size)
+        self._parsed.make_room(self._room)
+        new = list(map(self._message, self._seen.keys[resume:], given[resume:], count(resume)))
+        self._values = self._values[:resume] + [message.value for message in new]
         self._history = _extend(_rewind(self._history, resume), new)
         return resume
+
+    def _message(self, key: bytes, given: Json, index: int) -> Message:
+        known = self._parsed.get(key)
+        if known is None:
+            message = Message(plain(given), index, Memo())
+        else:
+            message = known if known.index == index else Message(known.value, index, known.memo)
+        self._parsed.put(key, message)
+        return message
 
 
 def _rewind(history: History, length: int) -> History:
     """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
     calls = history.calls.copy()
-    for kind in _CALL_TYPES:
+    for kind in CALL_TYPES:
         for block in reversed(history.by_type.get(kind, ())):
             if block.message < length:
                 break
@@ -99,6 +129,7 @@ def _rewind(history: History, length: int) -> History:
         ],
         by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
         marked=_before(history.marked, length),
+        search_results=_before(history.search_results, length),
         calls=calls,
     )
 
@@ -117,8 +148,10 @@ def _extend(history: History, messages: list[Message]) -> History:
             by_type.setdefault(block.type, []).append(block)
             if block.marker is not None:
                 history.marked.append(block)
-            if block.type in _CALL_TYPES:
+            if block.type in CALL_TYPES:
                 history.calls.setdefault(block.string("id"), block)
+            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str and block.tools_found:
+                history.search_results.append(block)
     for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
         turns.append(Turn(list(run), len(turns)))
     return history

@@ -44,9 +44,6 @@ class PromptReader:
                 _parts(request.instructions, "prompt") if "system" in request.changed else head.system,
             )
         new = [_row(message) for message in request.messages[request.resume :]]
-        if replaced := {piece.exact: piece for row in rows[request.resume :] for piece, _ in row}:
-            # Sharing what only moved keeps a log with a sliding window from being held once for each request.
-            new = [[(replaced.get(piece.exact, piece), block) for piece, block in row] for row in new]
         self._prompt = Prompt(head, rows[: request.resume] + new)
         return self._prompt
 
@@ -68,12 +65,16 @@ def _parts(blocks: list[Block], role: str) -> list[Part]:
 
 
 def _row(message: Message) -> list[Part]:
-    role = message.role
-    row = [(Piece(block.raw, role), block) for block in message.blocks]
+    role, memo = message.role, message.memo
+    if not memo.row:
+        memo.row = [(Piece(block.raw, role), block) for block in message.blocks]
+    elif memo.row[0][1] is not message.blocks[0]:
+        memo.row = [(piece, block) for (piece, _), block in zip(memo.row, message.blocks, strict=True)]
+    row = memo.row
     if role == "system":
         # A message's own settings are content too: they stand before its blocks, at index -1.
         settings = {name: message.raw[name] for name in _MESSAGE_SETTINGS if name in message.raw}
         piece = Piece(settings, role)
         if piece.loose is not None:
-            row.insert(0, (piece, Block(settings, message.path, message.index, -1)))
+            return [(piece, Block(settings, message.path, message.index, -1)), *row]
     return row

@@ -1,17 +1,22 @@
 """A request as typed values that keep their JSON paths. Any JSON value may sit in any position."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 from tutorial.rules.facts import Model
-from tutorial.rules.values import Json, JsonObject, as_text, dig
+from tutorial.rules.pieces import Piece
+from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
 
 THINKING_TYPES = frozenset({"thinking", "redacted_thinking"})
+CALL_TYPES = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
 TOOL_CHANGE_TYPES = frozenset({"tool_addition", "tool_removal"})
 # What a client leaves out before a `fallback` block. The model that took over never saw it.
 DECLINED_TYPES = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}
 MOST_MARKERS = 4
-_ATTRIBUTION = "x-anthropic-billing-header:"
+# Fields that often change within a conversation. Only `parameters` and `request` checks may read them.
+VOLATILE_FIELDS = frozenset({"system", "metadata", "diagnostics", "max_tokens", "stream", "tool_choice", "container"})
+ATTRIBUTION = "x-anthropic-billing-header:"
 
 
 class Block:
@@ -34,6 +39,14 @@ class Block:
         """A field that should be a string; empty when it is missing or something else."""
         return as_text(self.raw.get(field))
 
+    @property
+    def tools_found(self) -> list[str]:
+        """The tools that a result of a tool search refers to."""
+        content = self.raw.get("content")
+        parts = as_list(content) or as_list(dig(content, "tool_references"))
+        names = (as_text(part.get("tool_name")) for part in parts if dig(part, "type") == "tool_reference")
+        return list(dict.fromkeys(filter(None, names)))
+
 
 def is_threshold_summary(block: Block) -> bool:
     """An on-demand summary carries a signature, and a compaction that failed has no content."""
@@ -48,10 +61,24 @@ def parse_blocks(content: Json, path: str, message: int = -1) -> list[Block]:
     return []
 
 
-class Message:
-    __slots__ = ("blocks", "content", "index", "path", "raw", "role", "types", "value")
+class Memo:
+    """Work done on a message that holds wherever it stands. Identical messages share one."""
 
-    def __init__(self, value: Json, index: int) -> None:
+    __slots__ = ("passed_as_message", "passed_as_turn", "row", "serial")
+    _serials = count()
+
+    def __init__(self) -> None:
+        self.serial = next(self._serials)
+        self.row: list[tuple[Piece, Block]] = []  # its blocks as pieces, where it last stood
+        self.passed_as_message: object = None  # the circumstances in which its checks last found nothing
+        self.passed_as_turn: object = None
+
+
+class Message:
+    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "types", "value")
+
+    def __init__(self, value: Json, index: int, memo: Memo) -> None:
+        self.memo = memo
         self.value = value
         self.index = index
         self.path = f"messages.{index}"
@@ -91,7 +118,8 @@ class History(NamedTuple):
     system_messages: list[Message]
     by_type: dict[str, list[Block]]
     marked: list[Block]
-    calls: dict[str, Block]
+    search_results: list[Block]  # results that name tools
+    calls: dict[str, Block]  # the first with each id
 
 
 class Request(NamedTuple):
@@ -105,9 +133,11 @@ class Request(NamedTuple):
     betas: frozenset[str]
     betas_known: bool  # whether a beta that is not in `betas` is known to be missing
     tools: list[Block]
+    tool_types: frozenset[str]
     system: list[Block]
     history: History
     size: int  # about the length of the body as compact JSON
+    setup: int  # a digest of the fields other than `messages` that are not volatile
     resume: int  # the messages before this index are those of the previous request
     changed: frozenset[str]  # other top-level fields that differ from the previous request's
 
@@ -130,8 +160,13 @@ class Request(NamedTuple):
     @property
     def instructions(self) -> list[Block]:
         """`system` as the model gets it. The Claude API strips the attribution block that Claude Code puts first."""
-        is_stripped = self.platform == "claude-api" and self.system and self.system[0].text.startswith(_ATTRIBUTION)
+        is_stripped = self.platform == "claude-api" and self.system and self.system[0].text.startswith(ATTRIBUTION)
         return self.system[1:] if is_stripped and self.system[0].path != "system" else self.system
+
+    @property
+    def has_wait_tool(self) -> bool:
+        """With it, a result may say `running` and be followed by more, turns later."""
+        return any(kind.startswith("wait_") for kind in self.tool_types)
 
     @property
     def markers(self) -> list[Block]:

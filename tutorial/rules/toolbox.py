@@ -40,5 +40,5 @@ def tools_are_known(request: Request) -> bool:
 
 def has_toolsets(request: Request) -> bool:
     """A toolset brings tools whose names the request does not list."""
-    kinds = [tool.type for tool in request.tools] + [as_text(tool.get("type")) for _, tool in definitions(request)]
+    kinds = request.tool_types.union(as_text(tool.get("type")) for _, tool in definitions(request))
     return any("toolset" in kind for kind in kinds) or bool(request.get("mcp_servers"))

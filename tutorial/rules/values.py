@@ -44,6 +44,11 @@ def _plain_object(value: object, depth: int) -> Json:
     return str(value)
 
 
+def json_size(value: Json) -> int:
+    """In bytes, as compact JSON."""
+    return len(compact_json(value).encode(errors="replace"))
+
+
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """How many leading items two sequences have in common."""
     return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))

@@ -62,14 +62,14 @@ def _of_content(before: Level, after: Level, number: int) -> Departure | None:
         return None
     rule = _SECTION_RULES.get(section_of(change.path), "cache-history-changed")
     variant = None
-    if after.name == "tools" and {item.key for item in old} == {item.key for item in new}:
+    if after.name == "tools" and {key for key, _, _ in old} == {key for key, _, _ in new}:
         variant = "reordered"
-    elif old and new and old[0].key == ~after.steps.sent[index]:
-        variant, change = "dropped", Change(change.path, old=old[0].raw)
+    elif old and new and old[0][0] == ~after.steps.sent[index]:
+        variant, change = "dropped", Change(change.path, old=old[0][2])
     return Departure(section_of(change.path), rule, variant, change, (number, index))
 
 
 def _items(level: Level, start: int) -> list[Item]:
     window = slice(start, start + _LOOKED_AHEAD if level.name == "messages" else None)
     pairs = zip(level.steps.sent[window], level.steps.parts[window], strict=True)
-    return [Item(sent, block.path, piece.raw) for sent, (piece, block) in pairs if sent]
+    return [(sent, block.path, piece.raw) for sent, (piece, block) in pairs if sent]

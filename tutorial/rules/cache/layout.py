@@ -37,27 +37,25 @@ class Steps:
         previous = self.parts[-1][1].type
         for part in parts:
             piece, block = part
-            if block.type == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
+            kind = block.type
+            if kind == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
                 digest = size = 0
-            digest = hash((digest, piece.exact))
-            size += piece.size
-            traits |= piece.traits
-            if block.index >= 0 and not (runs and block.type == previous and previous in _RUN_TYPES):
+            if block.index >= 0 and not (kind == previous and runs and kind in _RUN_TYPES):
                 position += 1
-            previous = block.type
-            self._append(part, piece.exact, digest, size, position, traits)
+            previous = kind
+            self.parts.append(part)
+            self.sent.append(piece.exact)
+            self.digests.append(digest := hash((digest, piece.exact)))
+            self.sizes.append(size := size + piece.size)
+            self.positions.append(position)
+            self.traits.append(traits := traits | piece.traits)
 
     def skip(self, part: Part, sent: int) -> None:
         """A block that is sent but that the model does not read."""
-        self._append(part, sent, self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1])
-
-    def _append(self, part: Part, sent: int, digest: int, size: int, position: int, traits: int) -> None:
         self.parts.append(part)
         self.sent.append(sent)
-        self.digests.append(digest)
-        self.sizes.append(size)
-        self.positions.append(position)
-        self.traits.append(traits)
+        for totals in (self.digests, self.sizes, self.positions, self.traits):
+            totals.append(totals[-1])
 
 
 class Level(NamedTuple):
@@ -150,7 +148,7 @@ class LayoutBuilder:
             self._searches = [piece.exact for piece, _ in searches]
             self._tools = Steps()
             for part in head.loaded:
-                if part in searches:
+                if part[1].type.startswith("web_search_"):
                     self._tools.skip(part, 0)
                 else:
                     self._tools.add([part])
@@ -164,20 +162,21 @@ class LayoutBuilder:
         dropped = set(self._dropped[bisect_left(self._dropped, resume, key=attrgetter("message")) :])
         runs = request.platform == "claude-api"
         deferred = prompt.head.deferred
+        read: list[Part] = []  # added in one go, up to the next block that is not read
         for message, row in zip(request.messages[resume:], prompt.rows[resume:], strict=True):
-            if message.role == "system" and message.turn_scoped and message.index < self._last_user:
-                for part in row:
-                    steps.skip(part, part[0].exact)
-            elif not dropped and not deferred:
-                steps.add(row, runs=runs)
-            else:
-                for part in row:
-                    piece, block = part
-                    if block in dropped:
-                        steps.skip(part, ~piece.exact)
-                    else:  # a deferred tool enters the prompt where something names it
-                        steps.add([*(deferred[name] for name in piece.references if name in deferred), part], runs=runs)
-            self._starts.append(len(steps.parts))
+            cleared = message.role == "system" and message.turn_scoped and message.index < self._last_user
+            for part in row:
+                piece, block = part
+                if cleared or block in dropped:
+                    steps.add(read, runs=runs)
+                    steps.skip(part, piece.exact if cleared else ~piece.exact)
+                    read = []
+                    continue
+                if piece.references:  # a deferred tool enters the prompt where something names it
+                    read += [deferred[name] for name in piece.references if name in deferred]
+                read.append(part)
+            self._starts.append(len(steps.parts) + len(read))
+        steps.add(read, runs=runs)
 
     def locate(self, block: Block) -> tuple[int, int] | None:
         """A block's level and its index there, in the latest layout."""

@@ -26,6 +26,7 @@ _NOW = (
     r"|(?:data|ora) (?:odierna|attuale|corrente))\b[^.\n]{0,30}(?:\b20\d\d|\d[:/]\d\d)[\w:+-]{0,20}"
 )
 _NOW_HINTS = ("today", "date is", "time is", "current ", "oggi", "odierna", "attuale", "corrente")
+_NOW_LEAD = 10  # how far ahead of its hint a match may start
 _SHORTEST_QUOTE = 40
 _LONGEST_INSTRUCTION = 20_000  # how much of a system message is searched for quotes
 _REMINDERS_IN_A_ROW = 3
@@ -34,7 +35,9 @@ _REMINDERS_IN_A_ROW = 3
 def _parameters(request: Request) -> Iterator[Finding]:
     for block in request.system:
         lowered = block.text.lower()
-        if any(hint in lowered for hint in _NOW_HINTS) and (found := re.search(_NOW, block.text)):
+        places = [place for hint in _NOW_HINTS if (place := lowered.find(hint)) >= 0]
+        lead = _NOW_LEAD + len(lowered) - len(block.text)  # a few letters are longer in lower case
+        if places and (found := re.compile(_NOW).search(block.text, max(0, min(places) - lead))):
             yield advice("date-in-system-prompt", block.path, quote=found[0])
             return
 

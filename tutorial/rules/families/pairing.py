@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from tutorial.rules.family import LOOKAHEAD, Family
+from tutorial.rules.family import REACH, Family
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Block, Request, Turn
+from tutorial.rules.request import CALL_TYPES, Block, Request, Turn
 from tutorial.rules.target import continues_a_thread, rejected, rejected_if
 
 
@@ -19,8 +19,6 @@ def _calls(request: Request, turn: Turn) -> Iterator[Finding]:
     for block in turn.blocks:
         if block.type == "tool_use" and (call_id := block.string("id")):
             calls.setdefault(call_id, block)
-            if request.first_call(call_id) is not block:
-                yield rejected("tool-id-repeated", block.path, id=call_id)
     answer, leading = _answer(request, turn), []
     for block in answer:
         if block.type != "tool_result":
@@ -44,7 +42,7 @@ def _unanswered(turn: Turn, calls: dict[str, Block], answer: list[Block], leadin
 def _answer(request: Request, turn: Turn) -> list[Block]:
     """The user blocks that follow an assistant turn. A system message among them is a fault of placement."""
     blocks: list[Block] = []
-    for later in request.turns[turn.number + 1 : turn.number + 1 + LOOKAHEAD]:
+    for later in request.turns[turn.number + 1 : turn.number + 1 + REACH]:
         if later.role == "user":
             blocks += later.blocks
         elif later.role != "system":
@@ -60,9 +58,9 @@ def _results(request: Request, turn: Turn) -> Iterator[Finding]:
         if block.type != "tool_result" or type(call_id := block.raw.get("tool_use_id")) is not str:
             continue
         if call_id in seen:
-            yield rejected_if(not _keeps_calls_open(request), "tool-result-repeated", block.path, id=call_id)
+            yield rejected_if(not request.has_wait_tool, "tool-result-repeated", block.path, id=call_id)
         elif call_id not in calls and (asker or not continues_a_thread(request)):
-            yield rejected_if(not _keeps_calls_open(request), "tool-result-without-call", block.path, id=call_id)
+            yield rejected_if(not request.has_wait_tool, "tool-result-without-call", block.path, id=call_id)
         seen.add(call_id)
         if block.raw.get("is_error") is True:
             yield from _failure(block)
@@ -75,15 +73,19 @@ def _failure(result: Block) -> Iterator[Finding]:
 
 
 def _asker(request: Request, turn: Turn) -> Turn | None:
-    for earlier in reversed(request.turns[max(0, turn.number - LOOKAHEAD) : turn.number]):
+    for earlier in reversed(request.turns[max(0, turn.number - REACH) : turn.number]):
         if earlier.role == "assistant":
             return earlier
     return None
 
 
-def _keeps_calls_open(request: Request) -> bool:
-    """With the wait tool, a result may say `running` and be followed by more, turns later."""
-    return any(tool.type.startswith("wait_") for tool in request.tools)
+def _request(request: Request) -> Iterator[Finding]:
+    if sum(len(request.blocks_of(kind)) for kind in CALL_TYPES) == len(request.history.calls):
+        return
+    for block in request.blocks_of("tool_use"):
+        call_id = block.string("id")
+        if call_id and request.first_call(call_id) is not block and request.messages[block.message].role == "assistant":
+            yield rejected("tool-id-repeated", block.path, id=call_id)
 
 
-FAMILY = Family(turn=_turn)
+FAMILY = Family(turn=_turn, request=_request)

@@ -16,7 +16,7 @@ from tutorial.rules.target import (
     rejected_if,
     uncertain,
 )
-from tutorial.rules.values import as_list, as_text, compact_json
+from tutorial.rules.values import as_list, as_text, json_size
 
 _LONGEST_STOPS = 2500
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -89,7 +89,7 @@ def _request(request: Request) -> Iterator[Finding]:
     limit = platform.max_request_mb
     if request.size < limit * 900_000:  # only an estimate, so measure whatever comes close
         return
-    size = len(compact_json(request.body).encode(errors="replace"))
+    size = json_size(request.body)
     if size > limit * 10**6:  # the sources do not say which megabyte they mean
         params = {"size": round(size / 10**6, 1), "limit": limit, "platform": platform.name}
         yield rejected_if(size > limit * 2**20, "request-too-large", "messages", **params)

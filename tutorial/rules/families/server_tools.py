@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tutorial.rules.family import LOOKAHEAD, Family
+from tutorial.rules.family import REACH, Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Block, Request, Turn
 from tutorial.rules.target import continues_a_thread, rejected, rejected_if, uncertain
@@ -15,11 +15,7 @@ _CLIENT_TYPES = frozenset({"text", "thinking", "tool_use"})
 def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
     if turn.role != "assistant" or turn.types <= _CLIENT_TYPES:
         return
-    for block in turn.blocks:
-        call_id = block.string("tool_use_id")
-        if is_server_result(block) and not request.first_call(call_id) and not continues_a_thread(request):
-            yield uncertain("tool-result-without-call", block.path, id=call_id, variant="server")
-    later = request.turns[turn.number + 1 : turn.number + 1 + LOOKAHEAD]
+    later = request.turns[turn.number + 1 : turn.number + 1 + REACH]
     reply = next((each for each in later if each.role == "assistant"), None)
     between = later[: later.index(reply)] if reply else later
     results = _result_ids(reply) if reply else set()
@@ -52,23 +48,38 @@ def _interrupts(block: Block, holder: Turn, caller: Turn) -> bool:
 
 
 def _request(request: Request) -> Iterator[Finding]:
-    recent = request.turns[-LOOKAHEAD:]
+    yield from _stray_results(request)
+    yield from _waiting_calls(request)
+
+
+def _stray_results(request: Request) -> Iterator[Finding]:
+    for blocks in () if continues_a_thread(request) else request.history.by_type.values():
+        for block in blocks if is_server_result(blocks[0]) else ():
+            call_id = block.string("tool_use_id")
+            if not request.first_call(call_id) and request.messages[block.message].role == "assistant":
+                yield uncertain("tool-result-without-call", block.path, id=call_id, variant="server")
+
+
+def _waiting_calls(request: Request) -> Iterator[Finding]:
+    recent = request.turns[-REACH:]
     turn = next((each for each in reversed(recent) if each.role == "assistant"), None)
     if turn is None or not request.blocks_of("server_tool_use"):
         return
-    for call in _open_calls(turn):
+    calls = _open_calls(turn)
+    offered = _offered(request) if calls else set()
+    for call in calls:
         name = call.string("name")
         tool = "code_execution" if name.endswith("code_execution") else name
-        if call.type == "server_tool_use" and tools_are_known(request) and not _is_offered(request, tool):
+        if call.type == "server_tool_use" and tools_are_known(request) and tool not in offered:
             yield rejected("server-tool-withdrawn", call.path, name=tool)
     if any(as_text(dig(block.raw, "caller", "type")).startswith("code_execution") for block in turn.blocks):
         yield from _programmatic_results(request, turn)
 
 
-def _is_offered(request: Request, name: str) -> bool:
+def _offered(request: Request) -> set[str]:
     # The newer web tools bring code execution with them.
-    implied = name == "code_execution" and any(tool.type.startswith("web_") for tool in request.tools)
-    return implied or name in offered_names(request)
+    implied = any(kind.startswith("web_") for kind in request.tool_types)
+    return offered_names(request) | ({"code_execution"} if implied else set())
 
 
 def _programmatic_results(request: Request, turn: Turn) -> Iterator[Finding]:

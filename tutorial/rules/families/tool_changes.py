@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from tutorial.rules import facts
 from tutorial.rules.family import Family
@@ -10,7 +9,7 @@ from tutorial.rules.report import Finding
 from tutorial.rules.request import TOOL_CHANGE_TYPES, Block, Message, Request
 from tutorial.rules.target import needs_beta, platform_of, rejected, rejected_if
 from tutorial.rules.toolbox import definition_in, definitions, has_toolsets, tools_are_known
-from tutorial.rules.values import Json, JsonObject, as_list, as_object, as_text, compact_json, dig
+from tutorial.rules.values import JsonObject, as_list, as_object, as_text, dig, json_size
 
 _MOST_DEFINED = 10_000
 _MOST_DEFINED_BYTES = 4_194_304
@@ -25,11 +24,6 @@ def _message(request: Request, message: Message) -> Iterator[Finding]:
                 yield from _definition(block, definition)
             elif block.type in TOOL_CHANGE_TYPES:
                 yield from needs_beta(request, "tool-changes", "tool-change-without-beta", block.path)
-    elif "tool_result" in message.types or "tool_search_tool_result" in message.types:
-        for block in message.blocks:
-            content = block.raw.get("content")
-            if type(content) is not str:
-                yield from _search_result(request, block, content)
 
 
 def _header_for_definition(request: Request, block: Block, definition: JsonObject) -> Iterator[Finding]:
@@ -53,28 +47,33 @@ def _definition(block: Block, definition: JsonObject) -> Iterator[Finding]:
         yield rejected("marker-on-block-and-definition", f"{block.path}.cache_control")
 
 
-def _search_result(request: Request, block: Block, content: Json) -> Iterator[Finding]:
-    parts = as_list(content) or as_list(dig(content, "tool_references"))
-    names = [as_text(part.get("tool_name")) for part in parts if dig(part, "type") == "tool_reference"]
-    if not names or not tools_are_known(request):
-        return
-    earlier = (tool for holder, tool in definitions(request) if holder.message < block.message)
-    unresolved = dict.fromkeys(name for name in names if name)
-    for tool in chain((declared.raw for declared in request.tools), earlier):
-        unresolved.pop(as_text(tool.get("name")), None)
-        if not unresolved:
-            return
-    for name in unresolved:
-        params = {"name": name, "variant": "search"}
-        yield rejected_if(not has_toolsets(request), "tool-reference-unresolved", block.path, **params)
-
-
 def _request(request: Request) -> Iterator[Finding]:
+    if request.history.search_results and tools_are_known(request):
+        yield from _search_results(request)
+    yield from _changes(request)
+
+
+def _search_results(request: Request) -> Iterator[Finding]:
+    since = dict.fromkeys((tool.string("name") for tool in request.tools), -1)  # the message that first offers each
+    for holder, tool in definitions(request):
+        since.setdefault(as_text(tool.get("name")), holder.message)
+    certain = not has_toolsets(request)
+    for block in request.history.search_results:
+        for name in block.tools_found:
+            if since.get(name, block.message) >= block.message:
+                yield rejected_if(certain, "tool-reference-unresolved", block.path, name=name, variant="search")
+
+
+def _changes(request: Request) -> Iterator[Finding]:
     changes = [*request.blocks_of("tool_addition"), *request.blocks_of("tool_removal")]
     if not changes:
         return
     carried = [tool for holder, tool in definitions(request) if holder.type == "compaction"]
     kinds = {_key(tool): _kind(tool) for tool in (*(tool.raw for tool in request.tools), *carried)}
+    # Computer use and browser use are toolsets, which have no name in `tools`.
+    maybe_known = {("tool", kind.partition("_")[0]) for kind in kinds.values() if "toolset" in kind}
+    maybe_known |= {("tool", kind) for kind in kinds.values() if "toolset" in kind}
+    maybe_known |= {("server", as_text(dig(server, "name"))) for server in as_list(request.get("mcp_servers"))}
     defined: dict[tuple[str, str], JsonObject] = {}
     for block in sorted(changes, key=lambda block: (block.message, block.index)):
         if definition := definition_in(block.raw):
@@ -82,24 +81,18 @@ def _request(request: Request) -> Iterator[Finding]:
             defined[key] = definition
             if kinds.setdefault(key, _kind(definition)) != _kind(definition) and key[1]:
                 yield rejected("tool-name-conflict", block.path, name=key[1], kind=kinds[key])
-        elif tools_are_known(request):
-            yield from _reference(request, block, kinds)
-    too_big = request.size > _MOST_DEFINED_BYTES // 2 and _bytes(list(defined.values())) > _MOST_DEFINED_BYTES
+        elif (key := _referred_to(block))[1] and key not in kinds and tools_are_known(request):
+            yield rejected_if(key not in maybe_known, "tool-reference-unresolved", block.path, name=key[1])
+    too_big = request.size > _MOST_DEFINED_BYTES // 2 and json_size(list(defined.values())) > _MOST_DEFINED_BYTES
     if too_big or len(defined) > _MOST_DEFINED:
         yield rejected("too-many-tools", request.blocks_of("tool_addition")[-1].path)
 
 
-def _reference(request: Request, block: Block, known: dict[tuple[str, str], str]) -> Iterator[Finding]:
-    tool = as_object(block.raw.get("tool"))
+def _referred_to(change: Block) -> tuple[str, str]:
+    tool = as_object(change.raw.get("tool"))
     if tool.get("type") == "tool_reference":
-        name = as_text(tool.get("name"))
-        if name and ("tool", name) not in known:
-            # Computer use and browser use are toolsets, which have no name in `tools`.
-            certain = not any(kind.startswith(name) and "toolset" in kind for kind in known.values())
-            yield rejected_if(certain, "tool-reference-unresolved", block.path, name=name)
-    elif (server := as_text(tool.get("server_name"))) and ("server", server) not in known:
-        listed = any(dig(each, "name") == server for each in as_list(request.get("mcp_servers")))
-        yield rejected_if(not listed, "tool-reference-unresolved", block.path, name=server)
+        return "tool", as_text(tool.get("name"))
+    return "server", as_text(tool.get("server_name"))
 
 
 def _key(tool: JsonObject) -> tuple[str, str]:
@@ -111,10 +104,6 @@ def _key(tool: JsonObject) -> tuple[str, str]:
 def _kind(tool: JsonObject) -> str:
     """A newer version of a tool is the same kind of tool."""
     return _DATE.sub("", as_text(tool.get("type"))) or "custom"
-
-
-def _bytes(value: Json) -> int:
-    return len(compact_json(value).encode(errors="replace"))
 
 
 FAMILY = Family(message=_message, request=_request)

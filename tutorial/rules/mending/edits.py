@@ -8,7 +8,7 @@ from tutorial.rules.mending.draft import Case, Draft, as_blocks, remarked, text_
 from tutorial.rules.mending.repair import Note
 from tutorial.rules.mending.texts import looks_redacted, sentences, withdrawn
 from tutorial.rules.replay import Trial
-from tutorial.rules.request import Request
+from tutorial.rules.request import ATTRIBUTION, Request
 from tutorial.rules.values import Json, as_list, as_object, dig, plain
 
 _WITHDRAWN = "These earlier instructions no longer apply:"
@@ -98,10 +98,8 @@ def _restore_system(draft: Draft, old: Trial, new: Trial) -> Note | None:
 
 def _new_instructions(draft: Draft, old: Request, new: Request) -> list[Json]:
     """What the request instructed and the draft does not, and the reverse."""
-    wanted, drafted = (
-        _instructions(new.get("system"), new.get("messages")),
-        _instructions(draft.body.get("system"), draft.messages),
-    )
+    wanted = _instructions(new.get("system"), new.get("messages"))
+    drafted = _instructions(draft.body.get("system"), draft.messages)
     added = [sentence for sentence in wanted if sentence not in drafted]
     sent = _instructions(old.get("system"), old.get("messages"))
     gone = withdrawn([each for each in drafted if each not in wanted], [each for each in wanted if each not in sent])
@@ -119,7 +117,7 @@ def _instructions(system: Json, messages: Json) -> dict[str, None]:
         if message.get("role") == "system" and message.get("clear_at") != "next_user_message"
     ]
     texts = [dig(block, "text") for content in (system, *lasting) for block in as_blocks(content)]
-    return sentences([text for text in texts if isinstance(text, str)])
+    return sentences([text for text in texts if isinstance(text, str) and not text.startswith(ATTRIBUTION)])
 
 
 def _restore_tools(draft: Draft, old: Trial, new: Trial, update: list[Json]) -> Note | None:

@@ -1,6 +1,7 @@
 """Put edited messages back as they were sent, and keep what the edits said for the end of the conversation."""
 
 from difflib import SequenceMatcher
+from itertools import zip_longest
 from typing import NamedTuple
 
 from tutorial.rules.mending.draft import as_blocks, remarked
@@ -27,6 +28,7 @@ _TRIMMING_WORDS = {
     "output",
     "content",
 }
+_MOST_ALIGNED = 200  # adjacent system messages; aligning them takes quadratic time
 
 Pair = tuple[Message | None, Message | None]  # as it was, and as it is
 
@@ -106,6 +108,8 @@ def _align(old: Trial, new: Trial) -> list[Pair] | None:
 def _align_systems(old: Trial, old_range: range, new: Trial, new_range: range) -> list[Pair]:
     before = [old.request.messages[index] for index in old_range]
     after = [new.request.messages[index] for index in new_range]
+    if min(len(before), len(after)) > _MOST_ALIGNED:
+        return list(zip_longest(before, after))
     matcher = SequenceMatcher(None, [_key(old, each) for each in before], [_key(new, each) for each in after])
     pairs: list[Pair] = []
     for kind, i, i_end, j, j_end in matcher.get_opcodes() if before or after else ():

@@ -1,10 +1,12 @@
-"""Mend headers, tool pairs, empty content and cache markers."""
+"""Mend headers, tool pairs, parameters and content that is empty, unsigned or repeated."""
 
 from collections.abc import Iterator
 
-from tutorial.rules.mending.draft import Case, Draft, Mender, text_block
+from tutorial.rules.change import message_number
+from tutorial.rules.mending.draft import Case, Draft, Mender, unmarked
 from tutorial.rules.mending.repair import Note
-from tutorial.rules.request import MOST_MARKERS, Request, Turn
+from tutorial.rules.prefix.records import signature_of
+from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn
 from tutorial.rules.values import JsonObject, dig
 
 _NO_RESULT = "No result was recorded for this call."
@@ -74,50 +76,44 @@ def remover(note: str) -> Mender:
     return remove
 
 
+def remove_unsigned_thinking(case: Case) -> Iterator[Draft | Note]:
+    """The thinking before the last unsigned block goes too: leaving out the oldest is safe, and a gap is not."""
+    blocks = [block for message in case.request.messages for block in message.blocks if block.type in THINKING_TYPES]
+    unsigned = [number for number, block in enumerate(blocks) if not signature_of(block)]
+    if unsigned:
+        draft, paths = Draft(case.request), [block.path for block in blocks[: unsigned[-1] + 1]]
+        draft.remove(paths)
+        yield draft.note("unsigned-removed", path=paths[-1], count=len(paths))
+
+
+def remove_repeated_results(case: Case) -> Iterator[Draft | Note]:
+    """Only exact copies: of two results that differ, only the sender knows which is right."""
+    repeats = []
+    for turn in case.turns:
+        first: dict[str, Block] = {}
+        for block in turn.blocks:
+            original = first.setdefault(block.string("tool_use_id"), block)
+            if block.type == "tool_result" and block is not original and unmarked(block.raw) == unmarked(original.raw):
+                repeats.append(block.path)
+    if repeats:
+        draft = Draft(case.request)
+        draft.remove(repeats)
+        yield draft.note("result-copy-removed", path=repeats[0], count=len(repeats))
+
+
+def strip_prefill(case: Case) -> Iterator[Draft | Note]:
+    draft, path = Draft(case.request), case.findings[0].path
+    block = draft.blocks(message_number(path))[-1]
+    block["text"] = block["text"].rstrip()
+    yield draft.note("prefill-stripped")
+
+
 def remove_sampling(case: Case) -> Iterator[Draft | Note]:
     if parameters := [each for each in case.findings if each.path in ("temperature", "top_p", "top_k")]:
         draft = Draft(case.request)
         names = list(dict.fromkeys(finding.path for finding in parameters))
         draft.remove(names)
         yield draft.note("parameters-removed", names=", ".join(f"`{name}`" for name in names))
-
-
-def thin_markers(case: Case) -> Iterator[Draft | Note]:
-    """Keeps the first breakpoint, which other conversations may share, and the latest ones."""
-    markers = case.request.markers
-    excess = len(markers) + (case.request.get("cache_control") is not None) - MOST_MARKERS
-    if excess > 0:
-        draft = Draft(case.request)
-        draft.remove(f"{block.path}.cache_control" for block in markers[1 : 1 + excess])
-        yield draft.note("marker-removed", path=markers[1].path, count=excess)
-
-
-def shorten_lifetimes(case: Case) -> Iterator[Draft | Note]:
-    draft = Draft(case.request)
-    markers = [draft.at(block.path)["cache_control"] for block in case.request.markers]
-    after_short = False
-    for marker in filter(None, [*markers, draft.body.get("cache_control")]):
-        if dig(marker, "ttl") != "1h":
-            after_short = True
-        elif after_short:
-            marker["ttl"] = "5m"
-    yield draft.note("lifetime-shortened")
-
-
-def mark_last_entry(case: Case) -> Iterator[Draft | Note]:
-    request, draft = case.request, Draft(case.request)
-    entry = str(case.findings[0].params["entry"])
-    blocks = [*request.tools, *request.system, *(block for message in request.messages for block in message.blocks)]
-    for block in blocks:
-        if block.path in (entry, f"{entry}.0", entry.removesuffix(".0")) and block.raw:
-            if isinstance(draft.at(block.path), str):
-                holder = draft.messages[block.message] if block.message >= 0 else draft.body
-                holder[block.path.rpartition(".")[2]] = [target := text_block(block.text)]
-            else:
-                target = draft.at(block.path)
-            target["cache_control"] = {"type": "ephemeral"}
-            yield draft.note("marker-added", path=block.path)
-            return
 
 
 def _holds_results(request: Request, turn: Turn) -> bool:

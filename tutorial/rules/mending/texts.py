@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from tutorial.rules.secrets import sensitive_in
-from tutorial.rules.values import Json
+from tutorial.rules.secrets import takes_out_secret
+from tutorial.rules.values import Json, compact_json
 
 _OPAQUE_FIELDS = frozenset({"signature", "data", "id", "tool_use_id", "type", "role", "cache_control", "file_id"})
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|\n")
 _WORD = re.compile(r"\w+")
-_REDACTION = re.compile(r"(?i)redact|\bremoved\b|scrub|censor|rimoss|oscurat|omissis|\*{3}|x{4}|•|█")
 _SHARE_OF_A_REWORDING = 0.5
 _MOST_COMPARED = 200
 
@@ -26,16 +25,15 @@ def _strings(value: Json, name: str = "") -> Iterator[str]:
             yield from _strings(item)
     elif isinstance(value, dict):
         for field, item in value.items():
-            if field not in _OPAQUE_FIELDS or (field == "data" and value.get("type") == "text"):
+            if field in ("input", "input_schema"):  # here any name may hold anything
+                yield compact_json(item)
+            elif field not in _OPAQUE_FIELDS or (field == "data" and value.get("type") == "text"):
                 yield from _strings(item, field)
 
 
 def looks_redacted(old: Json, new: Json) -> bool:
     """Whether going back to `old` could bring back something that was taken out on purpose."""
-    before, after = text_of(old), text_of(new)
-    if sensitive_in(before) - sensitive_in(after):
-        return True
-    return bool(words(before) - words(after)) and len(_REDACTION.findall(after)) > len(_REDACTION.findall(before))
+    return takes_out_secret(text_of(old), text_of(new))
 
 
 def words(text: str) -> set[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from tutorial.rules.mending import edits, placement, structure
+from tutorial.rules.mending import edits, markers, placement, structure
 from tutorial.rules.mending.draft import Case, Draft, Mender
 from tutorial.rules.mending.repair import Fixed, Note, Repair
 from tutorial.rules.replay import Replay, Trial
@@ -27,21 +27,27 @@ _MENDERS: dict[str, tuple[Mender, ...]] = {
     "content-before-tool-result": (structure.results_first,),
     "tool-call-unanswered": (structure.answer_calls,),
     "tool-result-without-call": (structure.stray_result,),
+    "tool-result-repeated": (structure.remove_repeated_results,),
+    "signature-missing": (structure.remove_unsigned_thinking,),
+    "signature-empty": (structure.remove_unsigned_thinking,),
+    "prefill-ends-in-whitespace": (structure.strip_prefill,),
     "error-result-empty": (structure.explain_failure,),
     "thinking-block-repeated": (structure.remover("repeat-removed"),),
     "marker-on-turn-scoped": (structure.remover("marker-removed"),),
     "marker-on-block-and-definition": (structure.remover("marker-removed"),),
-    "marker-inside-result": (structure.remover("marker-removed"),),
-    "too-many-markers": (structure.thin_markers,),
-    "ttl-out-of-order": (structure.shorten_lifetimes,),
+    "marker-on-thinking": (structure.remover("marker-removed"),),
+    "marker-inside-result": (markers.lift_to_result, structure.remover("marker-removed")),
+    "too-many-markers": (markers.thin_markers,),
+    "ttl-out-of-order": (markers.shorten_lifetimes,),
     "sampling-unsupported": (structure.remove_sampling,),
+    "sampling-conflict": (structure.remove_sampling,),
     "removed-in-api-version": (structure.remove_sampling,),
     _MISMATCH: (edits.keep_edit, edits.append_instead),
     "cache-tools-changed": (edits.append_instead,),
     "cache-system-changed": (edits.append_instead,),
     "cache-history-changed": (edits.append_instead,),
     "cache-setting-changed": (edits.append_instead,),
-    "cache-out-of-reach": (structure.mark_last_entry,),
+    "cache-out-of-reach": (markers.mark_last_entry,),
     "adjacent-system-on-bedrock": (placement.merge,),
 }
 

@@ -37,6 +37,8 @@ class PrefixChecker:
         self._reader = TrailReader(self._records)
         self._comparison = Comparison(Head([], []))
         self._context: object = None
+        self._bound_systems: set[object] = set()  # the prompts under which the judged blocks were produced
+        self._beyond_prompt = 0  # how many leading blocks have a state that no other new prompt would alter
         self._last_run: tuple[object, object, bool] = (None, None, True)
         self._blocks: list[ThinkingBlock] = []
         self._predecessors: list[Thought | None] = [None]  # of each block, then of the reply
@@ -63,9 +65,13 @@ class PrefixChecker:
         self._records.attribute(replies, prompt.head, earlier)
         restart = request.threshold_summary
         horizon = (restart.message, restart.index) if restart else (-1, -1)
-        context = (prompt.head, request.model_id, horizon)
+        context = (request.model_id, horizon)
         if context != self._context:
-            kept, self._context, self._comparison = 0, context, Comparison(prompt.head)
+            kept, self._context = 0, context
+        if prompt.head is not self._comparison.head:
+            self._comparison = Comparison(prompt.head)
+            kept = 0 if prompt.head.system_text in self._bound_systems else min(kept, self._beyond_prompt)
+        self._beyond_prompt = min(self._beyond_prompt, kept)
         del self._blocks[kept:], self._predecessors[kept + 1 :]
         for faults in self._faults.values():
             if faults:
@@ -79,6 +85,8 @@ class PrefixChecker:
         sent = Sent(request.model, prompt.head, starts[-1], last and last.signature, starts[-2] if is_open else None)
         sent.holds_thinking = bool(self._blocks)
         invalid, unreadable, doubtful, joined = map(list.copy, self._faults.values())
+        if invalid and invalid[0].number < self._beyond_prompt:
+            invalid[0] = self._against_current_prompt(invalid[0])
         return Checked(self._blocks.copy(), invalid, unreadable, doubtful, joined, self._reader.edited_summary, sent)
 
     def _judge(self, request: Request, number: int, thought: Thought, *, compared: bool) -> None:
@@ -91,8 +99,19 @@ class PrefixChecker:
                 self._faults["joined"].append(Fault(number, thought.block, Mismatch("joined", Change("messages"))))
         if mismatch:
             self._faults[state].append(Fault(number, thought.block, mismatch))
+        if number == self._beyond_prompt and (
+            not record or (state == "invalid" and mismatch and mismatch.kind == "system")
+        ):
+            self._beyond_prompt += 1
+            self._bound_systems.add(record and record.request.head.system_text)
         self._blocks.append(ThinkingBlock(thought.block.path, state, mismatch and mismatch.change))
         self._predecessors.append(thought if compared and state != "invalid" else self._predecessors[-1])
+
+    def _against_current_prompt(self, fault: Fault) -> Fault:
+        """A block keeps the edit that first broke it as its cause, but the finding shows the prompt as it is now."""
+        thought = self._reader.thoughts[fault.number]
+        record = self._records.blocks[thought.signature]
+        return fault._replace(mismatch=(record and self._mismatch(thought, record)) or fault.mismatch)
 
     def _state(self, request: Request, thought: Thought, record: Record) -> tuple[BlockState, Mismatch | None]:
         model, producer = request.model, record.model

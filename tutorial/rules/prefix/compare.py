@@ -51,7 +51,7 @@ class Comparison:
 
 
 def _links(end: Link) -> list[Item]:
-    return [Item(link.piece.loose, link.path, link.piece.raw) for link in end.since(0)]
+    return [(link.piece.loose, link.path, link.piece.raw) for link in end.since(0)]
 
 
 def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
@@ -70,7 +70,7 @@ def _tool_change(old: Head, new: Head) -> Change:
 
 
 def _items(parts: list[Part]) -> list[Item]:
-    return [Item(piece.loose, block.path, block.raw) for piece, block in parts if piece.loose is not None]
+    return [(piece.loose, block.path, block.raw) for piece, block in parts if piece.loose is not None]
 
 
 class _DeferredChanges:
@@ -123,4 +123,4 @@ def _url_mismatch(then: Link, now: Link) -> Mismatch | None:
 
 
 def _urls(end: Link) -> list[Item]:
-    return [Item(url, link.path, url) for link in end.since(0) for url in link.piece.urls]
+    return [(url, link.path, url) for link in end.since(0) for url in link.piece.urls]
