@@ -125,3 +125,20 @@ def test_a_finding_quotes_the_api_and_links_to_its_row_its_rule_and_its_lesson()
 def test_verdicts_speak_italian():
     with translation.override("it"):
         assert "1 blocco non valido" in render(EDITED_PROMPT, "verdicts(summary)")
+
+
+def test_a_reminder_shows_as_cleared_once_a_user_message_follows_it():
+    reminder = "reminder: Be brief."
+    requests = conversation(messages=[LOOP[0], reminder, *LOOP[1:], reminder], betas=["clear-at"])
+    assert render(requests).count(">cleared<") == 1
+    assert ">cleared<" not in render(requests, judged=False)
+
+
+def test_a_deferred_tool_says_so():
+    assert render(conversation(tools=["get_order", "refund deferred"])).count("(deferred)") == 1
+
+
+def test_a_long_request_unfolds_at_the_edit_and_not_at_the_thinking_that_it_breaks():
+    chat = long_chat(201)
+    later = [*chat[:100], "user: Edited", *chat[101:], "assistant: <thinking a> | Yes", "user: Good"]
+    assert "Edited" in render(conversation(messages=chat, then=[{"messages": later}]))

@@ -40,6 +40,10 @@ class Block:
     wave: int = 0  # its turn in the animation of invalid thinking
 
     @property
+    def is_deferred(self) -> bool:
+        return self.kind == "tool" and as_object(self.value).get("defer_loading") is True
+
+    @property
     def _text_field(self) -> str:
         return TEXT_FIELDS.get(self.kind, "content")
 

@@ -7,6 +7,7 @@ from typing import Any
 from tutorial.builder.blocks import NAME_LENGTH, UNKNOWN_ICON, Block, content_blocks, named_values, tool_blocks
 from tutorial.builder.text import excerpt
 from tutorial.rules.envelope import BETA_HEADER, Envelope
+from tutorial.rules.values import dig
 
 SETTINGS = "request"
 ROLE_ICONS = {"user": "user", "assistant": "bot", "system": "megaphone"}
@@ -30,6 +31,7 @@ class Row:
     outcome: str = ""
     changed: bool = False
     breakpoint: bool = False
+    cleared: bool = False  # a reminder that the model no longer reads
 
     @property
     def fields(self) -> list[tuple[str, str]]:
@@ -43,9 +45,12 @@ class Row:
     @property
     def glance(self) -> list[Block]:
         """The few blocks that stand for the row on one line; those at fault get a place first."""
-        if len(self.blocks) <= GLANCE:
+        is_tools = self.role == "tools"
+        if len(self.blocks) <= GLANCE and not is_tools:
             return self.blocks
         chosen = sorted(self.blocks, key=lambda block: not (block.outcome or block.changed))[:GLANCE]
+        if is_tools:  # their line is often cut short
+            return chosen
         paths = {block.path for block in chosen}
         return [block for block in self.blocks if block.path in paths]
 
@@ -103,6 +108,13 @@ def message_row(index: int, message: Any) -> Row:
 def fold_row(start: int, stop: int, centre: int) -> Row:
     label = f"{start}–{stop - 1}"
     return Row(f"fold.{start}", "fold", label, "ellipsis", [], start, folded=stop - start, unfolds=f"messages.{centre}")
+
+
+def mark_cleared(rows: list[Row], messages: list[Any]) -> None:
+    last_user = next((at for at in reversed(range(len(messages))) if dig(messages[at], "role") == "user"), 0)
+    for row in rows:
+        if row.role == "system" and row.extra.get("clear_at") == "next_user_message":
+            row.cleared = (row.index or 0) < last_user
 
 
 def draw_brackets(rows: list[Row]) -> None:

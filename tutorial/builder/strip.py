@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -57,6 +58,7 @@ def draw(
     cached = report is not None and report.cache_state != "off"
     if report:
         _mark(rows, report)
+        layout.mark_cleared(rows, messages)
         if cached:
             _draw_rail(rows, report)
     if not empty_rows:
@@ -79,7 +81,9 @@ def _names_settings(row: Row) -> bool:
 
 
 def _fault_paths(report: RequestReport) -> list[str | None]:
-    return [*(finding.path for finding in report.findings), report.cache.first_change]
+    """The edit behind a finding comes before the place that suffers from it."""
+    paths = ((finding.change.path if finding.change else None, finding.path) for finding in report.findings)
+    return [*chain.from_iterable(paths), report.cache.first_change]
 
 
 def _message_rows(messages: list[Any], centre: int) -> Iterator[Row]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from tutorial.builder.draft import Draft
@@ -11,8 +10,8 @@ from tutorial.rules.values import as_list
 from tutorial.simulate import simulate
 
 
-def next_request(draft: Draft, *, think: bool, call: bool) -> dict[str, Any]:
-    reply = simulate(draft.requests, platform=draft.platform, think=think, call=call, lang=get_language())
+def next_request(draft: Draft, *, think: bool, call: bool, language: str) -> dict[str, Any]:
+    reply = simulate(draft.requests, platform=draft.platform, think=think, call=call, lang=language)
     results = [
         {"type": "tool_result", "tool_use_id": block["id"], "content": _("It worked.")}
         for block in reply["content"]

@@ -55,14 +55,15 @@ def send(request: HttpRequest, bench: Workbench) -> HttpResponse:
     if bench.report.requests[-1].verdict == "rejected":
         remedy = _("The API answers it with a 400, so there is no reply to append. Mend it first.")
         return error_response(request, 409, _("The last request is rejected"), remedy)
-    return _answer(request=next_request(bench.draft, think="think" in request.POST, call="call" in request.POST))
+    think, call = "think" in request.POST, "call" in request.POST
+    return _answer(request=next_request(bench.draft, think=think, call=call, language=request.LANGUAGE_CODE))
 
 
 @takes_workbench
 def repair(request: HttpRequest, bench: Workbench) -> HttpResponse:
     """Asked apart from the check, so that proving a repair never delays a verdict."""
     draft = _up_to_selected(bench)
-    found = offers(draft)
+    found = offers(draft, request.LANGUAGE_CODE)
     context = {"offers": found, "later": len(bench.draft.requests) - len(draft.requests)}
     return _answer(html=render_to_string("sandbox/repairs.html", context), requests=found.requests)
 

@@ -57,9 +57,8 @@ document.addEventListener("click", ({ target }) => {
   else download();
 });
 
-// An agent's first call closes the panel, to show the timeline that it fills. Calls that had to wait mark its button.
+// An agent's first call closes the panel, to show the timeline that it fills.
 document.addEventListener("practice:calls", ({ detail: { count, shown, asked } }) => {
-  document.querySelector("[data-dialog=practice]").classList.toggle("has-news", count > 0 && !shown);
   if (count && shown && (asked || !hadCalls)) dialogOf("practice").close();
   hadCalls = count > 0;
 });
