@@ -10,6 +10,7 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from itertools import chain
 from typing import Any
 
 from tutorial.rules import check
@@ -29,7 +30,7 @@ def with_clock_in_system(body: Body, turn: int) -> Body:
     return body | {"system": [prompt | {"text": f"{prompt['text']}\nThe time is 09:{turn:03}."}]}
 
 
-def with_clock_in_first_message(body: Body, turn: int) -> Body:
+def with_clock_in_opening(body: Body, turn: int) -> Body:
     return body | {"messages": [{"role": "user", "content": f"The time is 09:{turn:03}."}, *body["messages"][1:]]}
 
 
@@ -39,9 +40,9 @@ def with_sliding_window(body: Body, turn: int) -> Body:
     return body | {"messages": [first, *rest[-100:]]}
 
 
-def agent_log(requests: int, scale: float = 1, edit: Edit = as_it_is) -> Iterator[str]:
+def agent_log(requests: int, scale: float = 1, edit: Edit = as_it_is, seed: int = 1) -> Iterator[str]:
     """An agent loop's request bodies as JSON: two more messages each time, and a marker that moves to the newest."""
-    rng = random.Random(1)
+    rng = random.Random(seed)
 
     def prose(words: int) -> str:
         return "\n".join(" ".join(rng.choices(WORDS, k=10)) for _ in range(max(1, int(words * scale / 10))))
@@ -65,6 +66,12 @@ def agent_log(requests: int, scale: float = 1, edit: Edit = as_it_is) -> Iterato
         ]
         messages += [{"role": "user", "content": [newest]}, {"role": "assistant", "content": reply}]
         newest = {"type": "tool_result", "tool_use_id": f"toolu_{turn}", "content": prose(120)}
+
+
+def mixed_log(requests: int) -> Iterator[str]:
+    """Two conversations that take turns."""
+    logs = (agent_log(requests // 2, seed=seed) for seed in (1, 2))
+    return chain.from_iterable(zip(*logs, strict=True))
 
 
 def best_ms(*jobs: Callable[[], object], runs: int) -> list[float]:
@@ -115,13 +122,11 @@ def beside_peers() -> None:
     print(f"Two requests of 200 messages: {own:.1f} ms; turnsafe + cachecanary {theirs:.1f} ms ({theirs / own:.1f}x)")
 
 
-def beside_parsing(label: str, requests: int, scale: float = 1, edit: Edit = as_it_is) -> None:
-    lines = list(agent_log(requests, scale, edit))
+def beside_parsing(label: str, log: Iterator[str], *, edited: bool = False) -> None:
+    lines = list(log)
     bodies = [json.loads(line) for line in lines]
     # Each body is dropped at once, so that the parser is not charged for collecting garbage.
-    own, parsing = best_ms(
-        lambda: ours(bodies, edited=edit is not as_it_is), lambda: all(map(json.loads, lines)), runs=5
-    )
+    own, parsing = best_ms(lambda: ours(bodies, edited=edited), lambda: all(map(json.loads, lines)), runs=5)
     memory = peak_mb(lambda: check(map(json.loads, lines)))
     size = sum(map(len, lines)) / 1e6
     print(
@@ -132,13 +137,14 @@ def beside_parsing(label: str, requests: int, scale: float = 1, edit: Edit = as_
 
 def main() -> None:
     beside_peers()
-    beside_parsing("Log of 200 requests", 200)
-    beside_parsing("Ten times the text", 200, scale=10)
-    beside_parsing("Ten times the bytes in more requests", 640)
-    beside_parsing("Very short messages", 200, scale=0.1)
-    beside_parsing("`system` edited in every request", 200, edit=with_clock_in_system)
-    beside_parsing("First message edited in every request", 200, edit=with_clock_in_first_message)
-    beside_parsing("Sliding window of 100 messages", 200, edit=with_sliding_window)
+    beside_parsing("Log of 200 requests", agent_log(200))
+    beside_parsing("Ten times the text", agent_log(200, scale=10))
+    beside_parsing("Ten times the bytes in more requests", agent_log(640))
+    beside_parsing("Very short messages", agent_log(200, scale=0.1))
+    beside_parsing("Two conversations in one log", mixed_log(200))
+    beside_parsing("`system` edited in every request", agent_log(200, edit=with_clock_in_system), edited=True)
+    beside_parsing("First message edited in every request", agent_log(200, edit=with_clock_in_opening), edited=True)
+    beside_parsing("Sliding window of 100 messages", agent_log(200, edit=with_sliding_window), edited=True)
 
 
 if __name__ == "__main__":

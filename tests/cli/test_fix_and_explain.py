@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.cli.samples import BEFORE_USER, INVALID_THINKING, MISPLACED, NOTICE, SOUND, USER, body
 from tests.formats.samples import KEY
 from tutorial.rules import check
@@ -52,3 +54,17 @@ def test_explain_gives_the_header_that_a_field_needs(midturn):
 def test_explain_admits_when_no_rule_matches(midturn):
     run = midturn("explain", "--format", "json", "The kettle is empty")
     assert (run.status, json.loads(run.out)) == (1, {"rules": []})
+
+
+@pytest.mark.parametrize(
+    ("error", "advice"),
+    [
+        ("Error code: 400 - prompt is too\n long: 213462 tokens > 200000 maximum", "context window"),
+        ("input length and `max_tokens` exceed context limit: 198157 + 21333 > 200000", "context window"),
+        ('{"type":"authentication_error","message":"invalid x-api-key"}', "your key"),
+        ("anthropic.RateLimitError: Error code: 429", "same request again"),
+    ],
+)
+def test_explain_says_when_an_error_is_outside_what_is_checked(midturn, error, advice):
+    run = midturn("explain", error)
+    assert (run.status, "outside what Midturn checks" in run.err, advice in run.err) == (1, True, True)

@@ -207,3 +207,8 @@ def test_a_threshold_summary_replaces_what_came_before_without_counting_as_a_los
 def test_the_change_is_shown_as_an_edit_an_insertion_or_a_removal(edit, path, before, after):
     change = last([request(THREE, **LONG), request(changed(THREE, **edit), **LONG)]).findings[0].change
     assert (change.path, change.before, change.after) == (path, before, after)
+
+
+@pytest.mark.parametrize(("last_block", "verdict"), [("D @5m", "uncertain"), ("D @5m | E", "rejected")])
+def test_automatic_caching_beside_four_markers_is_in_doubt_when_it_would_do_nothing(last_block, verdict):
+    assert last([request([f"user: A @5m | B @5m | C @5m | {last_block}"], **AUTOMATIC)]).verdict == verdict

@@ -249,3 +249,8 @@ def test_a_marker_inside_a_result_moves_to_the_result():
 @pytest.mark.parametrize("rule_id", ["marker-on-thinking", "sampling-conflict", "prefill-ends-in-whitespace"])
 def test_a_fault_with_one_obvious_remedy_is_mended(rule_id):
     assert [repair.rule for repair in mended(rule(rule_id).failing.requests)[1].applied] == [rule_id]
+
+
+def test_an_edit_is_undone_even_when_we_do_not_know_whether_the_new_model_checks_it():
+    body, _, _ = mended([*log(CHAT, system="Sell lamps."), request(CHAT, system="Sell rugs.", model="claude-opus-5-6")])
+    assert body["system"] == "Sell lamps."

@@ -187,3 +187,21 @@ def test_a_repair_puts_back_the_prompt_of_its_own_conversation():
 def test_a_new_conversation_is_never_given_the_prompt_of_the_one_before():
     first, second = (request([f"user: I am {name}."], system=f"Serve {name}. HANDBOOK @5m") for name in ("Ada", "Bo"))
     assert fix([first, second]).request == second
+
+
+def test_two_conversations_that_compact_at_once_each_get_their_own_summary():
+    fields = {"betas": ["on-demand-compaction"]}
+    talks = [loop("ada", 3), loop("bo", 3)]
+    asked = [request(talk[:3], compaction={"type": "summarize"}, **fields) for talk in talks]
+    resumed = [request([f"user: <summary {number}> So far.", *talk[3:]], **fields) for number, talk in enumerate(talks)]
+    for each in resumed:
+        summary, first_kept, *rest = each["body"]["messages"]
+        each["body"]["messages"] = [first_kept | {"content": summary["content"] + first_kept["content"]}, *rest]
+    assert_quiet([*interleaved(*(log(talk, **fields) for talk in talks)), *asked, *resumed])
+
+
+@pytest.mark.parametrize("platform", ["vertex", "foundry"])
+@pytest.mark.parametrize(("model", "verdict"), [("claude-fable-5-2", "rejected"), ("claude-opus-5-6", "uncertain")])
+def test_a_platform_is_sure_to_refuse_an_edit_only_on_the_models_that_it_lists(platform, model, verdict):
+    requests = [*log(CHAT, model=model), request(CHAT, model=model, system="Be brief.")]
+    assert last(requests, platform=platform).verdict == verdict

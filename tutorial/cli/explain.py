@@ -6,6 +6,7 @@ import sys
 
 from tutorial.cli.output import add_output_options, complain
 from tutorial.formats.errors import MEGABYTE
+from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import labelled, page_address
 from tutorial.rules import check
@@ -19,13 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rule_ids = explain(_standard_input() if args.text == ["-"] else " ".join(args.text))
+    text = _standard_input() if args.text == ["-"] else " ".join(args.text)
+    rule_ids = explain(text)
     if args.format == "json":
         print(json.dumps({"rules": rule_ids}))
     elif rule_ids:
         print(_describe(rule_ids, args.lang))
     else:
-        complain(say("no rule", args.lang))
+        complain(outside_the_rules(text, args.lang) or say("no rule", args.lang))
     return 0 if rule_ids else 1
 
 

@@ -3,16 +3,14 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterable, Iterator
 
 from tutorial.cli.conversations import FAILED, PASSED, Conversation, add_arguments, for_each, rule_options
 from tutorial.cli.output import complain
-from tutorial.formats import Request
 from tutorial.formats.envelope import TOKEN_PLACEHOLDER, split
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import TextReport, fails
 from tutorial.formats.write.layout import JSON, lay_out
-from tutorial.rules import Replay, fix
+from tutorial.rules import fix
 
 __all__ = ["add_arguments", "run"]
 
@@ -22,8 +20,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _fix(conversation: Conversation, args: argparse.Namespace) -> int:
-    replay = Replay(**rule_options(args))
-    fixed = fix(_replaying_all_but_last(conversation, replay), **rule_options(args))
+    fixed = fix(conversation, **rule_options(args))
     headers, body = split(fixed.request)
     envelope = {"headers": headers, "body": body}
     # Escapes keep the JSON whole in any encoding.
@@ -36,21 +33,10 @@ def _fix(conversation: Conversation, args: argparse.Namespace) -> int:
             complain(f"{source}: {repair.path}: {say(verb, lang)} [{repair.rule}] {repair.describe(lang)}")
     if body != fixed.request["body"]:
         complain(f"{source}: {say('token replaced', lang, placeholder=TOKEN_PLACEHOLDER)}")
-    report = replay.send(envelope)
-    if fails(report, strict=args.strict):
+    if fails(fixed.report, strict=args.strict):
         complain(f"{source}: {say('still fails', lang)}")
-        print("", *TextReport([report], lang=lang).findings(), sep="\n", end="", file=sys.stderr)
+        print("", *TextReport([fixed.report], lang=lang).findings(), sep="\n", end="", file=sys.stderr)
         return FAILED
     if not fixed.applied and not fixed.declined:
         complain(f"{source}: {say('nothing to fix', lang)}")
     return PASSED
-
-
-def _replaying_all_but_last(requests: Iterable[Request], replay: Replay) -> Iterator[Request]:
-    """Standard input can be read only once, and the repaired request is checked after these."""
-    previous = None
-    for request in requests:
-        if previous is not None:
-            replay.send(previous)
-        previous = request
-        yield request

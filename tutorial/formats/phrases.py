@@ -52,6 +52,21 @@ _PHRASES = {
         "Nessuna regola corrisponde a questo errore. Indica il messaggio completo dell'API, oppure esegui "
         "`midturn check` sulla richiesta.",
     ),
+    "outside": ("This error is outside what Midturn checks.", "Questo errore non rientra in ciò che Midturn verifica."),
+    "outside: too long": (
+        "The conversation no longer fits the model's context window. Compact it, or let context editing clear old tool "
+        "results. If you cut turns yourself, remove the thinking from those that you keep.",
+        "La conversazione non sta più nella finestra di contesto del modello. Compattala, oppure lascia che il context "
+        "editing elimini i vecchi risultati. Se tagli tu dei turni, togli il ragionamento da quelli che tieni.",
+    ),
+    "outside: account": (
+        "It concerns your key, its permissions or your billing, not the conversation.",
+        "Riguarda la chiave, i suoi permessi o la fatturazione, non la conversazione.",
+    ),
+    "outside: busy": (
+        "You hit a rate limit, or the API could not answer. Wait, then send the same request again, unchanged.",
+        "Hai superato un limite di frequenza, o l'API non ha potuto rispondere. Attendi e reinvia la stessa richiesta.",
+    ),
     "other rules": ("Less likely: {rules}", "Meno probabili: {rules}"),
     "cannot open": ("Cannot read this file: {reason}.", "Impossibile leggere il file: {reason}."),
     "post only": ("Send the requests to check as the body of a POST.", "Invia le richieste nel corpo di una POST."),

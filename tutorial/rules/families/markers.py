@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import MOST_MARKERS, Message, Request
-from tutorial.rules.target import platform_of, rejected, uncertain
+from tutorial.rules.target import platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import definition_in
 from tutorial.rules.values import Json, as_list, dig
 
@@ -27,7 +27,7 @@ def _message(request: Request, message: Message) -> Iterator[Finding]:
 
 def _request(request: Request) -> Iterator[Finding]:
     markers = _explicit(request)
-    count = len(markers)
+    count, certain = len(markers), True
     if (automatic := request.get("cache_control")) is not None:
         count += 1
         if "automatic-caching" in platform_of(request).doubts:
@@ -37,9 +37,11 @@ def _request(request: Request) -> Iterator[Finding]:
             markers.append(_Marker("cache_control", _ttl(automatic)))
         elif _ttl(last.marker) != _ttl(automatic):
             yield rejected("automatic-ttl-conflict", f"{last.path}.cache_control")
+        else:  # the sources say both that it then does nothing and that it needs a free slot
+            certain = len(markers) > MOST_MARKERS
     if count > MOST_MARKERS:
         fifth = markers[MOST_MARKERS].path if len(markers) > MOST_MARKERS else "cache_control"
-        yield rejected("too-many-markers", fifth, count=count)
+        yield rejected_if(certain, "too-many-markers", fifth, count=count)
     short = None
     for marker in markers:
         if marker.ttl == "5m":

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tutorial.rules.report import Finding
+from tutorial.rules.report import Finding, RequestReport
 from tutorial.rules.values import JsonObject
 
 
@@ -45,6 +45,7 @@ class Fixed(NamedTuple):
     request: JsonObject  # an envelope; its `headers` are None if they were unknown and no repair needed one
     applied: list[Repair]
     declined: list[Repair]
+    report: RequestReport  # on the mended request
 
 
 @cache

@@ -43,6 +43,7 @@ _MENDERS: dict[str, tuple[Mender, ...]] = {
     "sampling-conflict": (structure.remove_sampling,),
     "removed-in-api-version": (structure.remove_sampling,),
     _MISMATCH: (edits.keep_edit, edits.append_instead),
+    "thinking-validity-unknown": (edits.append_instead,),
     "cache-tools-changed": (edits.append_instead,),
     "cache-system-changed": (edits.append_instead,),
     "cache-history-changed": (edits.append_instead,),
@@ -86,7 +87,7 @@ class Workbench:
                 declined.append(repair)
             else:
                 break
-        return Fixed(envelope, applied, declined)
+        return Fixed(envelope, applied, declined, trial.report)
 
     def _cases(self, trial: Trial) -> list[tuple[Case, tuple[Mender, ...]]]:
         by_rule: dict[str, list[Finding]] = {}

@@ -47,7 +47,7 @@ class PrefixChecker:
     def commit(self, request: Request, sent: Sent) -> bool:
         """Note a request that was answered. Returns whether its reply may hold the next new block."""
         if request.get("compaction") is not None:
-            self._reader.compaction_request = sent
+            self._reader.expect_summary_of(sent)
         elif request.get("max_tokens") != 0:
             self._records.remember(sent)
             return True

@@ -42,7 +42,7 @@ class Comparison:
             return None
         if self._last_edit:
             old, new, mismatch = self._last_edit
-            if then.back_to(old.depth).digest == old.digest and now.back_to(new.depth).digest == new.digest:
+            if then.passes(old) and now.passes(new):
                 self._last_edit = then, now, mismatch
                 return mismatch
         mismatch = Mismatch("history", PendingChange(lambda: first_difference(_links(then), _links(now))))

@@ -32,7 +32,7 @@ def bindings(trial: Trial, summary: JsonObject | None = None) -> list[Binding]:
     for signature, trail in [*((each.signature, each.trail) for each in reader.thoughts), (REPLY, end)]:
         if trail is None:
             continue
-        if trail.back_to(link.depth).digest != link.digest:  # a threshold summary came between
+        if not trail.passes(link):  # a threshold summary came between
             link, history = START, ""
         for step in trail.since(link.depth):
             named = [prompt.head.deferred.get(name) for name in step.piece.references]

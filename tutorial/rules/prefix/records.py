@@ -80,9 +80,7 @@ class Records:
         if unmatched and earlier and not earlier.held.answered and (earlier.certain or len(replies) == 1):
             latest = earlier.held
             reply = _likeliest(unmatched, latest)
-            already_sent = (
-                reply.end is not reply.start and latest.end.back_to(reply.end.depth).digest == reply.end.digest
-            )
+            already_sent = reply.end is not reply.start and latest.end.passes(reply.end)
             if not already_sent:
                 self._record(reply, latest)
         for reply in unmatched:

@@ -55,6 +55,10 @@ class Link:
             link = link.parent
         return link
 
+    def passes(self, other: "Link") -> bool:
+        """Whether this trail begins with all the content of the other."""
+        return self.back_to(other.depth).digest == other.digest
+
     def since(self, depth: int) -> list["Link"]:
         """The links deeper than `depth`, oldest first."""
         links, link = [], self
