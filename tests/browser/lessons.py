@@ -34,8 +34,9 @@ def question_in(part):
     return load_course().items[item], int(seed)
 
 
-def answer(page, part, right=True):
-    question, seed = question_in(part)
+def choose(page, part, right=True, posed=None):
+    """`posed` is the question and its seed, for one that is not in the course."""
+    question, seed = posed or question_in(part)
     tokens = tokens_for(question, seed, right)
     if question.kind == "order":
         _arrange(page, part, tokens)
@@ -53,6 +54,11 @@ def answer(page, part, right=True):
             values = part.locator(f"[name={group}]").evaluate_all("radios => radios.map(radio => radio.value)")
             page.keyboard.press(str(values.index(token) + 1))
     activate(page, part.locator(".question-foot button"))
+    return question
+
+
+def answer(page, part, right=True, posed=None):
+    question = choose(page, part, right, posed)
     expect(part.locator(".question")).to_have_attribute("data-correct", str(right).lower())
     expect(part.locator(".question-foot [data-focus]")).to_be_focused()
     return question

@@ -1,7 +1,13 @@
+from dataclasses import replace
+
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
+from tests.browser.studying import printed_pages
 from tests.cli.samples import BEFORE_USER
+from tutorial.course import Course, load_course
+from tutorial.sandbox import handbook
 
 
 @pytest.mark.parametrize(("scheme", "width", "lang"), [("light", 1440, "en"), ("dark", 390, "it")])
@@ -16,7 +22,37 @@ def test_a_pasted_error_leads_to_its_rule_on_accessible_pages(new_context, schem
     with page.expect_navigation():
         page.keyboard.press("Enter")
     assert_accessible(page)
-    page.locator(".rule-list a").first.click()
+    page.locator(".hits li > a").first.click()
     page.wait_for_url("**/rules/system-before-user/")
     assert_accessible(page)
     assert_no_sideways_scroll(page)
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_a_search_leads_to_a_term_in_the_glossary(new_context, javascript):
+    card = load_course().lessons[0].cards[-1]
+    page = new_context(java_script_enabled=javascript).new_page()
+    page.goto("/it/search/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.keyboard.type(card.term.plain("it"))
+    if not javascript:
+        page.keyboard.press("Enter")
+    hit = page.locator(f".hits a[href$='#{card.id}']")
+    expect(hit).to_be_visible()
+    if javascript:
+        expect(page.get_by_role("searchbox")).to_be_focused()
+        expect(page.locator("#announcer")).not_to_be_empty()
+        page.wait_for_load_state("networkidle")
+    hit.click()
+    expect(page.locator(":target")).to_contain_text(card.definition.plain("it"))
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+@pytest.mark.parametrize("lang", ["en", "it"])
+def test_the_summary_prints_on_one_sheet_however_many_lessons_there_are(page, monkeypatch, lang, copies):
+    course = Course(tuple(replace(lesson) for lesson in load_course().lessons * copies))
+    monkeypatch.setattr(handbook, "current_course", lambda: course)
+    page.goto(f"/{lang}/summary/", wait_until="networkidle")
+    assert [printed_pages(page, size) for size in ("A4", "Letter")] == [1, 1]
+    if copies == 1:
+        assert_accessible(page)

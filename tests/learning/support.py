@@ -1,7 +1,19 @@
 """Finding things in the course, and filling in its forms, without depending on its wording."""
 
-from tutorial.course import load_course
+import re
+from dataclasses import asdict, replace
+from datetime import timedelta
+from random import Random
+from uuid import uuid4
+
+from django.utils import timezone
+
+from tutorial.course import Card, Question, load_course
+from tutorial.learning.attempts import Answer
+from tutorial.learning.models import Activity, Attempt, Enrolment, Kind, Sitting
 from tutorial.learning.outline import steps
+from tutorial.people.learners import COOKIE
+from tutorial.people.models import Learner
 
 PARTIAL = {"HX-Request": "true", "HX-Request-Type": "partial"}
 
@@ -46,3 +58,40 @@ def answering(question, right=True, seed=5):
     else:
         fields = {group.name: token for group, token in zip(question.present(seed).groups, tokens, strict=True)}
     return {**naming(question), "seed": seed, **fields}
+
+
+def asked_in(response):
+    """The hidden fields of the question or card that a page shows."""
+    return dict(re.findall(r'<input type="hidden" name="(item|version|seed|take)" value="(.*?)"', response.text))
+
+
+def answer_to(item, correct=True, **changes):
+    """An answer to record directly."""
+    kind = Kind.CARD if isinstance(item, Card) else Kind.QUESTION if isinstance(item, Question) else Kind.EXERCISE
+    given = getattr(item, "key", "")
+    return replace(Answer(item.lesson, item.id, item.content_hash, kind, correct, given), **changes)
+
+
+def learner_in(client):
+    learner = Learner.objects.create()
+    client.cookies[COOKIE] = learner.token
+    return learner
+
+
+def enrol(learner, *lessons, **fields):
+    sitting = Sitting.objects.create(lessons=list(lessons))
+    Enrolment.objects.create(learner=learner, sitting=sitting, **{"name": "A", **fields})
+    return sitting
+
+
+def fill_record(learner, count):
+    """Years of review, in one query."""
+    items = [item for lesson in load_course().lessons for item in (*lesson.cards, *lesson.questions)]
+    random, now = Random(0), timezone.now()
+    attempts = []
+    for number in range(count):
+        answer = asdict(answer_to(random.choice(items), random.random() < 0.8, shown={"seed": random.randrange(24)}))
+        answer["answer"] = answer.pop("given")
+        when = now - timedelta(minutes=37 * number, microseconds=random.randrange(10**6))
+        attempts.append(Attempt(learner=learner, key=uuid4(), activity=Activity.REVIEW, created_at=when, **answer))
+    Attempt.objects.bulk_create(attempts)

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from tests.learning.support import enrol
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.models import Activity, Attempt, Enrolment, Kind, Sitting
+from tutorial.learning.models import Activity, Attempt, Kind
 from tutorial.people.models import Learner
 
 pytestmark = pytest.mark.django_db
@@ -14,12 +15,6 @@ ANSWER = Answer("placement", "placement/why", "abc", Kind.QUESTION, correct=Fals
 @pytest.fixture
 def learner():
     return Learner.objects.create()
-
-
-def enrol(learner, *lessons):
-    sitting = Sitting.objects.create(lessons=list(lessons))
-    Enrolment.objects.create(learner=learner, sitting=sitting, name="A")
-    return sitting
 
 
 def test_a_repeated_answer_counts_once_and_the_first_stands(learner):
@@ -56,6 +51,12 @@ def test_a_sitting_never_sees_other_lessons_other_people_or_what_came_before_joi
     record(learner, ANSWER)
     sittings.append(enrol(learner, "placement"))
     assert not any(sitting.visible_attempts() for sitting in sittings)
+
+
+def test_earlier_answers_count_only_where_they_were_shared(learner):
+    attempt = record(learner, ANSWER)
+    shared, private = enrol(learner, "placement", shares_earlier=True), enrol(learner, "placement")
+    assert (list(shared.visible_attempts()), list(private.visible_attempts())) == ([attempt], [])
 
 
 def test_an_answer_in_a_room_belongs_to_the_room_and_not_the_cohort(learner):

@@ -1,34 +1,126 @@
+"""A team's lesson, edited while the site runs."""
+
+import re
 import shutil
-import time
 
+import pytest
 from django.core import checks
+from django.core.management import call_command
 
-from tests.learning.support import first_lesson
+from tests.learning.support import answer_to, answering
+from tests.learning.test_assessment import finish, give, start
+from tutorial.cli.serve import _greeting
+from tutorial.course import loading
+from tutorial.learning.attempts import record
+from tutorial.learning.content import current_course
+from tutorial.learning.history import history
+from tutorial.learning.outline import steps
+from tutorial.learning.progress import Progress
+
+pytestmark = pytest.mark.django_db
 
 
-def copy_of_a_lesson(folder, settings):
-    settings.LESSON_FOLDERS = [*settings.LESSON_FOLDERS, folder]
-    return shutil.copytree(first_lesson().folder, folder / "our-lesson")
+class OurLesson:
+    def __init__(self, folder):
+        self.folder = shutil.copytree(current_course().lessons[0].folder, folder / "our-lesson")
+
+    @property
+    def now(self):
+        return current_course().lesson("our-lesson")
+
+    def edit(self, name, change):
+        file = self.folder / name
+        before = file.read_text(encoding="utf-8")
+        assert change(before) != before
+        file.write_text(change(before), encoding="utf-8")
+        loading._course_during.cache_clear()  # in place of waiting a second
+
+    def move_to(self, place):
+        self.folder = self.folder.rename(place)
+        loading._course_during.cache_clear()
 
 
-def test_the_built_in_lessons_pass_the_system_check():
+@pytest.fixture
+def ours(settings, tmp_path):
+    (tmp_path / "lessons").mkdir()
+    lesson = OurLesson(tmp_path / "lessons")
+    settings.LESSON_FOLDERS = [*settings.LESSON_FOLDERS, tmp_path / "lessons"]
+    return lesson
+
+
+def test_the_built_in_lessons_raise_no_warning():
     assert checks.run_checks(tags=["lessons"]) == []
 
 
-def test_a_broken_lesson_fails_the_check_by_file_and_leaves_the_site_up(client, settings, tmp_path):
-    broken = copy_of_a_lesson(tmp_path, settings) / "lesson.toml"
-    broken.write_text("title = ", encoding="utf-8")
-    (error,) = checks.run_checks(tags=["lessons"])
-    assert error.obj == str(broken)
-    assert error.hint
-    assert "our-lesson/lesson.toml" in client.get("/en/lessons/").text
+def test_a_lesson_that_cannot_load_stops_no_command_and_its_author_is_told_everywhere(client, ours):
+    address = steps(ours.now)[0].url
+    ours.edit("lesson.toml", lambda _: "title = ")
+    call_command("check")
+    (warning,) = checks.run_checks(tags=["lessons"])
+    assert warning.obj == str(ours.folder / "lesson.toml")
+    for told in (_greeting(8000), *(client.get(each).text for each in ("/en/lessons/", address))):
+        assert "our-lesson/lesson.toml" in told
 
 
-def test_an_edit_shows_without_a_restart(client, settings, tmp_path):
-    source = copy_of_a_lesson(tmp_path, settings) / "lesson.toml"
-    address = f"/en/lessons/our-lesson/{first_lesson().pages[0].slug}/"
-    title = first_lesson().title.source("en")
+def test_a_mistake_that_may_give_an_answer_away_is_shown_only_on_a_private_server(client, ours, settings):
+    ours.edit("assessment.toml", lambda text: text.replace("expect rejected", "expect accepted", 1))
+    assert "our-lesson/assessment.toml" in client.get("/en/lessons/").text
+    settings.NETWORK_NAMES = ["192.0.2.1"]
+    assert "our-lesson/assessment.toml" not in client.get("/en/lessons/").text
+    assert "our-lesson/assessment.toml" in _greeting(8000)
+
+
+def test_an_edit_shows_without_a_restart(client, ours):
+    address, title = steps(ours.now)[0].url, ours.now.title.source("en")
     assert title in client.get(address).text
-    source.write_text(source.read_text(encoding="utf-8").replace(title, "Edited"), encoding="utf-8")
-    time.sleep(1.1)  # files are looked at once a second
+    ours.edit("lesson.toml", lambda text: text.replace(title, "Edited"))
     assert "</span> Edited</a>" in client.get(address).text
+
+
+def test_editing_reordering_and_removing_content_never_corrupts_progress(client, me, ours, days_pass, tmp_path):
+    def done():
+        progress = Progress(me.token, history(me.token))
+        return {step.page.slug for step in steps(ours.now) if progress.is_done(ours.now, step)}
+
+    def assert_the_site_works():
+        lesson_pages = [step.url for step in steps(ours.now)] if ours.now else []
+        for address in ("/en/", "/en/me/", "/en/review/", "/en/drills/", "/en/assessment/", *lesson_pages):
+            assert client.get(address).status_code == 200, address
+        assert score in client.get("/en/assessment/results/1/").text
+        assert list(me.attempts.order_by("pk").values()) == stored
+
+    quiz = next(step for step in steps(ours.now) if step.task == "quiz")
+    for question in ours.now.first_quiz:
+        client.post(quiz.url, {**answering(question), "take": 1})
+    record(me, answer_to(ours.now.exercises[0]))
+    record(me, answer_to(ours.now.cards[0], correct=False))
+    take, examined = start(client), [item for item in ours.now.items if item.use == "assessment"]
+    for item in examined:
+        give(client, take, item)
+    score = re.search(r"<strong>[1-9]\d*</strong>/\d+", finish(client, take))[0]
+    days_pass(1)
+    stored, finished = list(me.attempts.order_by("pk").values()), done()
+    assert len(finished) == 2
+
+    for name in ("first-quiz.toml", "assessment.toml"):
+        ours.edit(name, lambda text: text.replace('ask.en = "', 'ask.en = "Now, '))
+    assert done() == finished
+    assert "edited since you answered" in client.get(f"/en/assessment/results/1/{examined[0].id}/").text
+    assert_the_site_works()
+
+    order = [page.slug for page in ours.now.pages]
+    for name in ("pages.en.md", "pages.it.md"):
+        ours.edit(name, lambda text: "\n".join(reversed(re.split(r"(?m)^(?=# .*\{#)", text))))
+    assert [page.slug for page in ours.now.pages] == order[::-1]
+    assert done() == finished
+    assert_the_site_works()
+
+    ours.edit("assessment.toml", lambda _: "")
+    assert_the_site_works()
+
+    home = ours.folder
+    ours.move_to(tmp_path / "away")
+    assert_the_site_works()
+    ours.move_to(home)
+    assert done() == finished
+    assert "1 item is due for review" in client.get("/en/").text

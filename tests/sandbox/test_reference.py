@@ -3,7 +3,6 @@ from html import unescape
 
 import pytest
 
-from tests.cli.samples import BEFORE_USER
 from tutorial.rules import facts
 from tutorial.rules.catalogue import rule, rules
 from tutorial.sandbox import reference
@@ -39,17 +38,6 @@ def test_a_rule_page_shows_both_verdicts_and_links_to_its_lesson(client):
 
 def test_an_unknown_rule_is_not_found(client):
     assert client.get("/en/rules/no-such-rule/").status_code == 404
-
-
-@pytest.mark.parametrize("query", [BEFORE_USER, "System-Before-USER"])
-def test_search_takes_an_error_or_words(client, query):
-    assert listed(client.get("/en/rules/", {"q": query}).text)[0] == "system-before-user"
-
-
-def test_a_search_stays_text(client):
-    page = client.get("/en/rules/", {"q": '"><script>zzz\0'}).text
-    assert "<script>zzz" not in page
-    assert "No rule matches" in page
 
 
 def test_the_table_gives_each_models_verdict_on_each_platform(client):

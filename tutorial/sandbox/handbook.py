@@ -16,7 +16,7 @@ from tutorial.sandbox.search import fold, search
 
 LONGEST_QUERY = 2000
 # What one sheet of A4 or Letter holds in css/handbook.css's print layout, counted in characters.
-SHEET = 9600
+SHEET = 10_200
 HEADING_COST, POINT_COST = 130, 30
 
 

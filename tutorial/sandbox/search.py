@@ -24,7 +24,7 @@ MOST_HITS = 30
 MOST_TERMS = 12
 EXCERPT = 200  # characters
 # Markdown's own marks. Rendering every page just to strip it again would make the first search slow.
-_MARKDOWN = re.compile(r"^(?:///|```|#+ |\|[-:| ]+$)\w*|\]\([^)\s]*\)|\*\*|==|[`|\[\]]", re.MULTILINE)
+_MARKDOWN = re.compile(r"^(?:///|```|#+ |- |\|[-:| ]+$)\w*|\]\([^)\s]*\)|\*\*|==|[`|\[\]]", re.MULTILINE)
 
 
 class _Folding(dict[int, str]):

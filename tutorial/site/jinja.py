@@ -1,15 +1,16 @@
 """The Jinja environment, and the few functions that every template may call."""
 
 import re
+from datetime import date
 from functools import cache, lru_cache
 from typing import Any
 
 import jinja2
+from babel.dates import format_date
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import translation
-from django.utils.formats import date_format
 from markupsafe import Markup, escape
 
 EXTENSIONS = ["jinja2.ext.i18n"]
@@ -22,7 +23,7 @@ def create_environment(**options: Any) -> jinja2.Environment:
     environment.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     environment.globals.update(url=url, static=static, icon=icon, in_language=in_language, languages=settings.LANGUAGES)
     environment.filters["ticks"] = ticks
-    environment.filters["long_date"] = lambda day: date_format(day, "j F Y")
+    environment.filters["long_date"] = long_date
     return environment
 
 
@@ -55,6 +56,11 @@ def icon(name: str) -> Markup:
     source = (settings.STATIC_ROOT / "vendor" / "lucide" / f"{name}.svg").read_text(encoding="utf-8")
     shapes = "".join(re.findall(r"<(?!svg|/|!)[^>]+>", source))
     return Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{}</svg>').format(Markup(shapes))
+
+
+def long_date(day: date) -> str:
+    """Django would capitalise an Italian month."""
+    return format_date(day, "d MMMM y", locale=translation.get_language())
 
 
 def ticks(text: str) -> Markup:

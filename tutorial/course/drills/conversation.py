@@ -89,7 +89,7 @@ def _models(twist: Twist) -> list[str]:
         model.id
         for model in models
         if model.system_messages == "yes" and model.effort_messages and model.min_cache_tokens <= PROMPT_TOKENS
-        if model.prefix_check != "none" or "checked" not in twist.needs
+        if model.prefix_check != "none"
     ]
 
 
@@ -117,7 +117,7 @@ def _turns(story: Story, twist: Twist, random: Random, old_note: str) -> tuple[l
     if "secret" in twist.needs:
         messages[0] = ("question", f"pw=hunter2 {messages[0][1]}")
     if old_note:
-        # Not after the last user message that was sent: a twist may need a cached turn to follow it.
+        # After a user message, but not the last one sent: a twist may need a cached turn to follow it.
         messages.insert(random.randrange(1, max(len(messages) - 2, 2), 2), ("note", old_note))
     lines, at = [], defaultdict(list)
     for place, (what, blocks) in enumerate(messages):

@@ -16,7 +16,6 @@ Need = Literal[
     "cache",
     "thinking",
     "no-thinking",
-    "checked",  # the model runs the prefix check
     "older-model",  # the model takes no system messages
 ]
 

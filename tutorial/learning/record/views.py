@@ -87,8 +87,9 @@ def import_record(request: HttpRequest) -> HttpResponse:
 @require_POST
 @remembers_learner
 def leave(request: HttpRequest) -> HttpResponse:
+    """Leave a cohort. A room's answers belong to an event that has happened, and go only with the record."""
     sitting = whole_number(request.POST.get("sitting"))
-    Enrolment.objects.filter(learner=own_learner(request), sitting=sitting or 0).delete()
+    Enrolment.objects.filter(learner=own_learner(request), sitting=sitting or 0).exclude(sitting__lessons=[]).delete()
     return _back("left")
 
 

@@ -1,0 +1,98 @@
+import pytest
+
+from tests.learning.support import PARTIAL, answering, asked_in, naming
+from tutorial.builder.draft import Draft
+from tutorial.course import Exercise, load_course
+from tutorial.learning.assessment.takes import paper
+
+pytestmark = pytest.mark.django_db
+
+HOME = "/en/assessment/"
+TELLS = ("data-outcome", "data-changed", "data-verdict=", "data-correct", "data-rule", "data-met", "data-cache")
+
+
+def items():
+    return paper(load_course())
+
+
+def start(client):
+    return asked_in(client.post(HOME, {"start": 1}, follow=True))["take"]
+
+
+def draft(exercise, right):
+    return Draft.of([(exercise.solution if right else exercise.starter).request]).pack()
+
+
+def give(client, take, item, right=True):
+    if isinstance(item, Exercise):
+        form = {**naming(item), "take": take, "draft": draft(item, right)}
+        return client.post(f"{HOME}{item.id}/hand-in/", form, headers=PARTIAL)
+    return client.post(f"{HOME}{item.id}/", {**answering(item, right), "take": take})
+
+
+def finish(client, take):
+    return client.post(HOME, {"finish": 1, "take": take}, follow=True).text
+
+
+def test_it_has_a_question_and_a_repair_from_every_lesson():
+    kinds = {(item.lesson, isinstance(item, Exercise)) for item in items()}
+    assert len(kinds) == 2 * len(load_course().lessons)
+
+
+@pytest.mark.parametrize("right", [True, False])
+def test_a_whole_take_is_marked_only_at_the_end_and_then_explained(client, right):
+    take = start(client)
+    for item in items():
+        pages = [client.get(f"{HOME}{item.id}/").text]
+        if isinstance(item, Exercise):
+            pages.append(client.post(f"{HOME}{item.id}/draw/", {"draft": draft(item, right)}).text)
+            assert item.explanation.html("en") not in pages[0]
+        give(client, take, item, right)
+        pages.append(client.get(f"{HOME}{item.id}/").text)
+        assert not [tell for tell in TELLS for page in pages if tell in page], item.id
+    assert 'data-standing="unaided"' not in client.get("/en/me/").text
+    assert client.get(f"{HOME}results/1/").status_code == 404
+    assert client.get(f"{HOME}results/1/{items()[0].id}/").status_code == 404
+
+    result = finish(client, take)
+    assert f"<strong>{len(items()) * right}</strong>/{len(items())}" in result
+    assert f'data-passed="{str(right).lower()}"' in result
+    assert "First take" in result
+    assert ('data-standing="unaided"' in client.get("/en/me/").text) == right
+    for item in items():
+        assert ("Not quite" in client.get(f"{HOME}results/1/{item.id}/").text) != right, item.id
+
+
+def test_the_first_answer_stands_and_skipped_items_count_as_wrong(client):
+    take = start(client)
+    first, second = items()[:2]
+    give(client, take, first, right=False)
+    give(client, take, first, right=True)
+    assert client.post(HOME, {"start": 1}).url == f"{HOME}{second.id}/"
+    give(client, take, second)
+    assert f"<strong>1</strong>/{len(items())}" in finish(client, take)
+    for skipped in (items()[2], items()[-1]):
+        page = client.get(f"{HOME}results/1/{skipped.id}/").text
+        assert "You did not answer this one" in page
+        assert "Your answer" not in page
+
+
+def test_a_retake_says_so_and_a_stale_tab_changes_neither_take(client):
+    first = start(client)
+    finish(client, first)
+    second = start(client)
+    assert give(client, first, items()[0]).status_code == 409
+    assert "First take" in finish(client, first)
+    give(client, second, items()[0])
+    result = finish(client, second)
+    assert "Retake: take 2" in result
+    assert "<strong>1</strong>" in result
+    assert "<strong>0</strong>" in client.get(f"{HOME}results/1/").text
+
+
+def test_nothing_is_asked_marked_or_hinted_outside_a_take(client):
+    question, repair = items()[0], items()[-1]
+    assert client.get(f"{HOME}{question.id}/").url == HOME
+    assert give(client, 1, question).status_code == give(client, 1, repair).status_code == 409
+    assert client.post(f"/en/exercises/{repair.id}/help/", {**naming(repair), "help": 1}).status_code == 404
+    assert client.get(f"{HOME}{load_course().lessons[0].questions[0].id}/").status_code == 404

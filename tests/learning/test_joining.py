@@ -1,0 +1,80 @@
+import pytest
+from django.test import Client
+
+from tests.learning.support import answer_to, enrol, first_lesson, learner_in
+from tutorial.learning.attempts import record
+from tutorial.learning.history import history
+from tutorial.learning.models import Activity, Attempt, Enrolment
+from tutorial.learning.progress import Progress
+from tutorial.learning.record import archive, joining
+from tutorial.people.learners import COOKIE, learner_with
+from tutorial.people.models import Learner
+
+pytestmark = pytest.mark.django_db
+
+
+def link(learner):
+    return f"/en/me/link/{learner.token}/"
+
+
+def test_a_link_changes_nothing_until_it_is_confirmed(client, me):
+    phone = Client()
+    assert link(me) in client.get("/en/me/").text
+    assert "Continue here" in phone.get(link(me)).text
+    assert COOKIE not in phone.cookies
+    assert Client(enforce_csrf_checks=True).post(link(me)).status_code == 403
+    phone.post(link(me))
+    assert phone.cookies[COOKIE].value == me.token
+
+
+@pytest.mark.parametrize("token", ["x" * 32, "short", "%00"])
+def test_an_unknown_link_says_so_and_keeps_the_record_that_is_there(client, me, token):
+    assert "leads to no record" in client.post(f"/en/me/link/{token}/").text
+    assert client.cookies[COOKIE].value == me.token
+
+
+def test_joining_loses_no_answer_and_no_enrolment(client, me):
+    lesson, phone = first_lesson(), Client()
+    other = learner_in(phone)
+    mine, theirs, both = enrol(me, lesson.slug), enrol(other, lesson.slug), enrol(other, lesson.slug, name="First")
+    Enrolment.objects.create(learner=me, sitting=both, name="Second", shares_earlier=True)
+    for learner in (me, other):
+        record(learner, answer_to(lesson.questions[0], correct=learner is me))
+    phone.post(link(me))
+    phone.post(link(me))
+    assert me.attempts.count() == Attempt.objects.count() == 2
+    assert {each.sitting for each in me.enrolments.all()} == {mine, theirs, both}
+    assert list(both.enrolments.values_list("name", "shares_earlier")) == [("First", True)]
+    assert both.visible_attempts().count() == 2
+
+
+def test_every_old_cookie_and_link_follows_a_chain_of_joins(client, me):
+    second, third = Learner.objects.create(), Learner.objects.create()
+    record(me, answer_to(first_lesson().questions[0]))
+    joining.join(second, me)
+    joining.join(third, second)
+    joining.join(me, third)  # late, from a page opened before the others
+    assert {learner_with(each.token) for each in (me, second, third)} == {third}
+    assert len(history(me.token)) == 1
+    assert "Answers so far: 1." in client.get("/en/me/").text
+    assert "Answers so far: 1." in Client().post(link(me), follow=True).text
+
+
+def test_two_failed_quizzes_do_not_add_up_to_a_pass(me):
+    lesson, other = first_lesson(), Learner.objects.create()
+    for place, question in enumerate(lesson.first_quiz):
+        record(me, answer_to(question, place < 3), activity=Activity.QUIZ)
+        record(other, answer_to(question, place >= 3), activity=Activity.QUIZ)
+    joining.join(me, other)
+    progress = Progress(me.token, history(me.token))
+    assert [progress.take(lesson, number).score for number in (1, 2)] == [3, 2]
+    assert progress.best_score(lesson) == 3
+
+
+@pytest.mark.parametrize("copy_is_kept", [True, False])
+def test_an_original_outlives_its_imported_copy(me, copy_is_kept):
+    cohort, copy = enrol(me, first_lesson().slug), Learner.objects.create()
+    record(me, answer_to(first_lesson().questions[0]))
+    joining.add_imported(copy, archive.unpack(archive.pack(me)))
+    joining.join(*((copy, me) if copy_is_kept else (me, copy)))
+    assert Attempt.objects.count() == cohort.visible_attempts().count() == 1

@@ -1,0 +1,86 @@
+import re
+from dataclasses import replace
+from urllib.parse import urldefrag
+
+import pytest
+from django.utils import translation
+
+from tests.cli.samples import BEFORE_USER
+from tutorial.course import Course, load_course
+from tutorial.sandbox import handbook
+from tutorial.sandbox.search import _documents, search
+
+pytestmark = pytest.mark.django_db
+
+
+def found(client, query, lang="en"):
+    page = client.get(f"/{lang}/search/", {"q": query}).text
+    return re.findall(r'<li data-kind="\w+">\s*<a href="(.*?)"', page)
+
+
+@pytest.mark.parametrize("lang", ["en", "it"])
+def test_the_glossary_defines_every_card_and_the_summary_covers_every_lesson(client, lang):
+    glossary, summary = (client.get(f"/{lang}/{name}/").text for name in ("glossary", "summary"))
+    for lesson in load_course().lessons:
+        assert all(card.definition.html(lang) in glossary for card in lesson.cards)
+        assert all(text.inline(lang) in summary for text in lesson.takeaways[:4])
+
+
+def test_more_lessons_share_the_sheet_evenly():
+    crowded = Course(tuple(replace(lesson) for lesson in load_course().lessons * 2))
+    counts = [len(points) for points in handbook.fitting_takeaways(crowded, "it").values()]
+    assert len(counts) == len(crowded.lessons)
+    assert max(counts) - min(counts) <= 1
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        (BEFORE_USER, "/en/rules/system-before-user/"),
+        ("System-Before-USER", "/en/rules/system-before-user/"),
+        ("claude-opus-5-5", "/en/models/#claude-opus-5-5"),
+        ("Sonnet 4.6", "/en/models/#claude-sonnet-4-6"),
+    ],
+)
+def test_an_error_an_id_or_a_model_leads_straight_to_its_place(client, query, first):
+    assert found(client, query)[0] == first
+
+
+def test_an_api_name_is_found_in_lessons_and_rules_however_it_is_quoted(client):
+    hits = found(client, "clear_at")
+    assert {"lessons", "rules"} <= {hit.split("/")[2] for hit in hits}
+    assert found(client, "`CLEAR_AT`") == found(client, '"clear-at":') == hits
+
+
+def test_accents_make_no_difference_and_the_excerpt_keeps_them(client):
+    assert found(client, "priorità", "it") == found(client, "PRIORITA", "it") == found(client, "priorita\u0300", "it")
+    assert "<mark>priorità</mark>" in client.get("/it/search/?q=priorita").text
+
+
+def test_a_question_with_a_stray_word_still_finds_something(client):
+    assert found(client, "cache breakpoint xylophone")
+    assert not found(client, "xylophone")
+
+
+@pytest.mark.parametrize("query", ['"><script>zzz\0', "(((", "\u0301", "İ" * 5000, "日本語。a+"])
+def test_any_query_stays_text(client, query):
+    response = client.get("/en/search/", {"q": query})
+    assert response.status_code == 200
+    assert "<script>zzz" not in response.text
+
+
+def test_no_question_of_the_assessment_can_be_found():
+    course = load_course()
+    indexed = " ".join(document.text for document in _documents(course).values())
+    assert not [item.id for item in course.assessment if hasattr(item, "ask") and item.ask.plain("en") in indexed]
+
+
+@pytest.mark.parametrize("lang", ["en", "it"])
+def test_every_term_and_model_is_found_by_its_name_at_an_anchor_that_exists(client, lang):
+    pages = {address: client.get(address).text for address in (f"/{lang}/glossary/", f"/{lang}/models/")}
+    with translation.override(lang):
+        for document in _documents(load_course()).values():
+            address, anchor = urldefrag(document.url)
+            if anchor:
+                assert f'id="{anchor}"' in pages[address]
+                assert document in [hit.document for hit in search(load_course(), document.title)[:5]], document.title
