@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 HOST = "127.0.0.1"
 CSRF = "x" * 32
 PATIENCE = 30  # seconds
+KEEP_ALIVE = 10  # seconds; less than the server allows, so that it never closes a connection as we write to it
 LOST = (OSError, asyncio.IncompleteReadError)  # a timeout is an OSError too
 
 
@@ -31,7 +32,7 @@ class Browser:
 
     def __init__(self) -> None:
         self.cookies = {"midturn_csrf": CSRF}
-        self.idle: dict[int, list[tuple[asyncio.StreamReader, asyncio.StreamWriter]]] = {}
+        self.idle: dict[int, list[tuple[asyncio.StreamReader, asyncio.StreamWriter, float]]] = {}
 
     async def ask(self, port: int, path: str, form: dict[str, str] | None = None, *, script: bool = False) -> Reply:
         body = urlencode(form or {})
@@ -43,9 +44,9 @@ class Browser:
             lines.append("Content-Type: application/x-www-form-urlencoded")
         message, idle = "\r\n".join([*lines, "", body]).encode(), self.idle.setdefault(port, [])
         async with asyncio.timeout(PATIENCE):
-            while idle and idle[-1][0].at_eof():
+            while idle and (idle[-1][0].at_eof() or time.monotonic() > idle[-1][2]):
                 idle.pop()[1].close()
-            reader, writer = idle.pop() if idle else await asyncio.open_connection(HOST, port)
+            reader, writer = idle.pop()[:2] if idle else await asyncio.open_connection(HOST, port)
             writer.write(message)
             head = (await reader.readuntil(b"\r\n\r\n")).decode()
             reply = Reply(int(head[9:12]), head, "")
@@ -53,7 +54,7 @@ class Browser:
                 content = await reader.readexactly(int(reply.header("content-length")))
                 reply.text = (gzip.decompress(content) if reply.header("content-encoding") else content).decode()
                 self.cookies.update(re.findall(r"set-cookie: +(\w+)=([^;]*)", head, re.IGNORECASE))
-        idle.append((reader, writer))
+        idle.append((reader, writer, time.monotonic() + KEEP_ALIVE))
         return reply
 
     def close(self) -> None:

@@ -173,6 +173,7 @@ def main() -> int:
     for name in args.scenarios or scenarios:
         print(name, flush=True)
         misses += [f"{name}: {miss}" for miss in run_scenario(name, args.phones)]
+    print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
     print("\n".join(f"MISS {miss}" for miss in misses) or "No miss.")
     return bool(misses)
 

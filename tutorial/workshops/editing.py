@@ -1,12 +1,11 @@
 """The plan editor's form. It carries the whole plan, so a button never loses what was typed beside it."""
 
 from django.http import QueryDict
-from django.utils.translation import get_language
 
 from tutorial.learning.content import current_course
 from tutorial.learning.submissions import whole_number
 from tutorial.workshops.models import LONGEST_TITLE
-from tutorial.workshops.plans import USUAL_MINUTES, Step, steps_on_offer
+from tutorial.workshops.plans import USUAL_MINUTES, Step, language, steps_on_offer
 
 MOST_STEPS = 100
 MOST_MINUTES = 240
@@ -32,9 +31,9 @@ def posted_steps(form: QueryDict) -> list[Step]:
                 item,
                 USUAL_MINUTES[kind] if minutes is None else min(minutes, MOST_MINUTES),
                 votes if votes in VOTES else VOTES[0],
-                title={get_language(): typed(form, f"{place}-title", LONGEST_TITLE)},
-                text={get_language(): typed(form, f"{place}-text", LONGEST_TEXT)},
-                notes={get_language(): typed(form, f"{place}-notes", LONGEST_TEXT)},
+                title={language(): typed(form, f"{place}-title", LONGEST_TITLE)},
+                text={language(): typed(form, f"{place}-text", LONGEST_TEXT)},
+                notes={language(): typed(form, f"{place}-notes", LONGEST_TEXT)},
             )
         )
     return steps

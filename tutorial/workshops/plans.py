@@ -29,8 +29,12 @@ ICONS = {
 }
 
 
+def language() -> str:
+    return get_language() or "en"
+
+
 def localised(words: Words) -> str:
-    return in_language(words, get_language()) if words else ""
+    return in_language(words, language()) if words else ""
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Step:
     @property
     def heading(self) -> str:
         if content := self.content:
-            return (content.ask if isinstance(content, Question) else content.title).plain(get_language())
+            return (content.ask if isinstance(content, Question) else content.title).plain(language())
         if self.kind == "talk":
             return localised(self.title) or _("Untitled slide")
         return {"lobby": _("People join"), "end": _("Before and after")}.get(self.kind, self.item)
@@ -86,7 +90,7 @@ class Step:
 
     def in_one_language(self) -> "Step":
         """As the editor shows it."""
-        title, text, notes = ({get_language(): self.said(part)} for part in ("title", "text", "notes"))
+        title, text, notes = ({language(): self.said(part)} for part in ("title", "text", "notes"))
         return replace(self, title=title, text=text, notes=notes)
 
 

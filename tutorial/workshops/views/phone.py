@@ -8,7 +8,6 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
@@ -27,6 +26,7 @@ from tutorial.workshops import pulse, repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot
 from tutorial.workshops.models import Room, Seat
 from tutorial.workshops.moments import Moment
+from tutorial.workshops.plans import language
 
 
 def seat_required(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -55,7 +55,7 @@ def _not_seated(request: HttpRequest) -> HttpResponse:
 @seat_required
 def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
     room, moment = seat.room, Moment(seat.room)
-    stage = pulse.stage(moment, own_ballot(moment, seat.learner.token), get_language())
+    stage = pulse.stage(moment, own_ballot(moment, seat.learner.token), language())
     context = {"seat": seat, "room": room, "moment": moment, "stage": Markup(stage)}
     if moment.kind == "end":
         return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
@@ -126,7 +126,7 @@ def _bench(result: Grade, viewpoint: Viewpoint) -> Workbench:
 def _opening_bench(exercise: Exercise, key: str) -> str:
     result = grade(exercise, exercise.starter.request)
     context = {"exercise": exercise, "grade": result, "bench": _bench(result, Viewpoint()), "key": key}
-    return render_to_string("workshops/phone/bench.html", {**context, "lang": get_language(), "csrf": CSRF_SLOT})
+    return render_to_string("workshops/phone/bench.html", {**context, "lang": language(), "csrf": CSRF_SLOT})
 
 
 def _own_results(seat: Seat) -> dict[str, object]:
