@@ -12,6 +12,7 @@ from tutorial.learning.models import Help, Kind
 Standing = Literal["unaided", "hinted", "not-yet"]
 
 RECENT = 5  # items
+_NOT_ANSWERS = frozenset((Kind.CARD.value, Kind.PAGE.value))
 
 
 class Row(Protocol):
@@ -29,7 +30,7 @@ class Row(Protocol):
 
 def is_evidence(row: Row) -> bool:
     """Rating a card, reading a page and opening a hint are recorded too, but are not answers."""
-    return row.kind not in (Kind.CARD, Kind.PAGE) and (row.correct or row.help == Help.UNAIDED)
+    return row.kind not in _NOT_ANSWERS and (row.correct or row.help == Help.UNAIDED)
 
 
 def standing(rows: Iterable[Row]) -> Standing:

@@ -16,8 +16,8 @@ QuizAnswer = tuple[str, int, str]  # lesson, take, question
 def join(kept: Learner, other: Learner) -> None:
     """Move everything of `other` to `kept`. The tokens of both go on working."""
     # Locked, and read again, so that two devices opening each other's links at once cannot form a ring.
-    both = Learner.objects.select_for_update().filter(pk__in=(kept.pk, other.pk), joined_to=None).order_by("pk")
-    if len(both) < 2:
+    both = (kept.pk, other.pk)
+    if len(Learner.objects.select_for_update().filter(pk__in=both, joined_to=None).order_by("pk")) < 2:
         return
     # A key on both sides means that one is an imported copy. The original stays, because hosts may see it.
     kept.attempts.filter(imported=True, key__in=other.attempts.values("key")).delete()

@@ -43,7 +43,7 @@ def drills(request: HttpRequest) -> HttpResponse:
     lines = ledger(request)
     results = [line.correct for line in lines if line.activity == Activity.DRILL]
     marked = None if seed is None else _marked(request, form, seed)
-    context = {"here": here, "form": form, "only": only, "lessons": lessons, "marked": marked}
+    context: dict[str, object] = {"here": here, "form": form, "only": only, "lessons": lessons, "marked": marked}
     if not marked:
         weight = weights(course, lines)
         # The same drill after a reload, and a new one after an answer.
