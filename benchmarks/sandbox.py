@@ -27,12 +27,12 @@ class Site:
     """The application, called as a server would call it, with one more view that does nothing."""
 
     def __init__(self) -> None:
+        from django.core.wsgi import get_wsgi_application
         from django.http import HttpResponse
         from django.urls import path
 
-        from tutorial.wsgi import application
-
-        self.application: Any = application
+        os.environ["DJANGO_SETTINGS_MODULE"] = "tutorial.settings"
+        self.application: Any = get_wsgi_application()
         import_module("tutorial.urls").urlpatterns.insert(0, path("empty", lambda request: HttpResponse()))
 
     def call(self, address: str, form: bytes = b"") -> bytes:
