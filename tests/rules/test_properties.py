@@ -113,11 +113,12 @@ def test_a_second_fix_changes_nothing():
         assert last([*history, once.request]).verdict != "rejected" or once.declined, seed
 
 
-def test_reusing_earlier_work_gives_the_same_findings_as_checking_afresh():
-    def own(report):
-        across = ("cache", "prefix")
-        return [finding for finding in report.findings if catalogue.rule(finding.rule).family not in across]
+def own(report):
+    """The findings that need no other request."""
+    return [finding for finding in report.findings if catalogue.rule(finding.rule).family not in ("cache", "prefix")]
 
+
+def test_reusing_earlier_work_gives_the_same_findings_as_checking_afresh():
     for seed in range(200):
         requests = spoiled(seed)
         requests += [*spoiled(seed)[-2:-1], requests[-1]]
@@ -171,3 +172,13 @@ def test_any_json_value_may_stand_for_a_whole_request():
     reports = check(ODD_VALUES).requests
     assert len(reports) == len(ODD_VALUES)
     assert "accepted" not in {report.verdict for report in reports}
+
+
+def test_a_message_that_moves_is_judged_where_it_now_stands():
+    for seed in range(60):
+        rng = random.Random(seed)
+        whole = conversation(rng)[-1]
+        messages = whole["body"]["messages"]
+        variants = [messages[rng.randint(0, 3) :], rng.sample(messages, len(messages)), messages * 2, messages[:-1]]
+        requests = [whole, *(whole | {"body": whole["body"] | {"messages": each}} for each in variants), whole]
+        assert [own(report) for report in check(requests).requests] == [own(last([each])) for each in requests], seed

@@ -254,3 +254,10 @@ def test_a_fault_with_one_obvious_remedy_is_mended(rule_id):
 def test_an_edit_is_undone_even_when_we_do_not_know_whether_the_new_model_checks_it():
     body, _, _ = mended([*log(CHAT, system="Sell lamps."), request(CHAT, system="Sell rugs.", model="claude-opus-5-6")])
     assert body["system"] == "Sell lamps."
+
+
+def test_the_cache_miss_that_a_repair_costs_is_not_listed_as_a_fault_left_over():
+    fields = {"model": "claude-opus-5-5", **AUTOMATIC}
+    requests = [request(CHAT[: 2 * n + 1], system=f"HANDBOOK Minute {n}.", **fields) for n in range(4)]
+    _, fixed, report = mended(requests)
+    assert (report.cache_state, fixed.declined) == ("lost", [])

@@ -1,6 +1,7 @@
 """What `check` and `fix` share: their options, and reading files as conversations."""
 
 import argparse
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -62,6 +63,7 @@ def rule_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def for_each(args: argparse.Namespace, handle: Callable[[Conversation, argparse.Namespace], int]) -> int:
     """Handle every conversation, whether or not the others can be read, and return the worst status."""
+    gc.set_threshold(200_000)  # a long log makes many objects and few cycles, so collect seldom
     status = PASSED
     for files in [[name] for name in args.files] if args.each else [args.files]:
         conversation = Conversation(files)

@@ -37,7 +37,8 @@ class Block:
 
     def string(self, field: str) -> str:
         """A field that should be a string; empty when it is missing or something else."""
-        return as_text(self.raw.get(field))
+        value = self.raw.get(field)
+        return value if type(value) is str else ""
 
     @property
     def tools_found(self) -> list[str]:

@@ -87,6 +87,9 @@ class Workbench:
                 declined.append(repair)
             else:
                 break
+        # A cache miss that comes of a repair is its price, not a fault that was left.
+        given = {finding.rule for finding in self._last.report.findings}
+        declined = [each for each in declined if each.rule in given or each.finding.outcome != "cache-lost"]
         return Fixed(envelope, applied, declined, trial.report)
 
     def _cases(self, trial: Trial) -> list[tuple[Case, tuple[Mender, ...]]]:
