@@ -25,3 +25,9 @@ def test_a_reminder_that_moves_to_the_newest_turn_was_removed_from_the_old_one()
         ("messages.1", "removed"),
         *((f"messages.{index}", "appended") for index in (1, 2, 3)),
     ]
+
+
+def test_a_tool_that_is_gone_is_one_line():
+    before, now = conversation(tools=["get_order", "refund"], then=[{"tools": ["get_order"]}])
+    [(sign, text)] = [line for line in compare(before["body"], now["body"])[0].lines if line[0] != " "]
+    assert (sign, text[:17]) == ("-", '{"name": "refund"')

@@ -53,7 +53,7 @@ def test_an_edit_costs_more_than_its_append_only_version():
 def test_a_rejected_request_is_drawn_but_not_billed():
     results = check(edited_prompt()).requests
     assert usage.figures(usage.answered(results)) == usage.figures(results[:1])
-    assert set(usage.chart(results).columns) == {("written", False), ("written", True)}
+    assert usage.chart(results).columns["written"].count("M") == 2
 
 
 def test_a_model_without_a_price_has_no_cost():
@@ -61,9 +61,7 @@ def test_a_model_without_a_price_has_no_cost():
 
 
 def test_the_tallest_column_fills_the_chart():
-    assert usage.chart(check(conversation(messages=LOOP)).requests).columns == {
-        ("uncached", False): "M1 100.0v-100.0h8v100.0z"
-    }
+    assert usage.chart(check(conversation(messages=LOOP)).requests).columns == {"uncached": "M1 100.0v-100.0h8v100.0z"}
 
 
 @pytest.mark.parametrize(

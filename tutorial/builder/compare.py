@@ -96,6 +96,9 @@ def _difference(path: str, before: Any, after: Any, *, at_end: bool = False) -> 
             return Difference(path, "appended", [("+", excerpt(after, LINE_LENGTH))], "")
         kind = "appended" if at_end else "inserted"
     old, new = (_lines(value, may_be_whole=kind != "changed") for value in (before, after))
+    if isinstance(before, list) and isinstance(after, list) and len(before) != len(after):
+        # Line by line, a tool that came or went would be cut across its neighbours' brackets.
+        old, new = ([as_json(item) for item in items] for items in (before, after))
     window = slice(start := max(shared_length(old, new) - 1, 0), start + MOST_LINES)
     lines = islice(unified_diff(old[window], new[window], n=1, lineterm=""), 2, 2 + SHOWN_LINES)
     shown = [(line[0], excerpt(line[1:], LINE_LENGTH)) for line in lines if not line.startswith("@@")]

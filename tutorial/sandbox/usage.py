@@ -26,7 +26,7 @@ class Figures:
 class Chart:
     slots: int
     top: str  # the tokens that a column of full height stands for
-    columns: dict[tuple[str, bool], str]  # an SVG path for each series, and another for its rejected requests
+    columns: dict[str, str]  # an SVG path for each series
     faults: dict[str, str]  # an SVG path for each tone, which underlines its requests
 
 
@@ -45,14 +45,14 @@ def answered(results: Sequence[RequestReport]) -> list[RequestReport]:
 
 def chart(results: Sequence[RequestReport]) -> Chart:
     top = max(1, *(result.cache.total_tokens for result in results))
-    columns: dict[tuple[str, bool], list[str]] = {}
+    columns: dict[str, list[str]] = {}
     faults: dict[str, list[str]] = {}
     for place, result in enumerate(results):
         left, floor = place * SLOT + 1, float(HEIGHT)
         for series, tokens in zip(SERIES, _tokens(result.cache), strict=True):
             if height := tokens * HEIGHT / top:
                 shape = f"M{left} {floor:.1f}v-{height:.1f}h{SLOT - 2}v{height:.1f}z"
-                columns.setdefault((series, result.verdict == "rejected"), []).append(shape)
+                columns.setdefault(series, []).append(shape)
                 floor -= height
         if (tone := overall(result).tone) != "ok":
             faults.setdefault(tone, []).append(f"M{left} {HEIGHT + 3}h{SLOT - 2}v4h-{SLOT - 2}z")
