@@ -168,4 +168,6 @@ def _blocks_in(scenario: Scenario, new: str | None, channel: str | None) -> list
 def _mentions(text: str, words: str) -> bool:
     """Each word must be there, as part of any word; `a|b` takes either, and `a+b` is the phrase "a b"."""
     folded = reading.fold(text)
-    return all(any(stem.replace("+", " ") in folded for stem in word.split("|")) for word in reading.fold(words).split())
+    return all(
+        any(stem.replace("+", " ") in folded for stem in word.split("|")) for word in reading.fold(words).split()
+    )
