@@ -212,3 +212,10 @@ def test_the_change_is_shown_as_an_edit_an_insertion_or_a_removal(edit, path, be
 @pytest.mark.parametrize(("last_block", "verdict"), [("D @5m", "uncertain"), ("D @5m | E", "rejected")])
 def test_automatic_caching_beside_four_markers_is_in_doubt_when_it_would_do_nothing(last_block, verdict):
     assert last([request([f"user: A @5m | B @5m | C @5m | {last_block}"], **AUTOMATIC)]).verdict == verdict
+
+
+def test_deleting_the_message_that_loaded_a_tool_is_an_edit_of_the_history():
+    fields = {"system": "HANDBOOK", "tools": ["find", "refund deferred"], "betas": ["tool-changes"], **AUTOMATIC}
+    messages = ["user: A", "system: <add refund>", "assistant: B", "user: C"]
+    report = last([request(messages, **fields), request(changed(messages, m1=None), **fields)])
+    assert (report.cache.first_change, report.findings[0].rule) == ("messages.1", "cache-history-changed")

@@ -205,3 +205,16 @@ def test_two_conversations_that_compact_at_once_each_get_their_own_summary():
 def test_a_platform_is_sure_to_refuse_an_edit_only_on_the_models_that_it_lists(platform, model, verdict):
     requests = [*log(CHAT, model=model), request(CHAT, model=model, system="Be brief.")]
     assert last(requests, platform=platform).verdict == verdict
+
+
+@pytest.mark.parametrize("rounds", [2, 4])
+def test_cutting_out_the_last_round_is_an_edit_unless_its_request_was_sent_again(rounds):
+    whole = loop("ada", rounds)
+    sent, cut = log(whole[:-2]), request([*whole[:-4], *whole[-2:]])
+    assert states(last([*sent, cut]))[-1] == "invalid"
+    assert_quiet([*sent, sent[-2], cut])
+
+
+def test_a_side_request_that_quotes_a_reply_without_its_thinking_raises_nothing():
+    first, second = log(CHAT[:3])
+    assert_quiet([first, request([CHAT[0], "assistant: Yes, within 30 days.", "user: Suggest a follow-up."]), second])

@@ -1,12 +1,12 @@
 """Parse the requests of a conversation, reusing every message that a recent request had too."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
 from itertools import count, groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.envelope import open_envelope, split_betas
+from tutorial.rules.envelope import Envelope
 from tutorial.rules.request import (
     CALL_TYPES,
     VOLATILE_FIELDS,
@@ -22,32 +22,40 @@ from tutorial.rules.sameness import Recent, SeenList, exact_key
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, plain
 
 _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
-_LEAST_REMEMBERED = 500_000  # bytes of messages
 _message_of = attrgetter("message")
 
 
+class Options(NamedTuple):
+    """What the caller says about every request."""
+
+    platform: str
+    model: str | None
+    betas: list[str] | None
+
+
 class Parser:
-    def __init__(self, platform: str = "claude-api", model: str | None = None, betas: Iterable[str] | None = None):
-        if platform not in facts.platforms():
-            raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
-        self._platform = platform
-        self._model = model
-        self._betas = None if betas is None else split_betas(betas if isinstance(betas, str) else list(betas))
+    def __init__(self, options: Options, parsed: Recent[Message]) -> None:
+        self._platform, self._model, self._betas = options
+        self._parsed = parsed
         self._field_keys: dict[str, bytes] = {}
         self._fields: JsonObject = {}
         self._tools: list[Block] = []
         self._tool_types: frozenset[str] = frozenset()
         self._system: list[Block] = []
         self._seen = SeenList()
-        self._parsed: Recent[Message] = Recent()
-        self._room = _LEAST_REMEMBERED
         self._setup = 0
         self._values: list[Json] = []
         self._history = History([], [], [], {}, [], [], {})
 
-    def parse(self, given: object) -> Request:
-        """The result shares nothing with `given`, which the caller may go on to change."""
-        envelope = open_envelope(given)
+    def has_work_for(self, envelope: Envelope) -> bool:
+        """Whether this request has the first message of the last one parsed, or its last but one."""
+        messages, values = envelope.body.get("messages"), self._values
+        if not isinstance(messages, list | tuple):
+            return False
+        return values[:1] == list(messages[:1]) or (len(values) > 1 and values[-2] in messages)
+
+    def parse(self, envelope: Envelope) -> Request:
+        """The result shares nothing with the envelope's body, which the caller may go on to change."""
         messages = envelope.body.get("messages")
         listed = isinstance(messages, list | tuple)
         changed = self._read_fields(envelope.body)
@@ -95,8 +103,7 @@ class Parser:
 
     def _read_messages(self, given: list[Json] | tuple[Json, ...]) -> int:
         resume = self._seen.replace(given)
-        self._room = max(self._room, 2 * self._seen.size)
-        self._parsed.make_room(self._room)
+        self._parsed.make_room(2 * self._seen.size)
         new = list(map(self._message, self._seen.keys[resume:], given[resume:], count(resume)))
         self._values = self._values[:resume] + [message.value for message in new]
         self._history = _extend(_rewind(self._history, resume), new)

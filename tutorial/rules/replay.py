@@ -3,17 +3,23 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from tutorial.rules import facts
+from tutorial.rules.cache.layout import LayoutBuilder
 from tutorial.rules.cache.store import CacheStore, Visit
+from tutorial.rules.envelope import Envelope, open_envelope, split_betas
 from tutorial.rules.families import FAMILIES
 from tutorial.rules.family import FamilyRunner
-from tutorial.rules.parser import Parser
+from tutorial.rules.parser import Options, Parser
 from tutorial.rules.prefix.checker import Checked, PrefixChecker
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
-from tutorial.rules.prefix.records import Origin, Sent
+from tutorial.rules.prefix.records import Origin, Records, Sent
 from tutorial.rules.prompt import Prompt, PromptReader
 from tutorial.rules.report import OUTCOMES, RequestReport, verdict_of
-from tutorial.rules.request import Request
+from tutorial.rules.request import Message, Request
+from tutorial.rules.sameness import Recent
 from tutorial.rules.threads import Earlier, Outline, Threads
+
+_MOST_READERS = 8
 
 
 class Trial(NamedTuple):
@@ -34,15 +40,29 @@ class _Thread(NamedTuple):
     producer: Sent | None  # the latest of those whose reply could hold thinking
 
 
+class _Reader:
+    """The stages that keep their work on the last request they read. Any reader gives the same result."""
+
+    def __init__(self, parser: Parser, records: Records) -> None:
+        self.parser = parser
+        self.families = FamilyRunner(FAMILIES)
+        self.prompts = PromptReader()
+        self.thinking = PrefixChecker(records)
+        self.layouts = LayoutBuilder()
+
+
 class Replay:
     """What the API would remember: cache entries, and the record behind each thinking block's signature."""
 
     def __init__(self, *, platform: str = "claude-api", model: str | None = None, betas: Iterable[str] | None = None):
+        if platform not in facts.platforms():
+            raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
+        named = None if betas is None else split_betas(betas if isinstance(betas, str) else list(betas))
+        self._options = Options(platform, model, named)
+        self._parsed: Recent[Message] = Recent()
+        self._readers: list[_Reader] = []  # the last used comes first
         self._threads: Threads[_Thread] = Threads()
-        self._parser = Parser(platform, model, betas)
-        self._families = FamilyRunner(FAMILIES)
-        self._prompts = PromptReader()
-        self._thinking = PrefixChecker()
+        self._records = Records()
         self._cache = CacheStore()
 
     def send(self, request: object) -> RequestReport:
@@ -55,7 +75,7 @@ class Replay:
         if not rejected:
             earlier = self._threads.find(trial.outline)
             continued = earlier.held if earlier and earlier.certain else None
-            produces = self._thinking.commit(trial.request, trial.thinking.sent)
+            produces = self._records.commit(trial.request, trial.thinking.sent)
             producer = trial.thinking.sent if produces else continued.producer if continued else None
             self._threads.keep(trial.outline, _Thread(trial, producer), instead_of=continued)
         return trial.report
@@ -67,7 +87,7 @@ class Replay:
 
     def recall_thinking(self, trial: Trial, origins: Mapping[str, Origin]) -> None:
         """Say, by signature, where blocks of the latest trial came from. Later trials judge them by it."""
-        self._thinking.recall(trial.prompt, origins)
+        self._readers[0].thinking.recall(trial.prompt, origins)
 
     def recall_cache(self, keys: Iterable[int]) -> None:
         """Say which prefixes are cached already. `cache.digest` names them in a way that can be stored."""
@@ -75,18 +95,30 @@ class Replay:
 
     def try_out(self, given: object) -> Trial:
         """Check a request without sending it: it writes no cache and produces no reply."""
-        request = self._parser.parse(given)
-        prompt = self._prompts.read(request)
+        envelope = open_envelope(given)
+        reader = self._reader_for(envelope)
+        request = reader.parser.parse(envelope)
+        prompt = reader.prompts.read(request)
         outline = Outline(prompt)
         earlier = self._threads.find(outline)
         producer = Earlier(earlier.held.producer, earlier.certain) if earlier and earlier.held.producer else None
-        thinking = self._thinking.check(request, prompt, producer)
+        thinking = reader.thinking.check(request, prompt, producer)
         visit = Earlier(earlier.held.answered.visit, not _starts_afresh(request, earlier)) if earlier else None
-        cache = self._cache.look(request, prompt, dropped_blocks(request, thinking), visit)
-        findings = self._families.run(request) + findings_of(request, thinking) + cache.findings
+        layout = reader.layouts.build(request, prompt, dropped_blocks(request, thinking))
+        cache = self._cache.look(request, reader.layouts, layout, visit)
+        findings = reader.families.run(request) + findings_of(request, thinking) + cache.findings
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
         report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks)
         return Trial(report, request, prompt, thinking, cache.visit, outline)
+
+    def _reader_for(self, envelope: Envelope) -> _Reader:
+        """Conversations that take turns in a log each keep a reader, so that only their new messages are read."""
+        reader = next((each for each in self._readers if each.parser.has_work_for(envelope)), None)
+        if reader is None:
+            is_full = len(self._readers) == _MOST_READERS
+            reader = self._readers[-1] if is_full else _Reader(Parser(self._options, self._parsed), self._records)
+        self._readers = [reader, *(each for each in self._readers if each is not reader)]
+        return reader
 
 
 def _starts_afresh(request: Request, earlier: Earlier[_Thread]) -> bool:

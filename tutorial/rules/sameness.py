@@ -9,6 +9,7 @@ from tutorial.rules.values import Json, plain, shared_length
 # The newer format is several times faster, but equal values may differ in it, by which of their parts are shared.
 _CANONICAL, _FAST = 2, 4
 _STRIDE = 16
+_LEAST_ROOM = 500_000
 
 Kept = TypeVar("Kept")
 
@@ -45,10 +46,11 @@ class Recent(Generic[Kept]):
     def __init__(self) -> None:
         self._new: dict[bytes, Kept] = {}
         self._old: dict[bytes, Kept] = {}
-        self._size = 0
+        self._size, self._room = 0, _LEAST_ROOM
 
     def make_room(self, room: int) -> None:
-        if self._size > room:
+        self._room = max(self._room, room)
+        if self._size > self._room:
             self._new, self._old, self._size = {}, self._new, 0
 
     def get(self, key: bytes) -> Kept | None:

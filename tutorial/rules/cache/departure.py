@@ -57,6 +57,8 @@ def _of_content(before: Level, after: Level, number: int) -> Departure | None:
         return None
     index = shared_length(was, now)
     old, new = _items(before, index), _items(after, index)
+    if after.name == "messages":
+        old, new = _without_loaded_tools(old, new)
     change = first_difference(old, new)
     if change is None:
         return None
@@ -67,6 +69,12 @@ def _of_content(before: Level, after: Level, number: int) -> Departure | None:
     elif old and new and old[0][0] == ~after.steps.sent[index]:
         variant, change = "dropped", Change(change.path, old=old[0][2])
     return Departure(section_of(change.path), rule, variant, change, (number, index))
+
+
+def _without_loaded_tools(old: list[Item], new: list[Item]) -> tuple[list[Item], list[Item]]:
+    """A deferred tool stands ahead of the block that names it. If that block differs too, it is the edit."""
+    was, now = ([item for item in items if item[1].startswith("messages")] for items in (old, new))
+    return (old, new) if was and now and was[0][0] == now[0][0] else (was, now)
 
 
 def _items(level: Level, start: int) -> list[Item]:

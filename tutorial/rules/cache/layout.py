@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from tutorial.rules.facts import Model
+from tutorial.rules import facts
 from tutorial.rules.pieces import CITATIONS, DEFINITION, IMAGE, Piece
 from tutorial.rules.prompt import Head, Part, Prompt
 from tutorial.rules.request import Block, Request, is_threshold_summary
@@ -86,7 +86,7 @@ class LayoutBuilder:
         self._context: object = None
         self._layout: Layout | None = None
 
-    def build(self, request: Request, prompt: Prompt, model: Model, dropped: list[Block]) -> Layout:
+    def build(self, request: Request, prompt: Prompt, dropped: list[Block]) -> Layout:
         """`dropped` holds the thinking blocks that the API leaves out, in order."""
         last_user = next((turn.end - 1 for turn in reversed(request.turns) if turn.role == "user"), -1)
         resume = min(request.resume, self._first_hidden_change(request, dropped, last_user))
@@ -99,13 +99,13 @@ class LayoutBuilder:
 
         context = (prompt.head, self._messages.traits[-1], request.model_id)
         if self._layout is None or request.changed or context != self._context:
-            self._layout, self._context = self._levels(request, model), context
+            self._layout, self._context = self._levels(request), context
         tools, system, messages = self._layout
         return tools, system, messages._replace(steps=self._messages)
 
-    def _levels(self, request: Request, model: Model) -> Layout:
+    def _levels(self, request: Request) -> Layout:
         tool_settings, system_settings, message_settings = self._settings(request)
-        overhead = int(_TOOL_USE_TOKENS * model.chars_per_token) if request.tools else 0
+        overhead = int(_TOOL_USE_TOKENS * model_for_estimates(request).chars_per_token) if request.tools else 0
         tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), overhead, 0)
         system = _after(tools, "system", system_settings, self._system)
         return tools, system, _after(system, "messages", message_settings, self._messages)
@@ -185,6 +185,10 @@ class LayoutBuilder:
         else:
             level, steps, start = (0, self._tools, 1) if block.path.startswith("tools") else (1, self._system, 1)
         return next(((level, i) for i in range(start, len(steps.parts)) if steps.parts[i][1] is block), None)
+
+
+def model_for_estimates(request: Request) -> facts.Model:
+    return request.model or facts.models()[facts.DEFAULT_MODEL]
 
 
 def _definitions(head: Head) -> dict[str, tuple[int, str]]:

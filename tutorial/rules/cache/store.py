@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.cache.departure import Departure, departures, first_change
-from tutorial.rules.cache.layout import Layout, LayoutBuilder
-from tutorial.rules.prompt import Prompt
+from tutorial.rules.cache.layout import Layout, LayoutBuilder, model_for_estimates
 from tutorial.rules.report import CacheReport, CacheState, Finding
-from tutorial.rules.request import Block, Request
+from tutorial.rules.request import Request
 from tutorial.rules.threads import Earlier
 from tutorial.rules.values import dig
 
@@ -43,7 +42,6 @@ class CacheResult(NamedTuple):
 
 class CacheStore:
     def __init__(self) -> None:
-        self._builder = LayoutBuilder()
         self._keys: set[int] = set()
         self._previous: Visit | None = None
 
@@ -57,12 +55,11 @@ class CacheStore:
         self._keys.update(keys)
 
     def look(
-        self, request: Request, prompt: Prompt, dropped: list[Block], earlier: Earlier[Visit] | None
+        self, request: Request, builder: LayoutBuilder, layout: Layout, earlier: Earlier[Visit] | None
     ) -> CacheResult:
         """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
-        model = request.model or facts.models()[facts.DEFAULT_MODEL]
-        layout = self._builder.build(request, prompt, model, dropped)
-        marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request))]
+        model = model_for_estimates(request)
+        marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
         visit = Visit(layout, entries, summaries[-1].string("content") if summaries else None)
@@ -92,13 +89,13 @@ class CacheStore:
         state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
         return CacheResult(_priced(report, model) if request.model else report, state, findings, visit)
 
-    def _breakpoints(self, request: Request) -> Iterator[tuple[Place, str]]:
+    def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
-        markers = {self._builder.locate(block): block.marker for block in request.markers[-LOOKBACK:]}
+        markers = {builder.locate(block): block.marker for block in request.markers[-LOOKBACK:]}
         if request.get("cache_control") is not None and (last := request.last_cacheable):
-            markers.setdefault(self._builder.locate(last), request.get("cache_control"))
+            markers.setdefault(builder.locate(last), request.get("cache_control"))
         summary = request.threshold_summary
-        restart = summary and self._builder.locate(summary)
+        restart = summary and builder.locate(summary)
         for place, marker in markers.items():
             if place and not (restart and (2, 0) < place < restart):  # the API drops the messages before a summary
                 yield place, "1h" if dig(marker, "ttl") == "1h" else "5m"

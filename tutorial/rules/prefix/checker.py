@@ -32,8 +32,8 @@ class Checked(NamedTuple):
 
 
 class PrefixChecker:
-    def __init__(self) -> None:
-        self._records = Records()
+    def __init__(self, records: Records) -> None:
+        self._records = records
         self._reader = TrailReader(self._records)
         self._comparison = Comparison(Head([], []))
         self._context: object = None
@@ -44,28 +44,19 @@ class PrefixChecker:
         self._predecessors: list[Thought | None] = [None]  # of each block, then of the reply
         self._faults: dict[str, list[Fault]] = {"invalid": [], "unreadable": [], "unknown": [], "joined": []}
 
-    def commit(self, request: Request, sent: Sent) -> bool:
-        """Note a request that was answered. Returns whether its reply may hold the next new block."""
-        if request.get("compaction") is not None:
-            self._reader.expect_summary_of(sent)
-        elif request.get("max_tokens") != 0:
-            self._records.remember(sent)
-            return True
-        return False
-
     def recall(self, prompt: Prompt, origins: Mapping[str, Origin]) -> None:
         """Give blocks of the request just checked their records, though their own requests were not replayed."""
         for _, signature, trail, _ in self._reader.thoughts:
             if trail and signature in origins and not self._records.blocks.get(signature):
                 self._records.blocks[signature] = origins[signature].record(signature, prompt.head, trail)
-        self._context = None
+        self._records.revision += 1
 
     def check(self, request: Request, prompt: Prompt, earlier: Earlier[Sent] | None) -> Checked:
         kept, replies = self._reader.read(request, prompt)
         self._records.attribute(replies, prompt.head, earlier)
         restart = request.threshold_summary
         horizon = (restart.message, restart.index) if restart else (-1, -1)
-        context = (request.model_id, horizon)
+        context = (request.model_id, horizon, self._records.revision)
         if context != self._context:
             kept, self._context = 0, context
         if prompt.head is not self._comparison.head:

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from tutorial.rules.change import Change
 from tutorial.rules.pieces import Piece
-from tutorial.rules.prefix.records import Records, Reply, Sent, runs_of, signature_of
+from tutorial.rules.prefix.records import Records, Reply, runs_of, signature_of
 from tutorial.rules.prefix.trail import START, Link, Summary
 from tutorial.rules.prompt import Part, Prompt
 from tutorial.rules.request import DECLINED_TYPES, THINKING_TYPES, Block, Request, Turn, is_threshold_summary
-
-_MOST_AWAITED = 32
 
 
 class Thought(NamedTuple):
@@ -27,12 +25,6 @@ class TrailReader:
         self.starts = [START]  # the trail before each turn, then the trail after the last
         self.edited_summary: Change | None = None
         self._records = records
-        self._summaries: dict[str, tuple[Piece, Sent | None]] = {}
-        self._compaction_requests: dict[int, Sent] = {}  # by their messages, until their summary shows
-
-    def expect_summary_of(self, sent: Sent) -> None:
-        self._compaction_requests.pop(sent.end.digest, None)
-        self._compaction_requests[sent.end.digest] = sent
 
     def read(self, request: Request, prompt: Prompt) -> tuple[int, list[Reply]]:
         """Returns how many thoughts are as they were in the last request read, and the turns with new ones."""
@@ -80,9 +72,7 @@ class TrailReader:
     def _summarised(self, request: Request, piece: Piece, block: Block) -> Link:
         """An on-demand summary stands for the messages of the compaction request, so their trail goes on."""
         signature = block.string("signature")
-        if signature not in self._summaries:
-            self._summaries[signature] = piece, self._take_compaction_request(request)
-        original, sent = self._summaries[signature]
+        original, sent = self._records.summary(signature, piece, request)
         if original.raw.get("content") != piece.raw.get("content"):
             self.edited_summary = Change(block.path, original.raw, piece.raw)
         if sent is None:
@@ -91,15 +81,6 @@ class TrailReader:
         preserving = sent.model is None or sent.model.prefix_check != "none"
         keeps_thinking = preserving and first_kept not in ("system", sent.end.piece.role)
         return sent.end.through(Summary(signature, block.path, sent.head, keeps_thinking))
-
-    def _take_compaction_request(self, request: Request) -> Sent | None:
-        """When several conversations await a summary, the thinking that was kept tells which one this is."""
-        waiting = list(self._compaction_requests.values())[-_MOST_AWAITED:]
-        if len(waiting) > 1:
-            kept = (block for kind in sorted(THINKING_TYPES) for block in request.blocks_of(kind))
-            record = next(filter(None, (self._records.blocks.get(signature_of(block)) for block in kept)), None)
-            waiting = [sent for sent in waiting if record and record.trail.passes(sent.end)]
-        return self._compaction_requests.pop(waiting[-1].end.digest) if waiting else None
 
 
 def _joined(rows: list[list[Part]]) -> list[Part]:

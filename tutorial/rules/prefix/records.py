@@ -6,11 +6,12 @@ from tutorial.rules import facts
 from tutorial.rules.pieces import Piece
 from tutorial.rules.prefix.trail import START, Link
 from tutorial.rules.prompt import Head, Part
-from tutorial.rules.request import THINKING_TYPES, Block, Turn, is_threshold_summary
+from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn, is_threshold_summary
 from tutorial.rules.threads import Earlier
 from tutorial.rules.values import dig
 
 _REMEMBERED_REQUESTS = 128  # how far back a reply is matched with its request in a log of interleaved conversations
+_MOST_AWAITED = 32  # compaction requests
 _ELSEWHERE = Head([], [(Piece({"type": "unseen"}, ""), Block({}, "system", -1, 0))])  # matches no request
 
 
@@ -60,8 +61,36 @@ class Records:
     def __init__(self) -> None:
         self.blocks: dict[str, Record | None] = {}  # by signature; None when we never saw the request
         self._by_end: dict[int, list[Sent]] = {}  # the requests that had the same messages, newest first
+        self._summaries: dict[str, tuple[Piece, Sent | None]] = {}  # by signature
+        self._compactions: dict[int, Sent] = {}  # by their messages, until their summary shows
+        self.revision = 0  # rises when a block that was already judged gets a record
 
-    def remember(self, sent: Sent) -> None:
+    def commit(self, request: Request, sent: Sent) -> bool:
+        """Note a request that was answered. Returns whether its reply may hold the next new block."""
+        if request.get("compaction") is not None:
+            self._compactions.pop(sent.end.digest, None)
+            self._compactions[sent.end.digest] = sent
+        elif request.get("max_tokens") != 0:
+            self._remember(sent)
+            return True
+        return False
+
+    def summary(self, signature: str, piece: Piece, request: Request) -> tuple[Piece, Sent | None]:
+        """A signed summary as it was first seen, and the request that asked for it."""
+        if signature not in self._summaries:
+            self._summaries[signature] = piece, self._take_compaction(request)
+        return self._summaries[signature]
+
+    def _take_compaction(self, request: Request) -> Sent | None:
+        """When several conversations await a summary, the thinking that was kept tells which one this is."""
+        waiting = list(self._compactions.values())[-_MOST_AWAITED:]
+        if len(waiting) > 1:
+            kept = (block for kind in sorted(THINKING_TYPES) for block in request.blocks_of(kind))
+            record = next(filter(None, (self.blocks.get(signature_of(block)) for block in kept)), None)
+            waiting = [sent for sent in waiting if record and record.trail.passes(sent.end)]
+        return self._compactions.pop(waiting[-1].end.digest) if waiting else None
+
+    def _remember(self, sent: Sent) -> None:
         key = (sent.open_turn or sent.end).digest
         self._by_end[key] = [sent, *self._by_end.pop(key, [])[:_REMEMBERED_REQUESTS]]
         if len(self._by_end) > _REMEMBERED_REQUESTS:
@@ -71,7 +100,7 @@ class Records:
         """A reply belongs to the request that it continues. Failing that, to its conversation's request before."""
         unmatched = []
         for reply in replies:
-            sent = self._continued_by(reply, head)
+            sent = self._continued_by(reply, head, earlier.held if earlier else None)
             if sent and not (sent.answered and self._holds_known_block(reply)):
                 self._record(reply, sent)
             else:
@@ -88,9 +117,9 @@ class Records:
                 if block.type in THINKING_TYPES:
                     self.blocks.setdefault(signature_of(block), None)
 
-    def _continued_by(self, reply: Reply, head: Head) -> Sent | None:
+    def _continued_by(self, reply: Reply, head: Head, latest: Sent | None) -> Sent | None:
         requests = self._by_end.get(reply.start.digest)
-        if not requests:
+        if not requests or (len(requests) == 1 and latest and _had_another_reply(requests[0], reply, latest)):
             return None
         # One question may go to several agents. A request that holds thinking is rather a retry with an edit.
         same_agent = (sent for sent in requests if sent.holds_thinking or sent.head.reads_as(head))
@@ -136,6 +165,14 @@ def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
             runs.update(dict.fromkeys(run, tuple(map(signature_of, run))))
             run = []
     return runs
+
+
+def _had_another_reply(sent: Sent, reply: Reply, latest: Sent) -> bool:
+    """A request has one reply. If `latest` shows a different one, the rounds in between have been cut out since."""
+    if latest.answered or sent.open_turn or latest.end.depth <= sent.end.depth or not latest.head.reads_as(sent.head):
+        return False
+    following = latest.end.back_to(sent.end.depth + 1)
+    return following.piece.role == "assistant" and following.passes(sent.end) and not latest.end.passes(reply.end)
 
 
 def _likeliest(replies: list[Reply], sent: Sent) -> Reply:
