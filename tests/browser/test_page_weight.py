@@ -1,5 +1,3 @@
-import gzip
-
 import pytest
 
 from tutorial.course import load_course
@@ -17,15 +15,20 @@ def test_the_heaviest_lesson_page_is_within_its_budget_on_a_cold_visit(page, cli
         for language in ("en", "it")
         if (step.task == "exercise") == exercise
     ]
+
+    def sent_bytes(address):
+        return len(client.get(address, headers={"Accept-Encoding": "gzip"}).getvalue())
+
     # Pages of one layout load the same files, so the largest HTML makes the heaviest page.
-    heaviest = max(addresses, key=lambda address: len(gzip.compress(client.get(address).content)))
+    heaviest = max(addresses, key=sent_bytes)
     responses = []
     page.on("response", lambda response: responses.append(response))
     page.goto(heaviest, wait_until="networkidle")
     sizes = {
-        response.url: len(gzip.compress(response.body(), compresslevel=6))
+        response.url: sent_bytes(response.url)
         for response in responses
         if response.request.resource_type not in ("font", "image") and not response.url.endswith(".svg")
     }
+    print(f"{heaviest}: {sum(sizes.values())} bytes")
     assert len(sizes) > 3
     assert sum(sizes.values()) <= BUDGET, sizes
