@@ -38,7 +38,7 @@ class Browser:
         body = urlencode(form or {})
         cookies = "; ".join(map("=".join, self.cookies.items()))
         lines = [f"{'GET' if form is None else 'POST'} {path} HTTP/1.1", f"Host: {HOST}:{port}", f"Cookie: {cookies}"]
-        lines += ["Accept-Encoding: gzip", *(["HX-Request: true"] if script else [])]
+        lines += ["Accept-Encoding: gzip", *(["HX-Request: true", "HX-Request-Type: partial"] if script else [])]
         if form is not None:
             lines += [f"X-CSRFToken: {self.cookies['midturn_csrf']}", f"Content-Length: {len(body)}"]
             lines.append("Content-Type: application/x-www-form-urlencoded")

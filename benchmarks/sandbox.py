@@ -11,10 +11,12 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import Any
 
+from django.core.wsgi import get_wsgi_application
+
 from benchmarks.checker import WORDS, Body, agent_log, best_ms
+from benchmarks.with_empty_view import add_empty_view
 
 CHECK_TARGET = 40  # empty views
 PASTE_TARGET = 50  # times json.loads
@@ -27,13 +29,8 @@ class Site:
     """The application, called as a server would call it, with one more view that does nothing."""
 
     def __init__(self) -> None:
-        from django.core.wsgi import get_wsgi_application
-        from django.http import HttpResponse
-        from django.urls import path
-
-        os.environ["DJANGO_SETTINGS_MODULE"] = "tutorial.settings"
+        add_empty_view()
         self.application: Any = get_wsgi_application()
-        import_module("tutorial.urls").urlpatterns.insert(0, path("empty", lambda request: HttpResponse()))
 
     def call(self, address: str, form: bytes = b"") -> bytes:
         statuses: list[str] = []

@@ -33,4 +33,4 @@ def open_site() -> Iterator[None]:
         cause = " ".join(str(error).split())
         remedy = "check DATABASE_URL, or point MIDTURN_DATA_DIR at a writable folder with free space"
         raise CannotRunError(f"Cannot use Midturn's data ({cause}): {remedy}.") from error
-    connections.close_all()  # A connection must not cross the fork into a server's workers.
+    connections.close_all()  # A server's workers open their own.
