@@ -25,6 +25,8 @@ def assert_reported(problems, file, words):
     ("file", "old", "new", "words"),
     [
         (TOML, 'title.en = "Too early"', "title.en = Too early", "Not valid TOML"),
+        (PAGES, "{#repair}\n", "{#repair}\n\nWords that no page would show.\n", "an exercise fills its page"),
+        (TOML, "[scenario]", 'walkthrough.w = { title.en = "W", step = [] }\n[scenario]', "length >= 1"),
         (TOML, "summary.en", "sumary.en", "unknown field `sumary`"),
         (TOML, "hints =", "hint =", "exercise.too-early: Object contains unknown field `hint`"),
         (TOML, 'skill = "announce"', 'skill = "other"', "no skill `other`"),

@@ -12,6 +12,8 @@ from tutorial.course.model import Lesson
 from tutorial.course.parts import ProsePart
 from tutorial.course.validation import lesson_problems
 
+FEWEST_TO_JUDGE = 10  # with fewer questions, a single one moves a score by more than the tolerance
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tutorial.course", description="Check lessons for mistakes.")
@@ -41,8 +43,9 @@ def _summary(lesson: Lesson) -> list[str]:
         prose = [[part for part in page.parts(lang) if isinstance(part, ProsePart)] for page in lesson.pages]
         words = [sum(len(part.text.plain(lang).split()) for part in parts) for parts in prose if parts]
         scores = guessing_scores(lesson.items, lang)
+        tolerance = TOLERANCE if len(lesson.questions) >= FEWEST_TO_JUDGE else 100
         habits = [
-            f"{habit} {score:.0f}%{' (far from chance)' if abs(score - scores['chance']) > TOLERANCE else ''}"
+            f"{habit} {score:.0f}%{' (far from chance)' if abs(score - scores['chance']) > tolerance else ''}"
             for habit, score in scores.items()
         ]
         lines.append(", ".join([f"  {lang}: median {median(words or [0]):.0f} words a page", *habits]))

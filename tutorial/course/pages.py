@@ -32,7 +32,10 @@ def parse_pages(markdown: str, lang: str, placeable: Mapping[str, Part]) -> dict
         named = re.fullmatch(r"(.+?) +\{#([a-z0-9-]+)\} *", heading["heading"])
         if not named or named[2] in pages:
             raise ValueError(f"`{heading[0]}` must end in an address of its own, such as `{{#why}}`")
-        pages[named[2]] = PageSource(named[1], tuple(_parts(markdown[heading.end() : end], lang, placeable)))
+        parts = tuple(_parts(markdown[heading.end() : end], lang, placeable))
+        if len(parts) > 1 and any(part.kind == "exercise" for part in parts):
+            raise ValueError(f"an exercise fills its page, so move all else off `{heading[0]}` or into its `brief`")
+        pages[named[2]] = PageSource(named[1], parts)
     return pages
 
 

@@ -50,7 +50,7 @@ class Step(Words, kw_only=True):
 
 class Walkthrough(Table, kw_only=True):
     title: Words
-    step: list[Step]
+    step: Annotated[list[Step], Meta(min_length=1)]
 
 
 class Option(Words, kw_only=True):
