@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -11,6 +13,8 @@ from tutorial.people.learners import COOKIE, learner_with
 from tutorial.people.models import Learner
 
 pytestmark = pytest.mark.django_db
+
+REPLACE = "/en/me/replace-link/"
 
 
 def link(learner):
@@ -78,3 +82,37 @@ def test_an_original_outlives_its_imported_copy(me, copy_is_kept):
     joining.add_imported(copy, archive.unpack(archive.pack(me)))
     joining.join(*((copy, me) if copy_is_kept else (me, copy)))
     assert Attempt.objects.count() == cohort.visible_attempts().count() == 1
+
+
+def offered_token(client):
+    return re.search(r'name="token" value="(.*?)"', client.post(REPLACE).text)[1]
+
+
+def test_replacing_the_link_shuts_out_every_other_link_and_device_and_keeps_the_record(client, me):
+    cohort, phone, stranger = enrol(me, first_lesson().slug), Client(), Client()
+    record(me, answer_to(first_lesson().questions[0]))
+    former = learner_in(phone)
+    for device in (phone, stranger):
+        device.post(link(me))
+    token, strangers_token = offered_token(client), offered_token(stranger)
+    for _ in range(2):
+        page = client.post(REPLACE, {"token": token}, follow=True).text
+        assert f"/me/link/{token}/" in page
+        assert "Answers so far: 1." in page
+    stranger.post(REPLACE, {"token": strangers_token})
+    assert [learner_with(each) for each in (me.token, former.token, strangers_token, token)] == [None, None, None, me]
+    assert "Answers so far" not in phone.get("/en/me/").text
+    assert cohort.visible_attempts().count() == 1
+
+
+def test_a_replacement_that_is_not_confirmed_or_whose_reply_is_lost_locks_nobody_out(client, me):
+    token = offered_token(client)
+    assert learner_with(me.token) == learner_with(token) == me
+    assert client.post(REPLACE, {"token": token}).cookies[COOKIE].value == token
+
+
+def test_a_replacement_page_is_stale_once_the_browser_holds_another_token(client, me):
+    token = offered_token(client)
+    client.cookies[COOKIE] = me.token
+    assert client.post(REPLACE, {"token": token}).status_code == 409
+    assert learner_with(me.token) == me

@@ -89,3 +89,16 @@ def test_a_new_password_signs_out_other_devices(visitor, host):
     here.post("/en/host/password/", {"old_password": PASSWORD, "new_password1": "x" * 20, "new_password2": "x" * 20})
     assert here.get("/en/host/").status_code == 200
     assert elsewhere.get("/en/host/").status_code == 302
+
+
+@pytest.mark.parametrize("value", ["", "\0", "a\0b", "<script>alert(1)</script>", "x" * 5000, "ß" * 149 + "ﬃ"])
+def test_a_spoilt_name_or_password_gets_a_message_and_changes_nothing(visitor, host, value):
+    replies = [
+        visitor().post(f"{SIGN_IN}?next=/%00%0a", {"username": value, "password": value}),
+        accept(visitor(), host.invitations.create(), value),
+        visitor(host).post("/en/host/password/", dict.fromkeys(("old_password", "new_password1"), value)),
+    ]
+    for reply in replies:
+        assert 'class="error"' in reply.text or "notice fail" in reply.text
+        assert "<script>alert" not in reply.text
+    assert User.objects.get().password == host.password

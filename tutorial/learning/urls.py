@@ -24,6 +24,7 @@ urlpatterns = [
     path("assessment/<str:item>/hand-in/", assessment.hand_in, name="hand_in"),
     path("me/", record.own_page, name="record"),
     path("me/link/<str:token>/", record.link, name="link"),
+    path("me/replace-link/", record.replace_link, name="replace_link"),
     path("me/export/", record.export, name="export"),
     path("me/import/", record.import_record, name="import"),
     path("me/leave/", record.leave, name="leave"),

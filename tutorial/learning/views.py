@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import NoReverseMatch
 from django.views.decorators.http import require_safe
 
 from tutorial.course import Course, Lesson
@@ -14,7 +13,6 @@ from tutorial.learning.outline import steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.study.schedule import schedule
 from tutorial.people.learners import remembers_learner
-from tutorial.site.jinja import url
 
 
 @require_safe
@@ -23,7 +21,6 @@ def home(request: HttpRequest) -> HttpResponse:
     course, progress = current_course(), Progress.of(request)
     context: dict[str, object] = {"course": course, "progress": progress, "resume": progress.resume(course)}
     context["due"] = _due(request, course)
-    context["workshop_url"] = _workshop_url()
     if course.home_exercise:
         context["bench"] = with_csrf(request, workbench(course.home_exercise, progress))
     return render(request, "learning/home.html", context)
@@ -57,10 +54,3 @@ def _overview(lesson: Lesson, done: tuple[bool, ...], next_number: int, visit: V
 
 def _due(request: HttpRequest, course: Course) -> int:
     return len(schedule(course, ledger(request)).due)
-
-
-def _workshop_url() -> str | None:
-    try:
-        return url("workshops:home")
-    except NoReverseMatch:
-        return None

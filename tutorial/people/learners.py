@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import BigIntegerField, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
@@ -55,6 +56,13 @@ def ensure_learner(request: HttpRequest) -> Learner:
 def become(request: HttpRequest, learner: Learner) -> None:
     """Make this browser the given learner's, for the rest of the request and from the response on."""
     request.COOKIES[COOKIE] = learner.token
+
+
+@transaction.atomic
+def keep_only(learner: Learner, token: str) -> None:
+    """Make one of the learner's tokens the only one, which shuts out every other link and cookie."""
+    learner.former_selves.all().delete()
+    Learner.objects.filter(pk=learner.pk).update(token=token)
 
 
 def forget(request: HttpRequest, response: HttpResponse) -> HttpResponse:

@@ -13,7 +13,7 @@ class Learner(models.Model):
     """Someone who has answered something. There is no sign-up: whoever holds the token is the learner."""
 
     token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
-    # Set when two records are joined: this row then only keeps its token working.
+    # Set when two records are joined, or while a link is being replaced: this row then only keeps its token working.
     joined_to = models.ForeignKey("self", models.CASCADE, null=True, related_name="former_selves")
     created_at = models.DateTimeField(default=timezone.now)
 

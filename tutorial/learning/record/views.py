@@ -16,7 +16,7 @@ from tutorial.learning.ledger import ledger
 from tutorial.learning.models import Attempt, Enrolment
 from tutorial.learning.record import archive, joining, overview
 from tutorial.learning.skills import is_evidence
-from tutorial.learning.submissions import whole_number
+from tutorial.learning.submissions import refusable, stale, whole_number
 from tutorial.people import learners
 from tutorial.people.learners import find_learner, own_learner, remembers_learner
 from tutorial.people.throttle import Throttle, client_address
@@ -41,7 +41,7 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
     """Only a POST changes anything, so that a chat's link preview or a stray tap joins nothing."""
     linked, present = learners.learner_with(token), find_learner(request)
     if not linked:
-        remedy = _("It may be cut short, or its record may have been deleted. Copy it again from “Your progress”.")
+        remedy = _("It may be cut short or replaced, or its record deleted. Copy it again from “Your progress”.")
         return error_response(request, 404, _("This private link leads to no record"), remedy)
     if request.method == "POST":
         if present and present != linked:
@@ -52,6 +52,25 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
         return _back("linked")
     context = {"present": present, "shared_with": overview.memberships(linked, current_course())}
     return render(request, "learning/record/link.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@remembers_learner
+@refusable
+def replace_link(request: HttpRequest) -> HttpResponse:
+    """The browser gets its new token one step before the old ones end, so a lost reply never locks it out."""
+    learner = find_learner(request)
+    if not learner or request.method != "POST":
+        return redirect("learning:record")
+    if "token" not in request.POST:
+        successor = learner.former_selves.create()
+        learners.become(request, successor)
+        return render(request, "learning/record/replace.html", {"token": successor.token})
+    if request.POST["token"] != learners.learner_token(request):
+        raise stale()
+    learners.keep_only(learner, request.POST["token"])
+    return _back("replaced")
 
 
 @require_safe
