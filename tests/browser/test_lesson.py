@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser import lessons
 from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no_sideways_scroll
+from tests.browser.studying import PHONE
 from tests.learning.support import find_part, first_lesson, tokens_for
 from tutorial.course import load_course
 from tutorial.learning.models import Attempt
@@ -138,6 +139,26 @@ def test_the_home_example_is_mended_on_the_spot_and_the_draft_survives_a_reload(
     assert Attempt.objects.get().help == "unaided"
     page.locator("[data-history=reset]").click()
     expect(page.locator(".solved")).to_be_hidden()
+
+
+def test_on_a_phone_in_italian_the_header_fits_and_home_opens_on_three_ways_in(new_context):
+    page = new_context(**PHONE).new_page()
+    page.goto("/it/")
+    page.evaluate("document.fonts.ready")
+    ways = page.locator(".hero a")
+    expect(ways).to_have_count(3)
+    for link in (*page.locator(".site-header a").all(), *ways.all()):
+        expect(link).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".training a[href*=lab]")).to_be_visible()
+
+
+def test_on_a_phone_a_known_mistake_is_explained_under_the_editor(new_context):
+    page, (step, part) = new_context(**PHONE).new_page(), find_part("exercise")
+    page.goto(step.url)
+    expect(page.locator("#bench-root.is-ready")).to_be_visible()
+    page.locator("[data-to-pane=build]").click()
+    lessons.type_repair(page, part.exercise.wrong_repairs[0].scenario.request)
+    expect(page.locator("[data-mistake]")).to_be_visible()
 
 
 @pytest.mark.parametrize("kind", ["home", "lessons", "overview", *KINDS])

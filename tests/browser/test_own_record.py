@@ -22,11 +22,18 @@ def test_a_phone_with_its_own_record_joins_by_the_private_link(new_context, live
     phone.goto(laptop.locator("#private-link").input_value())
     assert_accessible(phone)
     activate(phone, phone.get_by_role("button", name="Join the two records"))
+    expect(phone.locator("main .notice")).to_contain_text("now one")
     laptop.reload()
     for device in (phone, laptop):
         expect(device.locator(".lead")).to_contain_text("Answers so far: 2.")
         expect(device.locator(".membership")).to_have_count(1)
         assert_no_sideways_scroll(device)
+
+    activate(phone, phone.get_by_role("button", name="Replace my link"))
+    activate(phone, phone.get_by_role("button", name="Replace the link"))
+    expect(phone.locator("main .notice")).to_contain_text("You have a new private link")
+    laptop.goto(laptop.locator("#private-link").input_value())
+    expect(laptop.locator("h1")).to_have_text("This private link leads to no record")
 
 
 @pytest.mark.parametrize("javascript", [True, False])
