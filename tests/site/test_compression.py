@@ -2,6 +2,9 @@ import gzip
 
 import pytest
 from django.conf import settings
+from django.http import HttpResponse
+
+from tutorial.site.compression import CompressionMiddleware
 
 GZIP = {"Accept-Encoding": "gzip, br"}
 
@@ -22,3 +25,8 @@ def test_static_text_is_compressed_and_fonts_are_not(client, path, encoding):
     body = response.getvalue()
     assert response.get("Content-Encoding") == encoding
     assert (gzip.decompress(body) if encoding else body) == (settings.STATIC_ROOT / path).read_bytes()
+
+
+def test_a_reply_that_names_its_encoding_is_left_alone(rf):
+    reply = HttpResponse("a" * 10_000, headers={"Content-Encoding": "identity"})
+    assert CompressionMiddleware(lambda request: reply)(rf.get("/", headers=GZIP)).content == b"a" * 10_000

@@ -15,7 +15,7 @@ PACKED_ALREADY = ("font/", "application/gzip")
 
 class CompressionMiddleware(GZipMiddleware):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if response.get("Content-Type", "").startswith(PACKED_ALREADY):
+        if response.has_header("Content-Encoding") or response.get("Content-Type", "").startswith(PACKED_ALREADY):
             return response
         wanted = "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", "")
         if not (wanted and isinstance(response, HttpResponse) and len(response.content) > WORTH_THE_SPEED):
