@@ -2,10 +2,9 @@
 
 import re
 import subprocess
-import sys
 
 from tests.course.conftest import GUIDE, TeamLesson
-from tests.server import open_url, running_server
+from tests.server import MIDTURN, open_url, running_server
 
 
 def test_the_guides_commands_check_and_serve_its_lesson(tmp_path, monkeypatch):
@@ -14,7 +13,7 @@ def test_the_guides_commands_check_and_serve_its_lesson(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / folder).mkdir()
     TeamLesson(tmp_path / folder)
-    checked = subprocess.run([sys.executable, *check[1:]], check=True, capture_output=True, text=True)
+    checked = subprocess.run([*MIDTURN, *check[1:]], check=True, capture_output=True, text=True)
     assert "release-freeze: pages 2" in checked.stdout
 
     monkeypatch.setenv(setting, str(tmp_path / folder))

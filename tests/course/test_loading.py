@@ -1,8 +1,8 @@
 import re
 import shutil
 
+from tutorial.cli import main
 from tutorial.course import Text, highlight, problems
-from tutorial.course.__main__ import main
 from tutorial.course.loading import read_course
 
 
@@ -67,18 +67,18 @@ def test_markup_in_words_and_code_stays_text():
 
 
 def test_the_command_prints_guessing_scores_and_fails_on_a_mistake(team, capsys):
-    assert main([str(team.folder)]) == 0
+    assert main(["lessons", str(team.folder)]) == 0
     assert "longest 100%, " in capsys.readouterr().out  # one question is too few to judge
     question = re.search(r"\[question.*?\n\n", (team.folder / "lesson.toml").read_text(), re.DOTALL)[0]
     team.write("more.toml", "".join(question.replace("who-says-it", f"again-{number}") for number in range(9)))
     team.edit("pages.en.md", "# Mend it", "/// quiz\n///\n\n# Mend it")
-    assert main([str(team.folder)]) == 0
+    assert main(["lessons", str(team.folder)]) == 0
     assert "longest 100% (far from chance)" in capsys.readouterr().out
     team.edit("lesson.toml", "expect accepted", "expect rejected")
-    assert main([str(team.root)]) == 1
+    assert main(["lessons", str(team.root)]) == 1
     assert "It claims `rejected`" in capsys.readouterr().out
 
 
 def test_the_command_fails_on_a_folder_without_lessons(tmp_path, capsys):
-    assert main([str(tmp_path / "typo")]) == 1
+    assert main(["lessons", str(tmp_path / "typo")]) == 1
     assert "No lesson is here" in capsys.readouterr().out

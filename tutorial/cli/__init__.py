@@ -12,6 +12,7 @@ COMMANDS = {
     "check": "give the three verdicts on a request or a log of requests",
     "explain": "name the rule behind an error from the API",
     "fix": "print the last request of a conversation, repaired",
+    "lessons": "check lessons for mistakes while you write them",
     "password": "set a new password for a host",
     "backup": "copy the SQLite database, even while it is in use",
 }

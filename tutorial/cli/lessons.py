@@ -1,8 +1,6 @@
-"""`python -m tutorial.course [FOLDER...]`: check lessons while you write them."""
+"""`midturn lessons`: check lessons while you write them."""
 
 import argparse
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
@@ -15,10 +13,12 @@ from tutorial.course.validation import lesson_problems
 FEWEST_TO_JUDGE = 10  # with fewer questions, a single one moves a score by more than the tolerance
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m tutorial.course", description="Check lessons for mistakes.")
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folders", nargs="*", type=Path, help="a lesson, or a folder of lessons (default: built-in)")
-    folders = [folder.expanduser().resolve() for folder in parser.parse_args(arguments).folders] or [BUILT_IN]
+
+
+def run(args: argparse.Namespace) -> int:
+    folders = [folder.expanduser().resolve() for folder in args.folders] or [BUILT_IN]
     course = read_course(folders)
     shared = BUILT_IN / "shared.toml"
     found = [problem for problem in course.skipped if problem.file == shared or _inside(problem.file, folders)]
@@ -50,7 +50,3 @@ def _summary(lesson: Lesson) -> list[str]:
         ]
         lines.append(", ".join([f"  {lang}: median {median(words or [0]):.0f} words a page", *habits]))
     return lines
-
-
-if __name__ == "__main__":
-    sys.exit(main())
