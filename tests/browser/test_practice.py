@@ -26,6 +26,8 @@ def call(page, url, body):
 
 
 def expect_requests(page, count):
+    # The example on which the sandbox opens has two requests as well.
+    expect(page.locator("#bench-editor")).to_contain_text("Use read_file")
     expect(page.locator(".timeline > li")).to_have_count(count)
     settle(page)
 
@@ -51,6 +53,14 @@ def test_calls_appear_live_also_after_a_reload_and_clearing_deletes_them(page):
     expect(page.locator("#practice-status")).to_contain_text("The calls are deleted")
     expect(page.locator("#bench-root")).not_to_contain_text("Use read_file")
     assert Call.objects.count() == 0
+
+
+def test_the_timeline_follows_the_latest_call_past_an_earlier_fault(page):
+    url = get_url(page)
+    call(page, url, opening() | {"max_tokens": -1})
+    call(page, url, opening())
+    expect_requests(page, 2)
+    expect_verdict(page, "accepted")
 
 
 def test_a_call_waits_rather_than_overwrite_an_edit(page):

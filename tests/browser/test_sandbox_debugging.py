@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.bench import button, expect_messages, expect_verdict, json_box, open_sandbox, paste, settle, tab_to
+from tests.browser.bench import button, expect_messages, expect_verdict, open_sandbox, paste, settle, tab_to
 from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no_sideways_scroll
 from tests.builder.conversations import conversation, long_chat
 from tests.sandbox.asking import agent_loop, as_log, edited_prompt
@@ -63,6 +63,25 @@ def test_a_pasted_pair_leads_by_keyboard_to_its_repair_and_to_a_test_that_runs(p
     press(page, "Undo the repair")
     expect_verdict(page, "invalid", "thinking")
     assert_focus_kept(page)
+
+
+@pytest.mark.parametrize("width", [1000, 1440])
+def test_an_error_and_then_a_long_log_reach_the_repair_in_a_few_keys(page, width):
+    page.set_viewport_size({"width": width, "height": 760})
+    open_sandbox(page)
+    paste_box(page).focus()
+    paste(page, ERROR)
+    expect(page.locator("#paste-reply")).to_contain_text("paste the request that failed")
+    paste(page, as_log(agent_loop(20, edited_from=15)))
+    expect_selected(page, 15)
+    expect(paste_box(page)).to_have_value("")
+    expect(button(page, "Apply the repair")).to_be_attached()
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    expect(button(page, "Apply the repair")).to_be_focused()
+    expect(button(page, "Apply the repair")).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Later requests stay as they were sent")).to_be_visible()
 
 
 def test_a_repair_for_an_older_draft_cannot_be_applied(page):
@@ -158,20 +177,6 @@ def test_a_paste_over_the_limit_or_without_a_connection_says_so(page, settings):
     paste(page, "[]")
     expect(page.locator("#paste-reply")).to_contain_text("not answering")
     expect(paste_box(page)).to_have_value("[]")
-
-
-def test_the_json_tab_takes_code_for_its_own_request_and_a_log_for_all(page):
-    open_sandbox(page, messages=["user: One"], then=[{}])
-    button(page, "JSON").click()
-    json_box(page).press("Control+A")
-    paste(page, to_python(conversation(messages=["system: First"])[0]))
-    expect_verdict(page, "rejected")
-    expect_selected(page, 2)
-    expect(json_box(page)).not_to_contain_text("import anthropic")
-    json_box(page).press("Control+A")
-    paste(page, json.dumps(agent_loop(3)))
-    expect_selected(page, 3)
-    expect_verdict(page, "valid", "thinking")
 
 
 @pytest.mark.parametrize("language", ["en", "it"])

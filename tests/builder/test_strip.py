@@ -3,6 +3,7 @@ from hypothesis import given, settings
 
 from tests.builder.conversations import AGENT, LOOP, bodies, conversation, elements, json_values, long_chat, render
 from tutorial.builder.strip import draw
+from tutorial.rules import check
 
 SPLIT_CALL = conversation(**AGENT, messages=[*LOOP[:2], "system: Be brief.", LOOP[2]])
 EDITED_PROMPT = conversation(**AGENT, messages=LOOP[:1], then=[{"messages": LOOP, "system": "Today. HANDBOOK"}])
@@ -142,3 +143,14 @@ def test_a_long_request_unfolds_at_the_edit_and_not_at_the_thinking_that_it_brea
     chat = long_chat(201)
     later = [*chat[:100], "user: Edited", *chat[101:], "assistant: <thinking a> | Yes", "user: Good"]
     assert "Edited" in render(conversation(messages=chat, then=[{"messages": later}]))
+
+
+def test_reordered_tools_are_shown_in_the_order_in_which_they_were_sent():
+    [first] = conversation(**AGENT, messages=LOOP[:1])
+    before, after = (
+        first
+        | {"body": first["body"] | {"tools": [{"name": name, "input_schema": {"type": "object"}} for name in names]}}
+        for names in ("abc", "acb")
+    )
+    tools = next(row for row in draw(after, check([before, after]).requests[1]).rows if row.path == "tools")
+    assert [(block.name, bool(block.outcome)) for block in tools.glance] == [("a", False), ("c", True), ("b", False)]

@@ -1,7 +1,11 @@
 import json
 import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import Request
 
 import anthropic
 import pytest
@@ -79,3 +83,15 @@ def test_the_lab_page_leads_to_the_agent_and_each_rule(visitor, lang, title):
     assert f"<h1>{title}</h1>" in page
     assert f'href="/{lang}/lab/agent.py"' in page
     assert re.findall(rf'href="/{lang}/rules/([\w-]+)/"', page) == [mend.rule for mend in MENDS]
+
+
+def test_the_manuals_commands_get_a_url_and_run_the_agent_on_it(server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    manual = (Path(__file__).parents[2] / "docs" / "practice.md").read_text(encoding="utf-8")
+    commands = [shlex.split(line, comments=True) for line in re.findall(r"```sh\n(.*)", manual)]
+    (_curl, _option, method, address), (_python, *arguments, _placeholder) = commands[:2]
+    with open_url(Request(server.url + urlsplit(address).path, method=method)) as response:
+        base_url = json.load(response)["base_url"]
+    run = subprocess.run([sys.executable, *arguments, base_url], capture_output=True, text=True)
+    assert run.stdout.startswith("Call 1: tool_use")
+    assert "role 'system' must follow" in run.stderr

@@ -41,10 +41,14 @@ def test_an_unreadable_file_is_named_with_its_line(client):
     [
         ("", "The input is empty"),
         ("Good morning", "No request found"),
-        ('{"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}', "none that our rules"),
+        (
+            '{"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}',
+            "send the same request again",
+        ),
+        ('{"type": "error", "error": {"type": "not_found_error", "message": "Gone"}}', "none that our rules"),
         ('{"messages": []}\n' * (MOST_REQUESTS + 1), f"up to {MOST_REQUESTS} requests"),
     ],
-    ids=["empty", "prose", "unknown error", "too many"],
+    ids=["empty", "prose", "busy API", "unknown error", "too many"],
 )
 def test_what_holds_no_conversation_gets_its_reason(client, text, words):
     response = paste(client, text)

@@ -45,12 +45,9 @@ class Row:
     @property
     def glance(self) -> list[Block]:
         """The few blocks that stand for the row on one line; those at fault get a place first."""
-        is_tools = self.role == "tools"
-        if len(self.blocks) <= GLANCE and not is_tools:
+        if len(self.blocks) <= GLANCE:
             return self.blocks
         chosen = sorted(self.blocks, key=lambda block: not (block.outcome or block.changed))[:GLANCE]
-        if is_tools:  # their line is often cut short
-            return chosen
         paths = {block.path for block in chosen}
         return [block for block in self.blocks if block.path in paths]
 

@@ -28,9 +28,7 @@ from tutorial.site.errors import error_response
 class Viewpoint:
     """What the browser is looking at."""
 
-    request: str = (
-        ""  # a position in the conversation; by default the first with the worst kind of fault, or else the last
-    )
+    request: str = ""  # its position; by default the first with the worst kind of fault, or else the last
     open: str = ""  # the path of the row whose form is wanted
     focus: str = ""  # the path around which a long conversation is unfolded
     tab: str = "blocks"
@@ -55,9 +53,10 @@ class Workbench:
 
     @cached_property
     def selected(self) -> int:
-        results, asked = self.report.requests, self.viewpoint.request
-        if asked.isdecimal() and len(asked) < 9:
-            return min(int(asked), len(results) - 1)
+        asked = self.viewpoint.request
+        if asked.isdecimal() and len(asked) < 9:  # known without the report, which a search for repairs does not need
+            return min(int(asked), len(self.sent) + len(self.draft.requests) - 1)
+        results = self.report.requests
         editable = range(len(self.sent), len(results))
         worst = max(editable, key=lambda place: _gravity(results[place]))
         return worst if _gravity(results[worst]) else len(results) - 1

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from tutorial.builder.draft import MOST_REQUESTS, Draft
 from tutorial.formats import ReadError, Request, read_file
+from tutorial.formats.outside import outside_the_rules
 from tutorial.rules.catalogue import Rule, rule
 from tutorial.rules.explain import explain
 
@@ -41,7 +42,7 @@ def read_paste(request: HttpRequest) -> HttpResponse:
         return _explained(request, unreadable)
     if len(requests) > MOST_REQUESTS:
         problem = _("The sandbox holds up to %(n)d requests. Run `midturn check` on a longer log.")
-        return _refusal(request, problem % {"n": MOST_REQUESTS})
+        return _refusal(request, problem=problem % {"n": MOST_REQUESTS})
     response = HttpResponse(Draft.of(requests).pack(), content_type="text/plain; charset=utf-8")
     # Compressing would take longer than all the rest, for less text than has just come up the same line.
     response["Content-Encoding"] = "identity"
@@ -60,16 +61,18 @@ def _requests(request: HttpRequest) -> Iterator[Request]:
 
 def _explained(request: HttpRequest, unreadable: _UnreadableError) -> HttpResponse:
     error, data, language = unreadable.error, unreadable.data, request.LANGUAGE_CODE
-    causes = [_cause(rule(each)) for each in explain(data.decode(json.detect_encoding(data), errors="replace"))]
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    causes = [_cause(rule(each)) for each in explain(text)]
     if error.cause not in _HOLDS_NO_REQUEST:
-        problem = error.message(language)
-    elif causes:
-        problem = ""
-    elif error.cause == "api-error":
-        problem = _("This is an error from the API, but none that our rules describe. Paste the request behind it.")
-    else:
-        problem = error.problem(language)
-    return _refusal(request, problem, unreadable.name, causes)
+        return _refusal(request, problem=error.message(language), name=unreadable.name, causes=causes)
+    if causes:
+        return _refusal(request, causes=causes)
+    if advice := outside_the_rules(text, language):
+        return _refusal(request, advice=advice)
+    if error.cause == "api-error":
+        advice = _("This is an error from the API, but none that our rules describe. Paste the request behind it.")
+        return _refusal(request, advice=advice)
+    return _refusal(request, problem=error.problem(language), name=unreadable.name)
 
 
 def _cause(found: Rule) -> Cause:
@@ -77,6 +80,9 @@ def _cause(found: Rule) -> Cause:
     return Cause(found, "" if example.scale else Draft.of(example.requests, platform=example.platform).pack())
 
 
-def _refusal(request: HttpRequest, problem: str, name: str = "", causes: list[Cause] | None = None) -> HttpResponse:
-    context = {"problem": problem, "name": name, "causes": causes or []}
+def _refusal(
+    request: HttpRequest, *, problem: str = "", advice: str = "", name: str = "", causes: Sequence[Cause] = ()
+) -> HttpResponse:
+    """`problem` is what is wrong with the paste; `advice` answers an error message that no rule covers."""
+    context = {"problem": problem, "advice": advice, "name": name, "causes": causes}
     return render(request, "sandbox/unread.html", context, status=422)

@@ -1,6 +1,7 @@
 // Hand the calls to the workbench, but never over something that the person made.
 
 import { pack, unpack } from "../workbench/draft.js";
+import { selectRequest } from "../workbench/editor.js";
 import { replace, root, session } from "../workbench/session.js";
 
 /** A short stand-in for the draft on screen, which may be megabytes long. */
@@ -23,7 +24,9 @@ export function isBlank() {
   return !session.unfinished && [root.dataset.start, ...examples].some((packed) => pack(unpack(packed)) === draft);
 }
 
+/** Open on the latest call: an earlier fault may come from a run that has been mended since. */
 export function show(packed) {
   replace(packed ?? root.dataset.start);
+  selectRequest(String(session.draft.requests.length - 1));
   return fingerprint();
 }

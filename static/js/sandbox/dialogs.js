@@ -1,6 +1,6 @@
 // The dialogs: examples, the practice endpoint, export and sharing.
 
-import { ask, latest, noticeOf } from "./server.js";
+import { ask, latest, noticeOf } from "../workbench/server.js";
 
 const dialogOf = (name) => document.getElementById(`${name}-dialog`);
 const exporter = dialogOf("export");

@@ -1,10 +1,10 @@
 // Bringing your own: text pasted into the box, onto the page or over the JSON tab, and files dropped or chosen.
 
 import { isTyping } from "../site.js";
-import { pack, unpack } from "../workbench/draft.js";
+import { pack } from "../workbench/draft.js";
 import { showPane } from "../workbench/main.js";
-import { replace, revise, root, session } from "../workbench/session.js";
-import { Refusal, latest, noticeOf, post } from "./server.js";
+import { replace, root, session } from "../workbench/session.js";
+import { Refusal, latest, noticeOf, requestsIn } from "../workbench/server.js";
 import { showFaultNext } from "./timeline.js";
 
 const LONGEST_SHOWN = 200_000; // characters; a text box with more would stall the page
@@ -28,7 +28,7 @@ const read = latest(async (name, parts) => {
   if (size > form.dataset.limit) throw new Refusal({ words: form.dataset.tooLarge });
   // A folder passes for a file until it is read, and would then look like a lost connection.
   await Promise.all(parts.map((part) => part.slice(0, 1).text())).catch(() => Promise.reject(new Refusal({ words: form.dataset.noFile })));
-  return unpack(await post(form.action, parts.map((part) => [name, part]))).requests;
+  return requestsIn(name, parts);
 });
 
 function load(requests, earlier) {
@@ -46,15 +46,24 @@ function load(requests, earlier) {
   say({ line: done });
 }
 
+/** The result lies beyond every row of the strip, which is a long way by keyboard. */
+function focusNextStep() {
+  const next = [document.querySelector("[data-join]"), document.getElementById("bench-result"), box];
+  if (document.activeElement.matches("body, .sandbox-bar *, #bench-result")) next.find((each) => each?.checkVisibility()).focus({ preventScroll: true });
+}
+
 async function bring(name, parts, text = "") {
   say({ line: form.dataset.reading });
   try {
     const requests = await read(name, parts);
     if (text && box.value === text) box.value = "";
     load(requests, pasted?.requests);
+    focusNextStep();
   } catch (fault) {
     say({ notice: noticeOf(fault) });
-    if (!box.value && text.length <= LONGEST_SHOWN) box.value = text;
+    // An error message has had its answer, and frees the box for the request behind it. Anything else stays to be mended.
+    if (!reply.querySelector("[data-answered]")) box.value ||= text.length <= LONGEST_SHOWN ? text : "";
+    else if (box.value === text) box.value = "";
   }
 }
 
@@ -74,20 +83,8 @@ document.addEventListener("paste", (event) => {
   else bringText(text);
 });
 
-// The JSON tab hands over a paste that is no plain request. One request takes the place of the one being edited.
-root.addEventListener("bench:pasted", async (event) => {
-  event.preventDefault();
-  const { text, base } = event.detail;
-  try {
-    const requests = await read("text", [new Blob([text])]);
-    if (session.unfinished?.text !== text) return;
-    if (requests.length > 1) return load(requests);
-    const place = Number(base.split(".")[1]);
-    revise(session.draft.requests.with(place, requests[0]), place);
-  } catch (fault) {
-    say({ notice: noticeOf(fault) });
-  }
-});
+// The JSON tab hands over a paste that is not one request.
+root.addEventListener("bench:pasted", ({ detail: { requests, notice } }) => (notice ? say({ notice }) : load(requests)));
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -113,22 +110,17 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 
 document.addEventListener("click", ({ target }) => {
   const { join } = target.closest("[data-join]")?.dataset ?? {};
-  if (join) load(join === "before" ? [...pasted.requests, ...pasted.earlier] : [...pasted.earlier, ...pasted.requests]);
-  else if (target.closest("#paste-dismiss")) say();
-  else return;
-  box.focus();
+  if (join) {
+    load(join === "before" ? [...pasted.requests, ...pasted.earlier] : [...pasted.earlier, ...pasted.requests]);
+    focusNextStep();
+  } else if (target.closest("#paste-dismiss")) {
+    say();
+    box.focus();
+  } else if (target.closest("[data-load]") && !answer.contains(target)) say();
 });
 
 // What was said about a paste, and the offer to join it to another, hold only until the draft moves on.
 root.addEventListener("bench:changed", () => {
   pasted = null;
   document.getElementById("paste-status").replaceChildren();
-});
-
-// A reproduction answers the error in the box, which is then free for the request behind it.
-document.addEventListener("click", ({ target }) => {
-  const loader = target.closest("[data-load]");
-  if (!loader) return;
-  if (answer.contains(loader)) box.value = "";
-  else say();
 });

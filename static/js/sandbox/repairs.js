@@ -1,7 +1,7 @@
 // Repairs for the selected request, fetched after its verdict and applied as one step to undo.
 
 import { drawn, revise, root, session, travel } from "../workbench/session.js";
-import { ask, latest, noticeOf } from "./server.js";
+import { ask, latest, noticeOf } from "../workbench/server.js";
 
 const PAUSE = 300; // ms after a verdict, so that someone who is typing asks for none
 const panel = document.getElementById("repairs");
@@ -60,6 +60,7 @@ panel.addEventListener("click", ({ target, detail: clicks }) => {
   revise(session.draft.requests.with(place, requests[button.dataset.repair]), place);
   repaired.dataset.place = place;
   repaired.hidden = false;
+  document.getElementById("repaired-later").hidden = Number(place) === session.draft.requests.length - 1;
   repaired.querySelector("button").focus();
 });
 

@@ -3,7 +3,7 @@
 import { announce } from "../site.js";
 import { selectRequest } from "../workbench/editor.js";
 import { drawn, revise, root, session } from "../workbench/session.js";
-import { ask, noticeOf } from "./server.js";
+import { ask, noticeOf } from "../workbench/server.js";
 
 const STEP = 45; // ms from one row to the next as invalidation travels
 const timeline = document.getElementById("timeline");

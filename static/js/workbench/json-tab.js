@@ -2,14 +2,18 @@
 
 import * as cm from "../../vendor/codemirror/codemirror.min.js";
 import { isObject, parse, valueAt } from "./draft.js";
+import { latest, noticeOf, requestsIn } from "./server.js";
 import { drawn, edit, root, session, store } from "./session.js";
 
+const PAUSE = 400; // ms without typing before the server reads what is not strict JSON
+const LONGEST_TYPED = 200_000; // characters; a longer text is read that way only when it is pasted
 const panel = document.getElementById("bench-json");
 const [host, note] = panel.children;
 // In a shadow root CodeMirror adopts its style sheets, which the content security policy allows.
 const shadow = host.attachShadow({ mode: "open" });
 const view = new cm.EditorView({ root: shadow, parent: shadow });
 let shown = {}; // the request in the editor, and its path in the draft
+let timer;
 
 const look = cm.EditorView.theme({
   "&": { height: "100%", fontSize: "14px" },
@@ -46,6 +50,10 @@ function read(state) {
   } catch (error) {
     return panel.dataset.unfinished.replace("{line}", faultyLine(state, error));
   }
+  return envelopeOf(value);
+}
+
+function envelopeOf(value) {
   if (Array.isArray(value)) return { ...shown.request, body: { ...shown.request.body, messages: value } };
   if (!isObject(value)) return panel.dataset.notRequest;
   if (!isObject(value.body) || "messages" in value) return { ...shown.request, body: value };
@@ -55,28 +63,56 @@ function read(state) {
   return { headers: Object.fromEntries(headers.filter(([name]) => /^anthropic-(beta|version)$/.test(name))), body: value.body };
 }
 
-/** Whether the page has taken over a paste that replaced most of the text and is no plain request: code, say, or a log. */
-function isHandedOver({ state, changes, transactions }, request) {
+function replacesMost({ state, changes, transactions }) {
   let inserted = 0;
   changes.iterChangedRanges((from, to, start, end) => (inserted += end - start));
-  if (!transactions.some((each) => each.isUserEvent("input.paste")) || inserted < state.doc.length / 2) return false;
-  if (request.body?.messages?.every?.((message) => message?.role)) return false;
-  const detail = { text: state.doc.toString(), base: shown.base };
-  return !root.dispatchEvent(new CustomEvent("bench:pasted", { detail, cancelable: true }));
+  return transactions.some((each) => each.isUserEvent("input.paste")) && inserted >= state.doc.length / 2;
+}
+
+function accept(request, typing) {
+  note.textContent = "";
+  shown.request = request;
+  session.unfinished = shown.unfinished = null;
+  edit({ type: "set", at: shown.base, value: request }, { typing });
+}
+
+const readOnServer = latest((text) => requestsIn("text", [new Blob([text])]).then((requests) => ({ requests }), (fault) => ({ notice: noticeOf(fault) })));
+
+/** Take a Python or JavaScript literal, a call, or JSON with a stray comma. A paste is rewritten as JSON; typing is left as typed. */
+async function readLoosely(unfinished, isPaste) {
+  const { requests = [], notice } = await readOnServer(unfinished.text);
+  if (session.unfinished !== unfinished || shown.base !== unfinished.base) return;
+  if (requests.length === 1) {
+    const [{ headers, body }] = requests;
+    accept(envelopeOf(headers ? { headers, body } : Object.keys(body).join() === "messages" ? body.messages : body), !isPaste);
+    if (isPaste) rewrite();
+  } else if (isPaste) {
+    note.textContent = requests.length ? panel.dataset.notRequest : note.textContent || panel.dataset.notRequest;
+    // The page may have a use for a whole log, or for an error message.
+    root.dispatchEvent(new CustomEvent("bench:pasted", { detail: { requests, notice } }));
+  }
 }
 
 function typed(update) {
-  const { state } = update;
-  const request = read(state);
-  note.textContent = typeof request === "string" ? request : "";
-  if (isHandedOver(update, request) || note.textContent) {
-    session.unfinished = shown.unfinished = { base: shown.base, text: state.doc.toString() };
-    store();
-  } else {
-    shown.request = request;
-    session.unfinished = shown.unfinished = null;
-    edit({ type: "set", at: shown.base, value: request }, { typing: true });
-  }
+  clearTimeout(timer);
+  const request = read(update.state);
+  const isStrict = typeof request !== "string";
+  const isPaste = replacesMost(update);
+  // A log or an error message may be valid JSON too.
+  if (isStrict && (!isPaste || request.body.messages?.every?.((message) => message?.role))) return accept(request, true);
+  note.textContent = isStrict ? "" : request;
+  const unfinished = { base: shown.base, text: update.state.doc.toString() };
+  session.unfinished = shown.unfinished = unfinished;
+  store();
+  if (isPaste || unfinished.text.length <= LONGEST_TYPED) timer = setTimeout(readLoosely, isPaste ? 0 : PAUSE, unfinished, isPaste);
+}
+
+function rewrite() {
+  const { base, request, unfinished } = shown;
+  const doc = unfinished?.base === base ? unfinished.text : JSON.stringify(request.body, null, 2);
+  view.setState(cm.EditorState.create({ doc, extensions }));
+  const reading = read(view.state);
+  note.textContent = typeof reading === "string" ? reading : "";
 }
 
 /** Show the selected request, unless the editor's own text is where it came from. */
@@ -87,10 +123,7 @@ export function show() {
   const { unfinished } = session;
   if (panel.hidden || (base === shown.base && request === shown.request && unfinished === shown.unfinished)) return;
   shown = { base, request, unfinished };
-  const doc = unfinished?.base === base ? unfinished.text : JSON.stringify(request.body, null, 2);
-  view.setState(cm.EditorState.create({ doc, extensions }));
-  const reading = read(view.state);
-  note.textContent = typeof reading === "string" ? reading : "";
+  rewrite();
 }
 
 root.addEventListener("bench:changed", show);

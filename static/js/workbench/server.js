@@ -1,7 +1,7 @@
-// The sandbox's own questions to the server. Their answers hold data as well as HTML, so they do not go through htmx.
+// Questions to the server whose answers hold data as well as HTML, and so do not go through htmx.
 
-import { pack, parse } from "../workbench/draft.js";
-import { session } from "../workbench/session.js";
+import { pack, parse, unpack } from "./draft.js";
+import { root, session } from "./session.js";
 
 /** Why there is no answer, as HTML from the server or as a notice of our own. */
 export class Refusal extends Error {
@@ -15,7 +15,7 @@ export class Refusal extends Error {
 }
 
 /** Post [name, value] pairs, and give the answer's text. */
-export async function post(url, fields) {
+async function post(url, fields) {
   const body = new FormData(document.getElementById("bench-check"));
   for (const [name, value] of fields) body.append(name, value);
   let response, text;
@@ -34,6 +34,11 @@ export async function post(url, fields) {
 /** Ask about the draft as it stands, and the request that is selected. */
 export async function ask(url, fields = []) {
   return parse(await post(url, [["draft", pack(session.draft)], ["request", session.view.request], ...fields]));
+}
+
+/** The requests in these blobs, whatever their notation. `name` is "text" or "file". */
+export async function requestsIn(name, parts) {
+  return unpack(await post(root.dataset.readUrl, parts.map((part) => [name, part]))).requests;
 }
 
 /** Wrap `question` so that only its latest call settles: an answer that was overtaken is dropped. */
