@@ -35,6 +35,7 @@ _LANDMARK = re.compile(
 _DATA = re.compile(
     r"""(?:\[\s*)?\{\s*(?:["'“‘\#…]|[\w$]+\s*:|\.\.\.|//|/\*|\Z|model\b|messages\b)
       | \[\s*(?:[\[\#]|//|/\*|[A-Za-z]+\(\w+=|(?:\.\.\.|…)[^\]]|\Z)
+      | \{[^{}"']{1,40}["'](?:\w{1,40}["'])?:  # a typo before the first field
       | \w+\(\w+=""",
     re.VERBOSE,
 )
