@@ -1,8 +1,9 @@
 """CSV downloads whose text stays text when a spreadsheet opens them."""
 
-import codecs
 import csv
+import io
 from collections.abc import Iterable
+from functools import lru_cache
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -13,12 +14,12 @@ FORMULA_OPENERS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 def csv_response(filename: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
     """Send rows as a download. Numbers stay numbers and `None` is an empty cell."""
-    response = HttpResponse(codecs.BOM_UTF8, content_type="text/csv; charset=utf-8")
+    # Excel needs the byte order mark to read UTF-8. Quotes keep a `;` from starting a new cell.
+    text, inert = io.StringIO(), lru_cache(maxsize=4096, typed=True)(_inert)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(inert, row) for row in rows)
+    response = HttpResponse(text.getvalue().encode("utf-8-sig"), content_type="text/csv; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, filename) or "attachment"
     response["Cache-Control"] = "no-store"
-    # Excel needs the byte order mark to read UTF-8. Quotes keep a `;` from starting a new cell.
-    writer = csv.writer(response, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_inert(cell) for cell in row] for row in rows)
     return response
 
 
