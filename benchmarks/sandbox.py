@@ -57,8 +57,10 @@ class Site:
     def steps(self, text: str) -> list[Callable[[], bytes]]:
         """What a paste sets off: reading it, checking and drawing it, and then finding its repairs."""
         read = partial(self.call, "/en/sandbox/read/", form_of(text=io.BytesIO(text.encode())))
-        draft = form_of(draft=read().decode())
-        return [read, *(partial(self.call, f"/en/sandbox/{step}/", draft) for step in ("check", "repair"))]
+        draft = read().decode()
+        check = partial(self.call, "/en/sandbox/check/", form_of(draft=draft))
+        # By then the page names the request that it shows. A number past the end means the last.
+        return [read, check, partial(self.call, "/en/sandbox/repair/", form_of(draft=draft, request=999))]
 
 
 def form_of(**fields: object) -> bytes:

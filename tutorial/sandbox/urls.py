@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tutorial.sandbox import api, paste, handbook, reference, views
+from tutorial.sandbox import api, handbook, paste, reference, views
 
 app_name = "sandbox"
 urlpatterns = [
