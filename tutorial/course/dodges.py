@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 
 from tutorial.course import reading
 from tutorial.course.scenario import Envelope, Scenario
+from tutorial.rules.request import THINKING_TYPES
 
 Keeps = Callable[[Envelope], set[str]]
 
@@ -25,7 +26,7 @@ def _strictness(request: Envelope) -> set[str]:
 
 
 def _thinking(request: Envelope) -> set[str]:
-    found = (block.fields for block in reading.blocks(request) if block.type in reading.THINKING)
+    found = (block.fields for block in reading.blocks(request) if block.type in THINKING_TYPES)
     return {str(fields.get("signature", fields.get("data"))) for fields in found}
 
 
@@ -37,7 +38,7 @@ def _turns(request: Envelope) -> set[str]:
     """System messages are left to the goals, which let a learner reword them."""
     kept = set()
     for block in reading.blocks(request):
-        if block.channel == "system" or block.type in reading.THINKING:
+        if block.channel == "system" or block.type in THINKING_TYPES:
             continue
         identity = [block.fields.get(key) for key in ("id", "tool_use_id", "name", "source")]
         channel = "summary" if block.type == "compaction" else block.channel  # either role may carry one

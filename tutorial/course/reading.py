@@ -1,14 +1,14 @@
 """What the model would read in a request. Every function accepts any JSON, however malformed."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tutorial.course.scenario import Envelope, Json
+from tutorial.rules.envelope import open_envelope
+from tutorial.rules.values import as_list, as_object
 
-THINKING = ("thinking", "redacted_thinking")
 MISSING = object()
 
 _MAX_DEPTH = 64
@@ -37,21 +37,17 @@ def as_envelope(request: Json) -> Envelope:
         return {"headers": {}, "body": {}}
     if "body" not in request:
         return {"headers": {}, "body": request}
-    return {"headers": mapping(request.get("headers")), "body": mapping(request["body"])}
-
-
-def mapping(value: Json) -> dict[str, Json]:
-    return value if isinstance(value, dict) else {}
+    return {"headers": as_object(request.get("headers")), "body": as_object(request["body"])}
 
 
 def objects(value: Json) -> list[dict[str, Json]]:
-    return [mapping(item) for item in value] if isinstance(value, list) else []
+    return [as_object(item) for item in as_list(value)]
 
 
 def at(value: Json, path: str) -> Json:
     for step in path.split("."):
         try:
-            value = value[int(step)] if isinstance(value, list) else mapping(value)[step]
+            value = value[int(step)] if isinstance(value, list) else as_object(value)[step]
         except (LookupError, ValueError):
             return MISSING
     return value
@@ -78,8 +74,8 @@ def available_tools(request: Envelope) -> set[str]:
     """Names of the tools and MCP servers on offer at the end of the conversation."""
     names = {tool_name(tool) for tool in objects(request["body"].get("tools")) if not tool.get("defer_loading")}
     for block in blocks(request):
-        tool = mapping(block.fields.get("tool"))
-        name = tool_name(mapping(tool.get("definition")) or tool)
+        tool = as_object(block.fields.get("tool"))
+        name = tool_name(as_object(tool.get("definition")) or tool)
         if block.type == "tool_addition":
             names.add(name)
         elif block.type == "tool_removal":
@@ -92,8 +88,7 @@ def tool_name(tool: dict[str, Json]) -> str:
 
 
 def betas(request: Envelope) -> set[str]:
-    values = [value for name, value in request["headers"].items() if name.lower() == "anthropic-beta"]
-    return set(re.findall(r"[\w.-]+", json.dumps([values, request["body"].get("anthropic_beta", [])])))
+    return set(open_envelope(request).betas or ())
 
 
 def comparable(value: Json) -> Json:

@@ -7,9 +7,10 @@ from dataclasses import replace
 from tutorial.course.conditions import parse_condition, parse_value
 from tutorial.course.items import digest
 from tutorial.course.notation import ROLES, Library, marker, parse_message
-from tutorial.course.reading import MISSING, THINKING, at
+from tutorial.course.reading import MISSING, at
 from tutorial.course.scenario import Json, Scenario
 from tutorial.rules import facts
+from tutorial.rules.request import THINKING_TYPES
 
 
 class Scripts:
@@ -158,7 +159,7 @@ class _Draft:
     def unthink(self, start: str) -> None:
         for message in self.messages[int(start or 0) :]:
             if isinstance(message["content"], list):
-                message["content"] = [block for block in message["content"] if block["type"] not in THINKING]
+                message["content"] = [block for block in message["content"] if block["type"] not in THINKING_TYPES]
 
     def expect(self, claims: str) -> None:
         self.claims += [parse_condition(claim).source for claim in claims.split(", ")]

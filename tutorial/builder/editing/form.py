@@ -7,8 +7,9 @@ from tutorial.builder.blocks import Block
 from tutorial.builder.editing import starters
 from tutorial.builder.editing.blocks import block_controls
 from tutorial.builder.editing.controls import Addition, Control, Fields, additions, whole
-from tutorial.builder.editing.settings import EFFORTS, beta_controls, setting_controls
+from tutorial.builder.editing.settings import beta_controls, setting_controls
 from tutorial.builder.rows import ROLE_ICONS, SETTINGS, Row
+from tutorial.rules.facts import EFFORT_LEVELS
 
 MOST_BLOCKS = 40
 
@@ -55,7 +56,7 @@ def _message_controls(fields: Fields) -> list[Control]:
     fields.choice("role", ROLE_ICONS, unset=None)
     if fields.get("role") == "system":
         fields.choice("clear_at", ["next_user_message", "never"])
-        fields.choice("output_config.effort", EFFORTS)
+        fields.choice("output_config.effort", EFFORT_LEVELS)
     return fields.finish("content")
 
 

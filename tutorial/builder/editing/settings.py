@@ -10,7 +10,6 @@ from tutorial.rules import facts
 from tutorial.rules.envelope import BETA_HEADER, split_betas
 from tutorial.rules.values import as_object
 
-EFFORTS = ["low", "medium", "high", "xhigh", "max"]
 MISMATCH = "prefix_mismatch_behavior"
 MOST_TOOL_CHOICES = 20
 CONTEXT_EDITS = ["clear_tool_uses_20250919", "clear_thinking_20251015", "compact_20260112"]
@@ -31,7 +30,7 @@ def setting_controls(at: str, body: dict[str, Any]) -> list[Control]:
     fields.number("max_tokens")
     fields.marker()
     _thinking(fields)
-    fields.choice("output_config.effort", EFFORTS)
+    fields.choice("output_config.effort", facts.EFFORT_LEVELS)
     modes = [(mode, {"type": mode}) for mode in ("auto", "any", "none")]
     named = [(f"tool: {name}", {"type": "tool", "name": name}) for name in tool_names(body)[:MOST_TOOL_CHOICES]]
     fields.choice("tool_choice", modes + named)

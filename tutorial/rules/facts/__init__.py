@@ -11,6 +11,7 @@ from tutorial.rules.facts.tables import table
 DEFAULT_MODEL = "claude-opus-5-6"
 STRICT_VERSION = "2026-10-21"  # the API version that the 2.x SDKs send
 VERSIONS = ("2023-06-01", STRICT_VERSION)
+EFFORT_LEVELS = ("low", "medium", "high", "xhigh", "max")
 _NOT_INHERITED = ("snapshot", "long_prompt", "max_output_tokens")
 # A platform wraps the plain id: us.anthropic.claude-haiku-4-5-20251001-v1:0, claude-haiku-4-5@20251001.
 _SPELLING = re.compile(r"(?:arn:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z0-9-]+?)(?:[-@](\d{8}))?(?:-v1(?::0)?)?")

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from tutorial.rules.facts import Model
+from tutorial.rules.facts import EFFORT_LEVELS, Model
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Message, Request
 from tutorial.rules.target import advice, rejected, thinking_is_off
 from tutorial.rules.values import Json, dig
 
-_LEVELS = ("low", "medium", "high", "xhigh", "max")
 _HIGHEST = ("xhigh", "max")
 
 
 def _parameters(request: Request) -> Iterator[Finding]:
     level, model, path = request.get("output_config", "effort"), request.model, "output_config.effort"
-    if level not in _LEVELS or model is None:
+    if level not in EFFORT_LEVELS or model is None:
         return
     if not model.effort_levels:
         yield rejected("effort-unsupported", path, model=model.name)
@@ -39,7 +38,7 @@ def _request(request: Request) -> Iterator[Finding]:
 
 def _level(message: Message) -> Json:
     level = dig(message.raw, "output_config", "effort")
-    return level if level in _LEVELS else None
+    return level if level in EFFORT_LEVELS else None
 
 
 def _changes_without_thinking(request: Request, model: Model) -> Iterator[Finding]:
