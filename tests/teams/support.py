@@ -10,7 +10,7 @@ from django.urls import reverse
 from tests.learning.support import first_lesson, tokens_for
 from tutorial.course import Card, Exercise, FramingPair
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.models import Activity, Enrolment, Help, Kind, Sitting
+from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, Sitting
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
@@ -73,3 +73,7 @@ def question_of(kind):
 
 def read_csv(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def everything():
+    return [list(model.objects.order_by("pk").values()) for model in (Cohort, Sitting, Enrolment, Attempt)]

@@ -3,9 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from tests.teams.support import address, browser_of, enrol, give, make_cohort, question_of
-from tutorial.learning.models import Attempt, Enrolment, Sitting
-from tutorial.teams.models import Cohort
+from tests.teams.support import address, browser_of, enrol, everything, give, make_cohort, question_of
 from tutorial.teams.urls import urlpatterns
 
 HOST_PAGES = [pattern for pattern in urlpatterns if str(pattern.pattern).startswith("host/")]
@@ -15,10 +13,6 @@ LEARNER_PAGES = [pattern for pattern in urlpatterns if pattern not in HOST_PAGES
 
 def each(patterns):
     return pytest.mark.parametrize("pattern", patterns, ids=lambda pattern: pattern.name)
-
-
-def everything():
-    return [list(model.objects.order_by("pk").values()) for model in (Cohort, Sitting, Enrolment, Attempt)]
 
 
 @pytest.fixture

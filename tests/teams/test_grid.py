@@ -110,5 +110,9 @@ def test_a_grid_seen_before_follows_every_change_to_what_may_be_seen(cohort, ada
     ada.delete()
     again = enrol(cohort, "Ada", ada.learner)
     assert seen(again).status == "not-started"
+    Enrolment.objects.update(shares_earlier=True)
+    assert seen(again).status == "under-way"
+    Enrolment.objects.update(shares_earlier=False)
+    assert seen(again).status == "not-started"
     give(again, question_of("choose"), right=False, activity=Activity.REVIEW)
     assert seen(again).status == "needs-help"

@@ -10,7 +10,8 @@ from tutorial.course.drills import drill
 from tutorial.learning.assessment import takes
 from tutorial.learning.attempts import record
 from tutorial.learning.models import Activity, Attempt, Help
-from tutorial.teams.results import results
+from tutorial.teams.grid import Grid
+from tutorial.teams.results import most_missed, results
 
 
 @pytest.fixture
@@ -77,6 +78,7 @@ def test_an_assessment_shows_nothing_until_it_is_finished(cohort, ada):
     item = next(item for item in first_lesson().items if item.use == "assessment")
     attempt = give(ada, item, activity=Activity.ASSESSMENT, round=7)
     takes.finish(ada.learner, takes.Take(8, 1), load_course())
+    takes.finish(enrol(cohort, "Bo").learner, takes.Take(7, 1), load_course())
     assert not cohort.answers().exists()
     takes.finish(ada.learner, takes.Take(7, 2), load_course())
     assert list(cohort.answers()) == [attempt]
@@ -88,7 +90,7 @@ def test_an_item_that_is_gone_is_still_listed_and_counts_for_nothing(lead, cohor
     assert f"?attempt={attempt.pk}" in lead.get(address("person", cohort, ada)).text
     assert "no longer in the course" in opened(attempt)
     assert {cell.state for cell in seen(ada).cells.values()} == {"untried"}
-    assert results(cohort) == []
+    assert most_missed(Grid(cohort)) == []
 
 
 @pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.slug)
@@ -99,8 +101,9 @@ def test_every_item_of_a_lesson_can_be_reported_and_opened(lead, host, lesson):
     for item in items:
         attempt = give(ada, item, right=getattr(item, "kind", "") == "exercise")
         assert "data-replay" in lead.get(address("person", cohort, ada), {"attempt": attempt.pk}).text
-    shares = [share for result in results(cohort) for share in result.shares()]
-    assert len(results(cohort)) == len(items)
+    answered = most_missed(Grid(cohort))
+    shares = [share for result in results(cohort, answered) for share in result.shares()]
+    assert set(answered) == set(items)
     assert all(share.label or share.options or share.order for share in shares)
 
 
@@ -113,7 +116,7 @@ def test_results_count_first_attempts_and_put_the_common_mistake_first(lead, coh
         member = enrol(cohort, name)
         record(member.learner, replace(answer_to(question, False), given=option.id))
         give(member, question, activity=Activity.QUIZ)
-    worst = results(cohort)[0]
+    worst, _framing = results(cohort, most_missed(Grid(cohort)))
     counted = [(share.options[0][1], len(share.replies)) for share in worst.shares()]
     assert counted == [(question.right.text, 1), (common.text, 2), (rare.text, 1)]
     page = lead.get(address("questions", cohort)).text
@@ -135,6 +138,7 @@ def test_the_spreadsheets_hold_each_person_and_each_answer(lead, cohort, ada):
         ("Ada", question.id, "1", "Wrong"),
         ("Ada", question.id, "0", "Right"),
     ]
+    assert answers[0]["Time (UTC)"] == f"{Attempt.objects.earliest('pk').created_at:%Y-%m-%d %H:%M:%S}"
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", '@SUM(A1);"x",y'])

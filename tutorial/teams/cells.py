@@ -30,6 +30,7 @@ class Given(NamedTuple):
     round: int
     correct: bool
     help: str
+    content_hash: str
 
 
 class Cell(NamedTuple):
@@ -61,14 +62,14 @@ def by_learner(rows: Iterable[R]) -> defaultdict[int, list[R]]:
 def first_attempts(rows: Iterable[R]) -> list[R]:
     """One person's first answer to each item. The rows come oldest first."""
     first: dict[str, R] = {}
-    for row in filter(is_evidence, rows):
-        first.setdefault(row.item, row)
+    for row in rows:
+        if row.item not in first and is_evidence(row):
+            first[row.item] = row
     return list(first.values())
 
 
-def judge(rows: Sequence[Given]) -> Cell:
+def judge(rows: Sequence[Given], first: Sequence[Given]) -> Cell:
     """The standing that the learner sees too, told apart by whether their first attempts had already earned it."""
-    first = first_attempts(rows)
     if not first:
         # Hints were opened, and the request is still not mended.
         return Cell("not-yet", attempt=rows[-1].pk) if rows else Cell()

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from django.contrib.auth.models import User
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import slugify
 from django.utils.translation import get_language, pgettext
@@ -16,7 +18,7 @@ from tutorial.site.spreadsheets import csv_response
 from tutorial.teams import words
 from tutorial.teams.access import own_cohort
 from tutorial.teams.cells import by_learner, first_attempts
-from tutorial.teams.grid import Grid, members
+from tutorial.teams.grid import Grid, by_name
 from tutorial.teams.models import Cohort
 
 
@@ -70,9 +72,11 @@ def _answers(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         _("First attempt"),
         pgettext("cohort", "Result"),
     ]
-    named = members(cohort)
-    columns = "pk", "learner_id", "created_at", "lesson", "item", "kind", "activity", "correct", "help"
-    rows = list(cohort.answers().values_list(*columns, named=True))
+    named = by_name(cohort.sitting.enrolments.all())
+    columns = "pk", "learner_id", "time", "lesson", "item", "kind", "activity", "correct", "help"
+    # The database keeps UTC and can spell it: making a datetime of each row would cost more than the query.
+    timed = cohort.answers().annotate(time=Cast("created_at", TextField()))
+    rows = list(timed.values_list(*columns, named=True))
     skills = {item: skill_of(course, item) for item in {row.item for row in rows}}
     titles = {item: skill.title.plain(lang) for item, skill in skills.items() if skill}
     examples = {(row.kind, row.correct, row.help): row for row in rows}
@@ -82,6 +86,6 @@ def _answers(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         own = records[enrolment.learner_id]
         first = {row.pk for row in first_attempts(own)}
         for row in own:
-            time = row.created_at.isoformat(" ")[:19]
+            time = row.time[:19]
             result = results[row.kind, row.correct, row.help]
             yield [name, time, row.lesson, titles.get(row.item), row.item, row.activity, int(row.pk in first), result]

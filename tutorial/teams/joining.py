@@ -93,4 +93,4 @@ def _joiner(request: HttpRequest, key: UUID) -> Learner:
 def _own_answers(request: HttpRequest, cohort: Cohort) -> QuerySet[Attempt]:
     """What the visitor has to share with this cohort."""
     own = Attempt.objects.filter(learner=own_learner(request), lesson__in=cohort.sitting.lessons, imported=False)
-    return answers_among(own).exclude(activity=Activity.WORKSHOP)
+    return answers_among(own, Learner.objects.filter(pk=own_learner(request))).exclude(activity=Activity.WORKSHOP)

@@ -3,7 +3,8 @@ from datetime import date, timedelta
 from babel.dates import format_date
 from django.conf import settings
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q, Value
+from django.db.models.functions import Concat
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language
@@ -12,7 +13,7 @@ from tutorial.course import Lesson
 from tutorial.learning.assessment.takes import FINISH
 from tutorial.learning.content import current_course
 from tutorial.learning.models import Activity, Attempt, Kind, Sitting
-from tutorial.people.models import new_token
+from tutorial.people.models import Learner, new_token
 
 
 def earliest_today() -> date:
@@ -20,11 +21,15 @@ def earliest_today() -> date:
     return (timezone.now() - timedelta(hours=12)).date()
 
 
-def answers_among(attempts: "models.QuerySet[Attempt]") -> "models.QuerySet[Attempt]":
+def answers_among(
+    attempts: "models.QuerySet[Attempt]", people: "models.QuerySet[Learner]"
+) -> "models.QuerySet[Attempt]":
     """Pages read and cards rated are the learner's own business, and an assessment's marks wait until it is over."""
-    finished = Attempt.objects.filter(learner=OuterRef("learner"), lesson="", item=FINISH, round=OuterRef("round"))
-    settled = ~Q(activity=Activity.ASSESSMENT) | Exists(finished)
-    return attempts.filter(settled).exclude(kind__in=(Kind.CARD, Kind.PAGE))
+    # One list of finished takes: PostgreSQL prices a lookup per row so high that it stops to compile the query.
+    take = Concat("learner", Value(" "), "round", output_field=models.TextField())
+    finished = Attempt.objects.filter(learner__in=people, lesson="", item=FINISH).values_list(take)
+    settled = ~Q(activity=Activity.ASSESSMENT) | Q(take__in=finished)
+    return attempts.alias(take=take).filter(settled).exclude(kind__in=(Kind.CARD, Kind.PAGE))
 
 
 class Cohort(models.Model):
@@ -63,5 +68,6 @@ class Cohort(models.Model):
         return self.due is not None and self.due < earliest_today()
 
     def answers(self) -> "models.QuerySet[Attempt]":
-        """All that the lead may see, oldest first. Every report starts here."""
-        return answers_among(self.sitting.visible_attempts()).order_by("created_at", "pk")
+        """All that the lead may see, each person's oldest first. Every report starts here."""
+        people = Learner.objects.filter(enrolments__sitting=self.sitting_id)
+        return answers_among(self.sitting.visible_attempts(), people).order_by("learner_id", "created_at", "pk")

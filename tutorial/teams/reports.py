@@ -1,5 +1,7 @@
 """What a lead reads: the grid, the results by question, a person and an attempt."""
 
+from collections.abc import Mapping
+
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,10 +16,10 @@ from tutorial.people.hosts import host_required
 from tutorial.teams import words
 from tutorial.teams.access import invitation, own_cohort
 from tutorial.teams.cells import first_attempts
-from tutorial.teams.grid import Grid, members
+from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
 from tutorial.teams.replay import replay
-from tutorial.teams.results import results
+from tutorial.teams.results import most_missed, results
 
 PEOPLE_TO_A_PAGE = 50
 QUESTIONS_TO_A_PAGE = 15
@@ -43,9 +45,11 @@ def grid(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 def questions(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
     lesson = next((slug for slug in cohort.sitting.lessons if slug == request.GET.get("lesson")), "")
-    page = Paginator(results(cohort, lesson), QUESTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
-    named = {enrolment.learner_id: (enrolment.pk, name) for enrolment, name in members(cohort)}
-    return _report(request, "questions", cohort, {"page": page, "chosen": {"lesson": lesson}, "members": named})
+    whole = Grid(cohort)
+    page = Paginator(most_missed(whole, lesson), QUESTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
+    named = {person.enrolment.learner_id: (person.enrolment.pk, person.name) for person in whole.people}
+    context = {"page": page, "results": results(cohort, page), "chosen": {"lesson": lesson}, "members": named}
+    return _report(request, "questions", cohort, context)
 
 
 @host_required
@@ -78,7 +82,7 @@ def _by_skill(cohort: Cohort, enrolment: Enrolment) -> dict[Skill | None, list[A
     return attempts
 
 
-def _report(request: HttpRequest, name: str, cohort: Cohort, context: dict[str, object]) -> HttpResponse:
+def _report(request: HttpRequest, name: str, cohort: Cohort, context: Mapping[str, object]) -> HttpResponse:
     return render(
         request, f"teams/{name}.html", {"cohort": cohort, "words": words, "course": current_course(), **context}
     )

@@ -1,9 +1,11 @@
 """Question by question: how the cohort's first attempts went, and which wrong answers were common."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from django.db.models import Case, TextField, When
@@ -15,10 +17,10 @@ from tutorial.builder.strip import Strip, draw
 from tutorial.course import Exercise, FramingPair, Item, Question, Text
 from tutorial.course.questions import OrderQuestion
 from tutorial.learning import pictures
-from tutorial.learning.content import current_course
 from tutorial.learning.models import Kind
 from tutorial.teams import words
 from tutorial.teams.cells import by_learner, first_attempts, is_unaided
+from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
 
 
@@ -105,19 +107,25 @@ def _describe(question: Question, answer: object, share: Share) -> None:
         share.why = chosen[0].option.why
 
 
-def results(cohort: Cohort, lesson: str | None = None) -> list[Result]:
+def most_missed(grid: Grid, lesson: str = "") -> list[Item]:
     """Every item that someone has answered, the most missed first."""
-    answers = cohort.answers().filter(lesson=lesson) if lesson else cohort.answers()
+    marks = Counter(chain.from_iterable(person.marks.items() for person in grid.people))
+    answered = {item for item, _mark in marks if lesson in ("", item.lesson)}
+    items = (item for item in grid.course.items.values() if item in answered)
+    return sorted(items, key=lambda item: (-marks[item, False], marks[item, True]))
+
+
+def results(cohort: Cohort, items: Iterable[Item]) -> list[Result]:
+    """The first attempts at these items."""
+    found = {item.id: Result(item) for item in items}
+    answers = cohort.answers().filter(item__in=found)
     # As text, and only where it is needed: a cohort's answers are many, and few are different.
     wrong_answer = Case(When(correct=False, kind=Kind.QUESTION, then=Cast("answer", TextField())))
     records = by_learner(map(Reply._make, answers.annotate(wrong_answer=wrong_answer).values_list(*Reply._fields)))
-    found = {id: Result(item) for id, item in current_course().items.items()}
-    for replies in records.values():
-        for reply in first_attempts(replies):
-            if result := found.get(reply.item):
-                if reply.content_hash == result.item.content_hash:
-                    result.replies.append(reply)
-                else:
-                    result.outdated += 1
-    answered = [result for result in found.values() if result.replies or result.outdated]
-    return sorted(answered, key=lambda result: (-result.missed, len(result.replies)))
+    for reply in chain.from_iterable(map(first_attempts, records.values())):
+        result = found[reply.item]
+        if reply.content_hash == result.item.content_hash:
+            result.replies.append(reply)
+        else:
+            result.outdated += 1
+    return list(found.values())
