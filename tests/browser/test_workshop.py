@@ -8,11 +8,21 @@ from playwright.sync_api import expect
 from tests.browser.bench import button, row, settle, text_box
 from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no_sideways_scroll
 from tests.browser.room import after_next_drawing, choose, expect_place, expect_saved, join, send, sign_in
-from tests.workshops.support import asking, at, exercise, go, repairing, walking
+from tests.workshops.support import asking, at, exercise, go, repairing, route, walking
 from tutorial.builder.draft import Draft
 from tutorial.learning.models import Attempt
-from tutorial.workshops import rooms
+from tutorial.workshops import rehearsal, rooms
 from tutorial.workshops.models import Room
+from tutorial.workshops.plans import ready_made
+
+MEASURE_SLIDE = """async (html) => {
+    document.getElementById("live").innerHTML = html;
+    const slide = document.querySelector(".slide-frame");
+    slide.getBoundingClientRect();  // asks for its fonts
+    await document.fonts.ready;
+    dispatchEvent(new Event("resize"));
+    return [parseFloat(getComputedStyle(slide).fontSize), slide.scrollHeight - slide.clientHeight];
+}"""
 
 
 @pytest.fixture(autouse=True)
@@ -149,6 +159,22 @@ def test_a_phone_keeps_its_order_and_retries_until_its_answer_is_acknowledged(ne
     expect_place("1.vote2", phone)
     rooms.delete(room)
     expect(phone.get_by_role("heading", name="You are not in this room")).to_be_visible()
+
+
+@pytest.mark.parametrize("plan", ready_made().values(), ids=ready_made())
+def test_every_slide_of_a_ready_made_plan_fits_a_projector_at_28_px_or_more(page, host, visitor, monkeypatch, plan):
+    monkeypatch.setattr(rehearsal, "PEOPLE", 4)
+    room = rooms.open_room(host, "Friday", plan.steps, is_rehearsal=True)
+    in_italian = at("projector", room).replace("/en/", "/it/")  # the longer of the two languages
+    sign_in(page)
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    page.route("**/?seen=*", lambda poll: poll.fulfill(status=204))
+    page.goto(in_italian)
+    presenter = visitor(host)
+    for place in route(room):
+        go(room, place)
+        size, overflow = page.evaluate(MEASURE_SLIDE, presenter.get(in_italian, {"seen": ""}).text)
+        assert (size >= 28, overflow) == (True, 0), f"{place} is set at {size} px"
 
 
 def test_a_slow_double_click_and_a_held_key_each_move_one_step(page, host):

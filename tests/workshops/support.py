@@ -5,7 +5,9 @@ from django.urls import reverse
 
 from tests.learning.support import answering, first_lesson
 from tutorial.builder.draft import Draft
+from tutorial.learning.models import Attempt
 from tutorial.workshops import rooms
+from tutorial.workshops.models import Plan, Repair, Room, Seat
 from tutorial.workshops.moments import Moment
 from tutorial.workshops.plans import Step
 
@@ -68,3 +70,7 @@ def vote(phone, room, right=True):
 def submit(phone, room, request):
     draft = Draft.of([request], platform=exercise().starter.platform).pack()
     return phone.post(at("check", room, exercise().id), {"draft": draft}, headers=SCRIPT)
+
+
+def everything():
+    return [list(model.objects.order_by("pk").values()) for model in (Plan, Room, Seat, Repair, Attempt)]

@@ -5,10 +5,9 @@ import re
 import pytest
 from django.urls import reverse
 
-from tests.workshops.support import asking, at, ballot, exercise, go, join, repairing, submit, vote
+from tests.workshops.support import asking, at, ballot, everything, exercise, go, join, repairing, submit, vote
 from tutorial.builder.draft import Draft
-from tutorial.learning.models import Attempt
-from tutorial.workshops.models import Plan, Repair, Room, Seat
+from tutorial.workshops.models import Plan, Repair
 from tutorial.workshops.urls import urlpatterns
 
 HOST_PATTERNS = [pattern for pattern in urlpatterns if str(pattern.pattern).startswith("host/")]
@@ -30,10 +29,6 @@ def scene(host, room_of):
     go(room, "2.vote1")
     vote(phone, room)
     return room, plan
-
-
-def everything():
-    return [list(model.objects.order_by("pk").values()) for model in (Plan, Room, Seat, Repair, Attempt)]
 
 
 def try_everything(client, pattern, room, plan):

@@ -43,6 +43,16 @@ def test_going_back_never_reveals_an_answer_that_was_not_shown(room_of):
     assert Moment(room).back.place == "1.reveal"
 
 
+@pytest.mark.parametrize(
+    ("item", "requests"),
+    [("untrusted-text.which-stays", 1), ("gateways.point-stamped", 2), ("preserved-thinking.predict-tool-order", 2)],
+)
+def test_the_projector_leaves_out_an_earlier_request_that_tells_nothing(presenter, room_of, item, requests):
+    room = room_of(Step("question", item))
+    go(room, "1.vote1")
+    assert presenter.get(at("projector", room)).text.count('class="strip-rows"') == requests
+
+
 def test_a_repeated_or_stale_move_skips_nothing(presenter, room_of):
     room = room_of(asking())
     stale = Room.objects.get()

@@ -4,7 +4,9 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db import transaction
 from django.db.models import Count, Min, QuerySet
+from django.utils import timezone
 
 from tutorial.course import Exercise, Grade, Text, grade
 from tutorial.learning.attempts import Answer
@@ -44,16 +46,13 @@ def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
         "rules": " ".join(sorted(broken)),
         "unmet_goals": " ".join(goal.id for goal in result.goals if not goal.met),
     }
-    if result.passed:
-        given = {"request": state["request"]}
-        cast(
-            room, seat.learner, Answer(exercise.lesson, exercise.id, exercise.content_hash, Kind.EXERCISE, True, given)
-        )
-    repair, is_new = seat.repairs.get_or_create(item=exercise.id, defaults=state)
-    if not is_new and repair.unmet_goals:
-        for name, value in state.items():
-            setattr(repair, name, value)
-        repair.save()
+    with transaction.atomic():
+        if result.passed:
+            named = exercise.lesson, exercise.id, exercise.content_hash
+            cast(room, seat.learner, Answer(*named, Kind.EXERCISE, True, {"request": state["request"]}))
+        repair, is_new = seat.repairs.get_or_create(item=exercise.id, defaults=state)
+        if not is_new:
+            seat.repairs.filter(pk=repair.pk).exclude(unmet_goals="").update(**state, updated_at=timezone.now())
 
 
 def repairs_in(room: Room) -> QuerySet[Repair]:

@@ -69,7 +69,7 @@ def _content(moment: Moment) -> dict[str, Any]:
             "platform": platforms()[scenario.platform].name
             if scenario and scenario.platform != DEFAULT_PLATFORM
             else "",
-            "strips": _last_requests(scenario),
+            "strips": _last_requests(scenario, posed.shown.kind),
             "tally": votes.tally(room, content),
             "picture": pictures.judged(acted_out, "stage-strip") if acted_out else None,
         }
@@ -84,10 +84,16 @@ def _content(moment: Moment) -> dict[str, Any]:
     return {"comparisons": results.comparisons(room, results.marks_in(room))} if moment.kind == "end" else {}
 
 
-def _last_requests(scenario: Scenario | None) -> list[Strip]:
+def _last_requests(scenario: Scenario | None, kind: str) -> list[Strip]:
     """Without verdicts. Two are all that a projector can hold; phones have the rest."""
     requests = scenario.requests[-2:] if scenario else ()
+    if kind != "predict" and len(requests) == 2 and _only_appends(*(request["body"] for request in requests)):
+        requests = requests[1:]
     return [draw(request, id=f"request-{number}") for number, request in enumerate(requests)]
+
+
+def _only_appends(earlier: dict[str, Any], later: dict[str, Any]) -> bool:
+    return earlier == {**later, "messages": later["messages"][: len(earlier["messages"])]}
 
 
 def _minutes_gone(room: Room) -> int:

@@ -1,16 +1,19 @@
-// Nobody can scroll a projector, so a slide that is too tall is set smaller until it fits.
+// Nobody can scroll a projector, so a slide that is too tall is set smaller, then tighter, and only then below 28 px.
 import { isTyping } from "../site.js";
 import "./presenter.js";
 
-const LARGEST = 1.16;
-const SMALLEST = 0.5;
+const ROOMY = [1.16, 1.12, 1.08, 1.04, 1];
+const TIGHT = [1.08, 1.04, 1, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5];
 const live = document.getElementById("live");
 
 function fit() {
   const slide = live.querySelector(".slide-frame");
-  for (let scale = LARGEST; scale >= SMALLEST; scale -= 0.04) {
-    live.style.setProperty("--fit", scale);
-    if (slide.scrollHeight <= slide.clientHeight) return;
+  for (const scales of [ROOMY, TIGHT]) {
+    live.classList.toggle("is-tight", scales === TIGHT);
+    for (const scale of scales) {
+      live.style.setProperty("--fit", scale);
+      if (slide.scrollHeight <= slide.clientHeight) return;
+    }
   }
 }
 

@@ -1,0 +1,52 @@
+"""Every form of the app, with junk in each field and with a database that fails."""
+
+import pytest
+from django.urls import reverse
+
+from tests.junk import assert_all_or_nothing, assert_copes
+from tests.workshops.support import asking, at, ballot, everything, exercise, go, join, repairing, submit
+from tutorial.builder.draft import Draft
+from tutorial.workshops.models import Plan, Repair
+
+QUERIES = ["enter_code", "console", "roster", "pulse"]
+FORMS = ["join", "answer", "check", "move", "spotlight", "lock", "remove", "delete", "start", "edit_plan"]
+
+
+@pytest.fixture
+def requests(host, presenter, visitor, room_of):
+    voting, mending = room_of(asking("predict")), room_of(repairing())
+    phone = join(mending, phone=join(voting))
+    go(voting, "1.vote1"), go(mending, "1.work")
+    submit(phone, mending, exercise().starter.request)
+    plan = Plan.objects.create(host=host, title="Mine")
+    slide = {"0-kind": "talk", "0-item": "", "0-minutes": 3, "0-title": "A", "0-text": "B", "0-notes": "C"}
+    editor = {"title": "Ours", "revision": 1, "do": "up:0", **slide}
+    draft = Draft.of([exercise().solution.request]).pack()
+    return {
+        "enter_code": (visitor(), reverse("workshops:enter_code"), {"code": voting.code}),
+        "console": (presenter, at("console", voting), {"seen": "0"}),
+        "roster": (presenter, at("roster", voting), {"seen": "0"}),
+        "pulse": (phone, at("pulse", voting), {"seen": "0"}),
+        "join": (join(room_of()), reverse("workshops:join", args=[voting.code]), {"nickname": "Kim"}),
+        "answer": (phone, at("answer", voting), ballot(voting)),
+        "check": (phone, at("check", mending, exercise().id), {"draft": draft}),
+        "move": (presenter, at("move", voting), {"from": "1.vote1", "to": "1.reveal"}),
+        "spotlight": (presenter, at("spotlight", mending), {"repair": Repair.objects.get().pk}),
+        "lock": (presenter, at("lock", voting), {"locked": "yes"}),
+        "remove": (presenter, at("remove", mending), {"seat": mending.seats.get().pk}),
+        "delete": (presenter, at("delete", mending), {}),
+        "start": (presenter, reverse("workshops:start", args=[plan.pk]), {"nonce": "a"}),
+        "edit_plan": (presenter, reverse("workshops:edit_plan", args=[plan.pk]), editor),
+    }
+
+
+@pytest.mark.parametrize("name", QUERIES + FORMS)
+def test_junk_in_any_field_breaks_nothing(requests, name):
+    client, where, form = requests[name]
+    assert_copes(client, "GET" if name in QUERIES else "POST", where, form)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("name", FORMS)
+def test_a_write_that_fails_is_reported_and_changes_nothing(requests, name):
+    assert_all_or_nothing(*requests[name], everything)
