@@ -141,12 +141,12 @@ def test_the_home_example_is_mended_on_the_spot_and_the_draft_survives_a_reload(
     expect(page.locator(".solved")).to_be_hidden()
 
 
-def test_on_a_phone_in_italian_the_header_fits_and_home_opens_on_three_ways_in(new_context):
+def test_on_a_phone_in_italian_the_header_fits_and_home_opens_on_every_way_in(new_context):
     page = new_context(**PHONE).new_page()
     page.goto("/it/")
     page.evaluate("document.fonts.ready")
     ways = page.locator(".hero a")
-    expect(ways).to_have_count(3)
+    expect(ways).to_have_count(4)
     for link in (*page.locator(".site-header a").all(), *ways.all()):
         expect(link).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".training a[href*=lab]")).to_be_visible()

@@ -1,5 +1,3 @@
-import re
-import unicodedata
 import uuid
 from datetime import date
 from typing import Any
@@ -9,10 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tutorial.learning.content import current_course
+from tutorial.people.names import tidy_name
 from tutorial.teams.models import earliest_today
-
-# Control characters, and the marks that turn the text after them around.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class NameField(forms.CharField):
@@ -22,8 +18,7 @@ class NameField(forms.CharField):
         super().__init__(max_length=80, error_messages={"required": gettext_lazy("Type a name.")})
 
     def to_python(self, value: Any) -> str:
-        name = " ".join(UNPRINTABLE.sub(" ", super().to_python(value) or "").split())
-        return name if any(unicodedata.category(letter) != "Cf" and letter != " " for letter in name) else ""
+        return tidy_name(super().to_python(value) or "")
 
 
 class OnceForm(forms.Form):

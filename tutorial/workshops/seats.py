@@ -21,13 +21,6 @@ def tidy_code(typed: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
 
 
-def tidy_nickname(typed: str) -> str:
-    """Without controls, such as those that reverse the text beside it. Empty if nothing in it can be seen."""
-    spaced = " ".join(unicodedata.normalize("NFC", typed).split())
-    name = "".join(letter for letter in spaced if letter.isprintable() or letter == "\N{ZERO WIDTH JOINER}").strip()
-    return name if any(unicodedata.category(letter)[0] in "LNPS" for letter in name) else ""
-
-
 def take_seat(room: Room, learner: Learner, nickname: str, *, is_simulated: bool = False) -> Seat:
     """Seat a learner, once. The second Sam becomes "Sam 2"."""
     with transaction.atomic():

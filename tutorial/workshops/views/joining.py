@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from tutorial.people.learners import ensure_learner, own_learner, remembers_learner
+from tutorial.people.names import tidy_name
 from tutorial.people.throttle import client_address
 from tutorial.workshops import seats
 from tutorial.workshops.models import Room, Seat
@@ -40,7 +41,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return _code_page(request, code, refusal, 403)
     typed, error = request.POST.get("nickname", ""), ""
     if request.method == "POST":
-        nickname = seats.tidy_nickname(typed[:200])
+        nickname = tidy_name(typed[:200])
         if 0 < len(nickname) <= seats.LONGEST_NICKNAME:
             seats.take_seat(room, ensure_learner(request), nickname)
             return redirect("workshops:phone", room.key)
