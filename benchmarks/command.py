@@ -42,7 +42,8 @@ def timed(command: list[str]) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", default=shutil.which("promptcachelint"), help="pip install promptcachelint")
+    installed = shutil.which("promptcachelint", path=Path(sys.executable).parent)
+    parser.add_argument("--peer", default=installed, help="pip install promptcachelint")
     parser.add_argument("--rounds", type=int, default=30)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -57,6 +58,8 @@ def main() -> None:
         }
         if args.peer:
             commands["promptcachelint lint"] = [args.peer, "lint", "--provider", "anthropic", str(file)]
+        else:
+            print("The peer is left out. Install it with `pip install promptcachelint`.")
         # Taking turns spreads the machine's noise over all of them.
         rounds = [[timed(command) for command in commands.values()] for _ in range(args.rounds)]
     print(f"{f'best of {args.rounds}':<22}{'wall ms':>9}{'CPU ms':>9}")

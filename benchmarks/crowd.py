@@ -52,7 +52,9 @@ class Browser:
             reply = Reply(int(head[9:12]), head, "")
             if reply.status != 204:
                 content = await reader.readexactly(int(reply.header("content-length")))
-                reply.text = (gzip.decompress(content) if reply.header("content-encoding") else content).decode()
+                reply.text = (gzip.decompress(content) if reply.header("content-encoding") else content).decode(
+                    errors="replace"
+                )
                 self.cookies.update(re.findall(r"set-cookie: +(\w+)=([^;]*)", head, re.IGNORECASE))
         idle.append((reader, writer, time.monotonic() + KEEP_ALIVE))
         return reply

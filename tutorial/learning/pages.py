@@ -36,7 +36,9 @@ def page(request: HttpRequest, slug: str, page_slug: str) -> HttpResponse:
     if wants_part(request) and step.task == "quiz":
         return _part_reply(request, reader, reader.quiz(take, place))
     before, between, after = _frame(lesson, step.number, Visit.of(request))
-    return HttpResponse(with_csrf(request, before + _body(reader, take, place) + between + str(reader.rail()) + after))
+    return HttpResponse(
+        with_csrf(request, "".join([before, _body(reader, take, place), between, reader.rail(), after]))
+    )
 
 
 @once

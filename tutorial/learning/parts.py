@@ -16,6 +16,7 @@ from tutorial.learning.history import Entry
 from tutorial.learning.outline import Step, items_of, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.questions import pose, review
+from tutorial.learning.quiz import Take
 
 SHUFFLES = 24  # every order of four options could appear, and each is rendered once
 
@@ -52,9 +53,7 @@ class Reader:
         if not place or place > len(take.answers):
             place = len(take.answers) + 1
         if place > len(take.questions):
-            revisit = [(skill, self.lesson.page_practising(skill)) for skill in take.skills_to_revisit]
-            links = [_sandbox_link(question, take.answers[question.id]) for question in take.questions]
-            return fragment("quiz_result", take=take, links=links, revisit=revisit, here=self.step.url)
+            return _quiz_result(self.lesson, self.step.url, take)
         question = take.questions[place - 1]
         seed = (self.seed + take.number) % SHUFFLES
         return _quiz(question, self.step.url, seed, take.answers.get(question.id), take.number, place, take.marks)
@@ -91,6 +90,13 @@ def _quiz(
     question: Question, here: str, seed: int, given: Entry | None, take: int, place: int, marks: tuple[bool | None, ...]
 ) -> Markup:
     return fragment("quiz", here=here, take=take, place=place, marks=marks, **_question(question, seed, given))
+
+
+@once
+def _quiz_result(lesson: Lesson, here: str, take: Take) -> Markup:
+    revisit = [(skill, lesson.page_practising(skill)) for skill in take.skills_to_revisit]
+    links = [_sandbox_link(question, take.answers[question.id]) for question in take.questions]
+    return fragment("quiz_result", take=take, links=links, revisit=revisit, here=here)
 
 
 @once

@@ -1,7 +1,7 @@
 """A take of a lesson's quiz, rebuilt from the record on every request so that it needs no state of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tutorial.course import Lesson, Question, Skill
 from tutorial.course.model import QUIZ_LENGTH
@@ -18,7 +18,7 @@ def pass_mark(questions: int) -> int:
 class Take:
     number: int
     questions: tuple[Question, ...]  # those answered come first
-    answers: Mapping[str, Entry]
+    answers: Mapping[str, Entry] = field(hash=False)  # so that a take can be a cache key
 
     @property
     def finished(self) -> bool:
