@@ -103,7 +103,8 @@ def test_code_has_a_lower_limit_than_json(monkeypatch):
 @pytest.mark.parametrize("form", ["json", "printed"])
 def test_every_beginning_of_a_request_is_half_typed(form):
     text = FORMS[form](body_saying("it's \\ ..."))
-    assert [end for end in range(len(text)) if not refusal(text[:end]).half_typed] == []
+    half_typed = ("empty", "cut-off", "no-start", "syntax")
+    assert [end for end in range(len(text)) if refusal(text[:end]).cause not in half_typed] == []
 
 
 PASTES = [paste for form in FORMS.values() if isinstance(paste := form(body_saying()), str)] + [

@@ -83,11 +83,6 @@ class ReadError(ValueError):
         super().__init__(cause, line, column)
         self.cause, self.line, self.column = cause, line, column
 
-    @property
-    def half_typed(self) -> bool:
-        """Whether an editor passes through this state on the way to a whole request."""
-        return self.cause in ("empty", "cut-off", "no-start", "syntax")
-
     def problem(self, lang: str = "en") -> str:
         return _CAUSES[self.cause][lang]
 
