@@ -14,6 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from tutorial.site.environment import is_loopback
 from tutorial.site.errors import error_response
+from tutorial.site.htmx import is_htmx
 
 P = ParamSpec("P")
 View = Callable[Concatenate[HttpRequest, P], HttpResponse]
@@ -53,7 +54,7 @@ def host_required(view: Callable[Concatenate[HttpRequest, User, P], HttpResponse
     def wrapper(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
         if isinstance(request.user, User):
             return view(request, request.user, *args, **kwargs)
-        if request.headers.get("HX-Request") == "true":
+        if is_htmx(request):
             return HttpResponseClientRefresh()
         return redirect_to_login(request.get_full_path() if request.method == "GET" else "")
 

@@ -10,6 +10,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import requires_csrf_token
 
+from tutorial.site.htmx import is_htmx
+
 logger = logging.getLogger(__name__)
 
 PROGRAM_PATHS = ("/api/", "/healthz")
@@ -19,7 +21,7 @@ def error_response(request: HttpRequest, status: int, title: str, remedy: str) -
     if request.path.startswith(PROGRAM_PATHS):
         return JsonResponse({"error": {"message": f"{title}. {remedy}"}}, status=status)
     context = {"status": status, "title": title, "remedy": remedy}
-    if request.headers.get("HX-Request") != "true":
+    if not is_htmx(request):
         return render(request, "site/error.html", context, status=status)
     # htmx swaps errors in too; aimed at the alert, they leave what the person was doing in place.
     response = render(request, "site/alert.html", context, status=status)

@@ -22,6 +22,7 @@ from tutorial.learning.questions import read_answer
 from tutorial.people.learners import learner_token, own_learner, remembers_learner
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
+from tutorial.site.htmx import is_htmx
 from tutorial.workshops import pulse, repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot
 from tutorial.workshops.models import Room, Seat
@@ -88,7 +89,7 @@ def answer(request: HttpRequest, key: str) -> HttpResponse:
             votes.cast(moment.room, learner, given, moment.round)
     elif not _was_counted(moment.room, learner, form):
         return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
-    return HttpResponse(status=204) if "HX-Request" in request.headers else redirect("workshops:phone", key)
+    return HttpResponse(status=204) if is_htmx(request) else redirect("workshops:phone", key)
 
 
 def _is_about(form: QueryDict, moment: Moment) -> bool:

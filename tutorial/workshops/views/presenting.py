@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from tutorial.learning.submissions import whole_number
 from tutorial.people.hosts import host_required
 from tutorial.site.errors import error_response
+from tutorial.site.htmx import is_htmx
 from tutorial.site.spreadsheets import csv_response
 from tutorial.workshops import repairs, results, rooms, screens
 from tutorial.workshops.models import Room
@@ -110,4 +111,4 @@ def delete(request: HttpRequest, room: Room) -> HttpResponse:
 
 
 def _done(request: HttpRequest, room: Room) -> HttpResponse:
-    return HttpResponse(status=204) if "HX-Request" in request.headers else redirect("workshops:console", room.key)
+    return HttpResponse(status=204) if is_htmx(request) else redirect("workshops:console", room.key)
