@@ -35,6 +35,7 @@ class DraftError(ValueError):
 class Draft:
     requests: list[dict[str, Any]]  # envelopes; "headers" is absent when they are unknown
     platform: str = DEFAULT_PLATFORM
+    one_conversation: bool = True  # as when it is built by hand; a paste may hold several
 
     @classmethod
     def of(
@@ -56,7 +57,8 @@ class Draft:
             return lines.setdefault(_compact(value), len(lines) + 1)
 
         outline = [outline_of(request, number) for request in self.requests]
-        return "\n".join([_compact({"platform": self.platform, "requests": outline}), *lines])
+        joined = {"one_conversation": True} if self.one_conversation else {}
+        return "\n".join([_compact({"platform": self.platform, **joined, "requests": outline}), *lines])
 
     @classmethod
     def unpack(cls, text: str) -> "Draft":
@@ -114,7 +116,8 @@ class _Unpacker:
             raise ValueError("a draft has a platform and at least one request")
         if len(requests) > MOST_REQUESTS:
             raise DraftError(_("A draft holds at most %(n)d requests.") % {"n": MOST_REQUESTS})
-        return Draft([{**request, "body": self.body(request["body"])} for request in requests], platform)
+        requests = [{**request, "body": self.body(request["body"])} for request in requests]
+        return Draft(requests, platform, self.outline.get("one_conversation") is True)
 
     def body(self, outline: dict[str, Any]) -> dict[str, Any]:
         body = {**outline}

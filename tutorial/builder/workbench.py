@@ -45,7 +45,8 @@ class Workbench:
     @cached_property
     def report(self) -> Report:
         """A view that has already checked `sent` and the draft's requests may assign its report instead."""
-        return check([*self.sent, *self.draft.requests], platform=self.draft.platform)
+        requests = [*self.sent, *self.draft.requests]
+        return check(requests, platform=self.draft.platform, one_conversation=self.draft.one_conversation)
 
     @property
     def last_request(self) -> dict[str, Any]:

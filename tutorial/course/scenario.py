@@ -28,7 +28,7 @@ class Scenario:
 
     @cached_property
     def report(self) -> "rules.Report":
-        return rules.check(self.requests, platform=self.platform)
+        return rules.check(self.requests, platform=self.platform, one_conversation=True)
 
     @property
     def result(self) -> "rules.RequestReport":

@@ -34,9 +34,10 @@ def check(
     platform: str = "claude-api",
     model: str | None = None,
     betas: Iterable[str] | None = None,
+    one_conversation: bool = False,
 ) -> Report:
     """Check requests in the order in which they were sent. `model` replaces each body's; `betas` add to its own."""
-    replay = Replay(platform=platform, model=model, betas=betas)
+    replay = Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation)
     return Report([replay.send(request) for request in requests])
 
 
@@ -46,11 +47,14 @@ def repairs(
     platform: str = "claude-api",
     model: str | None = None,
     betas: Iterable[str] | None = None,
+    one_conversation: bool = False,
 ) -> list["Repair"]:
     """One for each rule that the last request breaks. Each mends the request as given, or says why it cannot."""
     from tutorial.rules.mending.workbench import Workbench
 
-    return Workbench(Replay(platform=platform, model=model, betas=betas), requests).repairs()
+    return Workbench(
+        Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation), requests
+    ).repairs()
 
 
 def fix(
@@ -59,11 +63,14 @@ def fix(
     platform: str = "claude-api",
     model: str | None = None,
     betas: Iterable[str] | None = None,
+    one_conversation: bool = False,
 ) -> "Fixed":
     """Apply every safe repair to the last request."""
     from tutorial.rules.mending.workbench import Workbench
 
-    return Workbench(Replay(platform=platform, model=model, betas=betas), requests).fix()
+    return Workbench(
+        Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation), requests
+    ).fix()
 
 
 def __getattr__(name: str) -> object:

@@ -54,10 +54,18 @@ class _Reader:
 class Replay:
     """What the API would remember: cache entries, and the record behind each thinking block's signature."""
 
-    def __init__(self, *, platform: str = "claude-api", model: str | None = None, betas: Iterable[str] | None = None):
+    def __init__(
+        self,
+        *,
+        platform: str = "claude-api",
+        model: str | None = None,
+        betas: Iterable[str] | None = None,
+        one_conversation: bool = False,
+    ):
         if platform not in facts.platforms():
             raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
         named = None if betas is None else split_betas(betas if isinstance(betas, str) else list(betas))
+        self._one_conversation = one_conversation
         self._options = Options(platform, model, named)
         self._parsed: Recent[Message] = Recent()
         self._readers: list[_Reader] = []  # the last used comes first

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from tutorial.builder.draft import Draft
@@ -25,7 +26,7 @@ class Redaction:
         self._texts: dict[tuple[str, bool], str] = {}
         self._uses: Counter[str] = Counter()
         self._cleaned: dict[int, Any] = {}  # by identity, since a draft's requests share their messages
-        self.draft = Draft([self._clean(request, "") for request in draft.requests], draft.platform)
+        self.draft = replace(draft, requests=[self._clean(request, "") for request in draft.requests])
 
     def contents(self) -> str:
         """All that is shared: each distinct setting, prompt, tool list and message, one to a line."""

@@ -36,7 +36,7 @@ export function pack(draft) {
     return numbers.get(text);
   };
   const requests = draft.requests.map((request) => mapShared(request, number));
-  return [JSON.stringify({ platform: draft.platform, requests }), ...numbers.keys()].join("\n");
+  return [JSON.stringify({ ...draft, requests }), ...numbers.keys()].join("\n");
 }
 
 export function unpack(text) {
@@ -46,7 +46,7 @@ export function unpack(text) {
     return values[number];
   };
   if (!values[0].requests.length) throw new RangeError("The draft has no request.");
-  return { platform: values[0].platform, requests: values[0].requests.map((request) => mapShared(request, lookUp)) };
+  return { ...values[0], requests: values[0].requests.map((request) => mapShared(request, lookUp)) };
 }
 
 const keysOf = (path) => path.split(".").map(decodeURIComponent);
