@@ -39,7 +39,7 @@ def changed(messages, **replacements):
 
 
 def last(requests, **options):
-    return check(requests, **options).requests[-1]
+    return check(requests, **{"one_conversation": True} | options).requests[-1]
 
 
 def states(report):

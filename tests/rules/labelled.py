@@ -13,7 +13,7 @@ CASES = [
 
 
 def report_on(case):
-    requests = [{"headers": case["headers"], "body": body} for body in case["requests"]]
+    requests = [{"conversation_id": case["id"], "headers": case["headers"], "body": body} for body in case["requests"]]
     return check(requests, platform=case["platform"]).requests[-1]
 
 

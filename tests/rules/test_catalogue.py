@@ -6,7 +6,6 @@ import pytest
 
 from tests.rules.labelled import CASES, report_on
 from tutorial import rules as rule_module
-from tutorial.rules import check
 from tutorial.rules.catalogue import LANGUAGES, PLACEHOLDER, rule, rules
 from tutorial.rules.report import OUTCOMES
 
@@ -24,7 +23,7 @@ def run(example):
     for field, count in example.scale.items():
         item = body[field][-1]
         body[field] += [{**item, "name": f"tool_{n}"} if field == "tools" else item for n in range(count)]
-    return check(example.requests, platform=example.platform).requests[-1]
+    return example.check().requests[-1]
 
 
 def unfilled_words(finding):

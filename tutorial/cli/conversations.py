@@ -1,4 +1,4 @@
-"""What `check` and `fix` share: their options, and reading files as conversations."""
+"""What `check` and `fix` share: their options, and reading files as logs."""
 
 import argparse
 import gc
@@ -6,12 +6,13 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from typing import Any
+from typing import IO
 
 from tutorial.cli.output import add_output_options, complain
-from tutorial.formats import ReadError, Request, read_file
+from tutorial.formats import Log, ReadError
 from tutorial.formats.phrases import say
-from tutorial.rules import facts
+from tutorial.formats.terminal import skipped_line
+from tutorial.rules import CheckOptions, facts
 
 PASSED, FAILED, UNREADABLE = 0, 1, 2
 
@@ -19,37 +20,29 @@ PASSED, FAILED, UNREADABLE = 0, 1, 2
 class FileError(ReadError):
     """A file that the system would not hand over."""
 
-    def __init__(self, reason: str | None) -> None:
+    def __init__(self, name: str, reason: str | None) -> None:
         super().__init__("file")
-        self.reason = reason
+        self.name, self.reason = name, reason
 
     def message(self, lang: str = "en") -> str:
         return say("cannot open", lang, reason=self.reason)
 
 
-class Conversation:
-    """The requests of some files, read as they are needed. `sources` grows by a file name for each."""
-
-    def __init__(self, files: list[str]) -> None:
-        self.files = files
-        self.current = files[0]
-        self.sources: list[str] = []
-
-    def __iter__(self) -> Iterator[Request]:
-        for name in self.files:
-            self.current = name
-            try:
-                with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:  # noqa: PTH123
-                    for request in read_file(file):
-                        self.sources.append(name)
-                        yield request
-            except OSError as error:
-                raise FileError(error.strerror) from None
+def _opened(names: list[str]) -> Iterator[tuple[str, IO[bytes]]]:
+    for name in names:
+        try:
+            opened = nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb")  # noqa: PTH123, SIM115
+        except OSError as error:
+            raise FileError(name, error.strerror) from None
+        with opened as file:
+            yield name, file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="requests in the order sent; - is standard input")
-    parser.add_argument("--each", action="store_true", help="treat each file as a conversation of its own")
+    parser.add_argument("--each", action="store_true", help="check each file on its own")
+    parser.add_argument("--one-conversation", action="store_true", help="the requests are all one conversation")
+    parser.add_argument("--group-by", metavar="PATH", help="where each line names its conversation, as in session.id")
     parser.add_argument("--strict", action="store_true", help="also fail on an uncertain request or a lost cache")
     add_output_options(parser)
     parser.add_argument("--platform", choices=list(facts.platforms()), default="claude-api")
@@ -57,26 +50,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--beta", action="append", metavar="B", help="an anthropic-beta value that is sent; repeatable")
 
 
-def rule_options(args: argparse.Namespace) -> dict[str, Any]:
-    return {"platform": args.platform, "model": args.model, "betas": args.beta}
+def rule_options(args: argparse.Namespace) -> CheckOptions:
+    return CheckOptions(
+        platform=args.platform, model=args.model, betas=args.beta, one_conversation=args.one_conversation
+    )
 
 
-def for_each(args: argparse.Namespace, handle: Callable[[Conversation, argparse.Namespace], int]) -> int:
-    """Handle every conversation, whether or not the others can be read, and return the worst status."""
+def for_each(args: argparse.Namespace, handle: Callable[[Log, argparse.Namespace], int]) -> int:
+    """Handle every log, whether or not the others can be read, and return the worst status."""
     gc.set_threshold(200_000)  # a long log makes many objects and few cycles, so collect seldom
     status = PASSED
-    for files in [[name] for name in args.files] if args.each else [args.files]:
-        conversation = Conversation(files)
+    for names in [[name] for name in args.files] if args.each else [args.files]:
+        log = Log(_opened(names), group_by=args.group_by)
         try:
-            status = max(status, handle(conversation, args))
+            status = max(status, handle(log, args))
         except ReadError as error:
-            _report_unreadable(conversation, error, args)
+            file = error.name if isinstance(error, FileError) else log.current
+            complain(f"{file}: {error.message(args.lang)}")
+            if args.format == "json":
+                print(json.dumps({"source": names[0], "error": error.to_dict(args.lang) | {"file": file}}))
             status = UNREADABLE
+        else:
+            for skipped in log.skipped:
+                complain(skipped_line(skipped, args.lang))
+                status = UNREADABLE
     return status
-
-
-def _report_unreadable(conversation: Conversation, error: ReadError, args: argparse.Namespace) -> None:
-    complain(f"{conversation.current}: {error.message(args.lang)}")
-    if args.format == "json":
-        details = error.to_dict(args.lang) | {"file": conversation.current}
-        print(json.dumps({"source": conversation.files[0], "error": details}))

@@ -9,7 +9,6 @@ from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import labelled, page_address
-from tutorial.rules import check
 from tutorial.rules.catalogue import Rule, rule
 from tutorial.rules.explain import explain
 
@@ -50,6 +49,6 @@ def _describe(rule_ids: list[str], lang: str) -> str:
 
 def _remedy_in_example(entry: Rule, lang: str) -> str | None:
     """Without a request, a remedy may have stand-ins such as `<beta>`. The rule's own example fills them in."""
-    findings = check(entry.failing.requests, platform=entry.failing.platform).requests[-1].findings
+    findings = entry.failing.check().requests[-1].findings
     remedy = next((finding.remedy(lang) for finding in findings if finding.rule == entry.id), None)
     return None if remedy == entry.remedy(lang, {}) else remedy

@@ -4,39 +4,51 @@ import argparse
 import json
 import sys
 
-from tutorial.cli.conversations import FAILED, PASSED, Conversation, add_arguments, for_each, rule_options
+from tutorial.cli import conversations
+from tutorial.cli.conversations import FAILED, PASSED, for_each, rule_options
 from tutorial.cli.output import complain
+from tutorial.formats import Log
 from tutorial.formats.envelope import TOKEN_PLACEHOLDER, split
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import TextReport, fails
 from tutorial.formats.write.layout import JSON, lay_out
 from tutorial.rules import fix
 
-__all__ = ["add_arguments", "run"]
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    conversations.add_arguments(parser)
+    unsafe = "also apply repairs that bring back, remove or write text that the model reads"
+    parser.add_argument("--unsafe-fixes", action="store_true", help=unsafe)
 
 
 def run(args: argparse.Namespace) -> int:
     return for_each(args, _fix)
 
 
-def _fix(conversation: Conversation, args: argparse.Namespace) -> int:
-    fixed = fix(conversation, **rule_options(args))
+def _fix(log: Log, args: argparse.Namespace) -> int:
+    fixed = fix(log, unsafe_fixes=args.unsafe_fixes, **rule_options(args))
+    if log.ends_unread:  # the request to repair may be that very line
+        raise log.skipped[-1].error
     headers, body = split(fixed.request)
     envelope = {"headers": headers, "body": body}
     # Escapes keep the JSON whole in any encoding.
     is_plain = args.format == "json" or args.each or sys.stdout.encoding.lower() != "utf-8"
     print(json.dumps(envelope) if is_plain else lay_out(envelope, JSON))
 
-    source, lang = conversation.current, args.lang
-    for verb, repairs in (("fixed", fixed.applied), ("not fixed", fixed.declined)):
+    source, lang = log.current, args.lang
+    for verb, repairs in (("fixed", fixed.applied), ("unsafe", fixed.withheld), ("not fixed", fixed.declined)):
         for repair in repairs:
-            complain(f"{source}: {repair.path}: {say(verb, lang)} [{repair.rule}] {repair.describe(lang)}")
+            words = f"{repair.describe(lang)} {repair.risk(lang)}".rstrip()
+            complain(f"{source}: {repair.path}: {say(verb, lang)} [{repair.rule}] {words}")
+    if fixed.withheld:
+        complain(f"{source}: {say('ask for unsafe', lang)}")
     if body != fixed.request["body"]:
         complain(f"{source}: {say('token replaced', lang, placeholder=TOKEN_PLACEHOLDER)}")
     if fails(fixed.report, strict=args.strict):
         complain(f"{source}: {say('still fails', lang)}")
-        print("", *TextReport([fixed.report], lang=lang).findings(), sep="\n", end="", file=sys.stderr)
+        # Without excerpts, which would print the very text that an edit took out.
+        print("", *TextReport([fixed.report], lang=lang, excerpts=False).findings(), sep="\n", end="", file=sys.stderr)
         return FAILED
-    if not fixed.applied and not fixed.declined:
+    if not (fixed.applied or fixed.withheld or fixed.declined):
         complain(f"{source}: {say('nothing to fix', lang)}")
     return PASSED

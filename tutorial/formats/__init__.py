@@ -2,6 +2,6 @@
 
 from tutorial.formats.envelope import Request
 from tutorial.formats.errors import ReadError
-from tutorial.formats.reader import read, read_file
+from tutorial.formats.reader import Log, read, read_file
 
-__all__ = ["ReadError", "Request", "read", "read_file"]
+__all__ = ["Log", "ReadError", "Request", "read", "read_file"]

@@ -53,6 +53,26 @@ _CAUSES = {
         "it": "Nessuna richiesta trovata. Serve un corpo con `messages`, un array di messaggi, una chiamata "
         "all'SDK o un comando curl.",
     },
+    "unknown-wrapper": {
+        "en": "This seems to hold a request, but cut short or in a wrapper that Midturn does not know. Log each "
+        'request whole, as `{"headers", "body"}`.',
+        "it": "Qui sembra esserci una richiesta, ma troncata o dentro una struttura che Midturn non conosce. Registra "
+        'ogni richiesta per intero, come `{"headers", "body"}`.',
+    },
+    "no-group": {
+        "en": "No line has a value at the path given to `--group-by`. Write the path from the top of a line, as in "
+        "`session.id` or `body.metadata.user_id`.",
+        "it": "Nessuna riga ha un valore nel percorso indicato con `--group-by`. Scrivi il percorso dall'inizio della "
+        "riga, per esempio `session.id` o `body.metadata.user_id`.",
+    },
+    "other-format": {
+        "en": "This is {name}, not the request as the Messages API received it, so it cannot be checked. To get the "
+        "real request, log the HTTP body that goes to `/v1/messages`, or point your client's base URL at a practice "
+        "URL from the sandbox.",
+        "it": "Formato riconosciuto: {name}. Non è la richiesta come l'ha ricevuta la Messages API, quindi non si può "
+        "verificare. Per avere quella vera, registra il corpo HTTP inviato a `/v1/messages`, oppure imposta come URL "
+        "di base del client un URL di prova della sandbox.",
+    },
     "encoding": {
         "en": "The input is not UTF-8 or UTF-16 text. Save it as UTF-8.",
         "it": "L'input non è testo UTF-8 o UTF-16. Salvalo in UTF-8.",
@@ -73,18 +93,44 @@ _CAUSES = {
         "Salvala in JSON.",
     },
 }
+_FORMATS = {
+    "openai-chat": {"en": "the OpenAI Chat Completions format", "it": "OpenAI Chat Completions"},
+    "openai-responses": {"en": "the OpenAI Responses format", "it": "OpenAI Responses"},
+    "converse": {"en": "the Bedrock Converse format", "it": "Bedrock Converse"},
+    "gemini": {"en": "the Gemini format", "it": "Gemini"},
+    "litellm": {"en": "a LiteLLM log or call", "it": "log o chiamata di LiteLLM"},
+    "langchain": {"en": "a LangChain call or its messages", "it": "chiamata o messaggi di LangChain"},
+    "langfuse": {"en": "a Langfuse export", "it": "esportazione di Langfuse"},
+    "langsmith": {"en": "a LangSmith run", "it": "esecuzione di LangSmith"},
+    "opentelemetry": {"en": "an OpenTelemetry span", "it": "span di OpenTelemetry"},
+    "claude-code": {"en": "a Claude Code transcript", "it": "trascrizione di Claude Code"},
+    "vercel": {"en": "a call to the Vercel AI SDK", "it": "chiamata al Vercel AI SDK"},
+    "go": {"en": "a call to the Go SDK", "it": "chiamata all'SDK Go"},
+    "java": {"en": "a call to the Java SDK", "it": "chiamata all'SDK Java"},
+    "typescript-log": {
+        "en": "the TypeScript SDK's debug log, which leaves the messages out",
+        "it": "log di debug dell'SDK TypeScript, che omette i messaggi",
+    },
+}
+_BEDROCK = {
+    "en": " On Bedrock, that is the body of an InvokeModel call.",
+    "it": " Su Bedrock è il corpo di una chiamata InvokeModel.",
+}
 _PLACE = {"en": "Line {line}: {problem}", "it": "Riga {line}: {problem}"}
 
 
 class ReadError(ValueError):
     """Input that holds no readable request. `cause` is a stable id; `line` and `column` count from 1."""
 
-    def __init__(self, cause: str, line: int = 1, column: int | None = None) -> None:
-        super().__init__(cause, line, column)
-        self.cause, self.line, self.column = cause, line, column
+    def __init__(self, cause: str, line: int = 1, column: int | None = None, format_id: str | None = None) -> None:
+        super().__init__(cause, line, column, format_id)
+        self.cause, self.line, self.column, self.format_id = cause, line, column, format_id
 
     def problem(self, lang: str = "en") -> str:
-        return _CAUSES[self.cause][lang]
+        words = _CAUSES[self.cause][lang]
+        if self.format_id is None:
+            return words
+        return words.format(name=_FORMATS[self.format_id][lang]) + _BEDROCK[lang] * (self.format_id == "converse")
 
     def message(self, lang: str = "en") -> str:
         return _PLACE[lang].format(line=self.line, problem=self.problem(lang))
@@ -99,9 +145,10 @@ class ReadError(ValueError):
 class ParseError(Exception):
     """A cause at an offset. Lines are counted only for the one error that is shown."""
 
-    def __init__(self, cause: str, offset: int) -> None:
-        self.cause, self.offset = cause, offset
+    def __init__(self, cause: str, offset: int, format_id: str | None = None) -> None:
+        self.cause, self.offset, self.format_id = cause, offset, format_id
 
     def located(self, text: str, first_line: int) -> ReadError:
         offset = min(self.offset, len(text.rstrip()))
-        return ReadError(self.cause, first_line + text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset))
+        line, column = first_line + text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset)
+        return ReadError(self.cause, line, column, self.format_id)

@@ -5,6 +5,12 @@ LANGUAGES = ("en", "it")
 _PHRASES = {
     "request": ("request {numbers}", "richiesta {numbers}"),
     "requests": ("requests {numbers}", "richieste {numbers}"),
+    "conversation": ("conversation {name}", "conversazione {name}"),
+    "conversations": (
+        "{requests} requests in {conversations} conversations.",
+        "{requests} richieste in {conversations} conversazioni.",
+    ),
+    "skipped": ("skipped", "saltata"),
     "accepted": ("accepted", "accettata"),
     "rejected": ("rejected", "rifiutata"),
     "uncertain": ("uncertain", "incerta"),
@@ -38,6 +44,11 @@ _PHRASES = {
     "append cost": (", or ${cost} had each edit been an append", ", oppure {cost} $ accodando invece di modificare"),
     "fixed": ("fixed", "corretto"),
     "not fixed": ("not fixed", "non corretto"),
+    "unsafe": ("unsafe, not applied", "rischiosa, non applicata"),
+    "ask for unsafe": (
+        "`--unsafe-fixes` applies unsafe repairs too: for each fault, the first one listed. Read what it prints.",
+        "`--unsafe-fixes` applica anche le correzioni rischiose: per ogni errore, la prima elencata. Rileggi tutto.",
+    ),
     "nothing to fix": ("Nothing to repair.", "Niente da correggere."),
     "still fails": (
         "The printed request still fails the check:",

@@ -1,28 +1,78 @@
-"""Text, bytes or a file -> requests. JSON Lines are streamed; any other form is read whole."""
+"""Text, bytes or files -> requests."""
 
 import io
 import json
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from tutorial.formats.envelope import Request
-from tutorial.formats.errors import DOCUMENT_LIMIT, ParseError, ReadError
-from tutorial.formats.shapes import is_message, reply_kind, requests_in
-from tutorial.formats.strict import whole_json
+from tutorial.formats.errors import ReadError
+from tutorial.formats.records import Record, records_in
+from tutorial.formats.shapes import OtherFormat, found_in, is_message, may_hide_a_request, reply_kind
+from tutorial.rules.envelope import identified
 
 
 def read(source: str | bytes) -> list[Request]:
     """Every request in `source`, in order: at least one, or a ReadError."""
-    data = source.encode(errors="surrogatepass") if isinstance(source, str) else source
-    return list(read_file(io.BytesIO(data)))
+    return list(read_file(as_file(source)))
 
 
 def read_file(file: IO[bytes]) -> Iterator[Request]:
-    """Like `read`, but lazy: a ReadError comes when its line is reached."""
+    """Like `read`, but lazy: a ReadError comes when its line is reached. `Log` reads on past such a line."""
+    for found in _found_in(file, None):
+        if isinstance(found, ReadError):
+            raise found
+        yield found[0]
+
+
+def as_file(source: str | bytes) -> IO[bytes]:
+    return io.BytesIO(source.encode(errors="surrogatepass") if isinstance(source, str) else source)
+
+
+class Skipped(NamedTuple):
+    """A line that may be a request, but could not be read."""
+
+    file: str
+    error: ReadError
+
+
+class Log:
+    """The requests of named files, read as they are needed. A file that holds none raises ReadError."""
+
+    def __init__(self, files: Iterable[tuple[str, IO[bytes]]], *, group_by: str | None = None) -> None:
+        self._files, self._group_by = files, group_by
+        self.current = ""  # the file being read
+        self.sources: list[str] = []  # the file of each request so far
+        self.skipped: list[Skipped] = []
+        self.ends_unread = False  # a skipped line comes after the last request
+
+    def __iter__(self) -> Iterator[Request]:
+        is_grouped = self._group_by is None
+        for self.current, file in self._files:
+            requests, skipped = len(self.sources), len(self.skipped)
+            for found in _found_in(file, self._group_by):
+                self.ends_unread = isinstance(found, ReadError)
+                if isinstance(found, ReadError):
+                    self.skipped.append(Skipped(self.current, found))
+                else:
+                    self.sources.append(self.current)
+                    is_grouped = is_grouped or found[1]
+                    yield found[0]
+            if len(self.sources) == requests:
+                raise self.skipped[skipped].error
+        if not is_grouped:
+            raise ReadError("no-group")
+
+    def to_dict(self, lang: str = "en") -> dict[str, object]:
+        return {"skipped": [each.error.to_dict(lang) | {"file": each.file} for each in self.skipped]}
+
+
+def _found_in(file: IO[bytes], group_by: str | None) -> Iterator[tuple[Request, bool] | ReadError]:
+    """Each request with whether `group_by` names its conversation, or else at least one error."""
     buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(file)
     stream = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="surrogateescape")
     try:
-        yield from _requests(_values(stream))
+        yield from _requests(records_in(stream), group_by)
     except UnicodeError:
         raise ReadError("encoding") from None
     finally:
@@ -31,71 +81,40 @@ def read_file(file: IO[bytes]) -> Iterator[Request]:
             buffered.detach()
 
 
-def _requests(values: Iterable[Any]) -> Iterator[Request]:
+def _requests(
+    records: Iterable[Record | ReadError], group_by: str | None
+) -> Iterator[tuple[Request, bool] | ReadError]:
     """A log may hold replies and other records too; they matter only when it holds nothing else."""
-    cause, messages, found = "no-request", [], False
-    for value in values:
-        for request in requests_in(value):
-            found = True
-            yield request
-        if not found:
-            cause = reply_kind(value) or cause
-            if is_message(value):
-                messages.append(value)
-    if found:
-        return
-    if not messages or all(map(reply_kind, messages)):
-        raise ReadError(cause)
-    yield messages
+    cause, messages, is_empty = "no-request", [], True
+    for record in _flattened(records):
+        found = [record] if isinstance(record, ReadError) else list(_in_record(record, group_by))
+        yield from found
+        is_empty = is_empty and not found
+        if is_empty and isinstance(record, Record):
+            cause = reply_kind(record.value) or cause
+            if is_message(record.value):
+                messages.append(record.value)
+    if is_empty and all(map(reply_kind, messages)):
+        yield ReadError(cause)
+    elif is_empty:
+        yield from _in_record(Record(1, messages), group_by)
 
 
-def _values(stream: IO[str]) -> Iterator[Any]:
-    number, logged = 0, False
-    while line := stream.readline(DOCUMENT_LIMIT + 1):
-        number += 1
-        if line.isspace():
-            continue
-        _vet(line, number)
-        try:
-            value = whole_json(line)
-        except ParseError as error:
-            raise error.located(line, number) from None
-        except ValueError:
-            rest = stream.read(DOCUMENT_LIMIT + 1 - len(line))
-            if logged and line.startswith('{"') and rest.lstrip("\n").startswith('{"'):
-                _document(line, number)  # a broken record amid a log gets its own error
-            line += rest
-            _vet(line, number)
-            yield from _document(line, number)
+def _flattened(records: Iterable[Record | ReadError]) -> Iterator[Record | ReadError]:
+    """Each item of an array is a record of its own, unless they are messages."""
+    for record in records:
+        if isinstance(record, Record) and isinstance(record.value, list) and not any(map(is_message, record.value)):
+            yield from (record._replace(value=item) for item in record.value)
         else:
-            yield from _document(value, number) if isinstance(value, str) else [_bare(value)]
-        logged = True
-    if not logged:
-        raise ReadError("empty")
+            yield record
 
 
-def _bare(value: Any) -> Any:
-    """An empty array is a conversation that has not started."""
-    return {"body": value} if value == [] else value
-
-
-def _vet(text: str, first_line: int) -> None:
-    if len(text) > DOCUMENT_LIMIT:
-        raise ReadError("too-large", first_line)
-    try:
-        if not text.isascii():
-            text.encode()
-    except UnicodeEncodeError as error:  # on the stand-in for a byte that did not decode
-        raise ParseError("encoding", error.start).located(text, first_line) from None
-
-
-def _document(text: str, first_line: int) -> list[Any]:
-    try:
-        return [_bare(whole_json(text))]
-    except ParseError as error:
-        raise error.located(text, first_line) from None
-    except ValueError:
-        pass
-    from tutorial.formats.scan import values_in  # plain JSON does not pay for its patterns
-
-    return values_in(text, first_line)
+def _in_record(record: Record, group_by: str | None) -> Iterator[tuple[Request, bool] | ReadError]:
+    found = list(found_in(record.value))
+    if not found and record.stands_alone and not is_message(record.value) and may_hide_a_request(record.value):
+        yield ReadError("unknown-wrapper", record.line)
+    for each in found:
+        if isinstance(each, OtherFormat):
+            yield ReadError("other-format", record.line, format_id=each.id)
+        else:
+            yield identified(each, record.value, group_by)

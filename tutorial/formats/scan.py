@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from contextlib import suppress
 from typing import Any
 
@@ -9,8 +10,9 @@ from tutorial.formats.calls import request_of
 from tutorial.formats.curl import read_curl
 from tutorial.formats.errors import CODE_LIMIT, ParseError
 from tutorial.formats.literals import Parser
+from tutorial.formats.others import IN_CODE
 from tutorial.formats.scope import Unknown, first_unknown
-from tutorial.formats.shapes import is_message, requests_in
+from tutorial.formats.shapes import OtherFormat, found_in, holds_a_body, is_message, requests_in
 from tutorial.formats.strict import json_at, whole_json
 from tutorial.formats.tokens import COMMENT, QUOTED, TEMPLATE, TRIPLE_QUOTED
 
@@ -25,6 +27,7 @@ _LANDMARK = re.compile(
           (?P<call>messages\s{{0,40}}\.(?:with_\w{{3,9}}_response\.)?
             (?P<method>create|stream|parse|tool_?[rR]unner|count_?[tT]okens)(?=\((?!\.\.\.\))))
         | (?P<curl>curl(?:\.exe)?(?=[ ]+(?:[-\\`^]|["']?(?:\$|[\w.]+[:/]))))
+        | (?P<other>{"|".join(IN_CODE.values())})
         | (?P<client_headers>default_?[hH]eaders[ ]?[=:])
         | (?<!\.)(?P<mutation>del[ ](?P<deleted>{_NAME})|(?P<mutated>{_NAME}{_SUBSCRIPTS})
             \.(?P<verb>append|push|extend|insert|pop|remove|splice|shift|unshift|clear|update|reverse)(?=\()))
@@ -48,15 +51,17 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _MOST_JSON_ATTEMPTS = 20  # a failed one counts the lines before it
 
 
-def values_in(text: str, first_line: int) -> list[Any]:
-    """The values that may be requests, in order."""
+def values_in(text: str, first_line: int) -> list[tuple[int, Any, bool]]:
+    """The values that may be requests, in order, each with its line and whether it was sent or stood alone."""
     text = _TERMINAL_COLOUR.sub("", text)
     if _FIELDS_WITHOUT_BRACES.match(text):
         text = "{" + text + "\n}"
     try:
-        return _Scanner(text).values()
+        found = _Scanner(text).values()
     except ParseError as error:
         raise error.located(text, first_line) from None
+    line_ends = [end.start() for end in re.finditer("\n", text)]
+    return [(first_line + bisect_left(line_ends, offset), value, is_alone) for value, offset, is_alone in found]
 
 
 class _Scanner:
@@ -65,38 +70,41 @@ class _Scanner:
         self.last = len(text.rstrip())
         self.parser = Parser(text)
         self.scope = self.parser.scope
-        self.sent: list[Any] = []  # by a call or a command, or standing alone at the start of a line
+        self.sent: list[tuple[Any, int]] = []  # by a call or a command, or standing alone at the start of a line
         self.mentioned: list[tuple[Any, int]] = []  # assigned, or inside a line: used when nothing is sent
         self.assigned: set[int] = set()
         self.has_call = False
         self.doubts: list[ParseError] = []  # fatal unless a call shows that they lie in unrelated code
+        self.other: ParseError | None = None  # the first sign of another format
         self.headers: Any = None
         self.open_brackets = 0
         self.json_failures = 0
 
-    def values(self) -> list[Any]:
+    def values(self) -> list[tuple[Any, int, bool]]:
         position = 0
         while found := _LANDMARK.search(self.text, position):
             handler = getattr(self, f"_{found.lastgroup}")
             position = max(handler(found), found.end())
         if not self.has_call:
+            if self.other and not self.sent and not any(_is_logged_call(value) for value, _ in self.mentioned):
+                raise self.other
             if self.doubts:
                 raise self.doubts[0]
-            self.sent = self._likeliest()
-        for value in self.sent:
+        values = [(value, offset, True) for value, offset in self.sent] if self.has_call else self._likeliest()
+        for value, _, _ in values:
             requests = list(requests_in(value))
             is_whole = is_message(value) or (requests and isinstance(value, list))
             if unknown := first_unknown(value if is_whole else requests):
                 raise unknown.error
-        return self.sent
+        return values
 
-    def _likeliest(self) -> list[Any]:
+    def _likeliest(self) -> list[tuple[Any, int, bool]]:
         """Where a program builds a whole body, its other values are only the parts."""
-        alone = {id(value) for value in self.sent}
-        values = [(self.scope.snapshot(value, offset), id(value) in alone) for value, offset in self.mentioned]
-        if not any(_holds_a_body(value) for value, _ in values):
-            return [value for value, _ in values]
-        return [value for value, is_alone in values if is_alone or _holds_a_body(value)]
+        alone = {id(value) for value, _ in self.sent}
+        values = [(self.scope.snapshot(value, offset), offset, id(value) in alone) for value, offset in self.mentioned]
+        if not any(holds_a_body(value) for value, _, _ in values):
+            return values
+        return [each for each in values if each[2] or holds_a_body(each[0]) or _is_other(each[0])]
 
     def _ignored(self, found: re.Match[str]) -> int:
         if _QUOTED_JSON.match(found[0]):  # as `repr` prints a body that is already encoded
@@ -123,7 +131,7 @@ class _Scanner:
             self._doubt(value.error)
         if stands_alone:
             value = self.scope.snapshot(value, start)
-            self.sent.append(value)
+            self.sent.append((value, start))
         self.mentioned.append((value, start))
         return end
 
@@ -223,21 +231,30 @@ class _Scanner:
         items, fields, _ = self.parser.at(found.end()).bracketed()
         if (items or fields) and not found["method"].startswith("count"):  # prose may mention `messages.create()`
             items, fields = (self.scope.snapshot(part, found.end(), depth=-1) for part in (items, fields))
-            self.sent.append(request_of(found["method"], items, fields, self.headers, found.end()))
+            self.sent.append((request_of(found["method"], items, fields, self.headers, found.end()), found.start()))
             self.has_call = True
         return self.parser.tokens.previous_end
+
+    def _other(self, found: re.Match[str]) -> int:
+        format_id = next(name for name, pattern in IN_CODE.items() if re.fullmatch(pattern, found[0]))
+        self.other = self.other or ParseError("other-format", found.start(), format_id)
+        return found.end()
 
     def _curl(self, found: re.Match[str]) -> int:
         request, end = read_curl(self.text, found.end())
         if request:
-            self.sent.append(request)
+            self.sent.append((request, found.start()))
             self.has_call = True
         return end
 
 
-def _holds_a_body(value: Any) -> bool:
-    bodies = (request.get("body", request) for request in requests_in(value) if isinstance(request, dict))
-    return any(isinstance(body, dict) and "messages" in body for body in bodies)
+def _is_other(value: Any) -> bool:
+    return any(isinstance(found, OtherFormat) for found in found_in(value))
+
+
+def _is_logged_call(value: Any) -> bool:
+    """An SDK's own record of what it sent, whichever framework called it."""
+    return isinstance(value, dict) and "url" in value and holds_a_body(value) and not first_unknown(value)
 
 
 def _cause_at(parser: Parser, error: json.JSONDecodeError) -> str:

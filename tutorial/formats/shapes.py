@@ -3,29 +3,68 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, wrap
 from tutorial.formats.errors import ParseError
+from tutorial.formats.others import other_format
 from tutorial.formats.strict import whole_json
+from tutorial.rules.envelope import CONVERSATION_ID
+from tutorial.rules.values import compact_json, dig
 
 # Where logs, SDKs, batches and HTTP clients keep the body.
 _WRAPPERS = ("body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload")
+_REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
+_BODY_AS_STRING = r'\{\\"(?:model|max_tokens|system|tools|messages)\\":'
 _MODEL_IN_URL = r"/model/([^/]+)/invoke|/models/([^/:]+):(?:raw|streamRaw)Predict"
 
 
-def requests_in(value: Any, headers: dict[str, str] | None = None) -> Iterator[Request]:
+class OtherFormat(NamedTuple):
+    id: str
+
+
+def requests_in(value: Any) -> Iterator[Request]:
+    return (found for found in found_in(value) if not isinstance(found, OtherFormat))
+
+
+def found_in(value: Any, headers: dict[str, str] | None = None) -> Iterator[Request | OtherFormat]:
     if isinstance(value, list):
         if any(is_message(item) for item in value):
-            yield wrap(value, headers)
+            yield _other({"messages": value}, headers) or wrap(value, headers)
         else:
             for item in value:
-                yield from requests_in(item, headers)
+                yield from found_in(item, headers)
     elif isinstance(value, dict) and not reply_kind(value):
-        if "messages" in value or _is_unfinished_body(value):
+        if other := _other(value, headers):
+            yield other
+        elif "messages" in value or _is_unfinished_body(value):
             yield wrap(value, headers)
         else:
             yield from _unwrapped(value, headers)
+
+
+def holds_a_body(value: Any) -> bool:
+    bodies = (request.get("body", request) for request in requests_in(value) if isinstance(request, dict))
+    return any(isinstance(body, dict) and "messages" in body for body in bodies)
+
+
+def may_hide_a_request(value: Any) -> bool:
+    """For a record in which none was found. Replies and token counts are known to hold none."""
+    if not isinstance(value, dict) or reply_kind(value) or _counts_tokens(value):
+        return False
+    text = compact_json(value)
+    return bool(re.search(_REQUEST_FIELD, text) or ("stop_reason" not in text and re.search(_BODY_AS_STRING, text)))
+
+
+def _other(value: dict[str, Any], headers: dict[str, str] | None) -> OtherFormat | None:
+    """What went to the Messages API, as its headers show, is a request whatever its shape."""
+    found = None if headers or "anthropic_version" in value else other_format(value)
+    return OtherFormat(found) if found else None
+
+
+def _counts_tokens(wrapper: dict[str, Any]) -> bool:
+    addresses = wrapper.get("url"), dig(wrapper, "request", "url")
+    return any(isinstance(url, str) and re.search("count.tokens", url) for url in addresses)
 
 
 def is_message(value: Any) -> bool:
@@ -45,9 +84,9 @@ def _is_unfinished_body(value: dict[str, Any]) -> bool:
     return ("max_tokens" in value or value.keys() == {"model"}) and value.keys().isdisjoint(_WRAPPERS)
 
 
-def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Iterator[Request]:
+def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Iterator[Request | OtherFormat]:
     url = wrapper.get("url")
-    if isinstance(url, str) and re.search("count.tokens", url):
+    if _counts_tokens(wrapper):
         return
     if isinstance(wrapper.get("headers"), dict):
         headers = api_headers(wrapper["headers"])
@@ -55,17 +94,21 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
             headers = None  # the SDK logs a call's own headers, not those set on the client
     name = next((name for name in _WRAPPERS if wrapper.get(name) is not None), None)
     if name is None:
+        # A structured logger keeps what it was given as text.
+        logged = (_decoded(wrapper[key]) for key in ("message", "msg") if isinstance(wrapper.get(key), str))
+        yield from found_in([each for each in logged if not is_message(each)], headers)
         return
     body = _decoded(wrapper[name])
     if isinstance(body, dict) and isinstance(wrapper.get("extra_json"), dict):
         body = body | wrapper["extra_json"]
     if isinstance(body, dict) and isinstance(url, str):
         body, headers = _with_model_from(url, body, headers)
-    is_envelope = name == "body" and wrapper.keys() <= {"headers", "body"}
+    is_envelope = name == "body" and wrapper.keys() <= {"headers", "body", CONVERSATION_ID}
     if is_envelope and isinstance(body, dict | list) and not reply_kind(body):
-        yield wrap(body, headers)  # whatever it lacks is for the rules to report
+        # Whatever it lacks is for the rules to report.
+        yield _other(body if isinstance(body, dict) else {"messages": body}, headers) or wrap(body, headers)
     else:
-        yield from requests_in(body, headers)
+        yield from found_in(body, headers)
 
 
 def _decoded(body: Any) -> Any:

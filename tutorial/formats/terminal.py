@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tutorial.formats.phrases import figure, say
+from tutorial.formats.reader import Skipped
 from tutorial.rules import Finding, RequestReport
+from tutorial.rules.causes import causes_of
 from tutorial.rules.report import OUTCOMES
 
 _PLACES_PER_RULE = 3
 _MOST_RANGES = 6
+_MOST_NAMES = 5
 _COLOURS = {"accepted": 32, "rejected": 31, "advice": 36}
 _AMBER = 33
 
-_Places = dict[tuple[str, int], tuple[Finding, list[int]]]
+_Places = dict[tuple[object, ...], tuple[Finding, list[int]]]
 
 
 def fails(report: RequestReport, *, strict: bool) -> bool:
@@ -41,16 +44,40 @@ def labelled(rows: Iterable[tuple[str, str | None]]) -> Iterator[str]:
     return (f"  {label}: {printable(text)}" for label, text in rows if text)
 
 
+def skipped_line(skipped: Skipped, lang: str) -> str:
+    return printable(": ".join(filter(None, [skipped.file, say("skipped", lang), skipped.error.message(lang)])))
+
+
 class TextReport:
     """`sources` names the file of each request, where there is one."""
 
     def __init__(
-        self, reports: Sequence[RequestReport], sources: Sequence[str] = (), *, lang: str = "en", colour: bool = False
+        self,
+        reports: Sequence[RequestReport],
+        sources: Sequence[str] = (),
+        *,
+        lang: str = "en",
+        colour: bool = False,
+        excerpts: bool = True,
     ) -> None:
         self._reports, self._sources, self._lang, self._colour = reports, sources, lang, colour
+        self._excerpts = excerpts
+        self._conversations = len({report.conversation for report in reports})
 
     def __str__(self) -> str:
-        return "\n".join([*self.findings(), *self._verdicts(), "", *self._estimates()])
+        return "\n".join([*self._causes(), *self.findings(), *self._verdicts(), "", *self._estimates()])
+
+    def _causes(self) -> Iterator[str]:
+        if self._conversations < 2:
+            return
+        lang = self._lang
+        yield say("conversations", lang, requests=len(self._reports), conversations=self._conversations)
+        for cause in causes_of(self._reports):
+            names = ", ".join(cause.conversations[:_MOST_NAMES])
+            names += f" (+{len(cause.conversations) - _MOST_NAMES})" * (len(cause.conversations) > _MOST_NAMES)
+            yield f"- {printable(names)}: {self._outcome(cause.example.outcome)} [{cause.example.rule}]"
+            yield f"  {printable(cause.example.problem(lang))}"
+        yield ""
 
     def findings(self) -> Iterator[str]:
         """A fault stays in the history of every later request, so each is told once."""
@@ -60,7 +87,8 @@ class TextReport:
             for finding in report.findings:
                 seen[finding.rule, finding.path] += 1
                 places = rules.setdefault((finding.outcome, finding.rule), {})
-                places.setdefault((finding.path, seen[finding.rule, finding.path]), (finding, []))[1].append(number)
+                place = finding.path, seen[finding.rule, finding.path], finding.params.get("variant")
+                places.setdefault(place, (finding, []))[1].append(number)
         for key in sorted(rules, key=lambda key: OUTCOMES.index(key[0])):
             found = list(rules[key].values())
             for finding, numbers in found[:_PLACES_PER_RULE]:
@@ -74,12 +102,13 @@ class TextReport:
         place = [
             self._sources[first - 1] if self._sources else "",
             self._requests([first]) if len(self._reports) > 1 else "",
+            say("conversation", lang, name=self._reports[first - 1].conversation) if self._conversations > 1 else "",
             finding.path,
         ]
         heading = [printable(part) for part in place if part] + [self._outcome(finding.outcome)]
         yield f"{': '.join(heading)} [{finding.rule}]"
         yield f"  {printable(finding.problem(lang))}"
-        if finding.change:
+        if finding.change and self._excerpts:
             yield from labelled(
                 [(say("before", lang), finding.change.before), (say("after", lang), finding.change.after)]
             )

@@ -4,8 +4,9 @@ A request is a body, a bare list of messages, or an envelope `{"headers": {...},
 """
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from tutorial.rules.envelope import grouped
 from tutorial.rules.replay import Replay
 from tutorial.rules.report import CacheReport, Change, Finding, Report, RequestReport, ThinkingBlock
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CacheReport",
     "Change",
+    "CheckOptions",
     "Finding",
     "Fixed",
     "Repair",
@@ -28,49 +30,38 @@ __all__ = [
 ]
 
 
-def check(
-    requests: Iterable[object],
-    *,
-    platform: str = "claude-api",
-    model: str | None = None,
-    betas: Iterable[str] | None = None,
-    one_conversation: bool = False,
-) -> Report:
-    """Check requests in the order in which they were sent. `model` replaces each body's; `betas` add to its own."""
-    replay = Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation)
-    return Report([replay.send(request) for request in requests])
+class CheckOptions(TypedDict, total=False):
+    platform: str
+    model: str | None  # replaces each body's
+    betas: Iterable[str] | None  # add to each request's own
+    one_conversation: bool  # the requests are one conversation, unless their ids differ
+
+
+def check(requests: Iterable[object], *, group_by: str | None = None, **options: Unpack[CheckOptions]) -> Report:
+    """Check requests in the order in which they were sent. `group_by` is a dotted path to each one's conversation."""
+    return Report(Replay(**options).send_all(grouped(requests, group_by)))
 
 
 def repairs(
-    requests: Iterable[object],
-    *,
-    platform: str = "claude-api",
-    model: str | None = None,
-    betas: Iterable[str] | None = None,
-    one_conversation: bool = False,
+    requests: Iterable[object], *, group_by: str | None = None, **options: Unpack[CheckOptions]
 ) -> list["Repair"]:
-    """One for each rule that the last request breaks. Each mends the request as given, or says why it cannot."""
+    """For each rule that the last request breaks, its repairs or else why there is none."""
     from tutorial.rules.mending.workbench import Workbench
 
-    return Workbench(
-        Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation), requests
-    ).repairs()
+    return Workbench(Replay(**options), grouped(requests, group_by)).repairs()
 
 
 def fix(
     requests: Iterable[object],
     *,
-    platform: str = "claude-api",
-    model: str | None = None,
-    betas: Iterable[str] | None = None,
-    one_conversation: bool = False,
+    unsafe_fixes: bool = False,
+    group_by: str | None = None,
+    **options: Unpack[CheckOptions],
 ) -> "Fixed":
-    """Apply every safe repair to the last request."""
+    """Repair the last request. Only `unsafe_fixes` may bring back, remove or write text that the model reads."""
     from tutorial.rules.mending.workbench import Workbench
 
-    return Workbench(
-        Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation), requests
-    ).fix()
+    return Workbench(Replay(**options), grouped(requests, group_by)).fix(unsafe=unsafe_fixes)
 
 
 def __getattr__(name: str) -> object:

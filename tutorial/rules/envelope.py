@@ -1,11 +1,13 @@
 """Split whatever stands for one request into its headers and its body."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeGuard
 
-from tutorial.rules.values import Json, JsonObject, as_list, as_object, plain
+from tutorial.rules.shapes import shape
+from tutorial.rules.values import Json, JsonObject, as_list, as_object, compact_json, plain
 
 BETA_HEADER = "anthropic-beta"
+CONVERSATION_ID = "conversation_id"
 
 # Keyword arguments of the SDK that never reach the body.
 _CLIENT_OPTIONS = ("betas", "extra_headers", "extra_body", "extra_query", "timeout")
@@ -16,6 +18,7 @@ class Envelope(NamedTuple):
     body: JsonObject
     fragment: bool
     batched: bool = False
+    conversation_id: str | None = None
 
     @property
     def betas(self) -> list[str] | None:
@@ -32,12 +35,57 @@ def split_betas(value: Json) -> list[str]:
 
 def open_envelope(given: object) -> Envelope:
     """The body is a shallow copy: its values still belong to the caller."""
-    headers = None
-    if isinstance(given, Mapping) and "body" in given and "messages" not in given:
-        headers = _read_headers(given.get("headers"))
-        given = given["body"]
+    if _is_envelope(given):
+        opened = _open_body(given["body"], _read_headers(given.get("headers")))
+        return opened._replace(conversation_id=id_at(given, CONVERSATION_ID))
+    return _open_body(given, None)
+
+
+def grouped(lines: Iterable[object], path: str | None) -> Iterator[object]:
+    """The lines, each with the value at `path` as its conversation id."""
+    if path is None:
+        yield from lines
+        return
+    is_found = False
+    for line in lines:
+        request, is_grouped = identified(line, line, path)
+        is_found = is_found or is_grouped
+        yield request
+    if not is_found:
+        raise ValueError(f"No request has a value at {path!r}.")
+
+
+def identified(request: Json, line: object, path: str | None) -> tuple[Json, bool]:
+    """A request with the conversation id of the log's line that holds it, and whether `path` gave that id."""
+    is_flat = isinstance(line, Mapping) and "messages" in line
+    grouped_by = path and id_at(line, path)
+    found = grouped_by or (None if is_flat else id_at(line, CONVERSATION_ID))
+    if not found:
+        return request, False
+    if path and is_flat:  # the log added this field to the body, unless the API has it
+        added = {path, path.partition(".")[0]} - shape("request").fields.keys()
+        request = {name: value for name, value in request.items() if name not in added}
+    return {**(request if _is_envelope(request) else {"body": request}), CONVERSATION_ID: found}, bool(grouped_by)
+
+
+def id_at(line: object, path: str) -> str | None:
+    """The id at a dotted path into a log's line, as text. A key may hold dots itself, as in `attributes.session.id`."""
+    if not isinstance(line, Mapping):
+        return None
+    if path in line:
+        value = plain(line[path])
+        return None if value in (None, "") else value if isinstance(value, str) else compact_json(value)
+    splits = ((path[:dot], path[dot + 1 :]) for dot, letter in enumerate(path) if letter == ".")
+    return next(filter(None, (id_at(line.get(key), rest) for key, rest in splits)), None)
+
+
+def _is_envelope(given: object) -> TypeGuard[Mapping[str, object]]:
+    return isinstance(given, Mapping) and "body" in given and "messages" not in given
+
+
+def _open_body(given: object, headers: dict[str, str] | None) -> Envelope:
     if isinstance(given, Mapping) and given.keys() == {"custom_id", "params"}:
-        return open_envelope({"headers": headers, "body": given["params"]})._replace(batched=True)
+        return _open_body(given["params"], headers)._replace(batched=True)
     if isinstance(given, list | tuple):
         return Envelope(headers, {"messages": given}, fragment=True)
     body = {str(name): value for name, value in given.items()} if isinstance(given, Mapping) else {}

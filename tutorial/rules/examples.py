@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from tutorial.rules import facts
+from tutorial.rules import Report, check, facts
 
 Json = dict[str, Any]
 
@@ -13,25 +13,30 @@ _HANDBOOK = "Answer from the handbook, name the section you used, and say so whe
 
 
 class Example(NamedTuple):
-    """`check(example.requests, platform=example.platform)` runs it; the rule shows on the last request."""
+    """The rule shows on the last request."""
 
     requests: list[Json]
     platform: str
     # The fault of a size limit is too big to show: it appears when the last item of `messages` or `tools` is
     # repeated this many times.
     scale: Mapping[str, int] = {}
+    one_conversation: bool = True
+
+    def check(self) -> Report:
+        return check(self.requests, platform=self.platform, one_conversation=self.one_conversation)
 
 
 def expand(notation: Json) -> Example:
     fields = dict(notation)
     platform = fields.pop("platform", "claude-api")
     later, scale = fields.pop("then", []), fields.pop("scale", {})
+    one_conversation = fields.pop("one_conversation", True)
     fields = {"model": facts.platforms()[platform].spell(facts.DEFAULT_MODEL), "max_tokens": 2048, **fields}
     requests = [_request(fields)]
     for changes in later:
         fields = {**fields, **changes}
         requests.append(_request(fields))
-    return Example(requests, platform, scale)
+    return Example(requests, platform, scale, one_conversation)
 
 
 def _request(fields: Json) -> Json:

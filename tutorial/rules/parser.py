@@ -1,25 +1,15 @@
-"""Parse the requests of a conversation, reusing every message that a recent request had too."""
+"""Turn a log's entry into a request, redoing only what differs from the entry before it."""
 
 from bisect import bisect_left
-from itertools import count, groupby
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.envelope import Envelope
-from tutorial.rules.request import (
-    CALL_TYPES,
-    VOLATILE_FIELDS,
-    Block,
-    History,
-    Memo,
-    Message,
-    Request,
-    Turn,
-    parse_blocks,
-)
-from tutorial.rules.sameness import Recent, SeenList, exact_key
-from tutorial.rules.values import Json, JsonObject, as_list, as_text, plain
+from tutorial.rules.log import Field, LogEntry, LoggedMessage
+from tutorial.rules.prompt import Part, Prompt, row_of
+from tutorial.rules.request import CALL_TYPES, VOLATILE_FIELDS, Block, History, Message, Request, Turn
+from tutorial.rules.values import Json, as_text, shared_length
 
 _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
 _message_of = attrgetter("message")
@@ -34,39 +24,24 @@ class Options(NamedTuple):
 
 
 class Parser:
-    def __init__(self, options: Options, parsed: Recent[Message]) -> None:
+    def __init__(self, options: Options) -> None:
         self._platform, self._model, self._betas = options
-        self._parsed = parsed
-        self._field_keys: dict[str, bytes] = {}
-        self._fields: JsonObject = {}
-        self._tools: list[Block] = []
-        self._tool_types: frozenset[str] = frozenset()
-        self._system: list[Block] = []
-        self._seen = SeenList()
-        self._setup = 0
+        self._fields: dict[str, Field] = {}
+        self._logged: list[LoggedMessage] = []
         self._values: list[Json] = []
+        self._rows: list[list[Part]] = []
         self._history = History([], [], [], {}, [], [], {})
 
-    def has_work_for(self, envelope: Envelope) -> bool:
-        """Whether this request has the first message of the last one parsed, or its last but one."""
-        messages, values = envelope.body.get("messages"), self._values
-        if not isinstance(messages, list | tuple):
-            return False
-        return values[:1] == list(messages[:1]) or (len(values) > 1 and values[-2] in messages)
-
-    def parse(self, envelope: Envelope) -> Request:
-        """The result shares nothing with the envelope's body, which the caller may go on to change."""
-        messages = envelope.body.get("messages")
-        listed = isinstance(messages, list | tuple)
-        changed = self._read_fields(envelope.body)
-        resume = self._read_messages(messages if isinstance(messages, list | tuple) else [])
-        body = {name: self._fields.get(name) for name in envelope.body}
-        if "messages" in body:
-            body["messages"] = self._values if listed else plain(messages)
+    def parse(self, entry: LogEntry) -> tuple[Request, Prompt]:
+        envelope, fields, setup = entry.envelope, entry.fields, entry.setup
+        changed = frozenset(name for name in fields | self._fields if fields.get(name) is not self._fields.get(name))
+        self._fields = fields
+        resume = self._read_messages(entry.messages)
+        is_listed = "messages" in envelope.body and "messages" not in fields
         betas = envelope.betas
-        model_id = self._model or as_text(body.get("model")) or None
-        return Request(
-            body=body,
+        model_id = self._model or as_text(envelope.body.get("model")) or None
+        request = Request(
+            body=envelope.body | {"messages": self._values} if is_listed else envelope.body,
             headers=envelope.headers,
             fragment=envelope.fragment,
             batched=envelope.batched,
@@ -75,48 +50,25 @@ class Parser:
             model=facts.find_model(model_id),
             betas=frozenset((betas or []) + (self._betas or [])),
             betas_known=betas is not None or self._betas is not None,
-            tools=self._tools,
-            tool_types=self._tool_types,
-            system=self._system,
+            tools=setup.tools,
+            tool_types=frozenset(tool.type for tool in setup.tools),
+            system=setup.system,
             history=self._history,
-            size=self._seen.size + sum(map(len, self._field_keys.values())),
-            setup=self._setup,
+            size=entry.size,
+            setup=hash(frozenset((name, each.key) for name, each in fields.items() if name not in VOLATILE_FIELDS)),
             resume=resume,
-            changed=changed,
+            changed=changed - {"messages"},
         )
+        return request, Prompt(setup.head, self._rows)
 
-    def _read_fields(self, body: JsonObject) -> frozenset[str]:
-        keys = {name: exact_key(value) for name, value in body.items() if name != "messages"}
-        if keys == self._field_keys:
-            return frozenset()
-        changed = frozenset(name for name in keys | self._field_keys if keys.get(name) != self._field_keys.get(name))
-        self._fields = {name: plain(body[name]) if name in changed else self._fields[name] for name in keys}
-        self._field_keys = keys
-        if not changed <= VOLATILE_FIELDS:
-            self._setup = hash(frozenset(item for item in keys.items() if item[0] not in VOLATILE_FIELDS))
-        if "tools" in changed:
-            self._tools = parse_blocks(as_list(self._fields.get("tools")), "tools")
-            self._tool_types = frozenset(tool.type for tool in self._tools)
-        if "system" in changed:
-            self._system = parse_blocks(self._fields.get("system"), "system")
-        return changed
-
-    def _read_messages(self, given: list[Json] | tuple[Json, ...]) -> int:
-        resume = self._seen.replace(given)
-        self._parsed.make_room(2 * self._seen.size)
-        new = list(map(self._message, self._seen.keys[resume:], given[resume:], count(resume)))
+    def _read_messages(self, logged: list[LoggedMessage]) -> int:
+        resume = shared_length(logged, self._logged)
+        new = [message.at(index) for index, message in enumerate(logged[resume:], resume)]
+        self._logged = logged
         self._values = self._values[:resume] + [message.value for message in new]
+        self._rows = self._rows[:resume] + list(map(row_of, new))
         self._history = _extend(_rewind(self._history, resume), new)
         return resume
-
-    def _message(self, key: bytes, given: Json, index: int) -> Message:
-        known = self._parsed.get(key)
-        if known is None:
-            message = Message(plain(given), index, Memo())
-        else:
-            message = known if known.index == index else Message(known.value, index, known.memo)
-        self._parsed.put(key, message)
-        return message
 
 
 def _rewind(history: History, length: int) -> History:

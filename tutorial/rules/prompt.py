@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tutorial.rules.pieces import Piece
-from tutorial.rules.request import Block, Message, Request
+from tutorial.rules.request import Block, Message
 from tutorial.rules.values import as_object, dig
 
 _MESSAGE_SETTINGS = ("clear_at", "output_config")
@@ -22,30 +22,12 @@ class Head:
         # For the prefix check, tools are a set.
         self.tool_set = frozenset(piece.loose for piece, _ in self.loaded)
         self.system_text = tuple(piece.loose for piece, _ in system if piece.loose is not None)
-
-    def reads_as(self, other: "Head") -> bool:
-        return self.system_text == other.system_text and self.tool_set == other.tool_set
+        self.key = hash((self.system_text, self.tool_set))
 
 
 class Prompt(NamedTuple):
     head: Head
     rows: list[list[Part]]  # one for each message
-
-
-class PromptReader:
-    def __init__(self) -> None:
-        self._prompt = Prompt(Head([], []), [])
-
-    def read(self, request: Request) -> Prompt:
-        head, rows = self._prompt
-        if "tools" in request.changed or "system" in request.changed:
-            head = Head(
-                _parts(request.tools, "tools") if "tools" in request.changed else head.tools,
-                _parts(request.instructions, "prompt") if "system" in request.changed else head.system,
-            )
-        new = [_row(message) for message in request.messages[request.resume :]]
-        self._prompt = Prompt(head, rows[: request.resume] + new)
-        return self._prompt
 
 
 def is_deferred(tool: Block) -> bool:
@@ -60,11 +42,11 @@ def tool_name(tool: Block) -> str:
     return tool.string("name") or tool.string("mcp_server_name") or tool.type
 
 
-def _parts(blocks: list[Block], role: str) -> list[Part]:
+def parts_of(blocks: list[Block], role: str) -> list[Part]:
     return [(Piece(block.raw, role), block) for block in blocks]
 
 
-def _row(message: Message) -> list[Part]:
+def row_of(message: Message) -> list[Part]:
     role, memo = message.role, message.memo
     if not memo.row:
         memo.row = [(Piece(block.raw, role), block) for block in message.blocks]

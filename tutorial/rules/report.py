@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from tutorial.rules.causes import Cause, causes_of
 from tutorial.rules.change import Change as Change
 from tutorial.rules.values import JsonObject
 
@@ -106,6 +107,7 @@ class RequestReport(NamedTuple):
     cache: CacheReport
     cache_state: CacheState
     thinking: list[ThinkingBlock]
+    conversation: str = ""  # its id, or a number after `#`
 
     @property
     def thinking_state(self) -> BlockState | Literal["none"]:
@@ -115,6 +117,7 @@ class RequestReport(NamedTuple):
     def to_dict(self, lang: str = "en") -> JsonObject:
         return {
             "verdict": self.verdict,
+            "conversation": self.conversation,
             "findings": [finding.to_dict(lang) for finding in self.findings],
             "cache": self.cache._asdict() | {"breakpoints": list(self.cache.breakpoints), "state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
@@ -124,8 +127,13 @@ class RequestReport(NamedTuple):
 class Report(NamedTuple):
     requests: list[RequestReport]
 
+    @property
+    def causes(self) -> list[Cause]:
+        return causes_of(self.requests)
+
     def to_dict(self, lang: str = "en") -> JsonObject:
-        return {"requests": [request.to_dict(lang) for request in self.requests]}
+        requests = [request.to_dict(lang) for request in self.requests]
+        return {"requests": requests, "causes": [cause.to_dict(lang) for cause in self.causes]}
 
 
 def verdict_of(findings: list[Finding]) -> Verdict:

@@ -9,6 +9,7 @@ from tutorial.rules.pieces import Piece
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
 
 THINKING_TYPES = frozenset({"thinking", "redacted_thinking"})
+SIGNED_TYPES = THINKING_TYPES | {"compaction"}
 CALL_TYPES = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
 TOOL_CHANGE_TYPES = frozenset({"tool_addition", "tool_removal"})
 # What a client leaves out before a `fallback` block. The model that took over never saw it.
@@ -41,6 +42,11 @@ class Block:
         return value if type(value) is str else ""
 
     @property
+    def signature(self) -> str:
+        """Of a thinking block or a summary. A redacted block's `data` serves as one."""
+        return self.string("signature") or self.string("data")
+
+    @property
     def tools_found(self) -> list[str]:
         """The tools that a result of a tool search refers to."""
         content = self.raw.get("content")
@@ -52,6 +58,12 @@ class Block:
 def is_threshold_summary(block: Block) -> bool:
     """An on-demand summary carries a signature, and a compaction that failed has no content."""
     return block.type == "compaction" and not block.string("signature") and bool(block.raw.get("content"))
+
+
+def without_attribution(system: list[Block], platform: str) -> list[Block]:
+    """`system` as the model gets it. The Claude API strips the attribution block that Claude Code puts first."""
+    is_stripped = platform == "claude-api" and system and system[0].text.startswith(ATTRIBUTION)
+    return system[1:] if is_stripped and system[0].path != "system" else system
 
 
 def parse_blocks(content: Json, path: str, message: int = -1) -> list[Block]:
@@ -157,12 +169,6 @@ class Request(NamedTuple):
     @property
     def version(self) -> str | None:
         return (self.headers or {}).get("anthropic-version")
-
-    @property
-    def instructions(self) -> list[Block]:
-        """`system` as the model gets it. The Claude API strips the attribution block that Claude Code puts first."""
-        is_stripped = self.platform == "claude-api" and self.system and self.system[0].text.startswith(ATTRIBUTION)
-        return self.system[1:] if is_stripped and self.system[0].path != "system" else self.system
 
     @property
     def has_wait_tool(self) -> bool:

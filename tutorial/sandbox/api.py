@@ -1,6 +1,5 @@
 """POST /api/check: `midturn check` over HTTP. The input is held in memory for the request and never logged."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from django.conf import settings
@@ -9,20 +8,24 @@ from django.http.multipartparser import MultiPartParserError
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from tutorial.formats import ReadError, Request, read
+from tutorial.formats import Log, ReadError
 from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.phrases import LANGUAGES, say
+from tutorial.formats.reader import as_file
 from tutorial.formats.terminal import fails
 from tutorial.rules import check, facts
 from tutorial.site.bodies import body_within
 
 _SWITCHED_ON = ("", "1", "true")
+_SWITCH = ("true", "false", "1", "0", "")
 
 
 @csrf_exempt
 @never_cache
 def check_conversation(request: HttpRequest) -> JsonResponse:
-    query = request.GET
+    query = QueryDict(mutable=True)
+    for name, values in request.GET.lists():  # spelled as in the command, or as in Python
+        query.setlist(name.replace("-", "_"), values)
     lang = next((code for code in LANGUAGES if code == query.get("lang")), "en")
     if request.method != "POST":
         return _refusal(405, "method", say("post only", lang), Allow="POST")
@@ -31,17 +34,20 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
     body = body_within(request, settings.PASTE_LIMIT)
     if body is None:
         return _refusal(413, "too-large", say("too large", lang, limit=f"{settings.PASTE_LIMIT / MEGABYTE:g}"))
+    log = Log((("-", as_file(part)) for part in _parts(request, body)), group_by=query.get("group_by") or None)
     try:
         report = check(
-            _requests(request, body),
+            log,
             platform=query.get("platform", "claude-api"),
             model=query.get("model") or None,
             betas=query.getlist("beta") or None,
+            one_conversation=query.get("one_conversation") in _SWITCHED_ON,
         )
     except ReadError as error:
         return JsonResponse({"error": error.to_dict(lang)}, status=400)
     failed = any(fails(each, strict=query.get("strict") in _SWITCHED_ON) for each in report.requests)
-    return JsonResponse({"source": "-"} | report.to_dict(lang), headers={"Midturn-Passed": str(not failed).lower()})
+    headers = {"Midturn-Passed": str(not failed and not log.skipped).lower()}
+    return JsonResponse({"source": "-"} | report.to_dict(lang) | log.to_dict(lang), headers=headers)
 
 
 def _refusal(status: int, cause: str, message: str, **headers: str) -> JsonResponse:
@@ -55,7 +61,9 @@ def _option_problem(query: QueryDict, lang: str) -> str | None:
         "model": (),
         "beta": (),
         "lang": LANGUAGES,
-        "strict": ("true", "false", "1", "0", ""),
+        "strict": _SWITCH,
+        "one_conversation": _SWITCH,
+        "group_by": (),
         "format": ("json",),
     }
     for name in query:
@@ -66,12 +74,11 @@ def _option_problem(query: QueryDict, lang: str) -> str | None:
     return None
 
 
-def _requests(request: HttpRequest, body: bytes) -> Iterator[Request]:
+def _parts(request: HttpRequest, body: bytes) -> list[str | bytes]:
     """The body is the input whatever its declared type, unless it really is a form with parts."""
     parts: list[str | bytes] = []
     if request.content_type == "multipart/form-data":
         with suppress(MultiPartParserError):
             parts += [file.read() for name in request.FILES for file in request.FILES.getlist(name)]
             parts += [text for name in request.POST for text in request.POST.getlist(name)]
-    for part in parts or [body]:
-        yield from read(part)
+    return parts or [body]

@@ -105,7 +105,7 @@ def _by_family(members: Iterable[Rule]) -> list[tuple[str, str, list[Rule]]]:
 
 
 def _shown(example: Example, name: str) -> ShownExample:
-    reports = check(example.requests, platform=example.platform).requests
+    reports = example.check().requests
     *earlier, last = [
         draw(request, report, id=f"{name}-{number}")
         for number, (request, report) in enumerate(zip(example.requests, reports, strict=True), 1)

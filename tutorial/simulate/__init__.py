@@ -16,13 +16,11 @@ def simulate(
     platform: str = "claude-api",
     model: str | None = None,
     betas: Iterable[str] | None = None,
+    one_conversation: bool = True,
     think: bool | None = None,
     call: bool | None = None,
     lang: str = "en",
 ) -> JsonObject:
     """The reply to the last request of a conversation, whatever its verdict."""
-    *earlier, last = requests
-    replay = Replay(platform=platform, model=model, betas=betas)
-    for request in earlier:
-        replay.send(request)
-    return reply_to(replay.try_out(last), think=think, call=call, lang=lang)
+    replay = Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation)
+    return reply_to(replay.send_all_but_last(requests), think=think, call=call, lang=lang)

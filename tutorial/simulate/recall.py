@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tutorial.rules import Finding, Replay, facts
 from tutorial.rules.cache.digest import prefix_names
-from tutorial.rules.prefix.records import Origin, signature_of
+from tutorial.rules.prefix.records import Origin
 from tutorial.rules.replay import Trial
 from tutorial.rules.request import THINKING_TYPES, Block
 from tutorial.rules.values import JsonObject, as_list, dig
@@ -27,11 +27,11 @@ class Recalled(NamedTuple):
 
 
 def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_compaction: FindCompaction) -> Recalled:
-    replay = Replay(platform=platform)
+    replay = Replay(platform=platform, one_conversation=True)
     trial = replay.try_out(envelope)
     blocks = [block for kind in sorted(THINKING_TYPES) for block in trial.request.blocks_of(kind)]
-    seals = {signature: seal for signature in map(signature_of, blocks) if (seal := Seal.read(signature))}
-    signatures = {tag(signature): signature for signature in map(signature_of, blocks)}
+    seals = {block.signature: seal for block in blocks if (seal := Seal.read(block.signature))}
+    signatures = {tag(block.signature): block.signature for block in blocks}
 
     def origins(prefixes: dict[str, str], *, unless_moved: bool) -> dict[str, Origin]:
         found = {}
@@ -44,7 +44,7 @@ def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
 
     steps, unseen = _before_summaries(envelope, {seal.summary for seal in seals.values()}, find_compaction)
     if steps:
-        replay = Replay(platform=platform)
+        replay = Replay(platform=platform, one_conversation=True)
         for whole, compaction in reversed(steps):
             earlier = replay.try_out(whole)
             replay.recall_thinking(earlier, origins(prefix_tags(earlier), unless_moved=True))
@@ -55,14 +55,12 @@ def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
     replay.recall_thinking(trial, origins(prefixes, unless_moved=False))
 
     # Which blocks are dropped decides what the cache sees, so the cache comes second.
-    names = prefix_names(replay.try_out(envelope).visit.layout)
+    names = prefix_names(replay.try_out(envelope, instead_of=trial).visit.layout)
     replay.recall_cache(key for key, name in names.items() if name in cached)
-    trial = replay.try_out(envelope)
+    trial = replay.try_out(envelope, instead_of=trial)
     signed = [*trial.request.blocks_of("compaction"), *blocks]
-    unverified = [block for block in signed if _MAY_BE_REAL.fullmatch(signature_of(block))]
-    damage = [
-        found for block in signed if not _MAY_BE_REAL.fullmatch(signature_of(block)) and (found := _damage(block))
-    ]
+    unverified = [block for block in signed if _MAY_BE_REAL.fullmatch(block.signature)]
+    damage = [found for block in signed if not _MAY_BE_REAL.fullmatch(block.signature) and (found := _damage(block))]
     return Recalled(trial, damage, unverified, [names[entry.key] for entry in trial.visit.entries], prefixes)
 
 
@@ -99,7 +97,7 @@ def _without_summary(messages: list[JsonObject], signature: str) -> list[JsonObj
 
 
 def _damage(block: Block) -> Finding | None:
-    signature = signature_of(block)
+    signature = block.signature
     if block.type in THINKING_TYPES:
         field = "signature" if block.type == "thinking" else "data"
         params = {"field": field, "variant": field}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from tutorial.rules import facts
 from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder, model_for_estimates
+from tutorial.rules.change import message_number
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Request
-from tutorial.rules.threads import Earlier
 from tutorial.rules.values import dig
 
 LOOKBACK = 20
@@ -33,6 +33,15 @@ class Visit(NamedTuple):
     summary: str | None  # its latest compaction summary
 
 
+class Earlier(NamedTuple):
+    """What a request is compared with."""
+
+    previous: Visit  # the request before it in its conversation
+    answered: Visit | None  # the request that it follows or, if that was rejected, the last one that was not
+    afresh: bool  # this one starts over, with nothing of their history
+    aside: bool  # this one is a side request
+
+
 class CacheResult(NamedTuple):
     report: CacheReport
     state: CacheState
@@ -43,20 +52,15 @@ class CacheResult(NamedTuple):
 class CacheStore:
     def __init__(self) -> None:
         self._keys: set[int] = set()
-        self._previous: Visit | None = None
 
-    def commit(self, visit: Visit, *, rejected: bool) -> None:
-        self._previous = visit
-        if not rejected:
-            self._keys.update(entry.key for entry in visit.entries)
+    def commit(self, visit: Visit) -> None:
+        self._keys.update(entry.key for entry in visit.entries)
 
     def recall(self, keys: Iterable[int]) -> None:
         """Take entries for written, though their requests were not replayed."""
         self._keys.update(keys)
 
-    def look(
-        self, request: Request, builder: LayoutBuilder, layout: Layout, earlier: Earlier[Visit] | None
-    ) -> CacheResult:
+    def look(self, request: Request, builder: LayoutBuilder, layout: Layout, earlier: Earlier | None) -> CacheResult:
         """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
         model = model_for_estimates(request)
         marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
@@ -69,9 +73,9 @@ class CacheStore:
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
-        found = departures(self._previous.layout, layout) if self._previous else []
+        found = departures(earlier.previous.layout, layout) if earlier else []
         total = _prefix(layout, (2, -1), model).tokens
-        lost, findings = self._loss(earlier, visit, hit, total, found) if earlier else (0, [])
+        lost, findings = _loss(request, earlier, visit, hit, total, found) if earlier else (0, [])
         report = CacheReport(
             first_change=first_change(found),
             read_tokens=read,
@@ -107,34 +111,42 @@ class CacheStore:
                     return place
         return None
 
-    def _loss(
-        self, before: Earlier[Visit], visit: Visit, hit: Prefix | None, total: int, found: list[Departure]
-    ) -> tuple[int, list[Finding]]:
-        """What the earlier request had cached and this one does not read, and why."""
-        earlier = before.held
-        if not earlier.entries or (hit and hit.key == earlier.entries[-1].key):
-            return 0, []
-        wanted = earlier.entries[-1]
-        lost = min(wanted.tokens, total) - (hit.tokens if hit else 0)
-        if lost <= 0:
-            return 0, []
-        number, index = wanted.place
-        level, old = visit.layout[number], earlier.layout[number]
-        if level.root == old.root and old.steps.digests[index] in level.steps.digests:
-            beyond = [entry for entry in visit.entries if entry.tokens >= wanted.tokens]
-            rule = "cache-out-of-reach" if beyond else "cache-breakpoint-removed"
-            params = {"tokens": lost, "entry": wanted.path}
-            return lost, [Finding(rule, "cache-lost", beyond[0].path if beyond else wanted.path, params)]
-        found = found if earlier is self._previous else departures(earlier.layout, visit.layout)
-        if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
-            return 0, []
-        cause = found[0]
-        if cause.rule == "cache-history-changed" and visit.summary not in (None, earlier.summary):
-            return 0, []  # replacing the history is what compaction is for
-        if cause.rule == "cache-history-changed" and hit and not before.certain:
-            return 0, []  # a new conversation, which reads the prompt that it shares with the last
-        details = {"tokens": lost, "variant": cause.variant}
-        return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
+
+def _loss(
+    request: Request, before: Earlier, visit: Visit, hit: Prefix | None, total: int, found: list[Departure]
+) -> tuple[int, list[Finding]]:
+    """What the earlier request had cached and this one does not read, and why."""
+    earlier = before.answered
+    if not earlier or not earlier.entries or (hit and hit.key == earlier.entries[-1].key):
+        return 0, []
+    wanted = earlier.entries[-1]
+    lost = min(wanted.tokens, total) - (hit.tokens if hit else 0)
+    if lost <= 0:
+        return 0, []
+    number, index = wanted.place
+    level, old = visit.layout[number], earlier.layout[number]
+    if level.root == old.root and old.steps.digests[index] in level.steps.digests:
+        beyond = [entry for entry in visit.entries if entry.tokens >= wanted.tokens]
+        rule = "cache-out-of-reach" if beyond else "cache-breakpoint-removed"
+        params = {"tokens": lost, "entry": wanted.path}
+        return lost, [Finding(rule, "cache-lost", beyond[0].path if beyond else wanted.path, params)]
+    found = found if earlier is before.previous else departures(earlier.layout, visit.layout)
+    if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
+        return 0, []
+    cause = found[0]
+    if cause.rule == "cache-history-changed" and visit.summary not in (None, earlier.summary):
+        return 0, []  # replacing the history is what compaction is for
+    if cause.rule == "cache-history-changed" and hit and before.afresh:
+        return 0, []  # a new conversation, which reads the prompt that it shares with the last
+    if before.aside or not visit.entries or _lies_after_last_reply(request, cause.change.path):
+        return 0, []  # a side request or another branch, which costs its conversation nothing
+    details = {"tokens": lost, "variant": cause.variant}
+    return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
+
+
+def _lies_after_last_reply(request: Request, path: str) -> bool:
+    reply = next((turn for turn in reversed(request.turns) if turn.role == "assistant"), None)
+    return reply is not None and message_number(path) >= reply.end
 
 
 def _prefix(layout: Layout, place: Place, model: facts.Model) -> Prefix:

@@ -1,1 +1,1 @@
-"""Repairs. A mender only proposes: the workbench replays each proposal and keeps the best one that is safe."""
+"""Repairs. A mender only proposes: the workbench replays each proposal and keeps those that work."""

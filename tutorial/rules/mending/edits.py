@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from tutorial.rules.change import message_number
 from tutorial.rules.mending import history, toolset
+from tutorial.rules.mending.amendments import amendments, paragraphs
 from tutorial.rules.mending.draft import Case, Draft, as_blocks, remarked, text_block
 from tutorial.rules.mending.repair import Note
-from tutorial.rules.mending.texts import looks_redacted, sentences, withdrawn
 from tutorial.rules.replay import Trial
 from tutorial.rules.request import ATTRIBUTION, Request
 from tutorial.rules.values import Json, as_list, as_object, dig, plain
-
-_WITHDRAWN = "These earlier instructions no longer apply:"
 
 
 def append_instead(case: Case) -> Iterator[Draft | Note]:
@@ -22,7 +20,7 @@ def append_instead(case: Case) -> Iterator[Draft | Note]:
     draft = Draft(new.request)
     update: list[Json] = []  # the content of the system message to append
     reasons = [_restore_history(draft, old, new), _restore_system(draft, old, new)]
-    update += _new_instructions(draft, old.request, new.request)
+    update += _new_instructions(draft, new.request)
     reasons.append(_restore_tools(draft, old, new, update))
     if update:
         is_text = len(update) == 1 and update[0]["type"] == "text"
@@ -30,8 +28,6 @@ def append_instead(case: Case) -> Iterator[Draft | Note]:
     _restore_effort(draft, old.request, new.request)
     yield from filter(None, reasons)
     model = new.request.model
-    if any(reason and reason.key == "secret-removed" for reason in reasons):
-        return  # a message or a thinking block that we put back could repeat it
     if len(draft.messages) > len(new.request.messages) and model and model.system_messages != "yes":
         yield Note("no-system-messages", {"model": model.name})
     elif draft.notes:
@@ -40,7 +36,7 @@ def append_instead(case: Case) -> Iterator[Draft | Note]:
 
 def keep_edit(case: Case) -> Iterator[Draft | Note]:
     """The workbench removes the thinking that a draft leaves invalid; this draft changes nothing else."""
-    yield Draft(case.request)
+    yield Draft(case.request).note("edit-kept")
 
 
 def remove_stale_thinking(draft: Draft, trial: Trial) -> None:
@@ -72,6 +68,8 @@ def _restore_history(draft: Draft, old: Trial, new: Trial) -> Note | None:
     if restored.corrections:
         draft.blocks(users[-1]).extend(map(text_block, restored.corrections))
         draft.note("corrections-appended")
+    if restored.discarded:
+        draft.note("edit-discarded", path=restored.discarded[0])
     if restored.late:
         draft.note("system-moved-to-end")
     return None
@@ -82,8 +80,6 @@ def _restore_system(draft: Draft, old: Trial, new: Trial) -> Note | None:
     if before == after:
         return None
     was, now = old.request.get("system"), new.request.get("system")
-    if looks_redacted(was, now):
-        return Note("secret-removed")
     if any(block.type != "text" for block in new.request.system):
         return Note("no-safe-repair")
     if not was:
@@ -96,28 +92,35 @@ def _restore_system(draft: Draft, old: Trial, new: Trial) -> Note | None:
     return None
 
 
-def _new_instructions(draft: Draft, old: Request, new: Request) -> list[Json]:
-    """What the request instructed and the draft does not, and the reverse."""
-    wanted = _instructions(new.get("system"), new.get("messages"))
-    drafted = _instructions(draft.body.get("system"), draft.messages)
-    added = [sentence for sentence in wanted if sentence not in drafted]
-    sent = _instructions(old.get("system"), old.get("messages"))
-    gone = withdrawn([each for each in drafted if each not in wanted], [each for each in wanted if each not in sent])
-    lines = [*added, *([_WITHDRAWN] if gone else []), *(f"- {sentence}" for sentence in gone)]
-    if not lines:
+def _new_instructions(draft: Draft, new: Request) -> list[Json]:
+    """How the request's instructions differ from the draft's."""
+    prompt, messages = _instructions(draft.body.get("system"), draft.messages)
+    new_prompt, new_messages = _instructions(new.get("system"), new.get("messages"))
+    # A system message says the same wherever it stands, even hoisted into the prompt.
+    moved = {*messages, *new_messages} & {*prompt, *messages} & {*new_prompt, *new_messages}
+    old, wanted = (
+        [each for each in text if each not in moved] for text in (prompt + messages, new_prompt + new_messages)
+    )
+    statements = amendments(old, wanted, "your instructions")
+    if not statements:
         return []
     draft.note("instructions-appended")
-    return [text_block("\n".join(lines))]
+    return [text_block("\n\n".join(statements))]
 
 
-def _instructions(system: Json, messages: Json) -> dict[str, None]:
+def _instructions(system: Json, messages: Json) -> tuple[list[str], list[str]]:
+    """The paragraphs of the prompt, and those of the system messages that last."""
     lasting = [
         message.get("content")
         for message in map(as_object, as_list(messages))
         if message.get("role") == "system" and message.get("clear_at") != "next_user_message"
     ]
-    texts = [dig(block, "text") for content in (system, *lasting) for block in as_blocks(content)]
-    return sentences([text for text in texts if isinstance(text, str) and not text.startswith(ATTRIBUTION)])
+    return _paragraphs_of(system), [paragraph for content in lasting for paragraph in _paragraphs_of(content)]
+
+
+def _paragraphs_of(content: Json) -> list[str]:
+    texts = (dig(block, "text") for block in as_blocks(content))
+    return paragraphs(text for text in texts if isinstance(text, str) and not text.startswith(ATTRIBUTION))
 
 
 def _restore_tools(draft: Draft, old: Trial, new: Trial, update: list[Json]) -> Note | None:

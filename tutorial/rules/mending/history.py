@@ -4,30 +4,15 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
+from tutorial.rules.mending.amendments import amendments, paragraphs
 from tutorial.rules.mending.draft import as_blocks, remarked
 from tutorial.rules.mending.repair import Note
-from tutorial.rules.mending.texts import looks_redacted, text_of, words
+from tutorial.rules.mending.texts import strings_in
 from tutorial.rules.replay import Trial
 from tutorial.rules.request import THINKING_TYPES, Block, Message
-from tutorial.rules.values import Json, plain, shared_length
+from tutorial.rules.values import Json, plain
 
-_CORRECTIONS = {
-    "user": "Update to an earlier message of mine:",
-    "assistant": "Correction to an earlier reply of yours:",
-}
-# What a client writes in place of the text that it cuts.
-_TRIMMING_WORDS = {
-    "truncated",
-    "trimmed",
-    "shortened",
-    "cleared",
-    "omitted",
-    "old",
-    "tool",
-    "result",
-    "output",
-    "content",
-}
+_SOURCES = {"user": "an earlier message of mine", "assistant": "an earlier reply of yours"}
 _MOST_ALIGNED = 200  # adjacent system messages; aligning them takes quadratic time
 
 Pair = tuple[Message | None, Message | None]  # as it was, and as it is
@@ -38,6 +23,7 @@ class Restored(NamedTuple):
     corrections: list[str]  # for the newest user turn
     late: list[Json]  # system messages that belong at the end
     edited: list[str]  # paths
+    discarded: list[str]  # paths of edited blocks whose new content no later message can carry
 
 
 def restore(old: Trial, new: Trial) -> Restored | Note:
@@ -45,20 +31,17 @@ def restore(old: Trial, new: Trial) -> Restored | Note:
     pairs = _align(old, new)
     if pairs is None:
         return Note("history-cut")
-    restored = Restored([], [], [], [])
+    restored = Restored([], [], [], [], [])
     for was, now in pairs:
         if now and (was is now or (was and _key(old, was) == _key(new, now))):
             restored.messages.append(plain(now.value))
             continue
-        if was and looks_redacted(was.value, now.value if now else _instructions(new)):
-            return Note("secret-removed")
         if was and now and not new.thinking.invalid and _thinking_in(was) > _thinking_in(now):
             return Note("thinking-left-out")
         if was and now and was.role != "system":
-            corrections = _corrections(old, was, new, now)
-            if corrections is None:
-                return Note("edit-cannot-move", {"path": now.path})
-            restored.corrections.extend(corrections)
+            before, after = (paragraphs(block.text for block in each.blocks) for each in (was, now))
+            restored.corrections.extend(amendments(before, after, _SOURCES.get(now.role, "")))
+            restored.discarded.extend(_discarded(old, was, new, now))
         elif now:
             restored.late.append(plain(now.value))
         if was:
@@ -73,10 +56,6 @@ def _key(trial: Trial, message: Message) -> tuple[object, ...]:
 
 def _thinking_in(message: Message) -> int:
     return sum(block.type in THINKING_TYPES for block in message.blocks)
-
-
-def _instructions(trial: Trial) -> list[Json]:
-    return [trial.request.get("system"), *(message.value for message in trial.request.system_messages)]
 
 
 def _align(old: Trial, new: Trial) -> list[Pair] | None:
@@ -120,30 +99,23 @@ def _align_systems(old: Trial, old_range: range, new: Trial, new_range: range) -
     return pairs
 
 
-def _corrections(old: Trial, was: Message, new: Trial, now: Message) -> list[str] | None:
-    """The new text of an edited turn. None if it holds anything new that cannot be said in a user's voice."""
+def _discarded(old: Trial, was: Message, new: Trial, now: Message) -> list[str]:
+    """The blocks other than text that say something new. A result that was only cut short does not."""
     known = {piece.loose for piece, _ in old.prompt.rows[was.index]}
-    old_text = "".join("".join(block.text for block in was.blocks).split())
     results = {block.string("tool_use_id"): block for block in was.blocks if block.type == "tool_result"}
-    texts = []
-    for piece, block in new.prompt.rows[now.index]:
-        if piece.loose is None or piece.loose in known or block.type in THINKING_TYPES:
-            continue
-        if block.type == "text":
-            if "".join(block.text.split()) not in old_text:
-                texts.append(block.text)
-        elif not _is_trimmed(block, results.get(block.string("tool_use_id"))):
-            return None
-    return [f"{_CORRECTIONS.get(now.role, '')} {text}" for text in texts]
+    return [
+        block.path
+        for piece, block in new.prompt.rows[now.index]
+        if piece.loose not in known and block.type not in (*THINKING_TYPES, "text")
+        if not _is_cut_short(block, results.get(block.string("tool_use_id")))
+    ]
 
 
-def _is_trimmed(block: Block, result: Block | None) -> bool:
-    """Whether the block is the old tool result with parts left out, and so says nothing new."""
+def _is_cut_short(block: Block, result: Block | None) -> bool:
     if result is None or block.type != "tool_result" or block.raw.get("is_error") != result.raw.get("is_error"):
         return False
-    before, after = text_of(result.raw.get("content")), text_of(block.raw.get("content"))
-    start = shared_length(before, after)
-    return len(after) < len(before) and words(after[start:]) <= words(before[start:]) | _TRIMMING_WORDS
+    before, after = ("\n".join(strings_in(each.raw.get("content"))) for each in (result, block))
+    return before.startswith(after)
 
 
 def _as_sent(was: Message, now: Message | None) -> Json:

@@ -69,9 +69,6 @@ def _is_plain_text(message: Message) -> bool:
 def _hoisted(request: Request, messages: list[Message]) -> Draft:
     draft = Draft(request)
     contents = [draft.body.get("system"), *(draft.messages[message.index]["content"] for message in messages)]
-    if all(isinstance(content, str | None) for content in contents):
-        draft.body["system"] = "\n\n".join(filter(None, contents))
-    else:
-        draft.body["system"] = [block for content in contents for block in as_blocks(content)]
+    draft.body["system"] = [block for content in contents for block in as_blocks(content)]
     draft.remove(message.path for message in messages)
     return draft.note("system-hoisted")

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tutorial.rules.mending.texts import TextChange
 from tutorial.rules.report import Finding, RequestReport
 from tutorial.rules.values import JsonObject
 
@@ -25,7 +26,18 @@ class Note(NamedTuple):
 class Repair:
     finding: Finding
     notes: tuple[Note, ...]
-    request: JsonObject | None = field(default=None, repr=False)  # the mended envelope; None when none is safe
+    request: JsonObject | None = field(default=None, repr=False)  # the mended envelope; None when there is no repair
+    text: TextChange = field(default=TextChange(), repr=False)
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether it neither brings back, removes nor writes text that the model reads."""
+        return not self.text.adds and not self.text.removes
+
+    def risk(self, lang: str = "en") -> str:
+        """Why it is unsafe; empty if it is not."""
+        keys = ("brings-back", self.text.returning), ("writes", self.text.adds), ("removes", self.text.removes)
+        return next((Note(f"unsafe-{key}").say(lang) for key, holds in keys if holds), "")
 
     @property
     def rule(self) -> str:
@@ -44,7 +56,8 @@ class Repair:
 class Fixed(NamedTuple):
     request: JsonObject  # an envelope; its `headers` are None if they were unknown and no repair needed one
     applied: list[Repair]
-    declined: list[Repair]
+    withheld: list[Repair]  # unsafe, and not asked for
+    declined: list[Repair]  # faults without a repair
     report: RequestReport  # on the mended request
 
 

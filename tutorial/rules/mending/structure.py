@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from tutorial.rules.change import message_number
 from tutorial.rules.mending.draft import Case, Draft, Mender, unmarked
 from tutorial.rules.mending.repair import Note
-from tutorial.rules.prefix.records import signature_of
 from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn
 from tutorial.rules.values import JsonObject, dig
 
@@ -79,7 +78,7 @@ def remover(note: str) -> Mender:
 def remove_unsigned_thinking(case: Case) -> Iterator[Draft | Note]:
     """The thinking before the last unsigned block goes too: leaving out the oldest is safe, and a gap is not."""
     blocks = [block for message in case.request.messages for block in message.blocks if block.type in THINKING_TYPES]
-    unsigned = [number for number, block in enumerate(blocks) if not signature_of(block)]
+    unsigned = [number for number, block in enumerate(blocks) if not block.signature]
     if unsigned:
         draft, paths = Draft(case.request), [block.path for block in blocks[: unsigned[-1] + 1]]
         draft.remove(paths)

@@ -1,55 +1,50 @@
-"""Compare the words of two versions of a prompt or a message."""
+"""What a repair does to the text that the model reads. One that does nothing to it is safe to apply unasked."""
 
+import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from tutorial.rules.secrets import takes_out_secret
-from tutorial.rules.values import Json, compact_json
+from tutorial.rules.values import Json, JsonObject
 
-_OPAQUE_FIELDS = frozenset({"signature", "data", "id", "tool_use_id", "type", "role", "cache_control", "file_id"})
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|\n")
-_WORD = re.compile(r"\w+")
-_SHARE_OF_A_REWORDING = 0.5
-_MOST_COMPARED = 200
-
-
-def text_of(value: Json) -> str:
-    return "\n".join(_strings(value))
+_PARTS = ("tools", "system", "messages")
+_NOT_TEXT = frozenset({"type", "role", "cache_control", "clear_at", "output_config"})
+_FREE_FORM = frozenset({"input", "input_schema"})  # here any name may hold anything
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
-def _strings(value: Json, name: str = "") -> Iterator[str]:
+class TextChange(NamedTuple):
+    adds: bool = False
+    removes: bool = False
+    returning: tuple[str, ...] = ()  # the sentences that an earlier request had, this one lacks, and the repair has
+
+
+def text_change(given: JsonObject, repaired: JsonObject, earlier: JsonObject) -> TextChange:
+    """Of three bodies. Moving a text changes nothing, and nor does dropping a second copy of it."""
+    before, after = texts_in(given), texts_in(repaired)
+    added = after - before
+    returning = []
+    if restored := [text for text in texts_in(earlier) if text in added]:
+        present = {sentence for text in before for sentence in _SENTENCE_END.split(text)}
+        returning = [each for text in restored for each in _SENTENCE_END.split(text) if each and each not in present]
+    return TextChange(bool(added), not before.keys() <= after.keys(), tuple(dict.fromkeys(returning)))
+
+
+def texts_in(body: JsonObject) -> Counter[str]:
+    """A signature counts, since it stands for the reasoning that it hides."""
+    return Counter(filter(None, (text.strip() for part in _PARTS for text in strings_in(body.get(part)))))
+
+
+def strings_in(value: Json) -> Iterator[str]:
     if isinstance(value, str):
-        yield f"{name}: {value}" if name not in ("", "text", "content") else value
+        yield value
     elif isinstance(value, list):
         for item in value:
-            yield from _strings(item)
+            yield from strings_in(item)
     elif isinstance(value, dict):
         for field, item in value.items():
-            if field in ("input", "input_schema"):  # here any name may hold anything
-                yield compact_json(item)
-            elif field not in _OPAQUE_FIELDS or (field == "data" and value.get("type") == "text"):
-                yield from _strings(item, field)
-
-
-def looks_redacted(old: Json, new: Json) -> bool:
-    """Whether going back to `old` could bring back something that was taken out on purpose."""
-    return takes_out_secret(text_of(old), text_of(new))
-
-
-def words(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower()))
-
-
-def sentences(texts: list[str]) -> dict[str, None]:
-    """Each once, in order."""
-    return dict.fromkeys(filter(None, (part.strip() for text in texts for part in _SENTENCE_END.split(text))))
-
-
-def withdrawn(gone: list[str], added: list[str]) -> list[str]:
-    """The sentences that went without a new one taking their place, as a new date takes an old one's."""
-    newer = [words(sentence) for sentence in added[:_MOST_COMPARED]]
-
-    def is_reworded(old: set[str]) -> bool:
-        return any(len(old & new) >= _SHARE_OF_A_REWORDING * len(old | new) for new in newer)
-
-    return [sentence for sentence in gone if not is_reworded(words(sentence))]
+            if field in _FREE_FORM:
+                yield json.dumps(item, ensure_ascii=False, sort_keys=True)
+            elif field not in _NOT_TEXT:
+                yield from strings_in(item)

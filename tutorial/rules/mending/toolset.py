@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from tutorial.rules.mending.draft import remarked, unmarked
 from tutorial.rules.mending.repair import Note
-from tutorial.rules.mending.texts import looks_redacted
 from tutorial.rules.prompt import is_deferred, tool_name
 from tutorial.rules.replay import Trial
 from tutorial.rules.request import Block
@@ -30,8 +29,6 @@ def restore(old: Trial, new: Trial) -> Retooled | Note:
     for name in before | after:
         was, now = before.get(name), after.get(name)
         is_frozen = was is not None and (name in named or not is_deferred(was))
-        if was and is_frozen and looks_redacted(was.value, now and now.value):
-            return Note("secret-removed")
         if was and is_frozen:
             deferred += [was.value] * is_deferred(was)
             change = _update(was, now)

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from tutorial.rules.mending import edits, markers, placement, structure
 from tutorial.rules.mending.draft import Case, Draft, Mender
 from tutorial.rules.mending.repair import Fixed, Note, Repair
+from tutorial.rules.mending.texts import text_change
 from tutorial.rules.replay import Replay, Trial
 from tutorial.rules.report import Finding
+from tutorial.rules.secrets import mask
 from tutorial.rules.values import TOO_DEEP, compact_json
 
 _MISMATCH = "thinking-prefix-mismatch"
@@ -55,42 +58,39 @@ _MENDERS: dict[str, tuple[Mender, ...]] = {
 
 class Workbench:
     def __init__(self, replay: Replay, requests: Iterable[object]) -> None:
-        last = None
-        for request in requests:
-            if last:
-                replay.commit(last)
-            last = replay.try_out(request)
-        if last is None:
-            raise ValueError("There is no request to repair.")
+        last = replay.send_all_but_last(requests)
         self._replay = replay
         self._last = last
         self._answered = replay.answered_before(last)
         self._is_whole = TOO_DEEP not in compact_json(last.request.body)
 
     def repairs(self) -> list[Repair]:
-        """Each mends the request as given, on its own."""
-        return [self._repair(case, menders)[0] for case, menders in self._cases(self._last)]
+        """Each mends the request as given, on its own. A fault that has two repairs gets both, the better first."""
+        ways = (way for case, menders in self._cases(self._last) for way in self._repairs(case, menders))
+        return _distinct([repair for repair, _ in ways])
 
-    def fix(self) -> Fixed:
+    def fix(self, *, unsafe: bool) -> Fixed:
         trial = self._last
         applied: list[Repair] = []
-        declined: list[Repair] = []
+        left: list[Repair] = []
         envelope = Draft(trial.request).envelope()
         for _ in range(_MOST_ROUNDS):
-            declined = []
+            left = []
             for case, menders in self._cases(trial):
-                repair, mended = self._repair(case, menders)
-                if repair.request:
+                ways = self._repairs(case, menders)
+                if chosen := next((way for way in ways if way[0].request and (unsafe or way[0].is_safe)), None):
+                    repair, trial = chosen
                     applied.append(repair)
-                    trial, envelope = mended, repair.request
+                    envelope = repair.request or envelope
                     break
-                declined.append(repair)
+                left += [repair for repair, _ in ways]
             else:
                 break
         # A cache miss that comes of a repair is its price, not a fault that was left.
         given = {finding.rule for finding in self._last.report.findings}
-        declined = [each for each in declined if each.rule in given or each.finding.outcome != "cache-lost"]
-        return Fixed(envelope, applied, declined, trial.report)
+        left = _distinct([each for each in left if each.rule in given or each.finding.outcome != "cache-lost"])
+        withheld, declined = ([each for each in left if bool(each.request) == has] for has in (True, False))
+        return Fixed(envelope, applied, withheld, declined, trial.report)
 
     def _cases(self, trial: Trial) -> list[tuple[Case, tuple[Mender, ...]]]:
         by_rule: dict[str, list[Finding]] = {}
@@ -106,28 +106,49 @@ class Workbench:
             for rule in order
         ]
 
-    def _repair(self, case: Case, menders: tuple[Mender, ...]) -> tuple[Repair, Trial]:
-        proposals = [proposal for mender in menders for proposal in mender(case)] if self._is_whole else []
-        reasons = tuple({note.key: note for note in proposals if isinstance(note, Note)}.values())
-        tried = [(draft, self._try(draft, case)) for draft in proposals if isinstance(draft, Draft)]
-        safe = [(draft, trial) for draft, trial in tried if _mends(case, trial)]
-        if not safe:
-            return Repair(case.findings[0], reasons or (Note("no-safe-repair"),)), case.trial
-        draft, trial = min(safe, key=lambda pair: _cost(pair[1]))
-        explains = any(note.key == "thinking-removed" for note in draft.notes)
-        return Repair(case.findings[0], (*(reasons if explains else ()), *draft.notes), draft.envelope()), trial
+    def _repairs(self, case: Case, menders: tuple[Mender, ...]) -> list[tuple[Repair, Trial]]:
+        """The best repair of each mender, the best of all first. If none has one, the reasons why."""
+        ways: list[tuple[Repair, Trial]] = []
+        reasons: dict[str, Note] = {}
+        for mender in menders if self._is_whole else ():
+            proven = [self._proven(each, case) if isinstance(each, Draft) else each for each in mender(case)]
+            reasons |= {each.key: each for each in proven if isinstance(each, Note)}
+            ways += sorted((each for each in proven if each and not isinstance(each, Note)), key=_cost)[:1]
+        if not ways:
+            return [(Repair(case.findings[0], tuple(reasons.values()) or (Note("no-safe-repair"),)), case.trial)]
+        if case.findings[0].rule != _MISMATCH:
+            return [min(ways, key=_cost)]
+        # Where thinking has to go, say why the edit could not be undone.
+        return [
+            (
+                replace(repair, notes=(*reasons.values(), *repair.notes))
+                if _has(repair, "thinking-removed")
+                else repair,
+                trial,
+            )
+            for repair, trial in sorted(ways, key=_cost)
+        ]
+
+    def _proven(self, draft: Draft, case: Case) -> tuple[Repair, Trial] | Note | None:
+        trial = self._try(draft, case)
+        if not _mends(case, trial):
+            return None
+        change = text_change(case.request.body, draft.body, case.answered.request.body if case.answered else {})
+        if any(mask(text) != text for text in change.returning):
+            return Note("secret-removed")
+        return Repair(case.findings[0], tuple(draft.notes), draft.envelope(), change), trial
 
     def _try(self, draft: Draft, case: Case) -> Trial:
         """Replay a draft, adding what it still needs for the repair to be whole."""
         # Naming one beta makes unknown headers known, so they must then name every one that is needed.
         if not case.request.betas_known and (draft.envelope()["headers"] or "anthropic_beta" in draft.body):
             draft.add_betas([str(each.params["beta"]) for each in case.trial.report.findings if _lacks_beta(each)])
-        trial = self._replay.try_out(draft.request())
+        trial = self._replay.try_out(draft.request(), instead_of=self._last)
         for _ in range(_MOST_ROUNDS if case.findings[0].rule == _MISMATCH else 0):
             if not trial.thinking.invalid:
                 break
             edits.remove_stale_thinking(draft, trial)
-            trial = self._replay.try_out(draft.request())
+            trial = self._replay.try_out(draft.request(), instead_of=self._last)
         return trial
 
 
@@ -152,8 +173,23 @@ def _mends(case: Case, after: Trial) -> bool:
     return len(after.thinking.invalid) <= len(case.trial.thinking.invalid)
 
 
-def _cost(trial: Trial) -> tuple[int, ...]:
-    """Fewest rejections first, then the most thinking kept, then the most cache."""
+def _cost(way: tuple[Repair, Trial]) -> tuple[int, ...]:
+    """Fewest rejections first, then no edit discarded, then the most thinking kept, then the most cache."""
+    repair, trial = way
     report = trial.report
     kept = len(report.thinking) - len(trial.thinking.invalid)
-    return _rejections(trial).total(), -kept, report.verdict == "uncertain", -report.cache.read_tokens
+    discards = _has(repair, "edit-discarded")
+    return _rejections(trial).total(), discards, -kept, report.verdict == "uncertain", -report.cache.read_tokens
+
+
+def _has(repair: Repair, note: str) -> bool:
+    return any(each.key == note for each in repair.notes)
+
+
+def _distinct(repairs: list[Repair]) -> list[Repair]:
+    """Two faults often have one cure."""
+    kept: list[Repair] = []
+    for repair in repairs:
+        if repair.request is None or all(repair.request != each.request for each in kept):
+            kept.append(repair)
+    return kept

@@ -21,6 +21,7 @@ class Comparison:
         self.head = head
         self._heads: dict[Head, tuple[Mismatch | None, _DeferredChanges | None]] = {}
         self._last_edit: tuple[Link, Link, Mismatch] | None = None
+        self._last_run: tuple[object, object, bool] = (None, None, True)
 
     def mismatch(self, head: Head, then: Link, now: Link) -> Mismatch | None:
         if head is self.head and then.digest == now.digest and then.notes is now.notes:
@@ -36,6 +37,14 @@ class Comparison:
             or (deferred.named_in(now) if deferred else None)
             or _url_mismatch(then, now)
         )
+
+    def is_whole(self, produced: tuple[str, ...], sent: tuple[str, ...]) -> bool:
+        """Whether blocks that came side by side are all there, in order."""
+        if produced is not self._last_run[0] or sent is not self._last_run[1]:
+            members = set(produced)
+            kept = [each for each in dict.fromkeys(sent) if each in members]
+            self._last_run = produced, sent, kept == list(dict.fromkeys(produced))
+        return self._last_run[2]
 
     def _history_mismatch(self, then: Link, now: Link) -> Mismatch | None:
         if then.digest == now.digest:

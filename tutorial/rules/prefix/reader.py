@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tutorial.rules.change import Change
 from tutorial.rules.pieces import Piece
-from tutorial.rules.prefix.records import Records, Reply, runs_of, signature_of
+from tutorial.rules.prefix.records import Records, Reply, runs_of
 from tutorial.rules.prefix.trail import START, Link, Summary
 from tutorial.rules.prompt import Part, Prompt
 from tutorial.rules.request import DECLINED_TYPES, THINKING_TYPES, Block, Request, Turn, is_threshold_summary
@@ -50,7 +50,7 @@ class TrailReader:
         link, is_new = start, False
         for piece, block in parts:
             if block in runs:
-                signature = signature_of(block)
+                signature = block.signature
                 self.thoughts.append(Thought(block, signature, link if signature else None, runs[block]))
                 is_new = is_new or signature not in self._records.blocks
             elif block.type == "compaction" and block.string("signature") and link is START:

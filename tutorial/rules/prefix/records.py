@@ -1,5 +1,7 @@
 """Work out from a log which request produced each thinking block, and what its signature therefore records."""
 
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
@@ -7,11 +9,8 @@ from tutorial.rules.pieces import Piece
 from tutorial.rules.prefix.trail import START, Link
 from tutorial.rules.prompt import Head, Part
 from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn, is_threshold_summary
-from tutorial.rules.threads import Earlier
 from tutorial.rules.values import dig
 
-_REMEMBERED_REQUESTS = 128  # how far back a reply is matched with its request in a log of interleaved conversations
-_MOST_AWAITED = 32  # compaction requests
 _ELSEWHERE = Head([], [(Piece({"type": "unseen"}, ""), Block({}, "system", -1, 0))])  # matches no request
 
 
@@ -23,8 +22,7 @@ class Sent:
         self.head = head
         self.end = end
         self.last_thinking = last
-        self.open_turn = open_turn  # where its last turn starts, if that is an assistant turn: the reply continues it
-        self.holds_thinking = False
+        self.start_of_reply = open_turn or end  # a reply continues the last turn, if that is an assistant turn
         self.answered = False
 
 
@@ -58,9 +56,13 @@ class Reply(NamedTuple):
 
 
 class Records:
+    """Of one conversation."""
+
     def __init__(self) -> None:
-        self.blocks: dict[str, Record | None] = {}  # by signature; None when we never saw the request
-        self._by_end: dict[int, list[Sent]] = {}  # the requests that had the same messages, newest first
+        # By signature, a record for each request that could have produced the block. None did if the log lacks it.
+        self.blocks: dict[str, list[Record]] = {}
+        self._by_end: dict[int, dict[Hashable, Sent]] = {}  # the requests that had the same messages, oldest first
+        self._unanswered: Counter[int] = Counter()  # how many of those have shown no reply yet
         self._summaries: dict[str, tuple[Piece, Sent | None]] = {}  # by signature
         self._compactions: dict[int, Sent] = {}  # by their messages, until their summary shows
         self.revision = 0  # rises when a block that was already judged gets a record
@@ -71,7 +73,17 @@ class Records:
             self._compactions.pop(sent.end.digest, None)
             self._compactions[sent.end.digest] = sent
         elif request.get("max_tokens") != 0:
-            self._remember(sent)
+            alike = self._by_end.setdefault(sent.start_of_reply.digest, {})
+            difference = (
+                sent.model and sent.model.id,
+                sent.head,
+                sent.last_thinking,
+                sent.end.digest,
+                sent.end.notes.urls,
+            )
+            alike.pop(difference, None)  # a plain retry adds nothing
+            alike[difference] = sent
+            self._unanswered[sent.start_of_reply.digest] += 1
             return True
         return False
 
@@ -82,76 +94,76 @@ class Records:
         return self._summaries[signature]
 
     def _take_compaction(self, request: Request) -> Sent | None:
-        """When several conversations await a summary, the thinking that was kept tells which one this is."""
-        waiting = list(self._compactions.values())[-_MOST_AWAITED:]
+        """When several requests await a summary, the thinking that was kept tells which one this is."""
+        waiting = list(self._compactions.values())
         if len(waiting) > 1:
             kept = (block for kind in sorted(THINKING_TYPES) for block in request.blocks_of(kind))
-            record = next(filter(None, (self.blocks.get(signature_of(block)) for block in kept)), None)
-            waiting = [sent for sent in waiting if record and record.trail.passes(sent.end)]
+            records = next(filter(None, (self.blocks.get(block.signature) for block in kept)), None)
+            waiting = [sent for sent in waiting if records and records[0].trail.passes(sent.end)]
         return self._compactions.pop(waiting[-1].end.digest) if waiting else None
 
-    def _remember(self, sent: Sent) -> None:
-        key = (sent.open_turn or sent.end).digest
-        self._by_end[key] = [sent, *self._by_end.pop(key, [])[:_REMEMBERED_REQUESTS]]
-        if len(self._by_end) > _REMEMBERED_REQUESTS:
-            del self._by_end[next(iter(self._by_end))]
-
-    def attribute(self, replies: list[Reply], head: Head, earlier: Earlier[Sent] | None) -> None:
-        """A reply belongs to the request that it continues. Failing that, to its conversation's request before."""
+    def attribute(self, replies: list[Reply], before: Sent | None) -> None:
+        """A reply belongs to the requests that it continues or, after an edit, to the request `before`."""
         unmatched = []
         for reply in replies:
-            sent = self._continued_by(reply, head, earlier.held if earlier else None)
-            if sent and not (sent.answered and self._holds_known_block(reply)):
-                self._record(reply, sent)
-            else:
+            start = reply.start.digest
+            senders = list(reversed(self._by_end.get(start, {}).values()))
+            if not senders and before and before.start_of_reply.digest == start:
+                self._record(reply, [before])  # a greeting that another conversation shares
+            elif not senders or (senders[0].answered and self._holds_known_block(reply)):
                 unmatched.append(reply)
-        # Several unseen replies and no message in common: some other conversation, resumed.
-        if unmatched and earlier and not earlier.held.answered and (earlier.certain or len(replies) == 1):
-            latest = earlier.held
-            reply = _likeliest(unmatched, latest)
-            already_sent = reply.end is not reply.start and latest.end.passes(reply.end)
-            if not already_sent:
-                self._record(reply, latest)
+            else:
+                # With a reply too many, the log lacks a retry or the rounds in between were cut out: we cannot tell.
+                self._record(reply, senders if self._unanswered[start] > 0 else [])
+                self._unanswered[start] -= 1
+        # Of several, any may answer a request that the log lacks.
+        if len(unmatched) == 1 and before and not before.answered and _may_answer(unmatched[0], before):
+            self._record(unmatched[0], [before])
         for reply in unmatched:
             for _, block in reply.parts:
                 if block.type in THINKING_TYPES:
-                    self.blocks.setdefault(signature_of(block), None)
-
-    def _continued_by(self, reply: Reply, head: Head, latest: Sent | None) -> Sent | None:
-        requests = self._by_end.get(reply.start.digest)
-        if not requests or (len(requests) == 1 and latest and _had_another_reply(requests[0], reply, latest)):
-            return None
-        # One question may go to several agents. A request that holds thinking is rather a retry with an edit.
-        same_agent = (sent for sent in requests if sent.holds_thinking or sent.head.reads_as(head))
-        return next(same_agent, requests[0])
+                    self.blocks.setdefault(block.signature, [])
 
     def _holds_known_block(self, reply: Reply) -> bool:
         """Then the turn is an earlier response, and its new thinking was merged in from a later one."""
-        return any(signature_of(block) in self.blocks for _, block in reply.parts if block.type in THINKING_TYPES)
+        return any(block.signature in self.blocks for _, block in reply.parts if block.type in THINKING_TYPES)
 
-    def _record(self, reply: Reply, sent: Sent) -> None:
-        sent.answered = True
-        link, predecessor, model = sent.end, sent.last_thinking, sent.model
-        resent = sent.end.depth - sent.open_turn.depth if sent.open_turn else 0
-        runs = runs_of(reply.parts)
-        for piece, block in reply.parts:
-            if block.type in THINKING_TYPES:
-                signature = signature_of(block)
-                if signature not in self.blocks:
-                    self.blocks[signature] = Record(sent, model, link, predecessor, runs[block])
-                    predecessor = signature
-            elif piece.loose is not None and resent > 0:
-                resent -= 1
-            elif is_threshold_summary(block):
-                link, predecessor = START.then(piece, block.path), None
-            elif piece.loose is not None:
-                link = link.then(piece, block.path)
-            if block.type == "fallback":
-                model = facts.find_model(dig(block.raw, "to", "model"))
+    def _record(self, reply: Reply, senders: list[Sent]) -> None:
+        signatures = dict.fromkeys(block.signature for _, block in reply.parts if block.type in THINKING_TYPES)
+        new: dict[str, list[Record]] = {each: [] for each in signatures if each not in self.blocks}
+        for sent in senders:
+            sent.answered = True
+            for signature, record in _records_of(reply, sent, set(new)):
+                new[signature].append(record)
+        self.blocks.update(new)
 
 
-def signature_of(block: Block) -> str:
-    return block.string("signature") or block.string("data")
+def _records_of(reply: Reply, sent: Sent, new: set[str]) -> Iterator[tuple[str, Record]]:
+    link, predecessor, model = sent.end, sent.last_thinking, sent.model
+    resent = sent.end.depth - sent.start_of_reply.depth
+    runs = runs_of(reply.parts)
+    for piece, block in reply.parts:
+        if block.type in THINKING_TYPES:
+            if block.signature in new:
+                new.remove(block.signature)
+                yield block.signature, Record(sent, model, link, predecessor, runs[block])
+                predecessor = block.signature
+        elif piece.loose is not None and resent > 0:
+            resent -= 1
+        elif is_threshold_summary(block):
+            link, predecessor = START.then(piece, block.path), None
+        elif piece.loose is not None:
+            link = link.then(piece, block.path)
+        if block.type == "fallback":
+            model = facts.find_model(dig(block.raw, "to", "model"))
+
+
+def _may_answer(reply: Reply, sent: Sent) -> bool:
+    """Not if the request already held the turn, or if another turn stands where its reply would."""
+    if reply.end is not reply.start and sent.end.passes(reply.end):
+        return False
+    between = reply.start.since(sent.end.depth) if reply.start.passes(sent.end) else []
+    return all(link.piece.role != "assistant" for link in between)
 
 
 def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
@@ -162,19 +174,6 @@ def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
         if block and block.type in THINKING_TYPES:
             run.append(block)
         elif run:
-            runs.update(dict.fromkeys(run, tuple(map(signature_of, run))))
+            runs.update(dict.fromkeys(run, tuple(each.signature for each in run)))
             run = []
     return runs
-
-
-def _had_another_reply(sent: Sent, reply: Reply, latest: Sent) -> bool:
-    """A request has one reply. If `latest` shows a different one, the rounds in between have been cut out since."""
-    if latest.answered or sent.open_turn or latest.end.depth <= sent.end.depth or not latest.head.reads_as(sent.head):
-        return False
-    following = latest.end.back_to(sent.end.depth + 1)
-    return following.piece.role == "assistant" and following.passes(sent.end) and not latest.end.passes(reply.end)
-
-
-def _likeliest(replies: list[Reply], sent: Sent) -> Reply:
-    """When a log skips requests, the reply is the turn that stands where the request ended."""
-    return replies[-1] if len(replies) == 1 else min(replies, key=lambda reply: abs(reply.start.depth - sent.end.depth))

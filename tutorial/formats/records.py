@@ -1,0 +1,106 @@
+"""Text -> the values in it, each with its line. JSON Lines are streamed; any other passage is read whole."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any, NamedTuple
+
+from tutorial.formats.errors import DOCUMENT_LIMIT, ParseError, ReadError
+from tutorial.formats.shapes import holds_a_body
+from tutorial.formats.strict import whole_json
+
+# A record starts in the first column. Indented lines and closing brackets belong to the one before.
+_RECORD_START = r"(?<=\n)(?=[^\s\]})])"
+_NOT_JSON = object()
+
+
+class Record(NamedTuple):
+    line: int
+    value: Any
+    stands_alone: bool = True  # if not, it lay in a line of prose or code, and may be only a part of a request
+
+
+def records_in(stream: IO[str]) -> Iterator[Record | ReadError]:
+    passage: list[str] = []  # from a line that is not JSON, until two in a row are
+    held: Record | None = None  # the first of those two
+    number = start = size = 0
+    is_blank = True
+    while line := stream.readline(DOCUMENT_LIMIT + 1):
+        number += 1
+        size = len(line) + size * bool(passage)
+        if size > DOCUMENT_LIMIT:
+            raise ReadError("too-large", start if passage else number)
+        if line.isspace() and not passage:
+            continue
+        is_blank = False
+        value = _json_in(line) if not passage or line.startswith("{") else _NOT_JSON
+        if value is not _NOT_JSON and not passage:
+            yield from _passage(value, number) if isinstance(value, str) else [Record(number, _bare(value))]
+        elif value is not _NOT_JSON and held and holds_a_body([held.value, value]):
+            yield from [*_passage("".join(passage[:-1]), start), held, Record(number, value)]
+            passage, held = [], None
+        else:
+            start = start if passage else number
+            passage.append(line)
+            held = None if value is _NOT_JSON else Record(number, value)
+    if passage:
+        yield from _passage("".join(passage), start)
+    elif is_blank:
+        raise ReadError("empty")
+
+
+def _json_in(line: str) -> Any:
+    try:
+        _vet(line)
+        return whole_json(line)
+    except (ValueError, ParseError):
+        return _NOT_JSON
+
+
+def _passage(text: str, first_line: int) -> list[Record | ReadError]:
+    """A fault in one record of a log leaves the others readable."""
+    try:
+        return list(_document(text, first_line))
+    except ReadError as error:
+        fault = error
+    parts = re.split(_RECORD_START, text)
+    if len(parts) == 1 or fault.cause in ("computed", "code-too-large", "other-format"):  # a program is one whole
+        return [fault]
+    found: list[Record | ReadError] = []
+    line = first_line
+    for part in parts:
+        try:
+            found += [each for each in _document(part, line) if each.stands_alone or holds_a_body(each.value)]
+        except ReadError as error:
+            found += [error] if "{" in part or '"' in part else []
+        line += part.count("\n")
+    is_log = any(isinstance(each, Record) and holds_a_body(each.value) for each in found)
+    if not is_log and not all(part.startswith('{"') for part in parts):
+        return [fault]
+    errors = [each for each in found if isinstance(each, ReadError)]
+    return found if errors and is_log else errors or [*found, fault]
+
+
+def _document(text: str, first_line: int) -> list[Record]:
+    try:
+        _vet(text)
+        with suppress(ValueError):
+            return [Record(first_line, _bare(whole_json(text)))]
+    except ParseError as error:
+        raise error.located(text, first_line) from None
+    from tutorial.formats.scan import values_in  # plain JSON does not pay for its patterns
+
+    return [Record(*found) for found in values_in(text, first_line)]
+
+
+def _bare(value: Any) -> Any:
+    """An empty array is a conversation that has not started."""
+    return {"body": value} if value == [] else value
+
+
+def _vet(text: str) -> None:
+    try:
+        if not text.isascii():
+            text.encode()
+    except UnicodeEncodeError as error:  # on the stand-in for a byte that did not decode
+        raise ParseError("encoding", error.start) from None

@@ -1,0 +1,105 @@
+"""One conversation of a log, and which of its requests each new one follows."""
+
+from collections.abc import Hashable, Iterable, Iterator
+
+from tutorial.rules.log import LogEntry, LoggedMessage
+
+
+class Position:
+    """Where a request stands in the log. Its properties are truest once the whole log has been placed."""
+
+    def __init__(self, entry: LogEntry, conversation: "Conversation", before: "Position | None", linked: bool) -> None:
+        self.entry = entry
+        self.conversation = conversation
+        self.before = before
+        self.linked = linked  # it holds all the history of `before`, or its reply, and not just some other part
+        self.followers: list[Position] = []
+        self.number = 0  # in the log, from 1
+
+    @property
+    def follows(self) -> "Position | None":
+        """`before`, unless the log shows that it got another reply: then it was a neighbour, such as a subagent."""
+        if self.before is None or self.linked:
+            return self.before
+        own = {mark for message in self.entry.messages for mark in message.marks}
+        return None if any(own.isdisjoint(reply.marks) for reply in self.before.replies()) else self.before
+
+    @property
+    def is_aside(self) -> bool:
+        """Nothing continues it while its conversation goes on without it, as after a request for a title."""
+        if self.followers or self.before is None:
+            return False
+        others = (each for each in self.before.followers if each is not self)
+        return any(each.number > self.number > 0 or not self.entry.last_reply for each in others)
+
+    def replies(self) -> Iterator[LoggedMessage]:
+        """What Claude answered, according to the requests that repeat this one's history exactly."""
+        end = len(self.entry.messages)
+        for later in (each.entry for each in self.followers):
+            if end in later.last_reply and later.digests[end] == self.entry.digests[end]:
+                yield later.messages[end]
+
+
+class Conversation:
+    def __init__(self) -> None:
+        self.name = ""  # given with its first request
+        self.id: str | None = None
+        self.user_id: str | None = None
+        self.messages: set[LoggedMessage] = set()
+        self.latest: Position | None = None
+        # Each holds the latest request that fits.
+        self._by_history: dict[tuple[int, int | None], Position] = {}  # with its `system` and `tools`, and with any
+        self._by_reply: dict[Hashable, Position] = {}
+        self._by_part: dict[tuple[str, int], Position] = {}
+
+    def admits(self, entry: LogEntry) -> bool:
+        """An id that is not given is unknown, so only two that differ keep requests apart."""
+        pairs = (self.id, entry.envelope.conversation_id), (self.user_id, entry.user_id)
+        return all(own is None or other is None or own == other for own, other in pairs)
+
+    def add(self, position: Position, new: Iterable[LoggedMessage]) -> None:
+        entry, head = position.entry, position.entry.setup.head.key
+        self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
+        self.latest = position
+        self._by_history[entry.digests[-1], head] = self._by_history[entry.digests[-1], None] = position
+        for message in new:
+            self.messages.add(message)
+            for mark in _known_by(message):
+                self._by_reply.setdefault(mark, position)
+        for index in entry.last_reply:
+            self._by_reply.update(dict.fromkeys(_known_by(entry.messages[index]), position))
+        self._by_part["setup", head] = position
+        if entry.messages:
+            self._by_part["first", entry.messages[0].digest] = position
+            self._by_part["last", entry.messages[-1].digest] = position
+
+    def continued_by(self, entry: LogEntry) -> Position | None:
+        """The request that this one extends or, after an edit, the one that ends with its newest known reply."""
+        return next(filter(None, self._leads(entry)), None)
+
+    def sharing_a_part_with(self, entry: LogEntry) -> Position | None:
+        """For a request that holds no known reply. One that shares nothing at all is a side request."""
+        parts = [("last", message.digest) for message in reversed(entry.messages)]
+        parts += [*(("first", message.digest) for message in entry.messages[:1]), ("setup", entry.setup.head.key)]
+        return next(filter(None, map(self._by_part.get, parts)), None)
+
+    def _leads(self, entry: LogEntry) -> Iterator[Position | None]:
+        messages, reply = entry.messages, entry.last_reply
+        for end in range(len(messages), reply.start, -1):
+            yield self._with_history(entry, end)
+        # A side request may hold the last reply too, so unless it was edited, the request that it answers comes first.
+        if not all(mark in self._by_reply for index in reply for mark in _known_by(messages[index])):
+            yield from (self._by_reply.get(mark) for index in reply for mark in messages[index].marks)
+        yield self._with_history(entry, reply.start)
+        for end in range(reply.stop, 0, -1):
+            yield self._with_history(entry, end)
+            yield from map(self._by_reply.get, messages[end - 1].marks)
+
+    def _with_history(self, entry: LogEntry, end: int) -> Position | None:
+        digest, known = entry.digests[end], self._by_history
+        return (known.get((digest, entry.setup.head.key)) or known.get((digest, None))) if end else None
+
+
+def _known_by(message: LoggedMessage) -> list[Hashable]:
+    """A reply may come back without its thinking."""
+    return [*message.marks, message.digest] if message.is_reply else []

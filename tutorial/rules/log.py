@@ -1,0 +1,151 @@
+"""Read the requests of a log. They repeat one another, so each distinct message and field is parsed and kept once."""
+
+from array import array
+from collections.abc import Hashable
+from itertools import accumulate, compress, count
+from operator import attrgetter
+from typing import NamedTuple
+
+from tutorial.rules.envelope import Envelope
+from tutorial.rules.prompt import Head, Part, parts_of, row_of
+from tutorial.rules.request import (
+    CALL_TYPES,
+    SIGNED_TYPES,
+    THINKING_TYPES,
+    Block,
+    Memo,
+    Message,
+    parse_blocks,
+    without_attribution,
+)
+from tutorial.rules.sameness import SeenList, exact_key
+from tutorial.rules.values import Json, as_list, as_text, dig, plain
+
+
+class Field(NamedTuple):
+    """A top-level field other than a list of messages."""
+
+    key: int  # equal for identical values
+    size: int
+    value: Json
+
+
+_ABSENT = Field(0, 0, None)
+
+
+class LoggedMessage:
+    """A distinct message, with what tells which conversation it belongs to."""
+
+    __slots__ = ("_message", "calls", "digest", "is_reply", "signatures")
+
+    def __init__(self, value: Json, index: int) -> None:
+        self._message = message = Message(plain(value), index, Memo())
+        self.is_reply = message.role == "assistant"
+        self.signatures: list[str] = []
+        self.calls: list[int | None] = []  # not the ids alone: some frameworks number their calls from 1
+        content: list[object] = [message.role]
+        for piece, block in row_of(message):
+            if block.type in SIGNED_TYPES and block.signature:
+                self.signatures.append(block.signature)
+            elif block.type in CALL_TYPES:
+                self.calls.append(piece.loose)
+            if piece.loose is not None and block.type not in THINKING_TYPES:
+                content += piece.loose, *piece.urls
+        self.digest = hash(tuple(content))  # without its thinking, which a client may leave out
+
+    @property
+    def marks(self) -> list[Hashable]:
+        """What identifies a reply: its signatures and calls or, lacking those, its words."""
+        return ([*self.signatures, *self.calls] or [self.digest]) if self.is_reply else []
+
+    def at(self, index: int) -> Message:
+        if self._message.index != index:
+            self._message = Message(self._message.value, index, self._message.memo)
+        return self._message
+
+
+class Setup(NamedTuple):
+    """A request's `tools` and `system`, parsed."""
+
+    tools: list[Block]
+    system: list[Block]
+    head: Head
+
+
+class LogEntry:
+    """One request. It shares nothing with what the caller gave, which the caller may go on to change."""
+
+    __slots__ = ("digests", "envelope", "fields", "last_reply", "messages", "setup", "size", "unsigned", "user_id")
+
+    def __init__(
+        self,
+        envelope: Envelope,
+        fields: dict[str, Field],
+        setup: Setup,
+        messages: list[LoggedMessage],
+        digests: "array[int]",
+        size: int,
+    ) -> None:
+        self.envelope = envelope._replace(body={name: fields.get(name, _ABSENT).value for name in envelope.body})
+        self.fields = fields
+        self.setup = setup
+        self.messages = messages
+        self.digests = digests  # of each beginning of the history, from the empty one to the whole
+        self.size = size
+        self.user_id = as_text(dig(self.envelope.body, "metadata", "user_id")) or None
+        # How many messages come before the first signature.
+        self.unsigned = next(compress(count(), map(attrgetter("signatures"), messages)), len(messages))
+        end = len(messages)
+        while end and not messages[end - 1].is_reply:
+            end -= 1
+        start = end
+        while start and messages[start - 1].is_reply:
+            start -= 1
+        self.last_reply = range(start, end)  # empty when Claude has not spoken yet
+
+
+class LogReader:
+    def __init__(self, platform: str) -> None:
+        self._platform = platform
+        self._fields: dict[int, Field] = {}
+        self._messages: dict[int, LoggedMessage] = {}
+        self._tools: dict[int, list[Part]] = {}
+        self._setups: dict[tuple[int, int], Setup] = {}
+        self._seen = SeenList()
+        self._history: list[LoggedMessage] = []  # of the request read last
+        self._digests = array("q", [0])
+
+    def read(self, envelope: Envelope) -> LogEntry:
+        body = dict(envelope.body)
+        given = body.pop("messages") if isinstance(body.get("messages"), list | tuple) else []
+        fields = {name: self._field(value) for name, value in body.items()}
+        known = self._seen.replace(given)
+        new = list(map(self._message, self._seen.keys[known:], given[known:], count(known)))
+        self._history = self._history[:known] + new
+        digests = accumulate(new, lambda before, message: hash((before, message.digest)), initial=self._digests[known])
+        self._digests = self._digests[:known] + array("q", digests)
+        size = self._seen.size + sum(field.size for field in fields.values())
+        return LogEntry(envelope, fields, self._setup(fields), self._history, self._digests, size)
+
+    def _field(self, value: Json) -> Field:
+        exact = exact_key(value)
+        key = hash(exact)
+        if key not in self._fields:
+            self._fields[key] = Field(key, len(exact), plain(value))
+        return self._fields[key]
+
+    def _message(self, exact: bytes, value: Json, index: int) -> LoggedMessage:
+        message = self._messages.get(hash(exact))
+        if message is None:
+            message = self._messages[hash(exact)] = LoggedMessage(value, index)
+        return message
+
+    def _setup(self, fields: dict[str, Field]) -> Setup:
+        tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)
+        if (tools.key, system.key) not in self._setups:
+            if tools.key not in self._tools:
+                self._tools[tools.key] = parts_of(parse_blocks(as_list(tools.value), "tools"), "tools")
+            declared, blocks = self._tools[tools.key], parse_blocks(system.value, "system")
+            head = Head(declared, parts_of(without_attribution(blocks, self._platform), "prompt"))
+            self._setups[tools.key, system.key] = Setup([block for _, block in declared], blocks, head)
+        return self._setups[tools.key, system.key]

@@ -1,0 +1,56 @@
+"""Say how a text was edited, in whole paragraphs: a line taken out of its context can mean the opposite."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from tutorial.rules.values import shared_length
+
+_BLANK_LINE = re.compile(r"\n\s*\n")
+# A list or an indented passage stays with what introduces it, and a heading or a lead-in with what follows.
+_CONTINUES = re.compile(r"[ \t]|[-*+•]\s|\d+[.)]\s")
+_INTRODUCES = re.compile(r".*:|#+ [^\n]*", re.DOTALL)
+_MOST_ALIGNED = 500  # paragraphs; aligning them takes quadratic time
+
+
+def paragraphs(texts: Iterable[str]) -> list[str]:
+    groups: list[list[str]] = []
+    for text in texts:
+        for part in filter(str.strip, _BLANK_LINE.split(text.strip())):
+            if groups and (_CONTINUES.match(part) or _INTRODUCES.fullmatch(groups[-1][-1])):
+                groups[-1].append(part.rstrip())
+            else:
+                groups.append([part.rstrip()])
+    return ["\n\n".join(group) for group in groups]
+
+
+def amendments(old: list[str], new: list[str], source: str) -> list[str]:
+    """One statement for each run of paragraphs that differs. `source` names the text, as in "your instructions"."""
+    statements = []
+    for start, end, new_start, new_end in _differences(old, new):
+        was, now = _quoted(old[start:end]), _quoted(new[new_start:new_end])
+        if start < end and new_start < new_end:
+            statements.append(f"This part of {source}:\n{was}\nis replaced by:\n{now}")
+        elif start < end:
+            statements.append(f"This part of {source} no longer applies:\n{was}")
+        elif 0 < start < len(old):
+            statements.append(f"After this part of {source}:\n{_quoted([old[start - 1]])}\nthis is added:\n{now}")
+        else:
+            statements.append(f"This is added at the {'end' if start else 'start'} of {source}:\n{now}")
+    return statements
+
+
+def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
+    start = shared_length(old, new)
+    end = shared_length(old[start:][::-1], new[start:][::-1])
+    was, now = old[start : len(old) - end], new[start : len(new) - end]
+    if min(len(was), len(now)) > _MOST_ALIGNED:
+        return [(start, start + len(was), start, start + len(now))]
+    runs = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    return [
+        (start + i, start + i_end, start + j, start + j_end) for kind, i, i_end, j, j_end in runs if kind != "equal"
+    ]
+
+
+def _quoted(passage: list[str]) -> str:
+    return '"""\n' + "\n\n".join(passage) + '\n"""'

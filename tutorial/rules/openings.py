@@ -1,0 +1,55 @@
+"""Which opening turns are boilerplate: a greeting or a scripted start that several conversations of a log share."""
+
+from collections import Counter, defaultdict
+
+from tutorial.rules.log import LogEntry
+
+_MANY = 3  # twice may be one conversation with a retry, or with an edit
+
+
+class Openings:
+    """Counted for each `metadata.user_id`, so that other users' traffic changes nothing for this one."""
+
+    def __init__(self) -> None:
+        self._users: defaultdict[str | None, _Tally] = defaultdict(_Tally)
+
+    def count(self, entry: LogEntry) -> None:
+        self._users[entry.user_id].count(entry)
+
+    def boilerplate(self, entry: LogEntry) -> int:
+        """How many of a request's first messages prove nothing about its conversation."""
+        tally, length = self._users[entry.user_id], 0
+        for end, digest in enumerate(entry.digests[1 : entry.unsigned + 1], 1):
+            if tally.is_shared(digest):
+                length = end
+            elif digest in tally.sent:  # one conversation began here, so what parts later are its own branches
+                break
+        return length
+
+
+class _Tally:
+    """By the digest of a beginning that holds no signature."""
+
+    def __init__(self) -> None:
+        self.sent: Counter[int] = Counter()  # the requests that held just this
+        self.sequels: Counter[int] = Counter()  # the different messages that came next
+        self.replies: Counter[tuple[int, bool]] = Counter()  # those of them that are Claude's, signed or not
+        self._steps: set[tuple[int, object]] = set()
+
+    def count(self, entry: LogEntry) -> None:
+        digests, messages = entry.digests, entry.messages
+        if entry.unsigned == len(messages):
+            self.sent[digests[-1]] += 1
+        for index in reversed(range(min(entry.unsigned + 1, len(messages)))):
+            # Replies in the same words still differ in their signatures.
+            message, before = messages[index], digests[index]
+            step = before, message.signatures[0] if message.signatures else message.digest
+            if step in self._steps:
+                break
+            self._steps.add(step)
+            self.sequels[before] += 1
+            self.replies[before, bool(message.signatures)] += message.is_reply
+
+    def is_shared(self, digest: int) -> bool:
+        replies = max(self.replies[digest, True], self.replies[digest, False])
+        return self.sent[digest] >= _MANY or self.sequels[digest] >= _MANY or replies > 1

@@ -1,0 +1,56 @@
+"""The rule for one thinking block: is it valid where it stands, given the request that produced it?"""
+
+from typing import NamedTuple
+
+from tutorial.rules.change import Change
+from tutorial.rules.prefix.compare import Comparison, Mismatch
+from tutorial.rules.prefix.reader import Thought
+from tutorial.rules.prefix.records import Record
+from tutorial.rules.report import BlockState
+from tutorial.rules.request import Request
+
+_BEST_FIRST: tuple[BlockState, ...] = ("valid", "unknown", "unreadable", "invalid")
+
+
+class Judgement(NamedTuple):
+    state: BlockState
+    mismatch: Mismatch | None = None
+
+
+def judge(
+    request: Request, comparison: Comparison, thought: Thought, before: Thought | None, records: list[Record]
+) -> Judgement:
+    """`before` is the nearest earlier block that is not invalid. One record that makes the block valid is enough."""
+    judgements = (_against(record, request, comparison, thought, before) for record in records)
+    return min(judgements, key=lambda each: _BEST_FIRST.index(each.state))
+
+
+def _against(
+    record: Record, request: Request, comparison: Comparison, thought: Thought, before: Thought | None
+) -> Judgement:
+    model, producer = request.model, record.model
+    if model and producer and model is not producer:
+        readable = model.reads_thinking_of(producer)
+        if readable is False:
+            return Judgement("unreadable", Mismatch("model", Change("model", producer.id, model.id)))
+    else:
+        readable = True if model is producer and (model or not request.model_id) else None
+    exempt = (model and model.prefix_check == "none") or (producer and producer.prefix_check == "none")
+    mismatch = None if exempt else _mismatch(record, comparison, thought, before)
+    if mismatch is None:
+        return Judgement("valid" if readable or model is producer else "unknown")
+    if not mismatch.certain:
+        return Judgement("unknown", None if mismatch.kind == "unseen-summary" else mismatch)
+    return Judgement("invalid", mismatch) if readable else Judgement("unknown", mismatch._replace(kind="model"))
+
+
+def _mismatch(record: Record, comparison: Comparison, thought: Thought, before: Thought | None) -> Mismatch | None:
+    assert thought.trail
+    mismatch = comparison.mismatch(record.request.head, record.trail, thought.trail)
+    if mismatch and mismatch.certain:
+        return mismatch
+    if len(record.run) > 1 and not comparison.is_whole(record.run, thought.run):
+        return Mismatch("run", Change(thought.block.path))
+    if before and before.signature != record.predecessor:
+        return Mismatch("gap" if record.predecessor else "restored", Change(before.block.path))
+    return mismatch
