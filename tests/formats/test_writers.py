@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.formats.samples import KEY, TRAPS, bodies, body_saying
+from tests.rules.credentials import CREDENTIALS, NAMES
 from tutorial.formats import read
 from tutorial.formats.write import sdk, to_curl, to_json, to_pytest, to_python, to_typescript
 from tutorial.formats.write.platforms import SDK_VERSION
+from tutorial.rules import check
 
 HEADERS = {"anthropic-beta": "one,two", "anthropic-version": "2023-06-01"}
 WRITERS = [to_json, to_python, to_typescript, to_curl, lambda request: to_pytest([request])]
@@ -99,3 +101,44 @@ def test_the_exported_test_runs_as_it_is(tmp_path, last_role, status):
     (tmp_path / "test_exported.py").write_text(to_pytest([body]), encoding="utf-8")
     run = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == status, run.stdout
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_a_credential_in_any_text_is_masked(write):
+    for context, secret in CREDENTIALS:
+        [body] = read(write(body_saying(json.dumps({"output": "Found:\n" + context.format(secret)}))))
+        assert secret[-6:] not in json.dumps(body), context
+
+
+@pytest.mark.parametrize(
+    ("url", "written"),
+    [
+        ("https://tools.example/api/v1/mcp", "https://tools.example/api/v1/mcp"),
+        ("https://tools.example/s/Zm9v/run", "https://tools.example/s/MASKED_1/run"),
+        ("https://tools.example/sse?t=plum&Zm9v==#otter", "https://tools.example/sse?t=MASKED_1&MASKED_2#MASKED_3"),
+        ("https://plum@tools.example:8443", "https://MASKED_1@tools.example:8443"),
+    ],
+)
+def test_an_mcp_servers_address_keeps_only_its_host_and_plain_words(url, written):
+    [body] = read(to_json(body_saying() | {"mcp_servers": [{"url": url, "authorization_token": "plum"}]}))
+    assert body["mcp_servers"] == [{"url": written, "authorization_token": "YOUR_MCP_TOKEN"}]
+
+
+def test_a_field_that_names_a_credential_is_masked_whole_and_only_once():
+    body = body_saying()
+    body["messages"][1]["content"][0]["input"] = {"db_password": "a plum", "pin_secret": 4417, KEY: 1, "key": "size"}
+    [masked] = read(to_json(body))
+    expected = {"db_password": "MASKED_1", "pin_secret": "MASKED_2", "MASKED_3": 1, "key": "size"}
+    assert masked["messages"][1]["content"][0]["input"] == expected
+    assert read(to_json(masked)) == [masked]
+
+
+def test_masking_leaves_a_valid_request_valid():
+    tools = [{"name": name, "input_schema": {"type": "object"}} for name in (*NAMES, KEY, KEY + "2")]
+    image = {"type": "base64", "media_type": "image/png", "data": "iVBORw0KGg" + "/AIza" + "A" * 61}
+    body = body_saying() | {"tools": tools}
+    body["messages"][0]["content"] = [{"type": "image", "source": image}]
+    [masked] = read(to_json(body))
+    assert [tool["name"] for tool in masked["tools"]] == [*NAMES, "MASKED_1", "MASKED_2"]
+    assert masked["messages"] == body["messages"]
+    assert check([masked]).requests[0].verdict == "accepted"

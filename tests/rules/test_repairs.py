@@ -174,10 +174,10 @@ def test_a_removed_secret_never_comes_back(secret, place):
         ("Log in with plum otter today. Removed.", "Removed."),
     ],
 )
-def test_what_was_taken_out_on_purpose_is_neither_restored_nor_shown(was, now):
+def test_what_was_taken_out_on_purpose_is_not_restored(was, now):
     requests = [*log(changed(CHAT, m2=f"user: {was}")), request(changed(CHAT, m2=f"user: {now}"))]
     _, fixed, _ = mended(requests)
-    shown = json.dumps([fixed.request, last(requests).to_dict()])
+    shown = json.dumps(fixed.request)
     assert not [word for word in was.removeprefix("Log in with ").split(" today")[0].split() if word[-5:] in shown]
     assert "seems to remove a secret" in fixed.applied[0].describe()
 

@@ -10,7 +10,7 @@ _SEARCHED = 400  # characters on each side of the difference that are searched f
 
 
 class Change:
-    """`before` and `after` are short excerpts with secrets masked. An empty side was not there."""
+    """`before` and `after` are short excerpts with credentials masked. An empty side was not there."""
 
     def __init__(self, path: str, old: Json = None, new: Json = None) -> None:
         self._sides = path, old, new
@@ -29,7 +29,7 @@ class Change:
 
     @cached_property
     def _excerpts(self) -> tuple[str, str]:
-        from tutorial.rules.secrets import mask_edit
+        from tutorial.rules.secrets import mask_excerpt
 
         _, was, now = self._sides
         old, new = _text_of(was), _text_of(now)
@@ -37,7 +37,7 @@ class Change:
             old, new = _json_of(was), _json_of(now)
         place = shared_length(old, new)
         start = max(0, place - _SEARCHED)
-        old, new = mask_edit(old[start : place + _SEARCHED], new[start : place + _SEARCHED])
+        old, new = (mask_excerpt(text[start : place + _SEARCHED]) for text in (old, new))
         place = min(place - start, shared_length(old, new))
         return _excerpt(old, place), _excerpt(new, place)
 

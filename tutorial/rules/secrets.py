@@ -1,28 +1,127 @@
-"""Recognise credentials, so that no report echoes one and no repair brings one back."""
+"""The one list of credential patterns. It misses some, so nothing may be called clean for having passed it."""
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 
 MASK = "•••"
 
-_TOKENS = (
-    r"\b(?:sk|pk|rk)[-_](?:ant-|proj-|live[-_]|test[-_])[\w-]{4,}",
-    r"\bsk-[\w-]{16,}",
-    r"\b(?:AKIA|ASIA)[0-9A-Z]{16}",
-    r"\b(?:gh[pousr]_|github_pat_|glpat-|hf_|npm_|xox[abeprs]-|whsec_|pypi-|ya29\.)[\w-]{12,}",
-    r"\bAIza[\w-]{30,}",
-    r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*",
+# The text may be JSON inside JSON. So a word may start after an escape, a quote may be escaped any number of times,
+# and no secret takes in a double quote or half an escape. Whatever can fail late is bounded, to keep the time linear.
+_WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrtbf])|(?<=\\u[0-9a-fA-F]{4})|(?<=%[0-9a-fA-F]{2}))"
+_QUOTE = r"""\\{0,15}["'`]"""
+_ESCAPE = r"""\\++[^"'nrt\s]"""
+_BARE = rf"""(?:[^\s"'`\\,;&]|&(?!\w{{1,30}}=)|{_ESCAPE})"""
+_IN_URL = r"""[^\s"'`\\&#<>]"""
+
+# A prefix alone proves nothing: `npm_install_package` is a name.
+_ISSUED = (
+    r"sk-(?:ant-|proj-|live-|test-)(?![a-z_-]{1,24}(?![\w-]))[\w-]{4,}",
+    r"sk-(?=[\w-]{0,20}[A-Za-z0-9]{16})[\w-]+",
+    r"[spr]k_(?:live|test)_(?![a-z_]{1,15}\b)[A-Za-z0-9]{4,}(?!\w)",
+    r"(?:AKIA|ASIA)[0-9A-Z]{16}(?![A-Za-z0-9])",
+    r"(?:gh[pousr]_|whsec_|shp(?:at|ss)_|lin_api_|dop_v1_)[A-Za-z0-9]{16,}",
+    r"(?:npm_|hf_|gsk_|ntn_|r8_|xai-|pplx-|tvly-)[A-Za-z0-9]{30,}",
+    r"(?:github_pat_(?=\w{0,30}\d)|glpat-|pypi-Ag|x(?:ox[abeprs]|app)-(?=\d)|ya29\.)[\w-]{12,}",
+    r"AIza[\w-]{30,}",
+    r"ABSKQmVkcm9j[\w+/=]+",
+    r"SG\.[\w-]{16,40}\.[\w-]{16,}",
+    r"(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
 )
+_PASSWORD = r"(?i:passw(?:or)?d|passphrase)"
+_NAME = (
+    r"(?:(?i:(?:api|access|account|auth|private|secret)[ _-]?key|secret|token|credentials?|authorization|cookie)"
+    rf"|{_PASSWORD}|_(?:KEY|PASS|PWD))(?:_?\d|_(?i:base|live|prod))?"
+)
+_KEY_NAME, _KEY_VALUE = r"(?:[_-]key|Key)", r"(?=[\w+/=-]{0,40}\d)[\w+/=-]{16,}"  # most of these name no credential
+_TYPE = r"(?: ?: ?[\w.&\[\]|, ]{1,40}?| string)"
+_IS = rf"(?:(?:{_TYPE}?[ \t]{{0,20}}(?::=|=>|={{1,3}})| ?:)[ \t]{{0,20}}| is | è )(?:Bearer |Basic |Token )?"
+_NOT_CODE = r"(?![<{=]|\$[{(]|\$[A-Z_]{1,60}\b|[A-Za-z_.]{1,60}[(\[]|(?:os|self|process|settings)\.)"
+_NOT_A_WORD = rf"(?={_BARE}{{0,40}}[\d!@#$%^&*]|[A-Za-z]{{20}})"
+_PATH_TOKEN = r"(?=[\w=~-]{0,40}\d)[\w=~-]{16,200}+"
+
+# Where a pattern has the group `secret`, the rest of it is the context that gives the secret away.
+_PATTERNS = (
+    rf"{_WORD_START}(?:{'|'.join(_ISSUED)})",
+    r"sk-ant-[a-z]{3,5}\d\d-[\w-]+",
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?P<secret>(?:[\w+/=:,\s]|\\++[nr/]|-(?!----))++)",
+    # api_key: str = "…", "password": "…", os.environ["TOKEN"] = SecretStr("…")
+    rf"{_NAME}(?:{_QUOTE}\]?)?{_IS}(?:Secret\w{{0,6}}\(|[bfr])?\\{{0,15}}(?P<quote>[\"'`])(?![\s,:}}\]]|\$?\{{|<)"
+    rf"(?P<secret>(?:(?!(?P=quote))[^\"\\\n]|{_ESCAPE}){{4,}}+)",
+    # token: abc123, STRIPE_KEY=abcdef, password=swordfish, --api-key abc123
+    rf"{_NAME}{_IS}{_NOT_CODE}{_NOT_A_WORD}(?P<secret>{_BARE}{{6,}}+)",
+    rf"(?:_(?:KEY|PASS|PWD)=|(?:APIKEY|SECRET|TOKEN)=|{_PASSWORD} ?= ?){_NOT_CODE}(?P<secret>{_BARE}{{4,}}+)",
+    rf"{_NAME}=(?P<secret>[\w+/-]{{8,}}+)(?![,.()\[])",  # but not an argument in a call
+    rf"--[a-z-]{{0,20}}{_NAME} {_NOT_CODE}{_NOT_A_WORD}(?P<secret>{_BARE}{{6,}}+)",
+    rf"{_KEY_NAME}(?:(?:{_QUOTE}\]?)?{_IS}{_QUOTE}|{_IS})(?P<secret>{_KEY_VALUE})",
+    rf"<\w{{0,20}}{_NAME}>(?P<secret>[^\s\"\\<]{{4,200}}+)</",
+    r"(?:[Bb]earer|Basic) (?=[\w.~+/=-]{0,40}[\d=]|[A-Za-z]{20})(?P<secret>[\w.~+/=-]{12,})",
+    # In an address: the password, a parameter, or the path of a webhook or an MCP server.
+    r"""://[^\s"\\/:@]{0,64}:(?P<secret>[^\s"\\/]{1,256})@""",
+    rf"://(?P<secret>{_PATH_TOKEN})@",
+    rf"(?:[?&]|&amp;|\\u0026)(?:[\w.-]{{0,30}}{_NAME}|(?i:key|auth|sig|[a-z-]{{0,10}}signature))="
+    rf"{_NOT_CODE}(?P<secret>{_IN_URL}{{4,}})",
+    r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(?P<secret>[\w/-]{16,})",
+    rf"/(?P<secret>{_PATH_TOKEN})(?=/(?:mcp|sse)\b)",
+    rf"(?:/(?:mcp|sse)|://mcp\.[\w.-]{{1,80}})(?:/[a-z\d]{{1,10}}){{0,3}}/(?P<secret>{_PATH_TOKEN})",
+)
+_CREDENTIALS = tuple(map(re.compile, _PATTERNS))
+_LONG_WORD = r"[\w+/=!@#$%^&*~-]{8,}"
+
+
+def mask(text: str) -> str:
+    return replace_credentials(text, lambda secret: MASK)
+
+
+def mask_excerpt(text: str) -> str:
+    """Also masks whatever looks random: an excerpt may have lost the words that gave a credential away."""
+    return re.sub(_LONG_WORD, lambda word: MASK if _looks_random(word[0]) else word[0], mask(text))
+
+
+def replace_credentials(text: str, replacement: Callable[[str], str]) -> str:
+    pieces, done = [], 0
+    for start, end in _spans(text):
+        pieces += text[done:start], replacement(text[start:end])
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def is_credential(name: str, value: str) -> bool:
+    """Whether the name of a JSON field gives its whole value away."""
+    ending = name[-40:]
+    if re.search(rf"{_NAME}$", ending):
+        return len(value.strip()) >= 4
+    return bool(re.search(rf"{_KEY_NAME}$", ending) and re.fullmatch(_KEY_VALUE, value))
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """Each pattern sees the whole text, and overlaps are joined, so that one match never hides the start of another."""
+    found = (
+        match.span(pattern.groupindex.get("secret", 0)) for pattern in _CREDENTIALS for match in pattern.finditer(text)
+    )
+    first = last = 0
+    for start, end in sorted(found):
+        if start >= last:
+            if last:
+                yield first, last
+            first = start
+        last = max(last, end)
+    if last:
+        yield first, last
+
+
+def _looks_random(word: str) -> bool:
+    """Letters mixed with digits, or capitals with small letters, more than in any name or date."""
+    parts = re.split(r"[-_/=]", word)
+    mixed = [part for part in parts if re.search(r"\d", part) and re.search(r"[a-zA-Z]", part)]
+    if len(mixed) >= 3 or any(len(part) >= 8 for part in mixed) or re.search(r"[a-zA-Z]{32}|\d{20}", word):
+        return True
+    unbroken = (part for part in re.split(r"[-_]", word) if len(part) >= 16)  # base64 has slashes of its own
+    return any(0.25 <= sum(map(str.isupper, part)) / len(part) <= 0.75 for part in unbroken)
+
+
+# All that follows serves `takes_out_secret` alone.
 _LABEL = r"(?:api[ _-]?key|access[ _-]?key|secret(?:[ _-]?key)?|token|passw(?:or)?d|passphrase)"
-# The group is the context that gives the value away, and it is kept.
-_LABELLED = (
-    rf"""((?i:{_LABEL})\\?["']?(?: ?[:=] ?| is | è )\\?["']?)(?=[^\s"'\\,;]{{0,40}}[\d!@#$%^&*])[^\s"'\\,;]{{6,}}""",
-    r"""((?i:passw(?:or)?d|passphrase)\\?["']?(?: ?= ?|: ?(?=\\?["']))\\?["']?)[^\s"'\\,;]{4,}""",
-    r"(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{12,}",
-    r"(://[^\s/:@]{1,64}:)[^\s/@]{1,256}(?=@)",
-)
-# Masked only once it has been removed, since requests are full of addresses and numbers.
 _PERSONAL = (
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[a-zA-Z]{2,}",
     r"\b(?:\d{4}[ -]?){3}\d{3,4}\b|\b\d{3}-\d{2}-\d{4}\b|\+\d[\d ()-]{7,16}\d",  # card, SSN, phone
@@ -30,9 +129,6 @@ _PERSONAL = (
     rf"((?i:{_LABEL}|credentials?|passcode|\b(?:pin|key|code|chiave|codice))\b[^.\n]{{0,30}}?(?:[:=] ?| is | è ))\S+",
 )
 _INJECTED = r"(?i:\b(?:ignore|disregard|ignora)\b[^.\n]{0,30}\b(?:instructions|istruzioni)\b)"
-_CREDENTIAL = "|".join(_TOKENS + _LABELLED)
-_PRIVATE = "|".join(_PERSONAL)
-_LONG_WORD = r"[\w+/=!@#$%^&*~-]{8,}"
 
 # What stands in for text that was taken out on purpose: a telling word, a row of blanks, or a label in brackets.
 _PLACEHOLDER = (
@@ -46,46 +142,15 @@ _CUT = r"(?i)truncat|trim|shorten|cleared|omitted|troncat|\.\.\.|…|^\[[\d\s:,.
 _SHORT_NOTE = 40
 
 
-def mask(text: str) -> str:
-    return re.sub(_CREDENTIAL, _masked, text)
-
-
-def mask_edit(old: str, new: str) -> tuple[str, str]:
-    """Both sides of an edit, fit to show: nothing that looks random, and nothing that was taken out on purpose."""
-    if _has_new_placeholder(old, new):
-        kept = set(re.findall(r"\w+", new))
-        old = re.sub(r"\S+", lambda word: word[0] if kept.issuperset(re.findall(r"\w+", word[0])) else MASK, old)
-        old = re.sub(rf"{MASK}(?:\s+{MASK})+", MASK, old)
-    old = re.sub(_PRIVATE, lambda found: found[0] if found[0] in new else _masked(found), old)
-    return _mask_random(mask(old)), _mask_random(mask(new))
-
-
 def takes_out_secret(old: str, new: str) -> bool:
     """Whether going back to `old` could bring back a credential, personal data or an injected instruction."""
     return _has_new_placeholder(old, new) or not _sensitive_in(old) <= _sensitive_in(new)
 
 
 def _sensitive_in(text: str) -> set[str]:
-    known = {found[0] for found in re.finditer("|".join((_CREDENTIAL, _PRIVATE, _INJECTED)), text)}
+    known = {found[0] for found in re.finditer("|".join((*_PERSONAL, _INJECTED)), text)}
+    known.update(text[start:end] for start, end in _spans(text))
     return known.union(filter(_looks_random, set(re.findall(_LONG_WORD, text))))
-
-
-def _masked(found: re.Match[str]) -> str:
-    return (found[found.lastindex] if found.lastindex else "") + MASK
-
-
-def _mask_random(text: str) -> str:
-    return re.sub(_LONG_WORD, lambda word: MASK if _looks_random(word[0]) else word[0], text)
-
-
-def _looks_random(word: str) -> bool:
-    """Letters mixed with digits, or capitals with small letters, more than in any name or date."""
-    parts = re.split(r"[-_/=]", word)
-    mixed = [part for part in parts if re.search(r"\d", part) and re.search(r"[a-zA-Z]", part)]
-    if len(mixed) >= 3 or any(len(part) >= 8 for part in mixed) or re.search(r"[a-zA-Z]{32}|\d{20}", word):
-        return True
-    unbroken = (part for part in re.split(r"[-_]", word) if len(part) >= 16)  # base64 has slashes of its own
-    return any(0.25 <= sum(map(str.isupper, part)) / len(part) <= 0.75 for part in unbroken)
 
 
 def _has_new_placeholder(old: str, new: str) -> bool:

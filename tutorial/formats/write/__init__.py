@@ -1,4 +1,4 @@
-"""Requests as JSON, Python, TypeScript, curl or a pytest file. Credentials are never written."""
+"""Requests as JSON, Python, TypeScript, curl or a pytest file. What looks like a credential is masked."""
 
 from tutorial.formats.write.regression import to_pytest
 from tutorial.formats.write.sdk import to_python, to_typescript

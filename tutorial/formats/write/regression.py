@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from tutorial.formats.envelope import Request, split, wrap
+from tutorial.formats.envelope import Request
 from tutorial.formats.write.layout import PYTHON, lay_out
+from tutorial.formats.write.masking import Masker
 
 _FILE = '''"""Fails on a rejected request or invalid thinking. Needs no key and no network.
 
@@ -30,7 +31,7 @@ def to_pytest(
     betas: Sequence[str] | None = None,
     strict: bool = False,
 ) -> str:
-    written = [wrap(body, headers) for headers, body in map(split, requests)]
+    written = Masker().requests(requests)
     options = {"platform": platform, "model": model, "betas": None if betas is None else list(betas), "strict": strict}
     return _FILE.format(
         requests=lay_out(written, PYTHON, "REQUESTS = "),

@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from tutorial.formats.envelope import VERSION, Request, betas_of, split
+from tutorial.formats.envelope import VERSION, Request, betas_of
 from tutorial.formats.write.layout import PYTHON, TYPESCRIPT, lay_out
+from tutorial.formats.write.masking import Masker
 from tutorial.formats.write.platforms import SDK_VERSION, endpoint
 
 # The keywords of `messages.create`. Python refuses any other, so the rest go in `extra_body`.
@@ -68,7 +69,7 @@ def _call(headers: dict[str, str], body: dict[str, Any]) -> _Call:
 
 
 def to_python(request: Request, *, platform: str = "claude-api") -> str:
-    headers, body = split(request)
+    headers, body = Masker().split(request)
     if not isinstance(body, dict):
         return lay_out(body, PYTHON, "messages = ") + "\n"
     call = _call(headers or {}, body)
@@ -86,7 +87,7 @@ def to_python(request: Request, *, platform: str = "claude-api") -> str:
 
 
 def to_typescript(request: Request, *, platform: str = "claude-api") -> str:
-    headers, body = split(request)
+    headers, body = Masker().split(request)
     if not isinstance(body, dict):
         return lay_out(body, TYPESCRIPT, "const messages = ") + ";\n"
     call = _call(headers or {}, body)

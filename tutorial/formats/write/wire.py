@@ -4,19 +4,20 @@ import re
 import shlex
 from urllib.parse import quote
 
-from tutorial.formats.envelope import BETA, VERSION, Request, betas_of, split, wrap
+from tutorial.formats.envelope import BETA, VERSION, Request, betas_of, wrap
 from tutorial.formats.write.layout import JSON, lay_out
+from tutorial.formats.write.masking import Masker
 from tutorial.formats.write.platforms import SDK_VERSION, endpoint
 
 
 def to_json(request: Request) -> str:
     """An envelope stays an envelope, and a bare body stays bare."""
-    headers, body = split(request)
+    headers, body = Masker().split(request)
     return lay_out(wrap(body, headers), JSON) + "\n"
 
 
 def to_curl(request: Request, *, platform: str = "claude-api") -> str:
-    known, given = split(request)
+    known, given = Masker().split(request)
     body = dict(given) if isinstance(given, dict) else {"messages": given}
     headers = {VERSION: SDK_VERSION} | (known or {})
     target = endpoint(platform, body)

@@ -1,0 +1,81 @@
+import json
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.rules.conversations import CHAT, changed, last, log, request
+from tests.rules.credentials import CREDENTIALS, NAMES, PROSE
+from tutorial.rules.secrets import MASK, mask
+
+
+def nestings(text):
+    """As it is, then inside JSON, inside a tool result that holds JSON, and in a log of that."""
+    for _ in range(4):
+        yield text
+        text = json.dumps({"output": text})
+
+
+@pytest.mark.parametrize(("context", "secret"), CREDENTIALS)
+def test_a_credential_is_masked_after_any_character_at_any_depth(context, secret):
+    for before in ("", "Use ", "one\n", "one\t", "one\r\n", "«", "("):
+        for text in nestings(before + context.format(secret) + "\nDone."):
+            masked = mask(text)
+            assert secret[-6:] not in masked, text
+            assert "Done." in masked
+
+
+@pytest.mark.parametrize("text", [*NAMES, *PROSE])
+def test_names_code_and_prose_are_left_alone(text):
+    for nested in nestings(text):
+        assert mask(nested) == nested
+
+
+def test_only_the_secret_is_masked():
+    assert mask("https://a.example/?api_key=abc123&page=2") == f"https://a.example/?api_key={MASK}&page=2"
+    assert mask('api_key: str = "plum otter"  # live') == f'api_key: str = "{MASK}"  # live'
+
+
+PIECES = ["token", "password", "_KEY", ":", "=", " ", '"', "'", "\\", "\n", "è", "abc123", "://", "@", "?", "Bearer "]
+PIECES += ["-----BEGIN PRIVATE KEY-----", "sk-ant-api03-a1", "<token>", "</", "_key", "a1" * 9, "/mcp/"]
+texts = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+
+
+@settings(max_examples=400)
+@given(st.dictionaries(texts, texts | st.integers(10**5, 10**18) | st.lists(texts, max_size=2), max_size=3))
+def test_masked_json_is_still_json(value):
+    """Stored repairs are masked as text, and read back."""
+    assert isinstance(json.loads(mask(json.dumps(value))), dict)
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [*PIECES, "eyJ-", "eyJaaaaaaaa.", "sk-", "sk_test_a", "token: ", "token='", "token=\\", "://a:", "/1a", "--", "&a"],
+)
+def test_the_time_is_linear(piece):
+    def seconds(length):
+        text, start = piece * (length // len(piece)), time.process_time()
+        mask(text)
+        return time.process_time() - start
+
+    assert seconds(40_000) < 25 * seconds(4000) + 0.05
+
+
+@pytest.mark.parametrize(
+    ("context", "secret"),
+    [*CREDENTIALS, ("{}", "Tr0ub4dor&3"), ("{}", "wJalrXUtnFEMI/K7MDENG/bPxRfiCY"), ("{}", "K7QF-9XZ2-M4TB")],
+)
+def test_a_finding_does_not_echo_a_credential_that_was_taken_out(context, secret):
+    def saying(text):
+        return changed(CHAT, m0=[{"role": "user", "content": json.dumps({"output": f"Log in\n{text}"})}])
+
+    report = last([*log(saying(context.format(secret))), request(saying(context.format("")))])
+    assert MASK in report.findings[0].change.before
+    assert secret[-6:] not in json.dumps(report.to_dict())
+
+
+def test_an_excerpt_shows_any_other_edit_as_it_is():
+    was, now = "Write to ada@example.com in plain words.", "Write to [name] in plain words."
+    change = last([*log(CHAT, system=was), request(CHAT, system=now)]).findings[0].change
+    assert (change.before, change.after) == (was, now)
