@@ -3,12 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.bench import button, expect_messages, expect_verdict, open_sandbox, row, settle, text_box
+from tests.browser.bench import button, expect_messages, open_sandbox, row, settle, text_box
 from tests.browser.checks import assert_accessible, assert_focus_kept
 from tests.builder.conversations import AGENT
 from tutorial.formats import read
 
-KEY = "sk-ant-api03-abcdefghijkl"
 COUNT_ANIMATIONS = """() => {
   window.animated = [];
   const animate = Element.prototype.animate;
@@ -65,20 +64,6 @@ def test_an_export_is_copied_whole_however_much_is_shown(page):
     expect(page.get_by_text("request.ts")).to_be_visible()
     button(page, "Copy").click()
     assert read(clipboard(page))[0]["body"]["messages"][0]["content"].endswith("word end")
-
-
-def test_a_shared_link_opens_in_another_browser_without_the_key(page, new_context):
-    open_sandbox(page, messages=["system: First", f"user: Use {KEY} now"])
-    button(page, "Share").click()
-    expect(page.locator(".share-places")).to_contain_text("Use ••• now")
-    assert_accessible(page)
-    button(page, "Copy the link").click()
-    other = new_context().new_page()
-    other.goto(clipboard(page))
-    expect_messages(other, "First", "Use ••• now")
-    expect_verdict(other, "rejected")
-    page.keyboard.press("Escape")
-    expect_messages(page, "First", KEY)
 
 
 @pytest.mark.parametrize("name", ["Examples", "Practice endpoint"])

@@ -19,6 +19,7 @@ QUESTIONS = [
     ("export", {"format": "pytest"}),
     ("export", {"format": "curl"}),
     ("share", {}),
+    ("share", {"text": "true"}),
 ]
 PLACES = [
     "headers",

@@ -79,7 +79,8 @@ def mask_excerpt(text: str) -> str:
 
 
 def replace_credentials(text: str, replacement: Callable[[str], str]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in _spans(text):
         pieces += text[done:start], replacement(text[start:end])
         done = end

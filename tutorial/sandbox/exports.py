@@ -1,7 +1,7 @@
 """A draft as a file to take away."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +9,7 @@ from django.conf import settings
 from tutorial.builder.draft import Draft
 from tutorial.course import highlight
 from tutorial.formats import write
-from tutorial.formats.envelope import split, wrap
+from tutorial.formats.write.masking import Masker
 from tutorial.rules.values import compact_json
 
 PREVIEW_LENGTH = 20_000
@@ -30,12 +30,20 @@ class Format:
 def as_log(requests: Iterable[Any]) -> str:
     """JSON Lines. Each request repeats the one before, so a small draft can make a huge log."""
     lines, size = [], 0
-    for headers, body in map(split, requests):
-        lines.append(compact_json(wrap(body, headers)) + "\n")
+    for request in requests:
+        lines.append(compact_json(request) + "\n")
         size += len(lines[-1])
         if size > settings.PASTE_LIMIT:
             raise TooLargeError
     return "".join(lines).encode(errors="backslashreplace").decode()
+
+
+def as_exported(draft: Draft, chosen: Format) -> tuple[Draft, int]:
+    """The requests that the file will hold, and how many credentials are masked in them."""
+    masker = Masker()
+    requests = masker.requests(draft.requests if chosen is FORMATS["pytest"] else draft.requests[-1:])
+    # `assert_conversation` takes what it is given for one conversation.
+    return replace(draft, requests=requests, one_conversation=True), len(masker.masks)
 
 
 def _test(draft: Draft, strict: bool) -> str:

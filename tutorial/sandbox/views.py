@@ -1,6 +1,5 @@
 """The sandbox's page, and the questions it asks about a draft. None of them touches the database."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,17 +15,17 @@ from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.terminal import fails
+from tutorial.formats.write.masking import MASKED
 from tutorial.practice.panel import Panel
 from tutorial.rules import facts
-from tutorial.rules.secrets import MASK
 from tutorial.sandbox import exports, usage
 from tutorial.sandbox.presets import presets
 from tutorial.sandbox.repairing import offers
 from tutorial.sandbox.sending import next_request
-from tutorial.sandbox.sharing import LONGEST_LINK, Redaction
+from tutorial.sandbox.sharing import LONGEST_PREVIEW, Copy
 from tutorial.sandbox.timeline import entries
 from tutorial.site.errors import error_response
-from tutorial.site.links import others_can_reach, shared_url
+from tutorial.site.links import others_can_reach
 
 
 @require_safe
@@ -72,18 +71,20 @@ def repair(request: HttpRequest, bench: Workbench) -> HttpResponse:
 def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
     name = request.POST.get("format", "")
     chosen, draft = exports.FORMATS.get(name, exports.FORMATS["pytest"]), _up_to_selected(bench)
-    results = bench.report.requests[: len(draft.requests)]
+    exported, masked = exports.as_exported(draft, chosen)
+    results = Workbench(exported).report.requests
     # Until the person chooses, the test is the strictest that passes: it then guards the cache too.
     asked = request.POST.get("strict")
     strict = asked == "true" if asked else not any(fails(result, strict=True) for result in results)
     try:
-        text = chosen.write(draft, strict)
+        text = chosen.write(exported, strict)
     except exports.TooLargeError:
         remedy = _("Choose an earlier request, or give your log file’s Path to “assert_conversation”.")
         return error_response(request, 413, _("This is too large to export"), remedy)
     context = {
         "format": chosen,
         "number": len(draft.requests),
+        "masked": masked,
         "strict": strict,
         "failing": next((at for at, result in enumerate(results, 1) if fails(result, strict=strict)), None),
         "listing": exports.preview(text, chosen.language),
@@ -94,21 +95,20 @@ def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
 
 @takes_workbench
 def share(request: HttpRequest, bench: Workbench) -> HttpResponse:
-    redaction = Redaction(bench.draft)
-    link, contents, log = shared_url(request, redaction.draft.sandbox_url()), redaction.contents(), ""
-    with suppress(exports.TooLargeError):
-        log = exports.as_log(redaction.draft.requests)
+    has_text = request.POST.get("text") == "true"
+    copy = Copy.with_text(bench) if has_text else Copy.without_text(bench)
+    file, contents = copy.file(), copy.contents() if has_text else ""
     context = {
-        "link": link if len(link) <= LONGEST_LINK else "",
-        "has_file": bool(log),
-        "places": redaction.places,
-        "mask": MASK,
-        "contents": contents[: exports.PREVIEW_LENGTH],
-        "is_cut": len(contents) > exports.PREVIEW_LENGTH,
+        "has_text": has_text,
+        "link": copy.link(request),
+        "file": file,
+        "masked": copy.masked,
+        "pieces": MASKED.split(contents[:LONGEST_PREVIEW]),
+        "is_cut": len(contents) > LONGEST_PREVIEW,
         "platform": facts.platforms()[bench.draft.platform].name,
         "is_local": not others_can_reach(),
     }
-    return _answer(html=render_to_string("sandbox/share.html", context), text=log, name="conversation.jsonl")
+    return _answer(html=render_to_string("sandbox/share.html", context), text=file.text, name="conversation.jsonl")
 
 
 def _timeline(bench: Workbench) -> dict[str, Any]:

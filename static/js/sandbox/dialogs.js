@@ -4,6 +4,7 @@ import { ask, latest, noticeOf } from "../workbench/server.js";
 
 const dialogOf = (name) => document.getElementById(`${name}-dialog`);
 const exporter = dialogOf("export");
+const withText = document.getElementById("share-text");
 const fetchFile = latest(ask);
 let file = null; // {name, text}: what Download saves
 let hadCalls = false;
@@ -30,12 +31,15 @@ function prepareExport() {
   prepare("export", [["format", exporter.querySelector("[name=format]:checked").value], ["strict", strict]]);
 }
 
+const prepareShare = () => prepare("share", [["text", withText.checked]]);
+
 export function open(name) {
   const reply = document.getElementById(`${name}-reply`);
   if (reply) reply.textContent = reply.dataset.waiting;
+  withText.checked = false; // a choice for one link, never a setting
   dialogOf(name).showModal();
   if (name === "export") prepareExport();
-  if (name === "share") prepare(name);
+  if (name === "share") prepareShare();
 }
 
 function download() {
@@ -47,6 +51,7 @@ function download() {
 }
 
 exporter.addEventListener("change", prepareExport);
+withText.addEventListener("change", prepareShare);
 document.addEventListener("click", ({ target }) => {
   const control = target.closest("[data-dialog], [data-download], dialog [data-load]");
   if (!control) return;

@@ -7,7 +7,7 @@ from typing import Any
 from tutorial.formats.envelope import KEY_PLACEHOLDER, TOKEN_PLACEHOLDER, Request, split, wrap
 from tutorial.rules.secrets import is_credential, replace_credentials
 
-MASKED = re.compile(r"MASKED_\d+")  # fit for a tool's name, an id and an address
+MASKED = re.compile(r"(MASKED_\d+)")  # fit for a tool's name, an id and an address
 
 # Encoded bytes may spell anything by chance, and a change would spoil them.
 _ENCODED_FIELDS = frozenset({"data", "signature", "encrypted_content", "encrypted_index"})
@@ -31,14 +31,14 @@ class Masker:
         headers, body = split(request)
         return self.value(headers), self.value(body)
 
-    def requests(self, requests: Iterable[Request]) -> list[Request]:
+    def requests(self, requests: Iterable[Request]) -> list[Any]:
         return [wrap(body, headers) for headers, body in map(self.split, requests)]
 
     def value(self, value: Any, name: str = "") -> Any:
         """`name` is the field that holds the value, or the list that it is in."""
         if isinstance(value, str):
             return self._string(value, name)
-        if type(value) is int and is_credential(name, str(value)):
+        if type(value) is int and is_credential(name, str(value)) and "token" not in name.lower():  # that is a count
             return self._mask(str(value))
         if not isinstance(value, dict | list):
             return value

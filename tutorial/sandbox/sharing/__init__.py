@@ -1,0 +1,99 @@
+"""A draft as a link and as a file. Each is offered only if it gets the verdicts that the draft gets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.http import HttpRequest
+
+from tutorial.builder.draft import Draft
+from tutorial.builder.text import printable
+from tutorial.builder.workbench import Workbench
+from tutorial.formats import ReadError, read
+from tutorial.formats.envelope import api_headers
+from tutorial.formats.write.masking import Masker
+from tutorial.rules import Report
+from tutorial.rules.values import JsonObject, compact_json
+from tutorial.sandbox.exports import TooLargeError, as_log
+from tutorial.sandbox.sharing.comparison import Mismatch, first_mismatch
+from tutorial.sandbox.sharing.phrases import phrases_for
+from tutorial.sandbox.sharing.shape import Shaper
+from tutorial.site.links import shared_url
+
+LONGEST_LINK = 8000  # characters; mail and chat programs cut longer ones
+LONGEST_PREVIEW = 100_000  # more than a link holds of any ordinary text
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """The link or the file. Without `text`, it would change a verdict or else is too large."""
+
+    text: str = ""
+    mismatch: Mismatch | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """What is shared in the place of a draft."""
+
+    draft: Draft
+    original: Report
+    renamed: Mapping[str, str]
+    masked: int = 0  # how many credentials
+
+    @classmethod
+    def without_text(cls, bench: Workbench) -> "Copy":
+        requests = list(map(_with_api_headers, bench.draft.requests))
+        shaper = Shaper(requests, phrases_for(requests, bench.report))
+        return cls(replace(bench.draft, requests=shaper.requests), bench.report, shaper.renamed)
+
+    @classmethod
+    def with_text(cls, bench: Workbench) -> "Copy":
+        masker = Masker()
+        requests = [masker.value(_with_api_headers(request)) for request in bench.draft.requests]
+        return cls(replace(bench.draft, requests=requests), bench.report, masker.renamed, len(masker.masks))
+
+    def link(self, request: HttpRequest) -> Form:
+        link = shared_url(request, self.draft.sandbox_url())
+        return self._proved(link, self.draft) if len(link) <= LONGEST_LINK else Form()
+
+    def file(self) -> Form:
+        """It is proved as a sandbox would read it, where only the lines themselves say that they belong together."""
+        requests = self.draft.requests
+        if self.draft.one_conversation and len(requests) > 1:
+            requests = [request | {"conversation_id": "shared"} for request in requests]
+        try:
+            log = as_log(requests)
+            reopened = Draft.of(read(log)).requests
+        except TooLargeError:
+            return Form()
+        except ReadError:
+            return Form(mismatch=Mismatch(1, "request"))
+        return self._proved(log, replace(self.draft, requests=reopened, one_conversation=False))
+
+    def contents(self) -> str:
+        """All that is shared: each distinct setting, prompt, tool list and message, one to a line."""
+        lines: dict[str, None] = {}
+        seen: set[tuple[str, int]] = set()
+        for request in self.draft.requests:
+            for name, value in _parts(request):
+                if (name, id(value)) not in seen:
+                    seen.add((name, id(value)))
+                    lines[name + compact_json(value)] = None
+        return printable("\n".join(lines))
+
+    def _proved(self, text: str, draft: Draft) -> Form:
+        mismatch = first_mismatch(self.original, Workbench(draft).report, self.renamed)
+        return Form("" if mismatch else text, mismatch)
+
+
+def _with_api_headers(request: JsonObject) -> JsonObject:
+    headers = request.get("headers")
+    return request | {"headers": api_headers(headers)} if isinstance(headers, dict) else request
+
+
+def _parts(request: JsonObject) -> list[tuple[str, Any]]:
+    body = dict(request["body"])
+    messages = body.pop("messages") if isinstance(body.get("messages"), list) else []
+    fields = [*(field for field in request.items() if field[0] != "body"), *body.items()]
+    return [*((f"{name}: ", value) for name, value in fields), *(("", message) for message in messages)]
