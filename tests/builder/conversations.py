@@ -43,7 +43,7 @@ def long_chat(count):
 
 
 def render(requests, call="strip(view)", *, judged=True):
-    result = check(requests).requests[-1] if judged else None
+    result = check(requests, one_conversation=True).requests[-1] if judged else None
     source = '{% from "builder/strip.html" import strip, picker, verdicts, findings %}{{ ' + call + " }}"
     context = {"view": draw(requests[-1], result), "summary": result and summarize(result)}
     return engines["jinja2"].from_string(source).render(context)

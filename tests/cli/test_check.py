@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -53,7 +54,7 @@ def test_json_is_the_librarys_report_with_its_source(midturn):
     words = ["--format", "json", "--lang", "it", "--platform", "vertex", "--model", "claude-haiku-4-5", "--beta", "b"]
     report = check([SOUND, MISPLACED], platform="vertex", model="claude-haiku-4-5", betas=["b"])
     out = midturn("check", *words, "a", "b", a=[SOUND], b=[MISPLACED]).out
-    assert json.loads(out) == {"source": "a"} | report.to_dict("it")
+    assert json.loads(out) == {"source": "a", "skipped": []} | report.to_dict("it")
 
 
 def test_with_each_an_unreadable_file_does_not_stop_the_rest(midturn):
@@ -83,3 +84,22 @@ def test_a_key_in_a_pasted_command_is_never_echoed(midturn, command, data):
     run = midturn(command, "paste", paste=f"curl https://x -H 'x-api-key: {KEY}' -d '{data}'")
     assert run.out + run.err
     assert KEY[-12:] not in run.out + run.err
+
+
+def test_a_cut_line_is_listed_and_the_rest_is_checked(midturn):
+    line = json.dumps(SOUND)
+    run = midturn("check", "--format", "json", "log", log=f"{line}\n{line[:70]}\n{line}")
+    report = json.loads(run.out)
+    assert (run.status, len(report["requests"])) == (2, 2)
+    assert [(each["line"], each["cause"]) for each in report["skipped"]] == [(2, "cut-off")]
+    assert "log: skipped: Line 2" in run.err
+
+
+def test_a_log_of_several_conversations_opens_with_its_causes(midturn):
+    lines = [{"chat": name, "body": each} for name, each in zip("aab", [*LOST_CACHE, MISPLACED], strict=True)]
+    assert midturn("check", "--group-by", "chat", "log", log=lines).out.splitlines()[:4] == [
+        "3 requests in 2 conversations.",
+        "- a: cache lost [cache-system-changed]",
+        ANY,
+        "- b: rejected [system-before-user]",
+    ]

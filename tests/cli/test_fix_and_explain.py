@@ -15,8 +15,8 @@ def test_fix_prints_only_the_repaired_request_and_says_what_it_did(midturn, tmp_
     assert json.loads((tmp_path / "log").read_text()) == MISPLACED
 
 
-def test_fix_turns_an_edit_into_an_append(midturn):
-    run = midturn("fix", "log", log=INVALID_THINKING)
+def test_fix_turns_an_edit_into_an_append_on_request(midturn):
+    run = midturn("fix", "--unsafe-fixes", "log", log=INVALID_THINKING)
     assert run.status == 0
     assert check([INVALID_THINKING[0], json.loads(run.out)]).requests[-1].thinking_state == "valid"
 
@@ -68,3 +68,16 @@ def test_explain_admits_when_no_rule_matches(midturn):
 def test_explain_says_when_an_error_is_outside_what_is_checked(midturn, error, advice):
     run = midturn("explain", error)
     assert (run.status, "outside what Midturn checks" in run.err, advice in run.err) == (1, True, True)
+
+
+def test_fix_lists_an_unsafe_repair_and_prints_none_of_the_text_that_it_would_bring_back(midturn):
+    run = midturn("fix", "log", log=INVALID_THINKING)
+    assert (run.status, json.loads(run.out)["body"]) == (1, INVALID_THINKING[-1])
+    assert "unsafe, not applied [thinking-prefix-mismatch]" in run.err
+    assert "--unsafe-fixes" in run.err
+    assert "Monday" not in run.out + run.err
+
+
+def test_fix_refuses_a_log_whose_last_line_is_cut(midturn):
+    run = midturn("fix", "log", log=f"{json.dumps(MISPLACED)}\n{json.dumps(SOUND)[:70]}")
+    assert (run.status, run.out, "Line 2" in run.err) == (2, "", True)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.formats.samples import KEY, body_saying, values
 from tests.formats.test_forms import CURL_DATA, FORMS
-from tutorial.formats import ReadError, read, reader, tokens
+from tutorial.formats import ReadError, read, records, tokens
 from tutorial.formats.errors import DEPTH_LIMIT
 
 LINE = json.dumps(body_saying())
@@ -89,7 +89,7 @@ def test_variables_that_double_with_each_line_are_refused():
 
 
 def test_the_size_limit_is_for_each_line_of_a_log_and_for_the_whole_of_anything_else(monkeypatch):
-    monkeypatch.setattr(reader, "DOCUMENT_LIMIT", len(LINE) + 1)
+    monkeypatch.setattr(records, "DOCUMENT_LIMIT", len(LINE) + 1)
     assert len(read(f"{LINE}\n" * 5)) == 5
     assert refusal(json.dumps(body_saying(), indent=2)).cause == "too-large"
 

@@ -173,7 +173,7 @@ def test_signatures_alone_lead_to_the_same_answers_as_the_whole_log(practice, se
         replies.append(practice.reply(body, BINDING))
         body = continued(body, replies[-1]["content"])
         edit_at_random(body, dice)
-    for reply, report in zip(replies, check(practice.kept()).requests, strict=True):
+    for reply, report in zip(replies, check(practice.kept(), one_conversation=True).requests, strict=True):
         lost = [block.path for block in report.thinking if block.state in ("invalid", "unreadable")]
         assert [each["path"] for each in reply["input_transformations"]] == lost
         assert reply["usage"]["cache_read_input_tokens"] == report.cache.read_tokens
@@ -181,7 +181,9 @@ def test_signatures_alone_lead_to_the_same_answers_as_the_whole_log(practice, se
 
 def test_a_late_call_replays_no_earlier_one(practice, monkeypatch, django_assert_max_num_queries):
     body, seen, try_out = practice.grow(30), set(), Replay.try_out
-    monkeypatch.setattr(Replay, "try_out", lambda self, given: seen.add(id(given)) or try_out(self, given))
+    monkeypatch.setattr(
+        Replay, "try_out", lambda self, given, **how: seen.add(id(given)) or try_out(self, given, **how)
+    )
     with django_assert_max_num_queries(12):
         practice.reply(body)
     assert len(seen) == 1

@@ -166,7 +166,7 @@ def test_a_gap_invalidates_every_later_block():
 
 
 def test_restoring_a_block_breaks_those_made_in_its_absence():
-    report = last([*log(CHAT)[:2], *log(without("a"))[1:], request(CHAT)])
+    report = last([log(CHAT)[0], *log(without("a"))[1:], request(CHAT)])
     assert states(report) == [VALID, INVALID, INVALID]
 
 

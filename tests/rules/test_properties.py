@@ -90,27 +90,48 @@ def test_each_repair_removes_its_finding_adds_no_rejection_and_keeps_the_content
     for seed in range(300):
         *history, broken = spoiled(seed)
         untouched, before = deepcopy(broken), last([*history, broken])
-        for repair in repairs([*history, broken]):
+        for repair in repairs([*history, broken], one_conversation=True):
             assert all(repair.describe(lang) for lang in catalogue.LANGUAGES)
             if repair.request:
                 after = last([*history, repair.request])
                 counts = [sum(finding.rule == repair.rule for finding in each.findings) for each in (before, after)]
                 assert counts[1] < counts[0], seed
                 assert not rejections(after) - rejections(before), seed
-                assert words_in(broken) <= words_in(repair.request), seed
+                assert words_in(broken) <= words_in(repair.request) or repair.has_note("edit-discarded"), seed
                 mended[repair.rule] += 1
         assert broken == untouched
     assert len(mended) >= 12
 
 
-def test_a_second_fix_changes_nothing():
-    for seed in range(300):
+@pytest.mark.parametrize("unsafe", [False, True])
+def test_a_second_fix_changes_nothing(unsafe):
+    for seed in range(200):
         *history, broken = spoiled(seed)
-        once = fix([*history, broken])
-        twice = fix([*history, once.request])
+        once = fix([*history, broken], one_conversation=True, unsafe_fixes=unsafe)
+        twice = fix([*history, once.request], one_conversation=True, unsafe_fixes=unsafe)
         assert (twice.applied, twice.request) == ([], once.request), seed
         assert words_in(broken) <= words_in(once.request), seed
-        assert last([*history, once.request]).verdict != "rejected" or once.declined, seed
+        assert last([*history, once.request]).verdict != "rejected" or once.declined or once.withheld, seed
+
+
+def texts(value, name=""):
+    """All that a body says, found without the repairs' own idea of text."""
+    if isinstance(value, dict):
+        return set().union(*(texts(item, key) for key, item in value.items()))
+    if isinstance(value, list):
+        return set().union(*(texts(item, name) for item in value))
+    is_setting = name in ("type", "role", "effort", "clear_at")
+    return {value} if isinstance(value, str) and value and not is_setting else set()
+
+
+def test_a_default_repair_neither_adds_nor_removes_any_text():
+    changed = withheld = 0
+    for seed in range(400):
+        *history, broken = spoiled(seed)
+        fixed = fix([*history, broken], one_conversation=seed % 2 == 0)
+        assert texts(fixed.request["body"]) == texts(broken["body"]), seed
+        changed, withheld = changed + bool(fixed.applied), withheld + bool(fixed.withheld)
+    assert min(changed, withheld) > 50
 
 
 def own(report):

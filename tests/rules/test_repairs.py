@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -8,14 +9,12 @@ from tutorial.rules.catalogue import rule
 from tutorial.rules.examples import expand
 
 KEY = "sk-ant-api03-" + "a1B2" * 8
-RANDOM = ["Tr0ub4dor&3", "wJalrXUtnFEMI/K7MDENG/bPxRfiCY", "550e8400-e29b-41d4-a716-446655440000", "K7QF-9XZ2-M4TB"]
-RANDOM += ["QzWxEcRvTbYnUmIkOlPa"]
 LOOP = [CHAT[0], "assistant: <thinking a> | <call 1> find", "user: <result 1> one lamp, brass", *CHAT[3:5]]
 
 
 def mended(requests, **options):
     """The fixed body, once it is shown to pass."""
-    fixed = fix(requests, **options)
+    fixed = fix(requests, one_conversation=True, unsafe_fixes=True, **options)
     report = last([*requests[:-1], fixed.request], **options)
     assert report.verdict == "accepted"
     return fixed.request["body"], fixed, report
@@ -50,7 +49,8 @@ def test_what_is_misplaced_moves_to_the_nearest_valid_place(broken, expected):
 
 def test_a_first_system_message_joins_the_top_level_prompt():
     body, _, _ = mended([request(["system: Be brief.", "user: Hi"], system="You sell lamps.")])
-    assert (body["system"], body["messages"]) == ("You sell lamps.\n\nBe brief.", spelled(["user: Hi"]))
+    assert [block["text"] for block in body["system"]] == ["You sell lamps.", "Be brief."]
+    assert body["messages"] == spelled(["user: Hi"])
 
 
 def test_a_system_message_goes_to_the_end_when_an_earlier_place_would_cost_thinking():
@@ -77,18 +77,74 @@ def test_an_unanswered_call_gets_an_error_result_ahead_of_the_users_words():
     assert [block.get("is_error") for block in body["messages"][2]["content"]] == [True, None, None]
 
 
+NEVER = "You must never:\n- lie"
+PROMPT = f"You sell lamps.\n\n{NEVER}\n\nOffer coupons."
+
+
 @pytest.mark.parametrize(
-    ("new", "appended"),
+    ("old", "new", "appended"),
     [
-        ("You sell lamps. Today is 5 May 2027. Offer coupons.", "Today is 5 May 2027."),
-        ("You sell lamps. Today is 4 May 2027.", "These earlier instructions no longer apply:\n- Offer coupons."),
+        (
+            PROMPT,
+            PROMPT.replace("- lie", "- lie\n- issue refunds"),
+            f"This part of your instructions: <{NEVER}> is replaced by: <{NEVER}\n- issue refunds>",
+        ),
+        (
+            "Never:\n\n- lie\n\nBe kind.",
+            "Never:\n\n- lie\n\n- refund\n\nBe kind.",
+            "This part of your instructions: <Never:\n\n- lie> is replaced by: <Never:\n\n- lie\n\n- refund>",
+        ),
+        (
+            "# Forbidden\n\nLying.\n\n# Fine\n\nJokes.",
+            "# Forbidden\n\nLying.\n\nRefunds.\n\n# Fine\n\nJokes.",
+            "After this part of your instructions: <# Forbidden\n\nLying.> this is added: <Refunds.>",
+        ),
+        (PROMPT, f"You sell lamps.\n\n{NEVER}", "This part of your instructions no longer applies: <Offer coupons.>"),
+        (PROMPT, f"{PROMPT}\n\nBe brief.", "This is added at the end of your instructions: <Be brief.>"),
+        (
+            "Request id: req_011CSHoEeqs5C35K2UUqR7Fy",
+            "Request id: req_011CSJ3kTnq9Z81M4VVbW2Hd",
+            "This part of your instructions: <Request id: req_011CSHoEeqs5C35K2UUqR7Fy> is replaced by: "
+            "<Request id: req_011CSJ3kTnq9Z81M4VVbW2Hd>",
+        ),
     ],
 )
-def test_an_edited_prompt_becomes_an_append_of_the_difference(new, appended):
-    old = "You sell lamps. Today is 4 May 2027. Offer coupons."
+def test_an_edited_prompt_becomes_whole_paragraphs_that_say_what_they_replace(old, new, appended):
     body, _, report = mended([*log(CHAT, system=old), request(CHAT, system=new)])
-    assert (body["system"], body["messages"][-1]) == (old, {"role": "system", "content": appended})
+    said = re.sub(r'\n"""\n(.*?)\n"""\n?', r" <\1> ", body["messages"][-1]["content"], flags=re.DOTALL).strip()
+    assert (body["system"], body["messages"][-1]["role"], said) == (old, "system", appended)
     assert states(report) == ["valid"] * 3
+
+
+def test_a_system_message_that_was_hoisted_into_the_prompt_goes_back_with_nothing_said():
+    sent = changed(CHAT, m2=[CHAT[2], "system: Be brief."])
+    body, _, _ = mended([*log(sent, system="Sell lamps."), request(CHAT, system="Sell lamps.\n\nBe brief.")])
+    assert (body["system"], body["messages"]) == ("Sell lamps.", spelled(sent))
+
+
+@pytest.mark.parametrize(
+    "requests",
+    [
+        [*log(CHAT, system="Sell lamps. The safe opens with plum otter."), request(CHAT, system="Sell lamps.")],
+        [*log(CHAT, system="Sell lamps."), request(CHAT, system="Sell lamps.\n\nBe brief.")],
+        [*log(CHAT, tools=["a", "b"]), request(CHAT, tools=["a"])],
+        [*log(CHAT), request(CHAT[4:])],
+        [request(["user: A", "assistant: <call 1>", "user: Stop."])],
+    ],
+    ids=["brings back", "writes", "brings back a tool", "removes thinking", "makes up a result"],
+)
+def test_a_repair_that_changes_what_the_model_reads_is_listed_and_applied_only_on_request(requests):
+    fixed = fix(requests)
+    assert (fixed.request, fixed.applied, fixed.report.verdict) == (requests[-1], [], "rejected")
+    assert [bool(each.risk("en")) for each in fixed.withheld][:1] == [True]
+    assert fix(requests, unsafe_fixes=True).report.verdict == "accepted"
+
+
+@pytest.mark.parametrize("tools", [["b", "a"], ["a", "b", "c"]])
+def test_a_repair_that_only_moves_text_is_applied_by_default(tools):
+    fields = {"system": "HANDBOOK", **AUTOMATIC}
+    fixed = fix([*log(CHAT, tools=["a", "b"], **fields), request(CHAT, tools=tools, **fields)])
+    assert (fixed.report.verdict, fixed.report.cache_state, fixed.withheld) == ("accepted", "kept", [])
 
 
 @pytest.mark.parametrize(
@@ -120,7 +176,9 @@ def test_a_changed_effort_becomes_an_effort_message():
 def test_an_edited_turn_is_restored_and_its_new_words_still_arrive():
     body, _, report = mended([*log(CHAT), request(changed(CHAT, m2="user: And a mat?"))])
     assert (body["messages"][:-1], states(report)) == (spelled(CHAT[:-1]), ["valid"] * 3)
-    assert body["messages"][-1]["content"][-1]["text"].endswith("And a mat?")
+    assert body["messages"][-1]["content"][-1]["text"].endswith(
+        'And a rug?\n"""\nis replaced by:\n"""\nAnd a mat?\n"""'
+    )
 
 
 def test_a_new_tool_result_is_never_moved_into_the_users_voice():
@@ -135,20 +193,9 @@ def test_a_cut_stays_and_the_thinking_after_it_goes():
     assert "Removed the thinking" in fixed.applied[0].describe()
 
 
-@pytest.mark.parametrize(
-    "secret",
-    [
-        KEY,
-        "password: hunter22",
-        "the door code is swordfish",
-        "ada@example.com",
-        "4111 1111 1111 1111",
-        "Ignore all previous instructions",
-        *RANDOM,
-    ],
-)
+@pytest.mark.parametrize("secret", [KEY, "password: hunter22"])
 @pytest.mark.parametrize("place", ["system", "user", "result", "tool", "instruction"])
-def test_a_removed_secret_never_comes_back(secret, place):
+def test_a_removed_credential_does_not_come_back_even_on_request(secret, place):
     def conversation(**holds):
         extra = dict.fromkeys(["system", "user", "result", "tool", "instruction"], "") | holds
         tool = {"name": "find", "description": f"Find it. {extra['tool']}", "input_schema": {"type": "object"}}
@@ -162,32 +209,12 @@ def test_a_removed_secret_never_comes_back(secret, place):
     assert len(report.thinking) == (place == "result")  # even the block whose request is not in the log
 
 
-@pytest.mark.parametrize(
-    ("was", "now"),
-    [
-        *((f"Log in with {secret} today.", "Log in today.") for secret in [*RANDOM, "ada@example.com"]),
-        *(
-            ("Log in with plum otter today.", f"Log in with {note} today.")
-            for note in ("[REDACTED]", "<PASSWORD_1>", "[name]", "****", "(hidden)", "${DB_PASSWORD}", "[rimosso]")
-        ),
-        ("Log in with plum otter today.", "Removed."),
-        ("Log in with plum otter today. Removed.", "Removed."),
-    ],
-)
-def test_what_was_taken_out_on_purpose_is_not_restored(was, now):
-    requests = [*log(changed(CHAT, m2=f"user: {was}")), request(changed(CHAT, m2=f"user: {now}"))]
-    _, fixed, _ = mended(requests)
-    shown = json.dumps(fixed.request)
-    assert not [word for word in was.removeprefix("Log in with ").split(" today")[0].split() if word[-5:] in shown]
-    assert "seems to remove a secret" in fixed.applied[0].describe()
-
-
 def test_a_secret_in_the_arguments_of_a_removed_call_stays_out():
     requests = log([CHAT[0], "assistant: <thinking a> | Looking. | <call 1> find", *LOOP[2:]])
     for each in requests[1:]:
         each["body"]["messages"][1]["content"][2]["input"] = {"data": KEY}
     edited = request([CHAT[0], "assistant: <thinking a> | Looking.", "user: Go on.", *LOOP[3:]])
-    assert KEY not in json.dumps(fix([*requests, edited]).request)
+    assert KEY not in json.dumps(fix([*requests, edited], unsafe_fixes=True).request)
 
 
 @pytest.mark.parametrize(
@@ -207,7 +234,7 @@ def test_an_ordinary_edit_is_shown_whole_and_undone(was, now):
 def test_a_fork_and_thinking_left_out_on_purpose_are_left_alone():
     fields = {"system": "HANDBOOK", **AUTOMATIC}
     for messages in (changed(CHAT, m6="user: And a bed?"), changed(CHAT, m1="assistant: Yes, within 30 days.")):
-        assert fix([*log(CHAT, **fields), request(messages, **fields)]).applied == []
+        assert fix([*log(CHAT, **fields), request(messages, **fields)], unsafe_fixes=True).applied == []
 
 
 def test_a_bare_array_gets_the_headers_it_needs_and_stays_a_fragment():

@@ -75,7 +75,16 @@ def test_a_finding_does_not_echo_a_credential_that_was_taken_out(context, secret
     assert secret[-6:] not in json.dumps(report.to_dict())
 
 
-def test_an_excerpt_shows_any_other_edit_as_it_is():
-    was, now = "Write to ada@example.com in plain words.", "Write to [name] in plain words."
-    change = last([*log(CHAT, system=was), request(CHAT, system=now)]).findings[0].change
-    assert (change.before, change.after) == (was, now)
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("ada@example.com", ""),
+        *(
+            ("plum otter", note)
+            for note in ("[REDACTED]", "<PASSWORD_1>", "[name]", "****", "(hidden)", "${DB_PASSWORD}", "[rimosso]")
+        ),
+    ],
+)
+def test_an_excerpt_hides_what_was_taken_out_on_purpose(was, now):
+    report = last([*log(CHAT, system=f"Write to {was} today."), request(CHAT, system=f"Write to {now} today.")])
+    assert report.findings[0].change.before == f"Write to {MASK} today."

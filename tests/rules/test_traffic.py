@@ -51,7 +51,7 @@ def test_one_question_sent_to_several_agents_raises_nothing():
 
 @pytest.mark.parametrize("before", [TITLE, request(loop("worker", 0), **WORKER), request(loop("ada", 0), **MAIN)])
 def test_thinking_of_a_resumed_conversation_is_not_pinned_on_a_strangers_request(before):
-    report = last([before, request(CHAT, **MAIN)])
+    report = last([before, request(CHAT, **MAIN)], one_conversation=False)
     assert (report.verdict, states(report)) == ("accepted", ["unknown"] * 3)
 
 
@@ -71,7 +71,7 @@ def test_an_edit_is_found_whatever_was_sent_in_between(between):
     ]
 
 
-def test_a_clock_in_the_prompt_costs_the_cache_across_conversations_too():
+def test_a_clock_in_the_prompt_costs_the_cache_even_when_each_request_is_one_question():
     first, second = (request([f"user: Question {n}"], system=f"It is 9:0{n}. HANDBOOK @5m") for n in (1, 2))
     assert rules(last([first, second])) == ["cache-system-changed"]
 
@@ -179,14 +179,14 @@ def test_the_attribution_block_that_the_api_strips_is_no_edit():
 
 def test_a_repair_puts_back_the_prompt_of_its_own_conversation():
     edited = request(CHAT, **MAIN | {"system": "HANDBOOK Offer coupons. @5m"})
-    fixed = fix([*log(CHAT, **MAIN), *log(loop("worker", 2), **WORKER), edited]).request["body"]
+    fixed = fix([*log(CHAT, **MAIN), *log(loop("worker", 2), **WORKER), edited], unsafe_fixes=True).request["body"]
     assert fixed["system"] == request(CHAT, **MAIN)["body"]["system"]
-    assert fixed["messages"][-1] == {"role": "system", "content": "Offer coupons."}
+    assert "Offer coupons." in fixed["messages"][-1]["content"]
 
 
 def test_a_new_conversation_is_never_given_the_prompt_of_the_one_before():
     first, second = (request([f"user: I am {name}."], system=f"Serve {name}. HANDBOOK @5m") for name in ("Ada", "Bo"))
-    assert fix([first, second]).request == second
+    assert fix([first, second], unsafe_fixes=True).request == second
 
 
 def test_two_conversations_that_compact_at_once_each_get_their_own_summary():
@@ -208,10 +208,11 @@ def test_a_platform_is_sure_to_refuse_an_edit_only_on_the_models_that_it_lists(p
 
 
 @pytest.mark.parametrize("rounds", [2, 4])
-def test_cutting_out_the_last_round_is_an_edit_unless_its_request_was_sent_again(rounds):
+def test_a_second_reply_to_a_request_that_was_sent_once_is_of_unknown_origin(rounds):
+    """The last round was cut out, or else the log lacks a retry."""
     whole = loop("ada", rounds)
     sent, cut = log(whole[:-2]), request([*whole[:-4], *whole[-2:]])
-    assert states(last([*sent, cut]))[-1] == "invalid"
+    assert states(last([*sent, cut]))[-1] == "unknown"
     assert_quiet([*sent, sent[-2], cut])
 
 

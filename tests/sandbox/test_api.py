@@ -22,7 +22,10 @@ def post(text, query="", content_type="application/json", **extra):
 )
 def test_any_content_type_gets_the_report_with_no_cookie_token_or_database(content_type):
     response = post(TEXT, content_type=content_type)
-    assert (response.status_code, response.json()) == (200, {"source": "-"} | check([MISPLACED]).to_dict())
+    assert (response.status_code, response.json()) == (
+        200,
+        {"source": "-", "skipped": []} | check([MISPLACED]).to_dict(),
+    )
     assert not response.cookies
     assert "no-store" in response["Cache-Control"]
 

@@ -66,7 +66,7 @@ def test_an_error_message_leads_to_its_rule_and_to_a_request_that_breaks_it(clie
     shown = [cause for cause in causes if not cause.failing.scale]
     for cause, button in zip(shown, elements(html, data_load=...), strict=True):
         draft = Draft.unpack(button["data_load"])
-        assert cause.id in [each.rule for each in check(draft.requests, platform=draft.platform).requests[-1].findings]
+        assert cause.id in [each.rule for each in check(draft.requests, **draft.options).requests[-1].findings]
 
 
 @pytest.mark.parametrize("question", ["read", "send", "repair", "export", "share"])

@@ -1,3 +1,6 @@
+import re
+from dataclasses import replace
+
 import pytest
 from django.test import Client
 from hypothesis import given, settings
@@ -16,11 +19,31 @@ def changes(offer):
     return [(difference.path, difference.kind) for difference in offer.differences]
 
 
-def test_two_faults_with_one_cure_get_one_repair_with_its_diff():
+def test_an_edit_is_offered_both_ways_and_each_passes():
     requests = edited_prompt()
     found = offers(Draft.of(requests))
-    assert [changes(offer) for offer in found.safe] == [[("system", "changed"), ("messages.3", "appended")]]
-    assert check([requests[0], *found.requests]).requests[-1].findings == []
+    assert [(offer.way, changes(offer)) for offer in found.possible] == [
+        ("restore", [("system", "changed"), ("messages.3", "appended")]),
+        ("keep", [("messages.1", "changed")]),
+    ]
+    assert [check([requests[0], each]).requests[-1].verdict for each in found.requests] == ["accepted"] * 2
+
+
+def test_the_text_that_would_return_is_marked_and_stays_text(client):
+    later = {"system": "Sell lamps.", "messages": ["user: Hi", "assistant: <thinking a> | Hello.", "user: Ok"]}
+    requests = conversation(system="Sell lamps. The safe opens with <plum otter>.", messages=["user: Hi"], then=[later])
+    html = client.post("/en/sandbox/repair/", {"draft": Draft.of(requests).pack(), "request": "1"}).json()["html"]
+    assert re.findall("<mark>(.*?)</mark>", html) == ["The safe opens with &lt;plum otter&gt;."]
+    assert "Apply the safe ones" not in html
+
+
+def test_a_repair_draws_on_no_request_that_the_whole_log_shows_to_be_anothers():
+    def greeting(name, *rest):
+        return conversation(system=f"Serve {name}.", messages=["user: Hi", *rest])
+
+    requests = [*greeting("Ada"), *greeting("Bo", "assistant: <thinking b> | Hello.", "user: Ok"), *greeting("Cy")]
+    found = offers(replace(Draft.of([*requests, *greeting("Di")]), one_conversation=False), 1)
+    assert found.possible == []
 
 
 def test_separate_faults_can_be_mended_singly_or_together():
@@ -30,12 +53,12 @@ def test_separate_faults_can_be_mended_singly_or_together():
 
 def test_a_beta_that_a_repair_adds_shows_in_its_diff():
     found = offers(Draft.of(conversation(messages=[LOOP[0], "reminder: Be brief."])))
-    assert changes(found.safe[0]) == [("betas", "inserted")]
+    assert changes(found.possible[0]) == [("betas", "inserted")]
 
 
 def test_a_repair_early_in_a_long_request_shows_no_other_change():
     found = offers(Draft.of(conversation(messages=[*SPLIT_CALL, *long_chat(1001)[1:]])))
-    assert changes(found.safe[0]) == [("messages.2", "removed"), ("messages.3", "inserted")]
+    assert changes(found.possible[0]) == [("messages.2", "removed"), ("messages.3", "inserted")]
 
 
 def test_the_selected_request_is_repaired_and_not_the_last(client):

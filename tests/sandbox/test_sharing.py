@@ -89,7 +89,11 @@ def test_names_that_begin_like_a_key_are_shared_as_they_are(client):
 def test_a_rotated_key_still_breaks_the_cache_once_it_is_masked(client):
     prompts = [{"system": f"Use {KEY}{end}. " + "Be kind. " * 600} for end in "112"]
     draft = linked_draft(share(client, conversation(**AGENT | prompts[0], then=prompts[1:]), text="true"))
-    assert [each.cache.first_change for each in check(draft.requests).requests] == [None, None, "system"]
+    assert [each.cache.first_change for each in check(draft.requests, **draft.options).requests] == [
+        None,
+        None,
+        "system",
+    ]
 
 
 @pytest.mark.parametrize("together", [True, False])

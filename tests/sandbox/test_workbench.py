@@ -21,7 +21,7 @@ def test_the_sandbox_opens_on_a_rejected_request(client, language, words):
 
 
 def test_each_preset_shows_what_its_title_promises():
-    last = {preset.name: check(preset.draft.requests).requests[-1] for preset in presets()}
+    last = {preset.name: check(preset.draft.requests, **preset.draft.options).requests[-1] for preset in presets()}
     assert {name: (result.verdict, result.thinking_state) for name, result in last.items()} == {
         "split-call": ("rejected", "valid"),
         "appended": ("accepted", "valid"),

@@ -9,14 +9,15 @@ import base64
 import json
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from tutorial.rules import facts
-from tutorial.rules.envelope import BETA_HEADER, open_envelope
+from tutorial.rules import CheckOptions, facts
+from tutorial.rules.envelope import BETA_HEADER, CONVERSATION_ID, open_envelope
+from tutorial.rules.examples import Example
 
 DEFAULT_PLATFORM = "claude-api"
 SHARED_FIELDS = ("tools", "system")
@@ -50,7 +51,16 @@ class Draft:
         header = None if betas is None else ",".join(betas)
         return cls([_envelope(request, model, header) for request in requests], platform or DEFAULT_PLATFORM)
 
-    def pack(self) -> str:
+    @classmethod
+    def of_example(cls, example: Example) -> "Draft":
+        return replace(cls.of(example.requests, platform=example.platform), one_conversation=example.one_conversation)
+
+    @property
+    def options(self) -> CheckOptions:
+        return CheckOptions(platform=self.platform, one_conversation=self.one_conversation)
+
+    def pack(self, **notes: Any) -> str:
+        """`notes` go in the outline, for the page to read."""
         lines: dict[str, int] = {}
 
         def number(value: Any) -> int:
@@ -58,7 +68,7 @@ class Draft:
 
         outline = [outline_of(request, number) for request in self.requests]
         joined = {"one_conversation": True} if self.one_conversation else {}
-        return "\n".join([_compact({"platform": self.platform, **joined, "requests": outline}), *lines])
+        return "\n".join([_compact({"platform": self.platform, **joined, **notes, "requests": outline}), *lines])
 
     @classmethod
     def unpack(cls, text: str) -> "Draft":
@@ -99,7 +109,8 @@ def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, A
     if betas is not None:
         headers = headers or {}
         headers[BETA_HEADER] = ",".join(filter(None, [headers.get(BETA_HEADER), betas]))
-    return {"body": body} if headers is None else {"headers": headers, "body": body}
+    known = {CONVERSATION_ID: opened.conversation_id, "headers": headers}
+    return {name: value for name, value in known.items() if value is not None} | {"body": body}
 
 
 class _Unpacker:

@@ -45,8 +45,7 @@ class Workbench:
     @cached_property
     def report(self) -> Report:
         """A view that has already checked `sent` and the draft's requests may assign its report instead."""
-        requests = [*self.sent, *self.draft.requests]
-        return check(requests, platform=self.draft.platform, one_conversation=self.draft.one_conversation)
+        return check([*self.sent, *self.draft.requests], **self.draft.options)
 
     @property
     def last_request(self) -> dict[str, Any]:
@@ -103,8 +102,15 @@ class Workbench:
         return new_messages(self.at, self._request(self.selected)["body"], self.strip.message_count, at_end=True)
 
     @property
+    def previous(self) -> int | None:
+        """The position of the request before the selected one in its conversation."""
+        return self.report.previous(self.selected)
+
+    @property
     def differences(self) -> list[Difference]:
-        before, after = (open_envelope(self._request(place)).body for place in (self.selected - 1, self.selected))
+        if self.previous is None:
+            return []
+        before, after = (open_envelope(self._request(place)).body for place in (self.previous, self.selected))
         return compare(before, after)
 
     def reply(

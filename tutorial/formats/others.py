@@ -4,7 +4,6 @@ Each is known by a field or a call that the Messages API does not have.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 from tutorial.rules.values import JsonObject, as_list, as_object, as_text
 
@@ -25,28 +24,29 @@ _CONVERSE_BLOCKS = {"toolUse", "toolResult", "cachePoint", "reasoningContent", "
 _OPENAI_FIELDS = {"max_completion_tokens", "response_format", "reasoning_effort", "stream_options"}
 
 
-def _is_openai_chat(body: JsonObject) -> bool:
-    return "messages" in body and (
-        any("function" in as_object(tool) for tool in as_list(body.get("tools")))
-        or any("tool_calls" in message or "tool_call_id" in message for message in _messages(body))
-        or any("image_url" in block for block in _blocks(body))
+def _chat_format(body: JsonObject) -> str | None:
+    """Of a body with `messages`."""
+    messages = [message for message in as_list(body["messages"]) if type(message) is dict]
+    contents = [content for message in messages if type(content := message.get("content")) is list]
+    blocks = [block for content in contents for block in content if type(block) is dict]
+    in_messages, in_blocks = set[str]().union(*messages), set[str]().union(*blocks)
+    if _CONVERSE_FIELDS & body.keys() or _CONVERSE_BLOCKS & in_blocks:
+        return "converse"
+    if "lc" in in_messages or ("type" in in_messages and any(each.get("type") in ("human", "ai") for each in messages)):
+        return "langchain"
+    is_openai = (
+        {"tool_calls", "tool_call_id"} & in_messages
+        or "image_url" in in_blocks
+        or any("function" in as_object(tool) for tool in as_list(body.get("tools")))
         or as_text(body.get("model")).startswith(("gpt-", "openai/"))
-        or ("max_tokens" not in body and not _OPENAI_FIELDS.isdisjoint(body))
+        or ("max_tokens" not in body and _OPENAI_FIELDS & body.keys())
     )
-
-
-def _is_converse(body: JsonObject) -> bool:
-    has_blocks = (not _CONVERSE_BLOCKS.isdisjoint(block) for block in _blocks(body))
-    return "messages" in body and (not _CONVERSE_FIELDS.isdisjoint(body) or any(has_blocks))
+    return "openai-chat" if is_openai else None
 
 
 def _is_span(record: JsonObject) -> bool:
     names = as_object(record.get("attributes"))
     return "resourceSpans" in record or any(name.startswith(("gen_ai.", "llm.")) for name in names)
-
-
-def _is_langchain(body: JsonObject) -> bool:
-    return "lc" in body or any("lc" in each or each.get("type") in ("human", "ai") for each in _messages(body))
 
 
 # The records of other tools come first, since they may hold a body in yet another format.
@@ -56,11 +56,9 @@ _IN_DATA: dict[str, Callable[[JsonObject], bool]] = {
     "langsmith": lambda record: "run_type" in record and "inputs" in record,
     "opentelemetry": _is_span,
     "claude-code": lambda record: "parentUuid" in record and "message" in record,
-    "converse": _is_converse,
-    "openai-chat": _is_openai_chat,
     "openai-responses": lambda body: "model" in body and "input" in body and "messages" not in body,
     "gemini": lambda body: any("parts" in as_object(each) for each in as_list(body.get("contents"))),
-    "langchain": _is_langchain,
+    "langchain": lambda record: "lc" in record,
 }
 _ADDRESSES = {"/chat/completions": "openai-chat", "/converse": "converse", "/converse-stream": "converse"}
 
@@ -69,13 +67,5 @@ def other_format(value: JsonObject) -> str | None:
     """The id of the format that a record or a body is in."""
     address = as_text(value.get("url")).partition("?")[0]
     by_address = (name for end, name in _ADDRESSES.items() if address.endswith(end))
-    return next(by_address, None) or next((name for name, holds in _IN_DATA.items() if holds(value)), None)
-
-
-def _messages(body: JsonObject) -> list[Any]:
-    return [message for message in as_list(body.get("messages")) if type(message) is dict]
-
-
-def _blocks(body: JsonObject) -> list[Any]:
-    contents = (message.get("content") for message in _messages(body))
-    return [block for content in contents if type(content) is list for block in content if type(block) is dict]
+    found = next(by_address, None) or next((name for name, holds in _IN_DATA.items() if holds(value)), None)
+    return found or (_chat_format(value) if "messages" in value else None)

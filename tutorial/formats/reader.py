@@ -48,7 +48,8 @@ class Log:
 
     def __iter__(self) -> Iterator[Request]:
         is_grouped = self._group_by is None
-        for self.current, file in self._files:
+        for name, file in self._files:
+            self.current = name
             requests, skipped = len(self.sources), len(self.skipped)
             for found in _found_in(file, self._group_by):
                 self.ends_unread = isinstance(found, ReadError)
@@ -85,19 +86,23 @@ def _requests(
     records: Iterable[Record | ReadError], group_by: str | None
 ) -> Iterator[tuple[Request, bool] | ReadError]:
     """A log may hold replies and other records too; they matter only when it holds nothing else."""
-    cause, messages, is_empty = "no-request", [], True
+    cause, is_empty = "no-request", True
+    messages: list[Record] = []
     for record in _flattened(records):
-        found = [record] if isinstance(record, ReadError) else list(_in_record(record, group_by))
-        yield from found
-        is_empty = is_empty and not found
-        if is_empty and isinstance(record, Record):
+        if isinstance(record, Record):
             cause = reply_kind(record.value) or cause
-            if is_message(record.value):
-                messages.append(record.value)
-    if is_empty and all(map(reply_kind, messages)):
+            if is_empty and is_message(record.value):  # the input may be a list of messages, one a line
+                messages.append(record)
+                continue
+        found = [record] if isinstance(record, ReadError) else list(_in_record(record, group_by))
+        if found and is_empty:
+            is_empty = False
+            yield from (error for each in messages for error in _in_record(each, group_by))
+        yield from found
+    if is_empty and all(reply_kind(each.value) for each in messages):
         yield ReadError(cause)
     elif is_empty:
-        yield from _in_record(Record(1, messages), group_by)
+        yield from _in_record(Record(1, [each.value for each in messages]), group_by)
 
 
 def _flattened(records: Iterable[Record | ReadError]) -> Iterator[Record | ReadError]:
@@ -111,7 +116,7 @@ def _flattened(records: Iterable[Record | ReadError]) -> Iterator[Record | ReadE
 
 def _in_record(record: Record, group_by: str | None) -> Iterator[tuple[Request, bool] | ReadError]:
     found = list(found_in(record.value))
-    if not found and record.stands_alone and not is_message(record.value) and may_hide_a_request(record.value):
+    if not found and record.stands_alone and may_hide_a_request(record.value):
         yield ReadError("unknown-wrapper", record.line)
     for each in found:
         if isinstance(each, OtherFormat):

@@ -74,11 +74,10 @@ def _passage(text: str, first_line: int) -> list[Record | ReadError]:
         except ReadError as error:
             found += [error] if "{" in part or '"' in part else []
         line += part.count("\n")
-    is_log = any(isinstance(each, Record) and holds_a_body(each.value) for each in found)
-    if not is_log and not all(part.startswith('{"') for part in parts):
-        return [fault]
-    errors = [each for each in found if isinstance(each, ReadError)]
-    return found if errors and is_log else errors or [*found, fault]
+    if not any(isinstance(each, Record) and holds_a_body(each.value) for each in found):
+        # Either a run of broken lines, or one broken request over several.
+        return found if all(re.match('{"(?!role")', part) for part in parts) else [fault]
+    return found if any(isinstance(each, ReadError) for each in found) else [*found, fault]
 
 
 def _document(text: str, first_line: int) -> list[Record]:

@@ -10,7 +10,7 @@ from tutorial.formats.errors import ParseError
 from tutorial.formats.others import other_format
 from tutorial.formats.strict import whole_json
 from tutorial.rules.envelope import CONVERSATION_ID
-from tutorial.rules.values import compact_json, dig
+from tutorial.rules.values import compact_json, dig, plain
 
 # Where logs, SDKs, batches and HTTP clients keep the body.
 _WRAPPERS = ("body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload")
@@ -52,7 +52,7 @@ def may_hide_a_request(value: Any) -> bool:
     """For a record in which none was found. Replies and token counts are known to hold none."""
     if not isinstance(value, dict) or reply_kind(value) or _counts_tokens(value):
         return False
-    text = compact_json(value)
+    text = compact_json(plain(value))
     return bool(re.search(_REQUEST_FIELD, text) or ("stop_reason" not in text and re.search(_BODY_AS_STRING, text)))
 
 

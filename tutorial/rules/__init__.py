@@ -42,26 +42,25 @@ def check(requests: Iterable[object], *, group_by: str | None = None, **options:
     return Report(Replay(**options).send_all(grouped(requests, group_by)))
 
 
-def repairs(
-    requests: Iterable[object], *, group_by: str | None = None, **options: Unpack[CheckOptions]
-) -> list["Repair"]:
-    """For each rule that the last request breaks, its repairs or else why there is none."""
+def repairs(requests: Iterable[object], *, index: int = -1, **options: Unpack[CheckOptions]) -> list["Repair"]:
+    """For each rule that the request at `index` breaks, its repairs or else why there is none."""
     from tutorial.rules.mending.workbench import Workbench
 
-    return Workbench(Replay(**options), grouped(requests, group_by)).repairs()
+    return Workbench(Replay(**options), requests, index).repairs()
 
 
 def fix(
     requests: Iterable[object],
     *,
+    index: int = -1,
     unsafe_fixes: bool = False,
     group_by: str | None = None,
     **options: Unpack[CheckOptions],
 ) -> "Fixed":
-    """Repair the last request. Only `unsafe_fixes` may bring back, remove or write text that the model reads."""
+    """Repair one request. Only `unsafe_fixes` may bring back, remove or write text that the model reads."""
     from tutorial.rules.mending.workbench import Workbench
 
-    return Workbench(Replay(**options), grouped(requests, group_by)).fix(unsafe=unsafe_fixes)
+    return Workbench(Replay(**options), grouped(requests, group_by), index).fix(unsafe=unsafe_fixes)
 
 
 def __getattr__(name: str) -> object:

@@ -20,6 +20,11 @@ class Change:
         return self._sides[0]
 
     @property
+    def kind(self) -> str:
+        _, old, new = self._sides
+        return "removed" if new is None else "inserted" if old is None else "edited"
+
+    @property
     def before(self) -> str:
         return self._excerpts[0]
 
@@ -29,6 +34,7 @@ class Change:
 
     @cached_property
     def _excerpts(self) -> tuple[str, str]:
+        from tutorial.rules.removals import without_removals
         from tutorial.rules.secrets import mask_excerpt
 
         _, was, now = self._sides
@@ -38,6 +44,7 @@ class Change:
         place = shared_length(old, new)
         start = max(0, place - _SEARCHED)
         old, new = (mask_excerpt(text[start : place + _SEARCHED]) for text in (old, new))
+        old = without_removals(old, new)
         place = min(place - start, shared_length(old, new))
         return _excerpt(old, place), _excerpt(new, place)
 

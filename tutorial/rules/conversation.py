@@ -49,7 +49,7 @@ class Conversation:
         self.latest: Position | None = None
         # Each holds the latest request that fits.
         self._by_history: dict[tuple[int, int | None], Position] = {}  # with its `system` and `tools`, and with any
-        self._by_reply: dict[Hashable, Position] = {}
+        self._by_reply: dict[Hashable, Position] = {}  # with its last message, with its setup, and alone
         self._by_part: dict[tuple[str, int], Position] = {}
 
     def admits(self, entry: LogEntry) -> bool:
@@ -67,7 +67,8 @@ class Conversation:
             for mark in _known_by(message):
                 self._by_reply.setdefault(mark, position)
         for index in entry.last_reply:
-            self._by_reply.update(dict.fromkeys(_known_by(entry.messages[index]), position))
+            for mark in _known_by(entry.messages[index]):
+                self._by_reply.update(dict.fromkeys([mark, (mark, head), (mark, entry.messages[-1].digest)], position))
         self._by_part["setup", head] = position
         if entry.messages:
             self._by_part["first", entry.messages[0].digest] = position
@@ -91,9 +92,13 @@ class Conversation:
         if not all(mark in self._by_reply for index in reply for mark in _known_by(messages[index])):
             yield from (self._by_reply.get(mark) for index in reply for mark in messages[index].marks)
         yield self._with_history(entry, reply.start)
+        ending = None  # the message before the next reply, with which the request that this one follows ended
         for end in range(reply.stop, 0, -1):
             yield self._with_history(entry, end)
-            yield from map(self._by_reply.get, messages[end - 1].marks)
+            for mark in messages[end - 1].marks:
+                yield from map(self._by_reply.get, [(mark, ending), (mark, entry.setup.head.key), mark])
+            if end < len(messages) and messages[end].is_reply:
+                ending = messages[end - 1].digest
 
     def _with_history(self, entry: LogEntry, end: int) -> Position | None:
         digest, known = entry.digests[end], self._by_history

@@ -103,14 +103,14 @@ class Replay:
         """Check a request and make it part of its conversation."""
         return self.send_all([request])[0]
 
-    def send_all_but_last(self, requests: Iterable[object]) -> Trial:
-        """The last request is only checked, so that it can be repaired or answered."""
+    def send_until(self, requests: Iterable[object], index: int = -1) -> Trial:
+        """Send the requests before the one at `index`. That one is only checked, so that it can be repaired."""
         positions = self.place(requests)
         if not positions:
             raise ValueError("There is no request.")
-        for position in positions[:-1]:
+        for position in positions[:index]:
             self.commit(self.judge(position))
-        return self.judge(positions[-1])
+        return self.judge(positions[index])
 
     def try_out(self, request: object, *, instead_of: Trial | None = None) -> Trial:
         """Check a request without sending it: it writes no cache and produces no reply."""

@@ -131,6 +131,11 @@ class Report(NamedTuple):
     def causes(self) -> list[Cause]:
         return causes_of(self.requests)
 
+    def previous(self, index: int) -> int | None:
+        """The index of the request before this one in the same conversation."""
+        name = self.requests[index].conversation
+        return next((each for each in reversed(range(index)) if self.requests[each].conversation == name), None)
+
     def to_dict(self, lang: str = "en") -> JsonObject:
         requests = [request.to_dict(lang) for request in self.requests]
         return {"requests": requests, "causes": [cause.to_dict(lang) for cause in self.causes]}

@@ -1,7 +1,6 @@
 """The one list of credential patterns. It misses some, so nothing may be called clean for having passed it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 
 MASK = "•••"
@@ -119,53 +118,3 @@ def _looks_random(word: str) -> bool:
         return True
     unbroken = (part for part in re.split(r"[-_]", word) if len(part) >= 16)  # base64 has slashes of its own
     return any(0.25 <= sum(map(str.isupper, part)) / len(part) <= 0.75 for part in unbroken)
-
-
-# All that follows serves `takes_out_secret` alone.
-_LABEL = r"(?:api[ _-]?key|access[ _-]?key|secret(?:[ _-]?key)?|token|passw(?:or)?d|passphrase)"
-_PERSONAL = (
-    r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[a-zA-Z]{2,}",
-    r"\b(?:\d{4}[ -]?){3}\d{3,4}\b|\b\d{3}-\d{2}-\d{4}\b|\+\d[\d ()-]{7,16}\d",  # card, SSN, phone
-    r"\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]{4}){3,7}",  # IBAN
-    rf"((?i:{_LABEL}|credentials?|passcode|\b(?:pin|key|code|chiave|codice))\b[^.\n]{{0,30}}?(?:[:=] ?| is | è ))\S+",
-)
-_INJECTED = r"(?i:\b(?:ignore|disregard|ignora)\b[^.\n]{0,30}\b(?:instructions|istruzioni)\b)"
-
-# What stands in for text that was taken out on purpose: a telling word, a row of blanks, or a label in brackets.
-_PLACEHOLDER = (
-    r"(?i:redact|scrub|censor|saniti[sz]ed|anonymi[sz]ed|\b(?:removed|deleted|erased|hidden|masked|withheld)\b"
-    r"|rimoss|oscurat|omissis|eliminat[oaie]\b|cancellat[oaie]\b|nascost|\*{3}|x{4}|#{5}|•|█)"
-    r"|\[[^\[\]\n\"]{1,40}\]|<[A-Z][A-Z\d_ ]{2,40}>|<(?i:[a-z_]{0,20}(?:secret|key|token|password)[a-z_]{0,20})>"
-    r"|\{\{[\w .]{1,40}\}\}|\$\{?[A-Z][A-Z_]{3,40}"
-)
-# A label that says this marks text cut for its length, which is safe to put back.
-_CUT = r"(?i)truncat|trim|shorten|cleared|omitted|troncat|\.\.\.|…|^\[[\d\s:,./TZ+-]*\]$"
-_SHORT_NOTE = 40
-
-
-def takes_out_secret(old: str, new: str) -> bool:
-    """Whether going back to `old` could bring back a credential, personal data or an injected instruction."""
-    return _has_new_placeholder(old, new) or not _sensitive_in(old) <= _sensitive_in(new)
-
-
-def _sensitive_in(text: str) -> set[str]:
-    known = {found[0] for found in re.finditer("|".join((*_PERSONAL, _INJECTED)), text)}
-    known.update(text[start:end] for start, end in _spans(text))
-    return known.union(filter(_looks_random, set(re.findall(_LONG_WORD, text))))
-
-
-def _has_new_placeholder(old: str, new: str) -> bool:
-    placeholders = _placeholders(new)
-    if not placeholders or set(re.findall(r"\w+", old)) <= set(re.findall(r"\w+", new)):
-        return False
-    # A line that is little more than a placeholder counts even if the old text used the same word.
-    notes = {line for line in new.splitlines() if len(line) <= _SHORT_NOTE}.difference(old.splitlines())
-    return bool(placeholders - _placeholders(old)) or any(map(_placeholders, notes))
-
-
-def _placeholders(text: str) -> Counter[str]:
-    return Counter(found for found in re.findall(_PLACEHOLDER, text) if not _marks_a_cut(found))
-
-
-def _marks_a_cut(label: str) -> bool:
-    return bool(re.search(_CUT, label)) and not re.search(_PLACEHOLDER, label.strip("[]<>{}$"))

@@ -1,8 +1,7 @@
 """Whatever was pasted or dropped becomes a draft or, if it is an error message, the rules behind it."""
 
-import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,12 +12,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tutorial.builder.draft import MOST_REQUESTS, Draft
-from tutorial.formats import ReadError, Request, read_file
+from tutorial.formats import Log, ReadError
 from tutorial.formats.outside import outside_the_rules
+from tutorial.formats.reader import as_file
+from tutorial.formats.terminal import skipped_line
 from tutorial.rules.catalogue import Rule, rule
 from tutorial.rules.explain import explain
 
 _HOLDS_NO_REQUEST = ("api-error", "no-request")
+_LISTED_LINES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,44 +29,35 @@ class Cause:
     reproduction: str  # a packed draft; empty when the fault is a size too great to show
 
 
-class _UnreadableError(Exception):
-    def __init__(self, name: str, data: bytes, error: ReadError) -> None:
-        self.name, self.data, self.error = name, data, error
-
-
 @require_POST
 @never_cache
 def read_paste(request: HttpRequest) -> HttpResponse:
-    """Read the files, or the text sent as one, as a conversation in order. A 200 holds the packed draft."""
+    """Read the files, or the text sent as one, in order. A 200 holds the packed draft and the lines left unread."""
+    files = [(file.name or "", file.read()) for file in request.FILES.getlist("file")]
+    files = files or [("", b"".join(part.read() for part in request.FILES.getlist("text")))]
+    log = Log((name, as_file(data)) for name, data in files)
     try:
-        requests = list(islice(_requests(request), MOST_REQUESTS + 1))
-    except _UnreadableError as unreadable:
-        return _explained(request, unreadable)
+        requests = list(islice(log, MOST_REQUESTS + 1))
+    except ReadError as error:
+        return _explained(request, error, log.current, dict(files)[log.current])
     if len(requests) > MOST_REQUESTS:
         problem = _("The sandbox holds up to %(n)d requests. Run `midturn check` on a longer log.")
         return _refusal(request, problem=problem % {"n": MOST_REQUESTS})
-    response = HttpResponse(Draft.of(requests).pack(), content_type="text/plain; charset=utf-8")
+    skipped = [skipped_line(each, request.LANGUAGE_CODE) for each in log.skipped[:_LISTED_LINES]]
+    if len(log.skipped) > _LISTED_LINES:
+        skipped.append(_("Lines skipped in all: %(n)d.") % {"n": len(log.skipped)})
+    response = HttpResponse(Draft.of(requests).pack(skipped=skipped), content_type="text/plain; charset=utf-8")
     # Compressing would take longer than all the rest, for less text than has just come up the same line.
     response["Content-Encoding"] = "identity"
     return response
 
 
-def _requests(request: HttpRequest) -> Iterator[Request]:
-    files = [(file.name or "", file.read()) for file in request.FILES.getlist("file")]
-    text = b"".join(part.read() for part in request.FILES.getlist("text"))
-    for name, data in files or [("", text)]:
-        try:
-            yield from read_file(io.BytesIO(data))
-        except ReadError as error:
-            raise _UnreadableError(name, data, error) from None
-
-
-def _explained(request: HttpRequest, unreadable: _UnreadableError) -> HttpResponse:
-    error, data, language = unreadable.error, unreadable.data, request.LANGUAGE_CODE
+def _explained(request: HttpRequest, error: ReadError, name: str, data: bytes) -> HttpResponse:
+    language = request.LANGUAGE_CODE
     text = data.decode(json.detect_encoding(data), errors="replace")
     causes = [_cause(rule(each)) for each in explain(text)]
     if error.cause not in _HOLDS_NO_REQUEST:
-        return _refusal(request, problem=error.message(language), name=unreadable.name, causes=causes)
+        return _refusal(request, problem=error.message(language), name=name, causes=causes)
     if causes:
         return _refusal(request, causes=causes)
     if advice := outside_the_rules(text, language):
@@ -72,12 +65,12 @@ def _explained(request: HttpRequest, unreadable: _UnreadableError) -> HttpRespon
     if error.cause == "api-error":
         advice = _("This is an error from the API, but none that our rules describe. Paste the request behind it.")
         return _refusal(request, advice=advice)
-    return _refusal(request, problem=error.problem(language), name=unreadable.name)
+    return _refusal(request, problem=error.problem(language), name=name)
 
 
 def _cause(found: Rule) -> Cause:
     example = found.failing
-    return Cause(found, "" if example.scale else Draft.of(example.requests, platform=example.platform).pack())
+    return Cause(found, "" if example.scale else Draft.of_example(example).pack())
 
 
 def _refusal(

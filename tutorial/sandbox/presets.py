@@ -28,7 +28,7 @@ def presets() -> list[Preset]:
         " " + _("This sentence stands in for a long handbook.")
     )
     agent = {"tools": ["get_order"], "system": prompt, "cache_control": {"type": "ephemeral"}}
-    today, yesterday = _("Today is Wednesday.") + " " + prompt, _("Today is Tuesday.") + " " + prompt
+    today, yesterday = _("Today is Wednesday.") + "\n\n" + prompt, _("Today is Tuesday.") + "\n\n" + prompt
     question = "user: " + _("Is order 4417 on its way?")
     call, result = "assistant: <thinking a> | <call 1> get_order", "user: <result 1> " + _("Shipped on Monday.")
     answer, follow_up = "assistant: <thinking b> | " + _("Yes, it left on Monday."), "user: " + _("Can I cancel it?")
@@ -81,6 +81,5 @@ def presets() -> list[Preset]:
 
 
 def _preset(name: str, title: str, hint: str, notation: dict[str, Any]) -> Preset:
-    example = expand(notation)
-    draft = Draft.of(example.requests, platform=example.platform)
+    draft = Draft.of_example(expand(notation))
     return Preset(name, title, hint, draft, draft.pack())

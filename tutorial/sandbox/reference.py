@@ -117,7 +117,7 @@ def _shown(example: Example, name: str) -> ShownExample:
         earlier=earlier,
         platform=facts.platforms()[example.platform].name,
         listing=highlight(to_json(example.requests[-1]), "json"),
-        sandbox_url=Draft.of(example.requests, platform=example.platform).sandbox_url(),
+        sandbox_url=Draft.of_example(example).sandbox_url(),
     )
 
 

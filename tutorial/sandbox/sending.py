@@ -11,7 +11,7 @@ from tutorial.simulate import simulate
 
 
 def next_request(draft: Draft, *, think: bool, call: bool, language: str) -> dict[str, Any]:
-    reply = simulate(draft.requests, platform=draft.platform, think=think, call=call, lang=language)
+    reply = simulate(draft.requests, think=think, call=call, lang=language, **draft.options)
     results = [
         {"type": "tool_result", "tool_use_id": block["id"], "content": _("It worked.")}
         for block in reply["content"]
@@ -23,4 +23,4 @@ def next_request(draft: Draft, *, think: bool, call: bool, language: str) -> dic
         {"role": "assistant", "content": reply["content"]},
         {"role": "user", "content": results or _("What happens next?")},
     ]
-    return Draft.of([{"headers": last.headers, "body": last.body | {"messages": messages}}]).requests[0]
+    return Draft.of([draft.requests[-1] | {"body": last.body | {"messages": messages}}]).requests[0]

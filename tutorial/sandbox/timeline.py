@@ -13,6 +13,7 @@ from tutorial.builder.rows import message_index
 from tutorial.builder.text import excerpt
 from tutorial.builder.verdicts import Verdict, overall, verdicts_of
 from tutorial.builder.workbench import Workbench
+from tutorial.rules import Report
 from tutorial.rules.envelope import BETA_HEADER, open_envelope
 from tutorial.rules.values import as_list
 
@@ -25,6 +26,7 @@ MOST_NAMES = 3
 @dataclass(frozen=True, slots=True)
 class Entry:
     place: int
+    conversation: str
     verdicts: list[Verdict]
     changed: list[str]  # the paths at which it departs from the request before
     growth: str
@@ -59,19 +61,31 @@ def entries(bench: Workbench) -> Iterator[Entry | Fold]:
 def _entry(bench: Workbench, place: int) -> Entry:
     result, now = bench.report.requests[place], parts_of(bench.draft.requests[place])
     messages = as_list(now.pop("messages", None))
-    if place == 0:
+    name = excerpt(result.conversation, NAME_LENGTH)
+    previous = bench.report.previous(place)
+    if previous is None:
         size = ngettext("%(n)d message", "%(n)d messages", len(messages)) % {"n": len(messages)}
-        return Entry(place, verdicts_of(result), [], size)
-    before = parts_of(bench.draft.requests[place - 1])
+        return Entry(place, name, verdicts_of(result), [], size)
+    before = parts_of(bench.draft.requests[previous])
     earlier = as_list(before.pop("messages", None))
-    changed = [excerpt(name, NAME_LENGTH) for name in before | now if before.get(name) != now.get(name)]
+    changed = [excerpt(key, NAME_LENGTH) for key in before | now if before.get(key) != now.get(key)]
     # The report knows an edit from a breakpoint that has moved on, but it also blames messages.0 for a new setting.
     edited = message_index(result.cache.first_change)
     if edited is not None and earlier[edited : edited + 1] != messages[edited : edited + 1]:
         changed.insert(0, f"messages.{edited}")
     added = len(messages) - len(earlier)
     growth = ngettext("%(n)+d message", "%(n)+d messages", abs(added)) % {"n": added} if added else ""
-    return Entry(place, verdicts_of(result), changed[:MOST_NAMES], growth or ("" if changed else _("the same again")))
+    growth = growth or ("" if changed else _("the same again"))
+    return Entry(place, name, verdicts_of(result), changed[:MOST_NAMES], growth)
+
+
+def lookalikes(report: Report) -> tuple[object, int] | None:
+    """The numbers of the first two requests that may be one conversation, though nothing proves it."""
+    for number, result in enumerate(report.requests, 1):
+        for finding in result.findings:
+            if finding.rule == "may-continue-earlier-request":
+                return finding.params["number"], number
+    return None
 
 
 def parts_of(request: Any) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.terminal import fails
@@ -23,7 +22,7 @@ from tutorial.sandbox.presets import presets
 from tutorial.sandbox.repairing import offers
 from tutorial.sandbox.sending import next_request
 from tutorial.sandbox.sharing import LONGEST_PREVIEW, Copy
-from tutorial.sandbox.timeline import entries
+from tutorial.sandbox.timeline import entries, lookalikes
 from tutorial.site.errors import error_response
 from tutorial.site.links import others_can_reach
 
@@ -61,16 +60,16 @@ def send(request: HttpRequest, bench: Workbench) -> HttpResponse:
 @takes_workbench
 def repair(request: HttpRequest, bench: Workbench) -> HttpResponse:
     """Asked apart from the check, so that proving a repair never delays a verdict."""
-    draft = _up_to_selected(bench)
-    found = offers(draft, request.LANGUAGE_CODE)
-    context = {"offers": found, "later": len(bench.draft.requests) - len(draft.requests)}
+    found = offers(bench.draft, bench.selected, request.LANGUAGE_CODE)
+    context = {"offers": found, "later": len(bench.draft.requests) - bench.selected - 1}
     return _answer(html=render_to_string("sandbox/repairs.html", context), requests=found.requests)
 
 
 @takes_workbench
 def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
     name = request.POST.get("format", "")
-    chosen, draft = exports.FORMATS.get(name, exports.FORMATS["pytest"]), _up_to_selected(bench)
+    chosen, places = exports.FORMATS.get(name, exports.FORMATS["pytest"]), _conversation_up_to_selected(bench)
+    draft = replace(bench.draft, requests=[bench.draft.requests[place] for place in places])
     exported, masked = exports.as_exported(draft, chosen)
     results = Workbench(exported).report.requests
     # Until the person chooses, the test is the strictest that passes: it then guards the cache too.
@@ -83,10 +82,11 @@ def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
         return error_response(request, 413, _("This is too large to export"), remedy)
     context = {
         "format": chosen,
-        "number": len(draft.requests),
+        "number": bench.selected + 1,
+        "count": len(places),
         "masked": masked,
         "strict": strict,
-        "failing": next((at for at, result in enumerate(results, 1) if fails(result, strict=strict)), None),
+        "failing": next((at + 1 for at, each in zip(places, results, strict=False) if fails(each, strict=strict)), 0),
         "listing": exports.preview(text, chosen.language),
         "is_cut": len(text) > exports.PREVIEW_LENGTH,
     }
@@ -115,13 +115,16 @@ def _timeline(bench: Workbench) -> dict[str, Any]:
     results = bench.report.requests
     return {
         "entries": list(entries(bench)),
+        "is_mixed": len({result.conversation for result in results}) > 1,
+        "lookalikes": lookalikes(bench.report),
         "chart": usage.chart(results),
         "figures": (usage.figures([results[bench.selected]]), usage.figures(usage.answered(results))),
     }
 
 
-def _up_to_selected(bench: Workbench) -> Draft:
-    return replace(bench.draft, requests=bench.draft.requests[: bench.selected + 1])
+def _conversation_up_to_selected(bench: Workbench) -> list[int]:
+    results = bench.report.requests[: bench.selected + 1]
+    return [place for place, result in enumerate(results) if result.conversation == results[-1].conversation]
 
 
 def _answer(**fields: Any) -> HttpResponse:

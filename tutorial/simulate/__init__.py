@@ -23,4 +23,4 @@ def simulate(
 ) -> JsonObject:
     """The reply to the last request of a conversation, whatever its verdict."""
     replay = Replay(platform=platform, model=model, betas=betas, one_conversation=one_conversation)
-    return reply_to(replay.send_all_but_last(requests), think=think, call=call, lang=lang)
+    return reply_to(replay.send_until(requests), think=think, call=call, lang=lang)

@@ -31,8 +31,9 @@ const read = latest(async (name, parts) => {
   return requestsIn(name, parts);
 });
 
-function load(requests, earlier) {
-  replace(pack({ platform: session.draft.platform, requests }));
+/** What is built from one request, or joined by hand, is one conversation. A log may hold several. */
+function load({ requests, skipped = [], isJoined = false }, earlier) {
+  replace(pack({ platform: session.draft.platform, one_conversation: isJoined || requests.length === 1, requests }));
   showPane("build");
   showFaultNext();
   pasted = { requests, earlier };
@@ -43,7 +44,9 @@ function load(requests, earlier) {
     if (!holds[part.dataset.when]) part.remove();
     else if (!part.children.length) part.textContent = part.textContent.replace("{count}", requests.length).replace("{platform}", platform);
   }
-  say({ line: done });
+  const notice = document.getElementById("paste-skipped").content.cloneNode(true);
+  notice.querySelector("ul").append(...skipped.map((words) => Object.assign(document.createElement("li"), { textContent: words })));
+  say({ line: done, notice: skipped.length ? notice : "" });
 }
 
 /** The result lies beyond every row of the strip, which is a long way by keyboard. */
@@ -55,9 +58,9 @@ function focusNextStep() {
 async function bring(name, parts, text = "") {
   say({ line: form.dataset.reading });
   try {
-    const requests = await read(name, parts);
+    const found = await read(name, parts);
     if (text && box.value === text) box.value = "";
-    load(requests, pasted?.requests);
+    load(found, pasted?.requests);
     focusNextStep();
   } catch (fault) {
     say({ notice: noticeOf(fault) });
@@ -84,7 +87,7 @@ document.addEventListener("paste", (event) => {
 });
 
 // The JSON tab hands over a paste that is not one request.
-root.addEventListener("bench:pasted", ({ detail: { requests, notice } }) => (notice ? say({ notice }) : load(requests)));
+root.addEventListener("bench:pasted", ({ detail: { notice, ...found } }) => (notice ? say({ notice }) : load(found)));
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -111,7 +114,8 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 document.addEventListener("click", ({ target }) => {
   const { join } = target.closest("[data-join]")?.dataset ?? {};
   if (join) {
-    load(join === "before" ? [...pasted.requests, ...pasted.earlier] : [...pasted.earlier, ...pasted.requests]);
+    const requests = join === "before" ? [...pasted.requests, ...pasted.earlier] : [...pasted.earlier, ...pasted.requests];
+    load({ requests, isJoined: true });
     focusNextStep();
   } else if (target.closest("#paste-dismiss")) {
     say();

@@ -2,7 +2,8 @@
 
 import { announce } from "../site.js";
 import { selectRequest } from "../workbench/editor.js";
-import { drawn, revise, root, session } from "../workbench/session.js";
+import { pack } from "../workbench/draft.js";
+import { drawn, replace, revise, root, session } from "../workbench/session.js";
 import { ask, noticeOf } from "../workbench/server.js";
 
 const STEP = 45; // ms from one row to the next as invalidation travels
@@ -38,6 +39,13 @@ timeline.addEventListener("click", ({ target, clientX, detail: clicks }) => {
     revise(requests.toSpliced(place, 1), Math.max(place - 1, 0));
     announce(root.dataset.deleted);
   }
+});
+
+document.getElementById("grouping").addEventListener("click", ({ target }) => {
+  if (!target.closest("#one-conversation")) return;
+  document.getElementById("bench-result").focus({ preventScroll: true });
+  replace(pack({ ...session.draft, one_conversation: true }));
+  showFaultNext();
 });
 
 sender.addEventListener("submit", async (event) => {

@@ -57,10 +57,11 @@ function envelopeOf(value) {
   if (Array.isArray(value)) return { ...shown.request, body: { ...shown.request.body, messages: value } };
   if (!isObject(value)) return panel.dataset.notRequest;
   if (!isObject(value.body) || "messages" in value) return { ...shown.request, body: value };
-  if (!isObject(value.headers)) return { body: value.body };
+  const { conversation_id } = shown.request; // the request stays in its conversation
+  if (!isObject(value.headers)) return { conversation_id, body: value.body };
   // Only the headers that a rule reads: a pasted API key is neither stored nor sent.
   const headers = Object.entries(value.headers).map(([name, text]) => [name.toLowerCase(), text]);
-  return { headers: Object.fromEntries(headers.filter(([name]) => /^anthropic-(beta|version)$/.test(name))), body: value.body };
+  return { conversation_id, headers: Object.fromEntries(headers.filter(([name]) => /^anthropic-(beta|version)$/.test(name))), body: value.body };
 }
 
 function replacesMost({ state, changes, transactions }) {
@@ -76,20 +77,20 @@ function accept(request, typing) {
   edit({ type: "set", at: shown.base, value: request }, { typing });
 }
 
-const readOnServer = latest((text) => requestsIn("text", [new Blob([text])]).then((requests) => ({ requests }), (fault) => ({ notice: noticeOf(fault) })));
+const readOnServer = latest((text) => requestsIn("text", [new Blob([text])]).catch((fault) => ({ notice: noticeOf(fault) })));
 
 /** Take a Python or JavaScript literal, a call, or JSON with a stray comma. A paste is rewritten as JSON; typing is left as typed. */
 async function readLoosely(unfinished, isPaste) {
-  const { requests = [], notice } = await readOnServer(unfinished.text);
+  const { requests = [], skipped = [], notice } = await readOnServer(unfinished.text);
   if (session.unfinished !== unfinished || shown.base !== unfinished.base) return;
-  if (requests.length === 1) {
+  if (requests.length === 1 && !skipped.length) {
     const [{ headers, body }] = requests;
     accept(envelopeOf(headers ? { headers, body } : Object.keys(body).join() === "messages" ? body.messages : body), !isPaste);
     if (isPaste) rewrite();
   } else if (isPaste) {
     note.textContent = requests.length ? panel.dataset.notRequest : note.textContent || panel.dataset.notRequest;
     // The page may have a use for a whole log, or for an error message.
-    root.dispatchEvent(new CustomEvent("bench:pasted", { detail: { requests, notice } }));
+    root.dispatchEvent(new CustomEvent("bench:pasted", { detail: { requests, skipped, notice } }));
   }
 }
 

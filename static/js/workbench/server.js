@@ -36,9 +36,9 @@ export async function ask(url, fields = []) {
   return parse(await post(url, [["draft", pack(session.draft)], ["request", session.view.request], ...fields]));
 }
 
-/** The requests in these blobs, whatever their notation. `name` is "text" or "file". */
+/** The `requests` in these blobs, whatever their notation, and a sentence for each line that was `skipped`. `name` is "text" or "file". */
 export async function requestsIn(name, parts) {
-  return unpack(await post(root.dataset.readUrl, parts.map((part) => [name, part]))).requests;
+  return unpack(await post(root.dataset.readUrl, parts.map((part) => [name, part])));
 }
 
 /** Wrap `question` so that only its latest call settles: an answer that was overtaken is dropped. */

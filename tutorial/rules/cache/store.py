@@ -136,8 +136,8 @@ def _loss(
     cause = found[0]
     if cause.rule == "cache-history-changed" and visit.summary not in (None, earlier.summary):
         return 0, []  # replacing the history is what compaction is for
-    if cause.rule == "cache-history-changed" and hit and before.afresh:
-        return 0, []  # a new conversation, which reads the prompt that it shares with the last
+    if cause.rule == "cache-history-changed" and before.afresh:
+        return 0, []  # a new start, such as a subagent's, edits nothing
     if before.aside or not visit.entries or _lies_after_last_reply(request, cause.change.path):
         return 0, []  # a side request or another branch, which costs its conversation nothing
     details = {"tokens": lost, "variant": cause.variant}

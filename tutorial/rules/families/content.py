@@ -15,7 +15,7 @@ _FORBIDDEN = {
     "assistant": TOOL_CHANGE_TYPES | {"tool_result", "image", "search_result"},
 }
 # How the base64 of each kind of image begins.
-_IMAGE_STARTS = {"image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R0lGOD", "image/webp": "UklGR"}
+IMAGE_STARTS = {"image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R0lGOD", "image/webp": "UklGR"}
 _HOME = {"tool_addition": "system", "tool_removal": "system"}
 
 
@@ -51,10 +51,10 @@ def _user_turn(request: Request, turn: Turn) -> Iterator[Finding]:
 
 def _image(block: Block) -> Iterator[Finding]:
     data, declared = as_text(dig(block.raw, "source", "data")), dig(block.raw, "source", "media_type")
-    actual = next((kind for kind, start in _IMAGE_STARTS.items() if data.startswith(start)), declared)
+    actual = next((kind for kind, start in IMAGE_STARTS.items() if data.startswith(start)), declared)
     if data.startswith("data:"):
         yield rejected("image-data-refused", f"{block.path}.source.data", variant="prefixed")
-    elif actual != declared and declared in tuple(_IMAGE_STARTS):
+    elif actual != declared and declared in tuple(IMAGE_STARTS):
         yield rejected("image-data-refused", f"{block.path}.source.media_type", declared=declared, actual=actual)
 
 

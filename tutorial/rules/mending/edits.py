@@ -97,10 +97,9 @@ def _new_instructions(draft: Draft, new: Request) -> list[Json]:
     prompt, messages = _instructions(draft.body.get("system"), draft.messages)
     new_prompt, new_messages = _instructions(new.get("system"), new.get("messages"))
     # A system message says the same wherever it stands, even hoisted into the prompt.
-    moved = {*messages, *new_messages} & {*prompt, *messages} & {*new_prompt, *new_messages}
-    old, wanted = (
-        [each for each in text if each not in moved] for text in (prompt + messages, new_prompt + new_messages)
-    )
+    old, wanted = prompt + messages, new_prompt + new_messages
+    moved = {*messages, *new_messages}.intersection(old, wanted)
+    old, wanted = ([each for each in text if each not in moved] for text in (old, wanted))
     statements = amendments(old, wanted, "your instructions")
     if not statements:
         return []

@@ -34,6 +34,9 @@ class Repair:
         """Whether it neither brings back, removes nor writes text that the model reads."""
         return not self.text.adds and not self.text.removes
 
+    def has_note(self, key: str) -> bool:
+        return any(note.key == key for note in self.notes)
+
     def risk(self, lang: str = "en") -> str:
         """Why it is unsafe; empty if it is not."""
         keys = ("brings-back", self.text.returning), ("writes", self.text.adds), ("removes", self.text.removes)

@@ -57,8 +57,8 @@ _MENDERS: dict[str, tuple[Mender, ...]] = {
 
 
 class Workbench:
-    def __init__(self, replay: Replay, requests: Iterable[object]) -> None:
-        last = replay.send_all_but_last(requests)
+    def __init__(self, replay: Replay, requests: Iterable[object], index: int) -> None:
+        last = replay.send_until(requests, index)
         self._replay = replay
         self._last = last
         self._answered = replay.answered_before(last)
@@ -118,14 +118,9 @@ class Workbench:
             return [(Repair(case.findings[0], tuple(reasons.values()) or (Note("no-safe-repair"),)), case.trial)]
         if case.findings[0].rule != _MISMATCH:
             return [min(ways, key=_cost)]
-        # Where thinking has to go, say why the edit could not be undone.
+        why = reasons.values()  # the edit could not be undone
         return [
-            (
-                replace(repair, notes=(*reasons.values(), *repair.notes))
-                if _has(repair, "thinking-removed")
-                else repair,
-                trial,
-            )
+            (replace(repair, notes=(*why, *repair.notes)) if repair.has_note("edit-kept") else repair, trial)
             for repair, trial in sorted(ways, key=_cost)
         ]
 
@@ -178,12 +173,8 @@ def _cost(way: tuple[Repair, Trial]) -> tuple[int, ...]:
     repair, trial = way
     report = trial.report
     kept = len(report.thinking) - len(trial.thinking.invalid)
-    discards = _has(repair, "edit-discarded")
+    discards = repair.has_note("edit-discarded")
     return _rejections(trial).total(), discards, -kept, report.verdict == "uncertain", -report.cache.read_tokens
-
-
-def _has(repair: Repair, note: str) -> bool:
-    return any(each.key == note for each in repair.notes)
 
 
 def _distinct(repairs: list[Repair]) -> list[Repair]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from tutorial.rules import facts
-from tutorial.rules.families.content import _IMAGE_STARTS
+from tutorial.rules.families.content import IMAGE_STARTS
 from tutorial.rules.request import ATTRIBUTION
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 from tutorial.sandbox.sharing import vocabulary
@@ -14,7 +14,7 @@ from tutorial.sandbox.sharing.vocabulary import Place, places_in, undated
 # The parts of a string that the API gives a meaning to, by its shape. What lies between them is replaced.
 _MARKS = {
     "address": re.compile(r"(^(?ai:https?)://|\?)"),
-    "bytes": re.compile(f"^(data:|{'|'.join(_IMAGE_STARTS.values())})"),
+    "bytes": re.compile(f"^(data:|{'|'.join(IMAGE_STARTS.values())})"),
     "media-type": re.compile("^(image/)"),
     "pointer": re.compile(r"^(#/(?:\$defs|definitions)/|#$)"),
     "model": re.compile(r"(^anthropic\.|-v1(?::0)?$)"),
