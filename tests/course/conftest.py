@@ -22,6 +22,11 @@ class TeamLesson:
     def write(self, name, text):
         (self.folder / name).write_text(text, encoding="utf-8")
 
+    def add_wordings_exercise(self):
+        """The guide's second example."""
+        self.write("more.toml", re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])
+        self.edit("pages.en.md", "# Mend it", "# Thaw {#thaw}\n\n/// exercise | thaw\n///\n\n# Mend it")
+
     def edit(self, name, old, new):
         text = (self.folder / name).read_text(encoding="utf-8")
         assert old in text

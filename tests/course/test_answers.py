@@ -74,9 +74,8 @@ def test_any_other_json_is_a_wrong_answer(answer):
 @pytest.mark.parametrize(
     "repair",
     [
-        "delete 2\nsystem: Restano 4.000 TOKEN.",
-        "delete 2\nsystem: Mind the budget. | <cache>",
-        "move 2 3\nsystem: Be quick.",
+        "delete 2\nsystem: the budget for this task is  down to 4,000 TOKENS",
+        "move 2 3\nset max_tokens 2000",
     ],
 )
 def test_any_repair_with_the_right_outcome_passes(run, repair):
@@ -109,11 +108,6 @@ def test_a_dodge_fails_with_its_own_feedback_unless_allowed(run, dodge, mistake)
     assert grade(replace(exercise, allowed={mistake, "thinking"}), request).passed
 
 
-def test_a_new_message_that_says_the_opposite_does_not_pass(run):
-    exercise = ITEMS["reworded-rule"]
-    assert not grade(exercise, run("replace 4 system: Auto-approve is now on.", exercise.solution).request).passed
-
-
 def test_leaving_out_the_headers_does_not_excuse_a_missing_beta(run):
     exercise = ITEMS["budget-notice"]
     body = run("set 3.clear_at next_user_message", exercise.solution).request["body"]
@@ -123,6 +117,7 @@ def test_leaving_out_the_headers_does_not_excuse_a_missing_beta(run):
 EVERY_CONDITION = [
     *("accepted", "cache kept", "cache reads system", "thinking valid", "rule x", "says x in new user", "order a < b"),
     *("gone x", "block text", "tool x", "beta x", "effort low", "has messages.0.role user", "same tools", "appends"),
+    *("wording in new system", "keeps a ... b in user"),
 ]
 
 
@@ -137,7 +132,7 @@ def places(value):
 @given(JSON, st.integers(0, 200))
 def test_grading_never_raises_whatever_is_put_wherever(junk, position):
     assert len(EVERY_CONDITION) == len(VOCABULARY)
-    goals = tuple(Goal(source, LESSON.title, (parse_condition(source),)) for source in EVERY_CONDITION)
+    goals = tuple(Goal(source, LESSON.title, (parse_condition(source, ["x"]),)) for source in EVERY_CONDITION)
     exercise = replace(ITEMS["late-follow-up"], goals=goals)
     request = deepcopy(exercise.solution.request)
     spots = list(places(request))

@@ -51,10 +51,12 @@ def assert_reported(problems, file, words):
         (TOML, 'ask.en = "Which', 'ask.it = "Which', "has no translation"),
         (TOML, "insert 2 system", "insert 3 system", "starter already passes"),
         (TOML, "move 2 3", "move 2 0", "solution misses “The API accepts the request”"),
-        (TOML, '"says froz|freez in system"', '"accepted"', "Deleting `messages.2` passes"),
-        (TOML, '"not says froz|freez"', '"says push in user"', "`deleted` gets the feedback of `nothing`"),
-        (TOML, '"not says froz|freez"', '"rejected"', "starter gets the feedback of `deleted`"),
+        (TOML, '"says frozen in system"', '"accepted"', "Deleting `messages.2` passes"),
+        (TOML, '"not says frozen"', '"says push in user"', "`deleted` gets the feedback of `nothing`"),
+        (TOML, '"not says frozen"', '"rejected"', "starter gets the feedback of `deleted`"),
         (TOML, '"delete 2"', '"move 2 3"', "`deleted` passes"),
+        (TOML, "hints =", 'other_solutions.early = "move 2 1"\nhints =', "Solution `early` misses"),
+        (TOML, "says frozen in system", "wording in system", "only in an exercise that lists `wording.right`"),
         (PAGES, "/placement", "/nowhere", "leads nowhere"),
         (PAGES, "example | announced", "example | absent", "names nothing"),
         (PAGES, "The history is untouched.", "    colour: red", "unknown option `colour`"),
@@ -97,6 +99,26 @@ STEP = '[[walkthrough.tour.step]]\ntitle.en = "."\nen = "."\n'
 )
 def test_a_mistake_in_a_further_file_names_that_file(team, toml, words):
     team.write("more.toml", toml)
+    assert_reported(found(team), "more.toml", words)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("system: The freeze has ended.", "system: It is over.", "holds “It is over.”, which the learner is not given"),
+        ('["accepted",', '[{ when = "gone open", en = "." },', "The solution with “main is open again.” misses"),
+        ("Forget my last message.", "the freeze has ended", "a text of its own"),
+        ("Forget my last message.", " ", "a text of its own"),
+        ("Forget my last message.", "Push it now.", "starter gets the feedback of `wording.vague`"),
+        ("wording in new system", "block text in new system", "no goal asks for its wordings"),
+        ("goals =", 'own_text = ["system"]\ngoals =', "`own_text` cannot name that channel"),
+        (', en = "Say what holds now."', "", "words are missing"),
+    ],
+)
+def test_a_mistake_in_the_wordings_is_reported(team, old, new, words):
+    team.add_wordings_exercise()
+    assert found(team) == []
+    team.edit("more.toml", old, new)
     assert_reported(found(team), "more.toml", words)
 
 

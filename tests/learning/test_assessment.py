@@ -1,9 +1,13 @@
+import re
+
 import pytest
 
 from tests.learning.support import PARTIAL, answering, asked_in, naming
 from tutorial.builder.draft import Draft
 from tutorial.course import Exercise, load_course
+from tutorial.course.check_outcomes import reworded
 from tutorial.learning.assessment.takes import paper
+from tutorial.learning.models import Attempt
 
 pytestmark = pytest.mark.django_db
 
@@ -61,6 +65,53 @@ def test_a_whole_take_is_marked_only_at_the_end_and_then_explained(client, right
     assert ('data-standing="unaided"' in client.get("/en/me/").text) == right
     for item in items():
         assert ("Not quite" in client.get(f"{HOME}results/1/{item.id}/").text) != right, item.id
+
+
+def deadline():
+    return load_course().items["long-conversations.improved-summary"]
+
+
+def drawn_with(client, text):
+    form = {"draft": Draft.of([reworded(deadline(), text)]).pack(), "open": "messages.5"}
+    return client.post(f"{HOME}{deadline().id}/draw/", form).text
+
+
+def test_nothing_tells_a_right_wording_from_a_wrong_one(client):
+    start(client)
+    wordings = deadline().wordings
+    pages = [drawn_with(client, text) for text in wordings.supplied]
+    assert all("Use a supplied wording" in page for page in pages)
+    any_wording = "|".join(map(re.escape, wordings.supplied))
+    assert len({re.sub(rf'{any_wording}|aria-pressed="\w+"', "", page) for page in pages}) == 1
+    task = client.get(f"{HOME}{deadline().id}/").text
+    assert all(text in task for text in wordings.supplied)
+    assert not any(wrong.feedback.plain("en")[:20] in task for wrong in wordings.wrong)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("The deadline is Friday, not Monday.", "only to deny it"),
+        ("<b>Monday \ud800", "You have added “&lt;b&gt;Monday"),
+    ],
+)
+def test_a_wrong_wording_or_ones_own_is_marked_wrong_and_explained(client, text, reason):
+    take = start(client)
+    assert (reason in drawn_with(client, text)) == (text not in deadline().wordings.supplied)
+    form = {**naming(deadline()), "take": take, "draft": Draft.of([reworded(deadline(), text)]).pack()}
+    client.post(f"{HOME}{deadline().id}/hand-in/", form, headers=PARTIAL)
+    assert "<strong>0</strong>" in finish(client, take)
+    assert reason in client.get(f"{HOME}results/1/{deadline().id}/").text
+
+
+def test_a_mark_that_todays_grading_would_not_give_stands_and_is_not_contradicted(client):
+    take = start(client)
+    give(client, take, deadline(), right=False)
+    Attempt.objects.filter(item=deadline().id).update(correct=True)
+    assert "<strong>1</strong>" in finish(client, take)
+    page = client.get(f"{HOME}results/1/{deadline().id}/").text
+    assert "Your mark stands" in page
+    assert "Not quite" not in page
 
 
 def test_the_first_answer_stands_and_skipped_items_count_as_wrong(client):

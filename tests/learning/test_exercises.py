@@ -68,6 +68,14 @@ def test_reading_the_solution_afterwards_leaves_a_pass_unaided(client, exercise)
     assert Attempt.objects.get(correct=True).help == "unaided"
 
 
+def test_a_pass_of_an_earlier_version_still_counts(client, exercise):
+    page = find_part("exercise")[0].url
+    assert "data-done" not in client.get(page).text
+    check(client, exercise, exercise.solution.request)
+    Attempt.objects.update(content_hash="an earlier one")
+    assert "data-done" in client.get(page).text
+
+
 def test_a_repair_is_kept_without_its_secrets_whatever_characters_it_holds(client, exercise):
     request = copy.deepcopy(exercise.solution.request)
     key = "sk-ant-api03-" + "a1B2" * 20

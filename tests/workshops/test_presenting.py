@@ -108,6 +108,14 @@ def test_a_repair_round_counts_broken_rules_and_projects_an_attempt_without_its_
     assert "A line of my own" not in presenter.get(at("projector", room)).text
 
 
+def test_a_draft_that_missed_a_goal_since_edited_is_not_listed_as_mended(presenter, room_of):
+    room = room_of(repairing())
+    go(room, "1.work")
+    submit(join(room), room, exercise().starter.request)
+    Repair.objects.update(unmet_goals="0ld60a15")
+    assert "A goal that has been edited since" in presenter.get(at("console", room)).text
+
+
 def test_a_pass_counts_once_outlasts_later_edits_and_cannot_come_after_the_solution(room_of):
     room = room_of(repairing())
     go(room, "1.work")

@@ -1,19 +1,20 @@
 """Turns one table of a lesson's TOML into the item that it describes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
-from tutorial.course import schema
+from tutorial.course import reading, schema
 from tutorial.course.conditions import Condition, parse_condition
-from tutorial.course.exercises import Exercise, Goal, WrongRepair
+from tutorial.course.exercises import Exercise, Goal, OtherSolution, WrongRepair
 from tutorial.course.items import Card, FramingPair, Skill, Step, Walkthrough, digest
 from tutorial.course.questions import ChooseQuestion, Option, OrderQuestion, PointQuestion, PredictQuestion, Question
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.script import Scripts
 from tutorial.course.text import LANGUAGES, Text, stock_words
+from tutorial.course.wordings import Wordings, WrongWording
 
 MAX_PIECES = 5  # every order is put to the rule module
 
@@ -75,18 +76,26 @@ class Assembler:
         exercise = msgspec.convert(table, schema.Exercise)
         starter = self.scripts.run(exercise.starter)
         solution = self._repair(exercise.solution, starter)
+        right = exercise.wording.right if exercise.wording else []
+        goals = tuple(_goal(goal, right) for goal in exercise.goals)
+        # Further solutions are only checked, so adding one leaves earlier attempts comparable.
+        shown = {key: value for key, value in table.items() if key != "other_solutions"}
         return Exercise(
-            **self._common(name, exercise, table, starter),
+            **self._common(name, exercise, shown, starter),
             use=exercise.use,
             title=text(exercise.title),
             brief=text(exercise.brief),
             starter=starter,
             solution=solution,
             explanation=text(exercise.why),
-            goals=tuple(map(_goal, exercise.goals)),
+            other_solutions=tuple(
+                OtherSolution(key, self._repair(script, starter)) for key, script in exercise.other_solutions.items()
+            ),
+            goals=goals,
+            wordings=_wordings(exercise, goals, starter, solution),
             hints=tuple(map(text, exercise.hints)),
             wrong_repairs=tuple(
-                WrongRepair(key, self._repair(wrong.script, starter), _conditions(wrong.when), text(wrong))
+                WrongRepair(key, self._repair(wrong.script, starter), _conditions(wrong.when, right), text(wrong))
                 for key, wrong in exercise.wrong.items()
             ),
             allowed=frozenset(exercise.allow),
@@ -119,14 +128,29 @@ class Assembler:
         return {"id": f"{self.slug}.{name}", "skill": self.skills[item.skill], "content_hash": content_hash}
 
 
-def _conditions(sources: str | list[str]) -> tuple[Condition, ...]:
-    return tuple(map(parse_condition, [sources] if isinstance(sources, str) else sources))
+def _conditions(sources: str | list[str], right_wordings: Sequence[str] = ()) -> tuple[Condition, ...]:
+    listed = [sources] if isinstance(sources, str) else sources
+    return tuple(parse_condition(source, right_wordings) for source in listed)
 
 
-def _goal(goal: str | schema.Goal) -> Goal:
+def _wordings(exercise: schema.Exercise, goals: Sequence[Goal], starter: Scenario, solution: Scenario) -> Wordings:
+    asked_in = {channel for goal in goals for condition in goal.conditions for channel in condition.wants_text_in}
+    if both := sorted(asked_in.intersection(exercise.own_text)):
+        raise ValueError(f"a goal asks for a text in `{both[0]}`, so `own_text` cannot name that channel")
+    listed = exercise.wording or schema.Wordings(right=[])
+    if listed.right and not asked_in:
+        raise ValueError("no goal asks for its wordings; add one such as `wording in new system`")
+    wrong = tuple(WrongWording(key, each.text, text(each)) for key, each in listed.wrong.items())
+    texts = [reading.words(each) for each in (*listed.right, *(wording.text for wording in wrong))]
+    if not all(texts) or len(set(texts)) < len(texts):
+        raise ValueError("each wording needs a text of its own")
+    return Wordings(starter, solution, bool(asked_in), tuple(listed.right), wrong, frozenset(exercise.own_text))
+
+
+def _goal(goal: str | schema.Goal, right_wordings: Sequence[str]) -> Goal:
     if not isinstance(goal, str):
-        return Goal(digest(goal.when)[:8], text(goal), _conditions(goal.when))
-    conditions = _conditions(goal)
+        return Goal(digest(goal.when)[:8], text(goal), _conditions(goal.when, right_wordings))
+    conditions = _conditions(goal, right_wordings)
     form, _, argument = goal.rpartition(" ")
     label = stock_words().get(f"goal.{goal}") or stock_words().get(f"goal.{form} *")
     if label is None:

@@ -7,12 +7,12 @@ from math import factorial
 from tutorial.course import reading
 from tutorial.course.conditions import Condition, is_under, parse_condition
 from tutorial.course.contents import Place, every, place, place_of
-from tutorial.course.exercises import Exercise, grade
+from tutorial.course.exercises import Exercise, Grade, grade
 from tutorial.course.items import Card, Step
 from tutorial.course.model import Course, Lesson, Problem
 from tutorial.course.parts import ExamplePart
 from tutorial.course.questions import OrderQuestion, PointQuestion, PredictQuestion
-from tutorial.course.scenario import Scenario
+from tutorial.course.scenario import Envelope, Json, Scenario
 from tutorial.rules.catalogue import rules
 
 _ADD_CLAIM = "End its script with a line such as `expect accepted, cache kept`."
@@ -73,14 +73,13 @@ def questions(lesson: Lesson, _course: Course) -> Iterator[Problem]:
 
 def exercises(lesson: Lesson, _course: Course) -> Iterator[Problem]:
     for where, exercise in every(Exercise, lesson):
-        start, solved = grade(exercise, exercise.starter.request), grade(exercise, exercise.solution.request)
+        start = grade(exercise, exercise.starter.request)
         if start.passed:
             yield where.problem("The starter already passes.", "Break it, or add the goal that it misses.")
         elif start.mistake:
             yield where.problem(f"The starter gets the feedback of `{start.mistake}`.", "Narrow that `when`.")
-        if not solved.passed:
-            missed = "; ".join(goal.text.source("en") for goal in solved.goals if not goal.met)
-            yield where.problem(f"The solution misses “{missed}”: {_outcome(solved.scenario)}.", "Mend it or the goal.")
+        for name, request in _right_repairs(exercise):
+            yield from _misses(where, name, grade(exercise, request))
         for wrong in exercise.wrong_repairs:
             result = grade(exercise, wrong.scenario.request)
             if result.mistake != wrong.id:
@@ -91,6 +90,36 @@ def exercises(lesson: Lesson, _course: Course) -> Iterator[Problem]:
                 if grade(exercise, shorter.request).passed:
                     remedy = 'Add a `says` goal for that content, or `allow = ["deletion"]` if that is the repair.'
                     yield where.problem(f"Deleting `{path}` passes.", remedy)
+
+
+def _right_repairs(exercise: Exercise) -> Iterator[tuple[str, Envelope]]:
+    yield "The solution", exercise.solution.request
+    yield from ((f"Solution `{other.id}`", other.scenario.request) for other in exercise.other_solutions)
+    for wording in exercise.wordings.right:
+        yield f"The solution with “{wording}”", reworded(exercise, wording)
+
+
+def reworded(exercise: Exercise, wording: str) -> Json:
+    """The solution's request, with this text wherever it has a right wording."""
+    right = set(map(reading.words, exercise.wordings.right))
+
+    def swapped(value: Json) -> Json:
+        if isinstance(value, dict):
+            return {key: swapped(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(swapped, value))
+        return wording if isinstance(value, str) and reading.words(value) in right else value
+
+    return swapped(exercise.solution.request)
+
+
+def _misses(where: Place, name: str, result: Grade) -> Iterator[Problem]:
+    if result.own_text:
+        problem = f"{name} holds “{result.own_text[:60]}”, which the learner is not given."
+        yield where.problem(problem, "List it in `wording.right`, or name its channel in `own_text`.")
+    elif not result.passed:
+        missed = "; ".join(goal.text.source("en") for goal in result.goals if not goal.met)
+        yield where.problem(f"{name} misses “{missed}”: {_outcome(result.scenario)}.", "Mend it or the goal.")
 
 
 def _point(where: Place, question: PointQuestion) -> Iterator[Problem]:

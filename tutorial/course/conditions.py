@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from tutorial.course import reading
 from tutorial.course.reading import Block
@@ -28,17 +29,33 @@ VOCABULARY: dict[str, tuple[re.Pattern[str], Test]] = {}
 class Condition:
     source: str
     test: Test
-    arguments: tuple[str | None, ...]
+    arguments: tuple[Any, ...]
     negated: bool
 
     def holds(self, scenario: Scenario) -> bool:
         return self.test(scenario, *self.arguments) != self.negated
 
+    @property
+    def reads_text(self) -> bool:
+        """Whether it stands for what a text means, which is known only of an exercise's own texts."""
+        return self.test in (_wording, _says, _order)
 
-def parse_condition(source: str) -> Condition:
+    @property
+    def wants_text_in(self) -> set[str]:
+        """The channels in which a text could make it hold."""
+        if self.negated or not self.reads_text:
+            return set()
+        channel = None if self.test is _order else self.arguments[-1]
+        return CHANNELS[channel] if channel else CHANNELS["prompt"] | CHANNELS["messages"]
+
+
+def parse_condition(source: str, right_wordings: Sequence[str] = ()) -> Condition:
     for pattern, test in VOCABULARY.values():
         if match := pattern.fullmatch(source.removeprefix("not ")):
-            return Condition(source, test, match.groups(), source.startswith("not "))
+            if test is _wording and not right_wordings:
+                raise ValueError(f"`{source}` works only in an exercise that lists `wording.right`")
+            given = (tuple(right_wordings),) if test is _wording else ()
+            return Condition(source, test, (*given, *match.groups()), source.startswith("not "))
     raise ValueError(f"`{source}` is no condition; the forms are: {'; '.join(VOCABULARY)}")
 
 
@@ -84,6 +101,13 @@ def _rule(scenario: Scenario, rule: str) -> bool:
     return any(finding.rule == rule for finding in scenario.result.findings)
 
 
+@_condition("wording [in [new] CHANNEL]", rf"wording{_PLACE}")
+def _wording(scenario: Scenario, right: tuple[str, ...], new: str | None, channel: str | None) -> bool:
+    wanted = [f" {_plain(text)} " for text in right]
+    texts = (f" {_plain(block.text)} " for block in _blocks_in(scenario, new, channel))
+    return any(wording in text for text in texts for wording in wanted)
+
+
 @_condition("says WORDS [in [new] CHANNEL]", rf"says (.+?){_PLACE}")
 def _says(scenario: Scenario, words: str, new: str | None, channel: str | None) -> bool:
     return any(_mentions(block.text, words) for block in _blocks_in(scenario, new, channel))
@@ -94,6 +118,12 @@ def _order(scenario: Scenario, earlier: str, later: str) -> bool:
     texts = [block.text for block in reading.blocks(scenario.request)]
     first = next((place for place, text in enumerate(texts) if _mentions(text, earlier)), len(texts))
     return any(_mentions(text, later) for text in texts[first + 1 :])
+
+
+@_condition("keeps START...END [in [new] CHANNEL]", rf"keeps (.*?)\.\.\.(.*?){_PLACE}")
+def _keeps(scenario: Scenario, start: str, end: str, new: str | None, channel: str | None) -> bool:
+    texts = (_plain(block.text) for block in _blocks_in(scenario, new, channel))
+    return any(text.startswith(_plain(start)) and text.endswith(_plain(end)) for text in texts)
 
 
 @_condition("gone TEXT", "gone (.+)")
@@ -163,6 +193,10 @@ def _blocks_in(scenario: Scenario, new: str | None, channel: str | None) -> list
         for block in reading.blocks(scenario.request)
         if block.in_effect and block.index >= start and (channel is None or block.channel in CHANNELS[channel])
     ]
+
+
+def _plain(text: str) -> str:
+    return " ".join(reading.words(text))
 
 
 def _mentions(text: str, words: str) -> bool:

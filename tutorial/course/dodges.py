@@ -56,11 +56,16 @@ DODGES: dict[str, Keeps] = {
 }
 
 
-def find_dodge(attempt: Scenario, starter: Scenario, solution: Scenario, allowed: Collection[str]) -> str | None:
+def find_dodge(
+    attempt: Scenario, starter: Scenario, solution: Scenario, allowed: Collection[str], right_wordings: Collection[str]
+) -> str | None:
+    """A text that is also a right wording may be moved or exchanged for another: a goal looks after it."""
+    movable = set(map(reading.words, right_wordings))
     for name, keeps in DODGES.items():
         present = keeps(attempt.request)
         lost = (keeps(starter.request) & keeps(solution.request)) - present
         if name == "turns":
+            lost = {turn for turn in lost if reading.words(turn.partition(":")[2]) not in movable}
             lost = {turn for turn in lost if not _was_added_to(turn, present)}
         if lost and name not in allowed:
             return name

@@ -1,6 +1,6 @@
 """Repair exercises, graded on the outcome of the learner's last request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from tutorial.course.conditions import Condition
@@ -9,6 +9,7 @@ from tutorial.course.items import Item
 from tutorial.course.reading import as_envelope
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.text import Text, stock_words
+from tutorial.course.wordings import TextsFound, Wordings
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,22 @@ class Goal:
     text: Text
     conditions: tuple[Condition, ...]
 
+    @property
+    def wants_text(self) -> bool:
+        return any(condition.wants_text_in for condition in self.conditions)
+
+
+@dataclass(frozen=True)
+class OtherSolution:
+    id: str
+    scenario: Scenario
+
 
 @dataclass(frozen=True)
 class WrongRepair:
     id: str
     scenario: Scenario
-    when: tuple[Condition, ...]  # how to recognise it, however the learner worded it
+    when: tuple[Condition, ...]  # how to recognise it
     feedback: Text
 
 
@@ -33,8 +44,10 @@ class Exercise(Item):
     brief: Text
     starter: Scenario  # the learner edits its last request; the others are already sent
     solution: Scenario
+    other_solutions: tuple[OtherSolution, ...]
     explanation: Text
     goals: tuple[Goal, ...]
+    wordings: Wordings
     hints: tuple[Text, ...]
     wrong_repairs: tuple[WrongRepair, ...]
     allowed: frozenset[str] = frozenset()  # dodges that are fair here
@@ -45,14 +58,17 @@ class GoalResult:
     id: str
     text: Text
     met: bool
+    stopped_by_own_text: bool = False
 
 
 @dataclass(frozen=True)
 class Grade:
     goals: tuple[GoalResult, ...]
     scenario: Scenario
+    wordings: Wordings
+    own_text: str = ""  # the first text of the learner's own that stands in the way of a goal
     feedback: Text | None = None
-    mistake: str | None = None  # the wrong repair or dodge that the feedback is about
+    mistake: str | None = None  # the wrong wording, wrong repair or dodge that the feedback is about
 
     @property
     def passed(self) -> bool:
@@ -61,18 +77,36 @@ class Grade:
 
 def grade(exercise: Exercise, last_request: Json) -> Grade:
     """Grade any JSON value as the last request. The final goal, that nothing else was given up, is always there."""
-    attempt = exercise.starter.ending_in(as_envelope(last_request))
-    dodge = find_dodge(attempt, exercise.starter, exercise.solution, exercise.allowed)
+    attempt, wordings = exercise.starter.ending_in(as_envelope(last_request)), exercise.wordings
+    found = wordings.find_in(attempt.request)
+    dodge = find_dodge(attempt, exercise.starter, exercise.solution, exercise.allowed, wordings.right)
     goals = (
-        *(GoalResult(goal.id, goal.text, _all_hold(goal.conditions, attempt)) for goal in exercise.goals),
+        *(_judge(goal, attempt, found) for goal in exercise.goals),
         GoalResult("intact", stock_words()["goal.intact"], dodge is None),
     )
-    if all(goal.met for goal in goals):
-        return Grade(goals, attempt)
+    result = Grade(goals, attempt, wordings, found.obstacle)
+    if result.passed:
+        return result
+    if found.wrong:
+        return replace(result, feedback=found.wrong.feedback, mistake=f"wording.{found.wrong.id}")
     for wrong in exercise.wrong_repairs:
-        if _all_hold(wrong.when, attempt):
-            return Grade(goals, attempt, wrong.feedback, wrong.id)
-    return Grade(goals, attempt, stock_words()[f"dodge.{dodge}"] if dodge else None, dodge)
+        if _all_hold(wrong.when, attempt) and not _would_guess(wrong, wordings, found):
+            return replace(result, feedback=wrong.feedback, mistake=wrong.id)
+    return replace(result, feedback=stock_words()[f"dodge.{dodge}"] if dodge else None, mistake=dodge)
+
+
+def _judge(goal: Goal, attempt: Scenario, found: TextsFound) -> GoalResult:
+    """A wrong wording contradicts the right one wherever it stands, and the learner's own text might."""
+    if goal.wants_text and (found.wrong or found.own):
+        return GoalResult(goal.id, goal.text, met=False, stopped_by_own_text=bool(found.own))
+    return GoalResult(goal.id, goal.text, _all_hold(goal.conditions, attempt))
+
+
+def _would_guess(wrong: WrongRepair, wordings: Wordings, found: TextsFound) -> bool:
+    """Feedback on what a request says is only for texts that its author has seen."""
+    if not found.own or not any(condition.reads_text for condition in wrong.when):
+        return False
+    return not set(found.own) <= set(wordings.find_in(wrong.scenario.request).own)
 
 
 def _all_hold(conditions: tuple[Condition, ...], attempt: Scenario) -> bool:

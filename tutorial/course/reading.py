@@ -11,6 +11,8 @@ from tutorial.rules.values import as_list, as_object
 
 MISSING = object()
 
+Words = tuple[str, ...]
+
 _MAX_DEPTH = 64
 
 
@@ -108,6 +110,12 @@ def fold(text: str) -> str:
     """Lower case, no accents, single spaces."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return " ".join(re.sub("[\u0300-\u036f]", "", letters).split())
+
+
+def words(text: str) -> Words:
+    """A text without what varies when someone retypes it: case, accents, spacing, full stops, a phone's apostrophe."""
+    bare = (word.rstrip(".") for word in fold(text.replace("\u2019", "'")).split())
+    return tuple(word for word in bare if word)
 
 
 def _too_deep(value: Json) -> bool:

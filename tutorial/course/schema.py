@@ -79,16 +79,28 @@ class WrongRepair(Words, kw_only=True):
     when: str | list[str]
 
 
+class WrongWording(Words, kw_only=True):
+    text: str
+
+
+class Wordings(Table, kw_only=True):
+    right: Annotated[list[str], Meta(min_length=1)]
+    wrong: dict[Name, WrongWording] = {}
+
+
 class Exercise(Item, kw_only=True):
     use: Use = "lesson"
     title: Words
     brief: Words
     starter: str
     solution: str
+    other_solutions: dict[Name, str] = {}
     why: Words
     goals: list[str | Goal]
     hints: list[Words] = []
     wrong: dict[Name, WrongRepair] = {}
+    wording: Wordings | None = None
+    own_text: list[Literal["prompt", "system", "user", "assistant", "result"]] = []
     allow: list[Literal["turns", "model", "tools", "thinking", "cache", "drop_block", "deletion"]] = []
 
 

@@ -9,6 +9,7 @@ from django.db.models import Count, Min, QuerySet
 from django.utils import timezone
 
 from tutorial.course import Exercise, Grade, Text, grade
+from tutorial.course.text import stock_words
 from tutorial.learning.attempts import Answer
 from tutorial.learning.exercises import LONGEST_KEPT_REPAIR
 from tutorial.learning.models import Kind
@@ -67,7 +68,7 @@ def standing(room: Room, exercise: Exercise) -> Standing:
     for rule_ids, unmet, people, _example in rows:
         broken.update(dict.fromkeys(rule_ids.split() if unmet else (), people))
     groups = [
-        Group(people, example, [goals[goal] for goal in unmet.split() if goal in goals])
+        Group(people, example, [goals.get(goal, stock_words()["goal.edited"]) for goal in unmet.split()])
         for _rules, unmet, people, example in rows
     ]
     return Standing(

@@ -1,7 +1,6 @@
 // Starts the workbench, and wires up what surrounds the editor: panes, tabs, history, presets and links.
 
 import { isTyping } from "../site.js";
-import { pack } from "./draft.js";
 import "./drag.js";
 import { reveal } from "./editor.js";
 import { drawn, refresh, replace, resume, root, session, travel, warn } from "./session.js";
@@ -24,7 +23,7 @@ function showJson() {
   if (!json.hidden) import("./json-tab.js").then((tab) => tab.show(), () => warn(json.dataset.unavailable));
 }
 
-function showTab(name) {
+export function showTab(name) {
   session.view.tab = root.dataset.view = name;
   press("data-tab", name);
   showJson();
@@ -69,11 +68,6 @@ root.addEventListener("keydown", (event) => {
   if (inField || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
   event.preventDefault();
   travel(event.shiftKey ? "redo" : "undo");
-});
-
-// An embedding page's own htmx requests may ask for the draft as it stands.
-document.addEventListener("htmx:config:request", ({ target, detail }) => {
-  if (target.closest("[data-with-draft]")) detail.ctx.request.body.set("draft", pack(session.draft));
 });
 
 document.addEventListener("htmx:after:swap", () => {

@@ -1,7 +1,7 @@
 // The draft with its history, and the round trip that has the server check and draw it.
 
 import { apply, follow, pack, unpack } from "./draft.js";
-import { load, save } from "./storage.js";
+import { load, loadLatest, save } from "./storage.js";
 
 const PAUSE = 150; // ms without typing before a check
 const LONGEST_PAUSE = 1000;
@@ -12,6 +12,8 @@ const REPLACE = { type: "replace" };
 
 export const root = document.getElementById("bench-root");
 export const drawn = () => document.getElementById("bench-drawn");
+const { key: name, version } = root.dataset;
+const key = version ? `${name}:${version}` : name;
 const source = document.getElementById("bench-check");
 const notice = document.getElementById("bench-notice");
 
@@ -46,7 +48,7 @@ export const current = (path) => undrawn.reduce(follow, path);
 export function store() {
   isStoreDue = false;
   stored = pack(session.draft);
-  save(root.dataset.key, { ...state(), draft: stored, replaced, start }).catch(() => {
+  save(key, { ...state(), draft: stored, replaced, start, savedAt: Date.now() }).catch(() => {
     isUnsaved = true;
     warn(root.dataset.unsaved);
   });
@@ -121,8 +123,15 @@ export function replace(packed = start ?? root.dataset.start) {
   store();
 }
 
+/** Drop whatever has been typed but does not parse. Undo brings it back. */
+export function discardUnfinished() {
+  show(session.draft);
+  store();
+}
+
 export function travel(direction) {
   if (!stacks[direction].length) return;
+  if (notice.textContent === root.dataset.edited) warn("");
   stacks[direction === "undo" ? "redo" : "undo"].push(state());
   typingAt = null;
   const earlier = stacks[direction].pop();
@@ -131,11 +140,24 @@ export function travel(direction) {
   store();
 }
 
+/** A draft of an earlier version of the exercise may no longer fit it, so it waits one undo away. */
+async function offerEarlier() {
+  const earlier = await loadLatest(`${name}:`).catch(() => null); // the first save will say so
+  const { draft } = session;
+  if (!earlier || earlier.draft === pack(draft)) return;
+  replaced = earlier.draft;
+  session.draft = unpack(replaced);
+  show(draft);
+  store();
+  warn(root.dataset.edited);
+}
+
 /** Take up the stored draft, if it is not the one that this tab knows: after a reload, or after edits in another tab. */
 export async function resume() {
   const asked = revision;
-  const record = await load(root.dataset.key);
+  const record = await load(key);
   const isOpening = stored === undefined;
+  if (!record && isOpening && version) return offerEarlier();
   if (!record || record.draft === stored || isUnsaved || isStoreDue || (asked !== revision && !isOpening)) return;
   ({ draft: stored, replaced, start } = record);
   if (isOpening && replaced) session.draft = unpack(replaced);

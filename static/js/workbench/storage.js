@@ -25,6 +25,13 @@ export async function load(key) {
   }
 }
 
+/** After `load`: the record last saved under any key that starts with `prefix`. */
+export async function loadLatest(prefix) {
+  const keys = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+  const records = await result(database.transaction(STORE).objectStore(STORE).getAll(keys));
+  return records.toSorted((one, other) => (one.savedAt ?? 0) - (other.savedAt ?? 0)).at(-1);
+}
+
 /** The write is handed over before this returns, so a reload straight after a keystroke finds it. */
 export function save(key, record) {
   return new Promise((resolve, reject) => {

@@ -20,6 +20,11 @@ class BlockForm:
     block: Block
     controls: list[Control]
 
+    @property
+    def holds_text(self) -> bool:
+        """Whether its first control is for words that Claude reads."""
+        return self.block.kind in ("text", "tool_result")
+
 
 @dataclass(slots=True)
 class RowForm:

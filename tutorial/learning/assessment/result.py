@@ -42,7 +42,10 @@ def explanation(request: HttpRequest, number: int, item: str) -> HttpResponse:
         context["marked"] = questions.review(found, take.id, shown.answer if shown else found.key)
     else:
         handed_in = _handed_in(shown)
-        context["grade"] = graded = grade(found, handed_in) if handed_in else None
+        graded = grade(found, handed_in) if handed_in else None
+        if graded and shown and graded.passed != shown.correct:  # marked by an earlier release
+            graded, context["changed"] = None, True
+        context["grade"] = graded
         context["yours"] = pictures.judged(graded.scenario, "yours", findings=True) if graded else None
         context["solution"] = pictures.judged(found.solution, "solution")
     return render(request, "learning/assessment/explanation.html", context)

@@ -72,7 +72,10 @@ def task(request: HttpRequest, item: str) -> HttpResponse:
 
 @takes_workbench
 def redraw(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
-    return blind_bench(_repair_or_404(item), posted.last_request, posted.viewpoint).reply(request)
+    exercise = _repair_or_404(item)
+    context = {"wordings": exercise.wordings, "own_text": exercise.wordings.find_in(posted.last_request).obstacle}
+    bench = blind_bench(exercise, posted.last_request, posted.viewpoint)
+    return bench.reply(request, "learning/assessment/repair_reply.html", context)
 
 
 @remembers_learner

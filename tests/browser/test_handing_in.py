@@ -1,0 +1,80 @@
+"""Handing in sends what is on screen, or refuses."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.bench import button, json_box, row, settle
+from tests.browser.checks import assert_accessible
+from tests.browser.lessons import type_repair
+from tutorial.course import load_course
+from tutorial.learning.models import Attempt
+
+ITEM = "long-conversations.improved-summary"
+
+
+@pytest.fixture
+def solution():
+    return load_course().items[ITEM].solution.request
+
+
+@pytest.fixture
+def task(page, solution):
+    """The task, with its solution in the JSON tab."""
+    page.goto("/en/assessment/")
+    page.locator("[name=start]").click()
+    page.goto(f"/en/assessment/{ITEM}/")
+    type_repair(page, solution)
+    settle(page)
+    return page
+
+
+def expect_refusal(page, words):
+    button(page, "Hand in this repair").click()
+    expect(page.locator("#hand-in [role=alert]")).to_contain_text(words, use_inner_text=True)
+    assert not Attempt.objects.filter(item=ITEM).exists()
+
+
+def hand_in(page):
+    settle(page)
+    button(page, "Hand in this repair").click()
+    page.wait_for_url(lambda address: ITEM not in address)
+    return json.loads(Attempt.objects.get(item=ITEM).answer["request"])
+
+
+@pytest.mark.parametrize("spoil", [lambda text: text[:-2], lambda text: text.replace(": 4096", ":"), lambda text: ""])
+def test_invalid_json_is_refused_until_it_is_finished(task, solution, spoil):
+    with task.expect_response("**/read/"):
+        json_box(task).fill(spoil(json.dumps(solution)))
+    expect_refusal(task, "not valid yet")
+    task.reload()
+    settle(task)
+    button(task, "Blocks").click()
+    expect_refusal(task, "not valid yet")
+    assert_accessible(task)
+    button(task, "Show where").click()
+    finished = {**solution, "body": {**solution["body"], "max_tokens": 77}}
+    json_box(task).fill(json.dumps(finished))
+    expect(button(task, "Show where")).to_be_hidden()
+    assert hand_in(task) == finished
+
+
+def test_a_half_typed_field_is_refused_even_in_a_closed_row_until_it_is_discarded(task, solution):
+    button(task, "Blocks").click()
+    row(task, "request").click()
+    task.get_by_label("max_tokens").fill("12x")
+    row(task, "messages.0").click()
+    expect_refusal(task, "not valid yet")
+    button(task, "Show where").click()
+    expect(task.get_by_label("max_tokens")).to_have_value("12x")
+    button(task, "Discard it").click()
+    assert hand_in(task) == solution
+
+
+def test_a_draft_that_has_not_been_drawn_yet_is_refused(task):
+    button(task, "Blocks").click()
+    settle(task)
+    task.route("**/draw/", lambda route: None)
+    button(task, "Reset").click()
+    expect_refusal(task, "has just been replaced")

@@ -1,0 +1,102 @@
+"""The texts whose meaning an exercise knows: those already in its conversation, and the wordings that it supplies.
+
+Nothing guesses at what any other text means. It is reported as the learner's own, and meets no goal.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from tutorial.course import reading
+from tutorial.course.items import digest
+from tutorial.course.reading import Words
+from tutorial.course.scenario import Envelope, Scenario
+from tutorial.course.text import Text
+
+
+@dataclass(frozen=True)
+class WrongWording:
+    id: str
+    text: str
+    feedback: Text
+
+
+@dataclass(frozen=True)
+class TextsFound:
+    """What a request holds besides right wordings and the texts that were there."""
+
+    wrong: WrongWording | None
+    own: tuple[str, ...]
+    obstacle: str  # the first own text, fit to print, if a goal asks for a text
+
+
+@dataclass(frozen=True, eq=False)
+class Wordings:
+    starter: Scenario
+    solution: Scenario
+    are_needed: bool  # whether a goal asks for a text
+    right: tuple[str, ...] = ()
+    wrong: tuple[WrongWording, ...] = ()
+    free_channels: frozenset[str] = frozenset()  # where the learner's own text does no harm
+
+    @cached_property
+    def supplied(self) -> tuple[str, ...]:
+        """What the learner is offered, in an order that does not tell which is right."""
+        listed = [*self.right, *(wording.text for wording in self.wrong)]
+        return tuple(sorted(listed or (self._new_in_solution() if self.are_needed else ()), key=digest))
+
+    def is_original(self, text: str) -> bool:
+        """Whether a text came with the conversation, and is not also on offer."""
+        words = reading.words(text)
+        return words in self._present and words not in self._supplied
+
+    def find_in(self, request: Envelope) -> TextsFound:
+        """A block may join several known texts. One more copy of an old text says something new, so it is own text."""
+        seen: Counter[Words] = Counter()
+        own = []
+        for block in reading.blocks(request):
+            words, start = reading.words(block.text), 0
+            while known := self._known_at(words, start):
+                seen[known] += 1
+                if known not in self._supplied and seen[known] > self._present[known]:
+                    break
+                start += len(known)
+            if start < len(words) and block.channel not in self.free_channels:
+                own.append(" ".join(block.text.split()[start:]) or block.text)
+        wrong = next((each for each in self.wrong if reading.words(each.text) in seen), None)
+        obstacle = own[0] if own and self.are_needed else ""
+        return TextsFound(wrong, tuple(own), obstacle.encode(errors="replace").decode())  # JSON allows lone surrogates
+
+    def _known_at(self, words: Words, start: int) -> Words | None:
+        return next((known for known in self._longest_first if words[start : start + len(known)] == known), None)
+
+    @cached_property
+    def _supplied(self) -> frozenset[Words]:
+        return frozenset(map(reading.words, self.supplied))
+
+    @cached_property
+    def _present(self) -> Counter[Words]:
+        """Each text of the conversation, with the most copies that a request of the exercise holds."""
+        most: Counter[Words] = Counter()
+        for request in self.starter.requests:
+            most |= Counter(words for _channel, words in _texts(request))
+        return most | Counter(words for _channel, words in _texts(self.solution.request) if words in most)
+
+    @cached_property
+    def _longest_first(self) -> list[Words]:
+        return sorted({*self._present, *self._supplied}, key=len, reverse=True)
+
+    def _new_in_solution(self) -> list[str]:
+        """The texts that the solution writes, repeats or gives to another speaker."""
+        before: Counter[tuple[str, Words]] = Counter()
+        for request in self.starter.requests:
+            before |= Counter(_texts(request))
+        added = Counter(_texts(self.solution.request)) - before
+        new = {words for channel, words in added if channel not in self.free_channels}
+        spelled = {reading.words(block.text): block.text for block in reading.blocks(self.solution.request)}
+        return [spelled[words] for words in new]
+
+
+def _texts(request: Envelope) -> Iterator[tuple[str, Words]]:
+    return ((block.channel, words) for block in reading.blocks(request) if (words := reading.words(block.text)))
