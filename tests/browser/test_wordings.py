@@ -32,10 +32,10 @@ def mend_the_storm(page, use):
     for name in ("Compare", "Put back system", "Blocks", "system"):
         use(button(page, name))
         settle(page)
-    expect(page.locator("[data-own-text]")).to_contain_text("From now on, answer briefly.")
+    expect(page.locator("[data-own-text]")).to_contain_text("From now on, answer briefly")
     use(button(page, wordings.wrong[0].text))
     expect(page.locator("[data-mistake]")).to_have_text(wordings.wrong[0].feedback.plain("en"))
-    expect(page.locator("[data-mistake]")).to_be_visible()
+    expect(page.locator("[data-mistake]")).to_be_in_viewport()
     expect(page.locator("[data-own-text]")).to_have_count(0)
     assert_accessible(page)
     use(button(page, wordings.right[0]))

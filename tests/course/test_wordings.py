@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutorial.course import Exercise, grade, load_course
+from tutorial.course import Exercise, grade, load_course, reading
 from tutorial.course.check_outcomes import reworded
+from tutorial.course.conditions import parse_condition
 from tutorial.course.loading import read_course
 from tutorial.course.validation import lesson_problems
 
@@ -76,6 +77,16 @@ def test_a_wording_may_be_retyped_or_joined_to_a_text_that_was_there(run):
 def test_a_redaction_keeps_the_words_around_it(run):
     exercise = EXERCISES["password-in-prompt"]
     assert not grade(exercise, run("set 3.content Never run psql.", exercise.solution).request).passed
+
+
+@pytest.mark.parametrize("exercise", WITH_TEXT, ids=lambda exercise: exercise.name)
+def test_the_words_of_a_goal_point_at_one_text(exercise):
+    """Words that the long prompt happens to hold would meet the goal without the text that it is about."""
+    blocks = list(reading.blocks(exercise.solution.request))
+    for condition in (each for goal in exercise.goals for each in goal.conditions if each.source.startswith("says ")):
+        texts = {block.text for block in blocks if block.channel in condition.wants_text_in}
+        alone = [exercise.solution.ending_in({"body": {"system": text}}) for text in texts]
+        assert sum(map(parse_condition(f"says {condition.arguments[0]}").holds, alone)) == 1, condition.source
 
 
 def test_every_exercise_whose_solution_writes_a_text_offers_wrong_ones_too():

@@ -101,10 +101,12 @@ def _rule(scenario: Scenario, rule: str) -> bool:
     return any(finding.rule == rule for finding in scenario.result.findings)
 
 
-@_condition("wording [in [new] CHANNEL]", rf"wording{_PLACE}")
-def _wording(scenario: Scenario, right: tuple[str, ...], new: str | None, channel: str | None) -> bool:
+@_condition("wording [for CALL] [in [new] CHANNEL]", rf"wording(?: for (\S+))?{_PLACE}")
+def _wording(
+    scenario: Scenario, right: tuple[str, ...], call: str | None, new: str | None, channel: str | None
+) -> bool:
     wanted = [f" {_plain(text)} " for text in right]
-    texts = (f" {_plain(block.text)} " for block in _blocks_in(scenario, new, channel))
+    texts = (f" {_plain(block.text)} " for block in _blocks_in(scenario, new, channel) if call in (None, block.call))
     return any(wording in text for text in texts for wording in wanted)
 
 

@@ -22,6 +22,7 @@ class Block:
     index: int  # of its message; -1 in the prompt
     fields: dict[str, Json]
     in_effect: bool = True
+    call: str | None = None  # of a result's content, the id of the call that it answers
 
     @property
     def type(self) -> str:
@@ -69,7 +70,8 @@ def blocks(request: Envelope) -> Iterator[Block]:
         for fields in content(message.get("content")):
             yield Block(str(message.get("role")), index, fields, not cleared)
             if fields.get("type") == "tool_result":
-                yield from (Block("result", index, inner) for inner in content(fields.get("content")))
+                call = str(fields.get("tool_use_id"))
+                yield from (Block("result", index, inner, call=call) for inner in content(fields.get("content")))
 
 
 def available_tools(request: Envelope) -> set[str]:
