@@ -11,6 +11,8 @@ from tutorial.rules.values import as_list, as_object
 
 MISSING = object()
 
+Words = tuple[str, ...]
+
 _MAX_DEPTH = 64
 
 
@@ -20,6 +22,7 @@ class Block:
     index: int  # of its message; -1 in the prompt
     fields: dict[str, Json]
     in_effect: bool = True
+    call: str | None = None  # of a result's content, the id of the call that it answers
 
     @property
     def type(self) -> str:
@@ -67,7 +70,8 @@ def blocks(request: Envelope) -> Iterator[Block]:
         for fields in content(message.get("content")):
             yield Block(str(message.get("role")), index, fields, not cleared)
             if fields.get("type") == "tool_result":
-                yield from (Block("result", index, inner) for inner in content(fields.get("content")))
+                call = str(fields.get("tool_use_id"))
+                yield from (Block("result", index, inner, call=call) for inner in content(fields.get("content")))
 
 
 def available_tools(request: Envelope) -> set[str]:
@@ -108,6 +112,12 @@ def fold(text: str) -> str:
     """Lower case, no accents, single spaces."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return " ".join(re.sub("[\u0300-\u036f]", "", letters).split())
+
+
+def words(text: str) -> Words:
+    """A text without what varies when someone retypes it: case, accents, spacing, full stops, a phone's apostrophe."""
+    bare = (word.rstrip(".") for word in fold(text.replace("\u2019", "'")).split())
+    return tuple(word for word in bare if word)
 
 
 def _too_deep(value: Json) -> bool:
