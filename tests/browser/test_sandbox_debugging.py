@@ -44,13 +44,13 @@ def test_a_pasted_pair_leads_by_keyboard_to_its_repair_and_to_a_test_that_runs(p
     tab_to(page, paste_box(page))
     paste(page, as_log(edited_prompt()))
     expect(page.locator(".strip-row[data-changed]")).to_contain_text("Today is Wednesday")
-    expect(page.locator("#repairs ins").first).to_contain_text("Today is Tuesday")
+    expect(page.locator("#repairs mark")).to_have_text("Today is Tuesday.")
     assert_accessible(page)
     press(page, "Export")
     assert "1 failed" in run_exported_test(page, tmp_path / "before").stdout
     page.keyboard.press("Escape")
 
-    press(page, "Apply the repair")
+    press(page, "Restore and append")
     expect_verdict(page, "valid", "thinking")
     expect_verdict(page, "kept", "cache")
     expect(button(page, "Get the regression test")).to_be_focused()
@@ -75,11 +75,11 @@ def test_an_error_and_then_a_long_log_reach_the_repair_in_a_few_keys(page, width
     paste(page, as_log(agent_loop(20, edited_from=15)))
     expect_selected(page, 15)
     expect(paste_box(page)).to_have_value("")
-    expect(button(page, "Apply the repair")).to_be_attached()
+    expect(button(page, "Restore and append")).to_be_attached()
     for key in ("Tab", "Enter", "Tab"):
         page.keyboard.press(key)
-    expect(button(page, "Apply the repair")).to_be_focused()
-    expect(button(page, "Apply the repair")).to_be_in_viewport()
+    expect(button(page, "Restore and append")).to_be_focused()
+    expect(button(page, "Restore and append")).to_be_in_viewport()
     page.keyboard.press("Enter")
     expect(page.get_by_text("Later requests stay as they were sent")).to_be_visible()
 
@@ -130,7 +130,7 @@ def test_a_dropped_log_of_200_requests_opens_folded_on_its_first_fault(page):
     expect_selected(page, 120)
     expect(page.locator(".strip-row[data-changed]")).to_be_in_viewport()
     assert page.locator(".timeline li, .strip-row").count() < 50
-    expect(button(page, "Apply the repair")).to_be_in_viewport()
+    expect(button(page, "Restore and append")).to_be_in_viewport()
     assert_accessible(page)
 
 
@@ -194,3 +194,29 @@ def test_the_whole_path_fits_a_phone(new_context, language):
         if language == "en":
             assert_accessible(page)
     expect(page.locator("[data-download]")).to_be_in_viewport()
+
+
+def test_related_requests_are_compared_after_one_click_which_a_reload_keeps(page):
+    later = {"messages": ["user: A rug?", "assistant: <thinking a> | Yes.", "user: Thanks."]}
+    open_sandbox(page)
+    paste(page, as_log(conversation(system="Sell.", messages=["user: A lamp?"], then=[later])))
+    expect_verdict(page, "unknown", "thinking")
+    expect(page.locator("#timeline")).to_contain_text("conversation #2")
+    assert_accessible(page)
+    press(page, "Yes, this is all one conversation")
+    expect_verdict(page, "invalid", "thinking")
+    assert_focus_kept(page)
+    page.reload()
+    expect_verdict(page, "invalid", "thinking")
+    expect(page.locator("#repairs mark")).to_have_text("A lamp?")
+    press(page, "Keep the edit, drop the thinking")
+    expect_verdict(page, "accepted")
+    expect_messages(page, "A rug?", "Yes.", "Thanks.")
+
+
+def test_a_cut_line_is_named_and_the_rest_is_checked(page):
+    first, second, third = as_log(agent_loop(3)).splitlines()
+    open_sandbox(page)
+    paste(page, "\n".join([first, second[:200], third]))
+    expect(page.locator("#paste-reply")).to_contain_text("Line 2: The request is cut off")
+    expect_selected(page, 2)

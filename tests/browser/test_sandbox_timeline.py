@@ -81,6 +81,6 @@ def test_several_repairs_and_a_declined_one_are_accessible(page):
     open_sandbox(page, messages=messages, temperature=0.5)
     expect(page.locator("[data-declined]")).to_be_visible()
     assert_accessible(page)
-    button(page, "Apply all").click()
+    button(page, "Apply the safe ones").click()
     expect(page.locator(".finding")).to_have_count(1)
     expect(page.locator("[data-repair]")).to_have_count(0)

@@ -15,7 +15,6 @@ from tutorial.builder.draft import MOST_REQUESTS, Draft
 from tutorial.formats import Log, ReadError
 from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.reader import as_file
-from tutorial.formats.terminal import skipped_line
 from tutorial.rules.catalogue import Rule, rule
 from tutorial.rules.explain import explain
 
@@ -43,7 +42,10 @@ def read_paste(request: HttpRequest) -> HttpResponse:
     if len(requests) > MOST_REQUESTS:
         problem = _("The sandbox holds up to %(n)d requests. Run `midturn check` on a longer log.")
         return _refusal(request, problem=problem % {"n": MOST_REQUESTS})
-    skipped = [skipped_line(each, request.LANGUAGE_CODE) for each in log.skipped[:_LISTED_LINES]]
+    skipped = [
+        " · ".join(filter(None, [name, error.message(request.LANGUAGE_CODE)]))
+        for name, error in log.skipped[:_LISTED_LINES]
+    ]
     if len(log.skipped) > _LISTED_LINES:
         skipped.append(_("Lines skipped in all: %(n)d.") % {"n": len(log.skipped)})
     response = HttpResponse(Draft.of(requests).pack(skipped=skipped), content_type="text/plain; charset=utf-8")
