@@ -187,7 +187,7 @@ def test_the_whole_path_fits_a_phone(new_context, language):
     page.locator("#paste-text").tap()
     paste(page, as_log(edited_prompt()))
     expect_verdict(page, "invalid", "thinking")
-    for control in ("[data-to-pane=learn]", "[data-to-pane=result]", "[data-repair]", "#repaired [data-dialog]"):
+    for control in ("[data-to-pane=learn]", "[data-to-pane=result]", '[data-repair="0"]', "#repaired [data-dialog]"):
         page.locator(control).tap()
         settle(page)
         assert_no_sideways_scroll(page)
