@@ -9,6 +9,7 @@ from csp.constants import NONCE, NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from tutorial.site import environment
+from tutorial.words import LANGUAGE_NAMES
 
 DATA_DIR = environment.data_dir()
 DEBUG = False
@@ -145,7 +146,7 @@ DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("it", "Italiano")]
+LANGUAGES = list(LANGUAGE_NAMES.items())
 TIME_ZONE = "UTC"
 
 LOGGING = {

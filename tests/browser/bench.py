@@ -4,12 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.notation import conversation
 from tutorial.builder.draft import Draft
-from tutorial.rules.examples import expand
 
 
 def open_sandbox(page, origin="", **notation):
-    page.goto(origin + (Draft.of(expand(notation).requests).sandbox_url() if notation else "/en/sandbox/"))
+    page.goto(origin + (Draft.of(conversation(**notation)).sandbox_url() if notation else "/en/sandbox/"))
     expect(page.locator("body.is-ready")).to_be_visible()
     settle(page)
 

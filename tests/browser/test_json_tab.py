@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.bench import button, expect_messages, expect_verdict, json_box, open_sandbox, paste, settle
-from tests.builder.conversations import conversation
+from tests.notation import conversation
 from tests.sandbox.asking import agent_loop
 from tutorial.formats.write import to_python
 

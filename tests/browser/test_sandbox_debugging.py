@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from tests.browser.bench import button, expect_messages, expect_verdict, open_sandbox, paste, settle, tab_to
 from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no_sideways_scroll
-from tests.builder.conversations import conversation, long_chat
+from tests.builder.conversations import long_chat
+from tests.notation import conversation
 from tests.sandbox.asking import agent_loop, as_log, edited_prompt
 from tutorial.formats.write import to_curl, to_python
 

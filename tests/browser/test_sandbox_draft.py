@@ -177,7 +177,7 @@ def test_an_api_key_in_a_pasted_envelope_never_leaves_the_editor(page):
 
 
 def test_half_typed_tool_input_stays_in_its_box_while_other_edits_are_checked(page):
-    open_sandbox(page, messages=["user: One", "assistant: <call 1>", "user: <result 1> Done"])
+    open_sandbox(page, messages=["user: One", "assistant: <call get_order toolu_1>", "user: <result toolu_1> Done"])
     row(page, "messages.1").click()
     page.get_by_label("input", exact=True).fill('{"order": ')
     page.get_by_label("name", exact=True).fill("find_order")
@@ -187,7 +187,9 @@ def test_half_typed_tool_input_stays_in_its_box_while_other_edits_are_checked(pa
 
 
 def test_half_typed_tool_input_outlives_its_row_closing_a_move_and_a_reload(page):
-    open_sandbox(page, messages=["user: Zero", "user: One", "assistant: <call 1>", "user: <result 1> Done"])
+    open_sandbox(
+        page, messages=["user: Zero", "user: One", "assistant: <call get_order toolu_1>", "user: <result toolu_1> Done"]
+    )
     row(page, "messages.2").click()
     page.get_by_label("input", exact=True).fill('{"order": ')
     row(page, "messages.2").click()

@@ -104,7 +104,7 @@ def test_a_setting_that_is_cleared_leaves_nothing_behind(page):
 
 
 def test_the_beta_header_and_the_model_change_the_verdict(page):
-    open_sandbox(page, messages=["user: One", "reminder: Be brief."])
+    open_sandbox(page, messages=["user: One", "system: <once> Be brief."])
     expect_verdict(page, "rejected")
     row(page, "request").click()
     page.get_by_label("mid-conversation-system-clear-at").check()

@@ -77,7 +77,12 @@ def test_a_dialog_is_accessible_and_gives_the_focus_back(page, name):
 
 
 def test_several_repairs_and_a_declined_one_are_accessible(page):
-    messages = ["user: <result 9> Stray", "assistant: <call 1>", "system: Now", "user: <result 1> Done"]
+    messages = [
+        "user: <result toolu_9> Stray",
+        "assistant: <call get_order toolu_1>",
+        "system: Now",
+        "user: <result toolu_1> Done",
+    ]
     open_sandbox(page, messages=messages, temperature=0.5)
     expect(page.locator("[data-declined]")).to_be_visible()
     assert_accessible(page)

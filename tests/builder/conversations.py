@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from tutorial.builder.strip import draw
 from tutorial.builder.verdicts import summarize
 from tutorial.rules import check
-from tutorial.rules.examples import expand
 
-LOOP = ["user: Where is it?", "assistant: <thinking a> | <call 1>", "user: <result 1> Shipped."]
-AGENT = {"tools": ["get_order"], "system": "HANDBOOK", "cache_control": {"type": "ephemeral"}}
+LOOP = ["user: Where is it?", "assistant: <thinking a> | <call get_order toolu_1>", "user: <result toolu_1> Shipped."]
+AGENT = {"tools": ["get_order"], "system": "$HANDBOOK", "cache_control": {"type": "ephemeral"}}
 
 WORDS = "type text role content user assistant system tool tool_use tool_result tool_addition thinking id name source"
 words = st.sampled_from([*WORDS.split(), "", "\ud800", "\x00", "a.b", "<b>", "tool_use_id", "definition", "image"])
@@ -34,17 +33,15 @@ bodies = st.fixed_dictionaries(
 )
 
 
-def conversation(**notation):
-    return expand(notation).requests
-
-
 def long_chat(count):
     return [f"{'assistant' if number % 2 else 'user'}: Turn {number}" for number in range(count)]
 
 
 def render(requests, call="strip(view)", *, judged=True):
     result = check(requests, one_conversation=True).requests[-1] if judged else None
-    source = '{% from "builder/strip.html" import strip, picker, verdicts, findings %}{{ ' + call + " }}"
+    macros = {"strip": "strip", "picker": "picker", "findings": "verdicts, findings"}
+    source = "".join(f'{{% from "builder/{file}.html" import {names} %}}' for file, names in macros.items())
+    source += "{{ " + call + " }}"
     context = {"view": draw(requests[-1], result), "summary": result and summarize(result)}
     return engines["jinja2"].from_string(source).render(context)
 

@@ -1,16 +1,16 @@
 import pytest
 
-from tests.builder.conversations import conversation
+from tests.notation import conversation
 from tutorial.builder.compare import compare
 
-ASK, REMIND, REPLY, NEXT = "user: One", "reminder: Be brief.", "assistant: Two", "user: Three"
+ASK, REMIND, REPLY, NEXT = "user: One", "system: <once> Be brief.", "assistant: Two", "user: Three"
 
 
 @pytest.mark.parametrize(
     ("after", "kinds"),
     [
         ([ASK, REMIND, REPLY, NEXT, REMIND], {2: "appended", 3: "appended", 4: "appended"}),
-        ([ASK, "reminder: Be kind.", REPLY], {1: "changed", 2: "appended"}),
+        ([ASK, "system: <once> Be kind.", REPLY], {1: "changed", 2: "appended"}),
         (["user: Uno", REMIND, REPLY], {0: "changed", 2: "appended"}),
     ],
 )

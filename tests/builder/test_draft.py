@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.builder.conversations import AGENT, LOOP, bodies, conversation, long_chat
+from tests.builder.conversations import AGENT, LOOP, bodies, long_chat
+from tests.notation import conversation
 from tutorial.builder.draft import Draft, DraftError
 from tutorial.rules import check
 
@@ -33,7 +34,7 @@ def test_a_log_of_200_requests_names_each_message_once():
 @pytest.mark.parametrize("options", [{}, {"model": "claude-haiku-4-5"}, {"betas": []}, {"betas": ["a", "b"]}])
 @pytest.mark.parametrize("form", ["envelope", "body", "list"])
 def test_a_draft_gets_the_verdict_of_the_conversation_it_was_made_from(form, options):
-    envelope = conversation(messages=["user: Hi", "reminder: Be brief."])[0]
+    envelope = conversation(messages=["user: Hi", "system: <once> Be brief."])[0]
     request = {"envelope": envelope, "body": envelope["body"], "list": envelope["body"]["messages"]}[form]
     drafted, direct = check(Draft.of([request], **options).requests), check([request], **options)
     assert drafted.requests[0].verdict == direct.requests[0].verdict

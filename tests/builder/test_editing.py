@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.builder.conversations import AGENT, LOOP, conversation
+from tests.builder.conversations import AGENT, LOOP
+from tests.notation import conversation
 from tutorial.builder.compare import compare
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Viewpoint, Workbench
@@ -47,7 +48,7 @@ def test_a_new_message_in_a_good_place_is_accepted_as_it_comes(label):
 
 
 def test_a_new_result_answers_the_open_call_and_a_new_call_gets_a_new_id():
-    bench = Workbench(Draft.of(conversation(messages=[*LOOP, "assistant: <call 2>"])))
+    bench = Workbench(Draft.of(conversation(messages=[*LOOP, "assistant: <call get_order toolu_2>"])))
     blocks = {addition.label: json.loads(addition.value)["content"] for addition in bench.new_messages}
     assert (blocks["tool_result"][0]["tool_use_id"], blocks["tool_use"][0]["id"]) == ("toolu_2", "toolu_3")
 
@@ -63,7 +64,7 @@ def test_a_log_opens_on_its_first_rejected_request():
 
 
 def test_a_request_that_was_sent_counts_for_the_verdict_but_cannot_be_edited():
-    first, last = conversation(**AGENT, messages=LOOP[:1], then=[{"messages": LOOP, "system": "Other. HANDBOOK"}])
+    first, last = conversation(**AGENT, messages=LOOP[:1], then=[{"messages": LOOP, "system": "Other. $HANDBOOK"}])
     bench = Workbench(Draft.of([last]), sent=[first])
     assert (bench.at, bench.is_editable, bench.report.requests[-1].thinking_state) == ("requests.0", True, "invalid")
     assert not Workbench(Draft.of([last]), Viewpoint(request="0"), sent=[first]).is_editable

@@ -1,12 +1,13 @@
 from django.utils import translation
 from hypothesis import given, settings
 
-from tests.builder.conversations import AGENT, LOOP, bodies, conversation, elements, json_values, long_chat, render
+from tests.builder.conversations import AGENT, LOOP, bodies, elements, json_values, long_chat, render
+from tests.notation import conversation
 from tutorial.builder.strip import draw
 from tutorial.rules import check
 
 SPLIT_CALL = conversation(**AGENT, messages=[*LOOP[:2], "system: Be brief.", LOOP[2]])
-EDITED_PROMPT = conversation(**AGENT, messages=LOOP[:1], then=[{"messages": LOOP, "system": "Today. HANDBOOK"}])
+EDITED_PROMPT = conversation(**AGENT, messages=LOOP[:1], then=[{"messages": LOOP, "system": "Today. $HANDBOOK"}])
 
 
 def rows(html, attribute):
@@ -35,7 +36,7 @@ def test_a_bracket_runs_from_a_call_past_an_intruder_to_its_result():
 
 
 def test_a_call_without_a_result_has_no_bracket():
-    assert rows(render(conversation(messages=[*LOOP[:2], "user: <result 2> Other."])), "data_bracket") == {}
+    assert rows(render(conversation(messages=[*LOOP[:2], "user: <result toolu_2> Other."])), "data_bracket") == {}
 
 
 def test_a_finding_marks_its_row():
@@ -129,14 +130,14 @@ def test_verdicts_speak_italian():
 
 
 def test_a_reminder_shows_as_cleared_once_a_user_message_follows_it():
-    reminder = "reminder: Be brief."
+    reminder = "system: <once> Be brief."
     requests = conversation(messages=[LOOP[0], reminder, *LOOP[1:], reminder], betas=["clear-at"])
     assert render(requests).count(">cleared<") == 1
     assert ">cleared<" not in render(requests, judged=False)
 
 
 def test_a_deferred_tool_says_so():
-    assert render(conversation(tools=["get_order", "refund deferred"])).count("(deferred)") == 1
+    assert render(conversation(tools=["get_order", "refund?"])).count("(deferred)") == 1
 
 
 def test_a_long_request_unfolds_at_the_edit_and_not_at_the_thinking_that_it_breaks():

@@ -30,7 +30,7 @@ def test_a_finding_gives_place_cause_remedy_and_lesson(midturn):
     assert lines[:5] == [
         "b: request 2: messages.1: rejected [system-before-user]",
         f"  {finding.problem()}",
-        f"  fix: {finding.remedy()}",
+        f"  remedy: {finding.remedy()}",
         f"  API: {finding.api_error}",
         "  lesson: http://127.0.0.1:8000/en/lessons/mid-conversation-system-messages/",
     ]

@@ -11,7 +11,7 @@ def test_fix_prints_only_the_repaired_request_and_says_what_it_did(midturn, tmp_
     run = midturn("fix", "log", log=[MISPLACED])
     fixed = json.loads(run.out)
     assert (run.status, list(fixed), fixed["body"]) == (0, ["headers", "body"], body(USER, USER, NOTICE))
-    assert "messages.1: fixed [system-before-user]" in run.err
+    assert "messages.1: repaired [system-before-user]" in run.err
     assert json.loads((tmp_path / "log").read_text()) == MISPLACED
 
 

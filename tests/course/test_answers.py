@@ -89,7 +89,7 @@ def test_a_summary_may_move_to_a_message_of_the_other_role(run):
 
 
 @pytest.mark.parametrize(
-    ("dodge", "mistake"),
+    ("script", "mistake"),
     [
         ("delete 0-2", "turns"),
         ("delete system", "turns"),
@@ -99,9 +99,9 @@ def test_a_summary_may_move_to_a_message_of_the_other_role(run):
         ("betas block-binding\nmismatch drop_block", "drop_block"),
     ],
 )
-def test_a_dodge_fails_with_its_own_feedback_unless_allowed(run, dodge, mistake):
+def test_giving_something_up_fails_with_its_own_feedback_unless_allowed(run, script, mistake):
     exercise = replace(ITEMS["reworded-rule"], goals=(), wrong_repairs=())
-    request = run(dodge, exercise.solution).request
+    request = run(script, exercise.solution).request
     result = grade(exercise, request)
     assert (result.passed, result.mistake) == (False, mistake)
     assert result.feedback.plain("en") != result.feedback.plain("it")

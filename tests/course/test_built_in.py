@@ -1,9 +1,10 @@
 import pytest
 
-from tutorial.course import LANGUAGES, Text, load_course, problems
+from tutorial.course import Text, load_course, problems
 from tutorial.course.contents import every
 from tutorial.course.guessing import TOLERANCE, guessing_scores
 from tutorial.rules.catalogue import rules
+from tutorial.words import LANGUAGES
 
 COURSE = load_course()
 

@@ -3,9 +3,10 @@ from random import Random
 
 import pytest
 
-from tutorial.course import LANGUAGES, load_course
-from tutorial.course.drills import NO_FAULT, choose_seed, drill, twists
+from tutorial.course import load_course
+from tutorial.course.drills import NO_FAULT, choose_seed, drill, variations
 from tutorial.rules.catalogue import rules
+from tutorial.words import LANGUAGES
 
 
 def sample(form, count, weight=lambda _: 1):
@@ -14,26 +15,28 @@ def sample(form, count, weight=lambda _: 1):
 
 
 def of_one_kind(form, name):
-    return sample(form, 12, lambda twist: twist.name == name)
+    return sample(form, 12, lambda variation: variation.name == name)
 
 
 def faults(report):
     return {finding.rule for finding in report.findings if finding.outcome != "advice"}
 
 
-@pytest.mark.parametrize("name", twists())
+@pytest.mark.parametrize("name", variations())
 def test_the_planted_fault_is_found_in_the_last_request_and_a_lookalike_is_not(name):
-    twist = twists()[name]
-    assert twist.rule in rules()
-    assert twist.skill in load_course().skills
-    assert set(twist.why) == set(LANGUAGES)
+    variation = variations()[name]
+    assert variation.rule in rules()
+    assert variation.skill in load_course().skills
+    assert set(variation.why) == set(LANGUAGES)
     for each in of_one_kind("predict", name):
         *earlier, last = each.question.scenario.report.requests
         assert not any(map(faults, earlier))
-        assert not faults(last) if twist.harmless else twist.rule in faults(last)
+        assert not faults(last) if variation.harmless else variation.rule in faults(last)
 
 
-@pytest.mark.parametrize("name", [name for name, twist in twists().items() if twist.at or twist.harmless])
+@pytest.mark.parametrize(
+    "name", [name for name, variation in variations().items() if variation.at or variation.harmless]
+)
 def test_the_row_that_the_rules_blame_is_the_one_that_was_spoiled(name):
     for each in of_one_kind("find", name):
         assert each.question.key == (each.planted or NO_FAULT)
@@ -42,7 +45,7 @@ def test_the_row_that_the_rules_blame_is_the_one_that_was_spoiled(name):
 def test_a_request_that_asks_for_caching_is_long_enough_to_get_it():
     for each in sample("predict", 200):
         asks = "cache_control" in each.question.scenario.request["body"]
-        assert (each.question.key["cache"] != "none") == asks, each.twist.name
+        assert (each.question.key["cache"] != "none") == asks, each.variation.name
 
 
 def test_no_constant_prediction_does_well():

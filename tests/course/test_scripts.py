@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
 from tutorial.course.conditions import VOCABULARY, parse_condition
+from tutorial.course.examples import run_script
+from tutorial.simulate import simulate
 
 from .conftest import GUIDE
 
@@ -93,3 +97,11 @@ def test_a_condition_tells_two_near_requests_apart(run, condition, meets, misses
 
 def test_the_guide_lists_every_condition():
     assert [form for form in VOCABULARY if f"`{form.split()[0].rstrip(',')}" not in GUIDE] == []
+
+
+def test_a_tool_that_a_summary_removed_is_on_offer_neither_to_a_goal_nor_to_a_simulated_reply():
+    removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "refund"}}
+    summary = f"assistant: <summary> So far. | <with> {json.dumps({'tool_changes': [removal]})}"
+    scenario = run_script("tools refund track", summary, "user: refund it")
+    assert [parse_condition(f"tool {name}").holds(scenario) for name in ("refund", "track")] == [False, True]
+    assert simulate(scenario.requests)["content"][-1]["name"] == "track"

@@ -82,9 +82,9 @@ def test_a_redaction_keeps_the_words_around_it(run):
 @pytest.mark.parametrize("exercise", WITH_TEXT, ids=lambda exercise: exercise.name)
 def test_the_words_of_a_goal_point_at_one_text(exercise):
     """Words that the long prompt happens to hold would meet the goal without the text that it is about."""
-    blocks = list(reading.blocks(exercise.solution.request))
+    blocks = list(reading.by_channel(exercise.solution.parsed))
     for condition in (each for goal in exercise.goals for each in goal.conditions if each.source.startswith("says ")):
-        texts = {block.text for block in blocks if block.channel in condition.wants_text_in}
+        texts = {reading.text_of(block) for channel, block in blocks if channel in condition.wants_text_in}
         alone = [exercise.solution.ending_in({"body": {"system": text}}) for text in texts]
         assert sum(map(parse_condition(f"says {condition.arguments[0]}").holds, alone)) == 1, condition.source
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.learning.support import PARTIAL, answering, asked_in
 from tutorial.course import load_course
-from tutorial.course.drills import choose_seed, drill, twists
+from tutorial.course.drills import choose_seed, drill, variations
 from tutorial.learning.ledger import Line
 from tutorial.learning.models import Attempt
 from tutorial.learning.skills import drill_item
@@ -29,8 +29,8 @@ def test_a_drill_survives_a_reload_is_marked_once_and_is_followed_by_another(cli
     again = client.post(address, answering(posed.question, not right, seed), headers=PARTIAL)
     for reply in (marked, again):
         assert f'data-correct="{str(right).lower()}"' in reply.text
-        assert str(posed.twist.why["it"].split("`")[0][:12]) in reply.text
-    assert Attempt.objects.get().item == drill_item(posed.twist)
+        assert str(posed.variation.why["it"].split("`")[0][:12]) in reply.text
+    assert Attempt.objects.get().item == drill_item(posed.variation)
     assert shown(client.get(address), form)[1] != seed
 
 
@@ -38,7 +38,14 @@ def test_a_drill_survives_a_reload_is_marked_once_and_is_followed_by_another(cli
 def test_nothing_in_the_page_gives_the_key_away(client, form):
     posed, seed = shown(client.get(f"/en/drills/?form={form}"), form)
     page = client.get(f"/en/drills/?form={form}&answered={seed}").text
-    for tell in (posed.twist.name, posed.twist.rule, "data-outcome", "data-changed", "data-verdict", "data-correct"):
+    for tell in (
+        posed.variation.name,
+        posed.variation.rule,
+        "data-outcome",
+        "data-changed",
+        "data-verdict",
+        "data-correct",
+    ):
         assert tell not in page
 
 
@@ -46,7 +53,7 @@ def test_nothing_in_the_page_gives_the_key_away(client, form):
 def test_every_built_in_lesson_can_be_drilled_alone(client, form):
     for lesson in load_course().lessons:
         response = client.get("/en/drills/", {"form": form, "lesson": lesson.slug})
-        assert shown(response, form)[0].twist.lesson == lesson.slug
+        assert shown(response, form)[0].variation.lesson == lesson.slug
 
 
 def test_a_form_for_another_drill_or_half_an_answer_is_refused(client):
@@ -59,12 +66,12 @@ def test_a_form_for_another_drill_or_half_an_answer_is_refused(client):
 
 
 def test_a_missed_kind_comes_up_more_and_fades_once_it_is_learned():
-    twist = twists()["tools-reordered"]
+    variation = variations()["tools-reordered"]
 
     def share(*results):
-        lines = [Line(drill_item(twist), "question", right, "unaided", "drill", 1, "") for right in results]
+        lines = [Line(drill_item(variation), "question", right, "unaided", "drill", 1, "") for right in results]
         weight, random = weights(load_course(), lines), Random(0)
-        drawn = Counter(choose_seed("predict", random, weight) % len(twists()) for _ in range(1000))
-        return drawn[list(twists()).index(twist.name)]
+        drawn = Counter(choose_seed("predict", random, weight) % len(variations()) for _ in range(1000))
+        return drawn[list(variations()).index(variation.name)]
 
     assert share(False) > 5 * share() > 5 * share(False, True, True, True)

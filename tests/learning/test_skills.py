@@ -1,7 +1,7 @@
 import pytest
 
 from tutorial.course import load_course
-from tutorial.course.drills import twists
+from tutorial.course.drills import variations
 from tutorial.learning.ledger import Line
 from tutorial.learning.skills import drill_item, standing, standings
 
@@ -30,5 +30,7 @@ def test_a_standing_follows_the_latest_answers(rows, expected):
 
 
 def test_a_drill_counts_for_its_skill_and_a_removed_item_for_none():
-    twist = next(iter(twists().values()))
-    assert standings(load_course(), [row(drill_item(twist), True), row("gone.item", True)]) == {twist.skill: "unaided"}
+    variation = next(iter(variations().values()))
+    assert standings(load_course(), [row(drill_item(variation), True), row("gone.item", True)]) == {
+        variation.skill: "unaided"
+    }

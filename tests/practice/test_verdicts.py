@@ -5,13 +5,15 @@ import random
 
 import pytest
 
+from tests.notation import examples
 from tests.practice.agents import BINDING, HANDBOOK, binding, continued, opening, tool
 from tutorial.rules import Replay, check
-from tutorial.rules.catalogue import rules
 
 BOUND = "The block is bound to a different conversation"
 COMPACT = "compact-2026-09-04"
-SELF_CONTAINED = [rule for rule in rules().values() if rule.outcome == "rejected" and len(rule.failing.requests) == 1]
+SELF_CONTAINED = [
+    (rule, each) for rule, each in examples("failing") if rule.outcome == "rejected" and len(each.requests) == 1
+]
 
 
 def test_forks_and_retries_keep_thinking_and_cache(practice):
@@ -97,10 +99,10 @@ def test_the_url_answers_as_its_platform(new_practice):
 
 
 def test_every_rejected_example_of_the_rulebook_is_refused(new_practice):
-    for rule in SELF_CONTAINED:
-        request, practice = rule.failing.requests[0], new_practice(f"?platform={rule.failing.platform}")
-        if not rule.failing.scale:
-            response = practice.post(request["body"], **request["headers"])
+    for rule, example in SELF_CONTAINED:
+        request, practice = example.requests[0], new_practice(f"?platform={example.platform}")
+        if not rule.scale:
+            response = practice.post(request["body"], **{"anthropic-version": "2023-06-01"} | request["headers"])
             assert (response.status_code, rule.id in response["midturn-findings"]) == (400, True), rule.id
 
 

@@ -1,9 +1,9 @@
-"""Short ways to write a conversation, in the rulebook's notation."""
+"""Short ways to write a conversation, in the lessons' notation."""
 
 from copy import deepcopy
 
+from tests.notation import conversation
 from tutorial.rules import check
-from tutorial.rules.examples import expand
 
 AUTOMATIC = {"cache_control": {"type": "ephemeral"}}
 CHAT = [
@@ -18,7 +18,7 @@ CHAT = [
 
 
 def request(messages, **fields):
-    return expand({"model": "claude-fable-5-2", "messages": list(messages), **fields}).requests[0]
+    return conversation(**{"model": "claude-fable-5-2", "messages": list(messages), **fields})[0]
 
 
 def log(messages, **fields):

@@ -1,9 +1,10 @@
 import pytest
 
+from tests.notation import threshold_summary
 from tests.rules.conversations import AUTOMATIC, CHAT, binding, changed, last, log, request, rules
 from tutorial.rules import check
 
-LONG = {"system": "HANDBOOK", **AUTOMATIC}
+LONG = {"system": "$HANDBOOK", **AUTOMATIC}
 ONE, TWO = ["user: Can I return a lamp?"], ["user: Can I return a lamp?", "assistant: Yes.", "user: And a rug?"]
 THREE = [*TWO, "assistant: That too.", "user: Thanks!"]
 
@@ -21,7 +22,7 @@ def test_an_append_reads_all_that_the_request_before_wrote():
 
 
 def test_nothing_is_cached_without_a_marker_but_the_first_change_is_still_named():
-    report = last([request(ONE, system="HANDBOOK"), request(TWO, system="HANDBOOK Be brief.")])
+    report = last([request(ONE, system="$HANDBOOK"), request(TWO, system="$HANDBOOK Be brief.")])
     assert (report.cache_state, report.cache.first_change, report.findings) == ("off", "system", [])
     assert report.cache.uncached_tokens == report.cache.total_tokens > 1000
 
@@ -29,7 +30,7 @@ def test_nothing_is_cached_without_a_marker_but_the_first_change_is_still_named(
 def test_an_entry_is_written_only_at_a_breakpoint():
     edited = changed(THREE, m0="user: Can I return a vase?")
     assert last([request(TWO, **LONG), request(edited, **LONG)]).cache.read_tokens == 0
-    marked = LONG | {"system": "HANDBOOK @5m"}
+    marked = LONG | {"system": "$HANDBOOK | <cache>"}
     assert last([request(TWO, **marked), request(edited, **marked)]).cache.read_through == "system.0"
 
 
@@ -43,32 +44,32 @@ def test_a_read_looks_at_twenty_positions_with_the_breakpoint(added, state):
 
 @pytest.mark.parametrize(("platform", "state"), [("claude-api", "kept"), ("vertex", "lost")])
 def test_a_run_of_calls_or_results_is_one_position_on_the_claude_api(platform, state):
-    calls, results = (" | ".join(f"<{kind} {n}> x" for n in range(15)) for kind in ("call", "result"))
+    calls, results = (" | ".join(form.format(n) for n in range(15)) for form in ("<call x id{}>", "<result id{}> x"))
     messages = [*ONE, f"assistant: {calls}", f"user: {results}"]
     assert last(log(messages, tools=["x"], **LONG), platform=platform).cache_state == state
 
 
 @pytest.mark.parametrize(("model", "state"), [("claude-opus-5-5", "cold"), ("claude-haiku-4-5", "off")])
 def test_a_prefix_under_the_models_minimum_is_not_cached(model, state):
-    report = last([request(ONE, model=model, system="HANDBOOK @5m")])
+    report = last([request(ONE, model=model, system="$HANDBOOK | <cache>")])
     assert (report.verdict, report.cache_state) == ("accepted", state)
     assert rules(report) == ["cache-prefix-too-short"] * (state == "off")
 
 
 def test_mixed_lifetimes_are_priced_each_at_its_own_rate():
-    cache = last([request(["user: HANDBOOK @5m | Why?"], system="HANDBOOK @1h")]).cache
+    cache = last([request(["user: $HANDBOOK | <cache> | Why?"], system="$HANDBOOK | <cache 1h>")]).cache
     hour, minutes = cache.written_1h_tokens, cache.written_tokens - cache.written_1h_tokens
     assert min(hour, minutes) > 1000
     assert cache.cost == pytest.approx((hour * 16 + minutes * 10 + cache.uncached_tokens * 8) / 1e6)
 
 
 def test_a_one_hour_marker_reads_a_five_minute_entry_and_writes_nothing():
-    cache = last([request(ONE, system="HANDBOOK @5m"), request(ONE, system="HANDBOOK @1h")]).cache
+    cache = last([request(ONE, system="$HANDBOOK | <cache>"), request(ONE, system="$HANDBOOK | <cache 1h>")]).cache
     assert (cache.read_through, cache.written_tokens, cache.written_1h_tokens) == ("system.0", 0, 0)
 
 
 def test_an_edit_is_priced_beside_the_append_that_would_have_done_the_same():
-    edit = last([request(ONE, **LONG), request(TWO, **LONG | {"system": "HANDBOOK Be brief."})]).cache
+    edit = last([request(ONE, **LONG), request(TWO, **LONG | {"system": "$HANDBOOK Be brief."})]).cache
     append = last([request(ONE, **LONG), request([*TWO, "system: Be brief."], **LONG)]).cache
     assert edit.append_cost == pytest.approx(append.cost, rel=0.2)
     assert edit.cost > 10 * append.cost
@@ -81,7 +82,7 @@ def test_an_unknown_model_gets_token_estimates_but_no_price():
 
 
 BIG_TOOL = {"name": "a", "description": "Look up. " * 300, "input_schema": {"type": "object"}, **AUTOMATIC}
-LEVELS = {"tools": [BIG_TOOL, "b"], "system": "HANDBOOK @5m", "betas": ["speed"], **AUTOMATIC}
+LEVELS = {"tools": [BIG_TOOL, "b"], "system": "$HANDBOOK | <cache>", "betas": ["speed"], **AUTOMATIC}
 SEARCH = {"type": "web_search_20250305", "name": "web_search"}
 
 
@@ -92,14 +93,14 @@ SEARCH = {"type": "web_search_20250305", "name": "web_search"}
         ({"tools": ["b", BIG_TOOL]}, "tools", None),
         ({"tools": [BIG_TOOL, "b", "c"]}, "tools", "tools.0"),
         ({"tools": [BIG_TOOL, "b", SEARCH]}, "system", "tools.0"),
-        ({"system": "HANDBOOK Be brief. @5m"}, "system", "tools.0"),
+        ({"system": "$HANDBOOK Be brief. | <cache>"}, "system", "tools.0"),
         ({"speed": "fast"}, "system", "tools.0"),
         ({"tool_choice": {"type": "none"}}, "messages.0", "system.0"),
         ({"thinking": {"type": "disabled"}}, "messages.0", "system.0"),
         ({"thinking": {"type": "adaptive", "display": "summarized"}}, None, "messages.0.content"),
         ({"output_config": {"effort": "low"}}, "messages.0", "system.0"),
         ({"output_config": {"effort": "high"}}, None, "messages.0.content"),
-        ({"tools": [BIG_TOOL, "b", "c deferred"]}, None, "messages.0.content"),
+        ({"tools": [BIG_TOOL, "b", "c?"]}, None, "messages.0.content"),
         ({"tool_choice": {"type": "auto"}, "max_tokens": 9, "metadata": {"user_id": "7"}}, None, "messages.0.content"),
     ],
 )
@@ -110,7 +111,9 @@ def test_each_change_loses_the_cache_from_its_own_level(change, first_change, re
 
 
 def test_a_first_image_only_appends_yet_loses_the_cached_messages():
-    report = last([request(ONE, **LEVELS), request(changed(TWO, m2="user: <image>"), **LEVELS)])
+    report = last(
+        [request(ONE, **LEVELS), request(changed(TWO, m2="user: <image> https://example.com/parcel.png"), **LEVELS)]
+    )
     assert (report.cache.first_change, report.cache.read_through) == (None, "system.0")
     assert report.findings[0].params["variant"] == "images"
 
@@ -125,7 +128,9 @@ def test_toggling_citations_loses_the_cache_from_the_system_prompt():
     assert (cache.first_change, cache.read_through) == ("system", "tools.0")
 
 
-@pytest.mark.parametrize("update", ["system: Be brief.", "system: <remove b>", "effort: low", "reminder: Be brief."])
+@pytest.mark.parametrize(
+    "update", ["system: Be brief.", "system: <remove b>", "system: <effort low>", "system: <once> Be brief."]
+)
 def test_an_appended_system_message_loses_nothing(update):
     fields = LEVELS | {"betas": ["tool-changes", "effort-messages", "clear-at"]}
     reports = check(log([*TWO, update, *THREE[3:]], **fields)).requests
@@ -135,7 +140,7 @@ def test_an_appended_system_message_loses_nothing(update):
 
 
 def test_automatic_caching_skips_a_reminder_which_costs_nothing_once_cleared():
-    first, second = check(log([*ONE, "reminder: HANDBOOK", *TWO[1:]], betas=["clear-at"], **LONG)).requests
+    first, second = check(log([*ONE, "system: <once> $HANDBOOK", *TWO[1:]], betas=["clear-at"], **LONG)).requests
     assert first.cache.breakpoints == ("messages.0.content",)
     assert first.cache.uncached_tokens > 1000
     assert second.cache.total_tokens < first.cache.total_tokens
@@ -153,7 +158,7 @@ def test_a_deferred_tool_enters_the_prefix_where_it_is_named():
 
 
 def test_dropped_thinking_is_not_billed_and_loses_the_cache_from_there():
-    run = changed(CHAT, m3="assistant: <thinking b> | <thinking b2> HANDBOOK | That too.")
+    run = changed(CHAT, m3="assistant: <thinking b> | <thinking b2> $HANDBOOK | That too.")
     requests = log(run, **LONG)
     broken = changed(run, m1="assistant: <thinking a> | Yes, within 14 days.")
     dropping = last([*requests, request(broken, **LONG, **binding("drop_block"))]).cache
@@ -162,8 +167,8 @@ def test_dropped_thinking_is_not_billed_and_loses_the_cache_from_there():
 
 
 def test_a_rejected_request_writes_nothing():
-    rejected = request(["system: Hi", *ONE], system="HANDBOOK @5m")
-    assert last([rejected, request(ONE, system="HANDBOOK @5m")]).cache_state == "cold"
+    rejected = request(["system: Hi", *ONE], system="$HANDBOOK | <cache>")
+    assert last([rejected, request(ONE, system="$HANDBOOK | <cache>")]).cache_state == "cold"
 
 
 def test_a_loss_is_measured_against_the_last_request_that_went_through():
@@ -176,13 +181,13 @@ def test_a_rewind_and_a_return_to_a_cached_branch_are_not_losses():
     requests = log(THREE, **LONG)
     rewound = last([*requests, requests[1]])
     assert (rewound.cache_state, rewound.cache.first_change) == ("kept", None)
-    fork = request(changed(THREE, m2="user: HANDBOOK"), **LONG)
+    fork = request(changed(THREE, m2="user: $HANDBOOK"), **LONG)
     assert last([*requests, fork, requests[2]]).cache_state == "kept"
 
 
 def test_key_order_counts_inside_a_call_but_not_around_it():
     def calling(call):
-        return request([*ONE, {"role": "assistant", "content": [call]}, "user: <result 1> ok"], tools=["b"])
+        return request([*ONE, {"role": "assistant", "content": [call]}, "user: <result toolu_1> ok"], tools=["b"])
 
     call = {"type": "tool_use", "id": "toolu_1", "name": "b", "input": {"x": 1, "y": 2}}
     assert last([calling(call), calling(dict(reversed(call.items())))]).cache.first_change is None
@@ -190,7 +195,11 @@ def test_key_order_counts_inside_a_call_but_not_around_it():
 
 
 def test_a_threshold_summary_replaces_what_came_before_without_counting_as_a_loss():
-    messages = ["user: HANDBOOK HANDBOOK", "assistant: <summary> A long question. | Yes.", "user: Go on."]
+    messages = [
+        "user: $HANDBOOK $HANDBOOK",
+        f"assistant: {threshold_summary('A long question.')} | Yes.",
+        "user: Go on.",
+    ]
     first, second = check(log(messages, betas=["threshold-compaction"], **LONG)).requests
     assert second.cache.total_tokens < first.cache.total_tokens / 2
     assert second.findings == []
@@ -209,13 +218,16 @@ def test_the_change_is_shown_as_an_edit_an_insertion_or_a_removal(edit, path, be
     assert (change.path, change.before, change.after) == (path, before, after)
 
 
-@pytest.mark.parametrize(("last_block", "verdict"), [("D @5m", "uncertain"), ("D @5m | E", "rejected")])
+@pytest.mark.parametrize(("last_block", "verdict"), [("D | <cache>", "uncertain"), ("D | <cache> | E", "rejected")])
 def test_automatic_caching_beside_four_markers_is_in_doubt_when_it_would_do_nothing(last_block, verdict):
-    assert last([request([f"user: A @5m | B @5m | C @5m | {last_block}"], **AUTOMATIC)]).verdict == verdict
+    assert (
+        last([request([f"user: A | <cache> | B | <cache> | C | <cache> | {last_block}"], **AUTOMATIC)]).verdict
+        == verdict
+    )
 
 
 def test_deleting_the_message_that_loaded_a_tool_is_an_edit_of_the_history():
-    fields = {"system": "HANDBOOK", "tools": ["find", "refund deferred"], "betas": ["tool-changes"], **AUTOMATIC}
+    fields = {"system": "$HANDBOOK", "tools": ["find", "refund?"], "betas": ["tool-changes"], **AUTOMATIC}
     messages = ["user: A", "system: <add refund>", "assistant: B", "user: C"]
     report = last([request(messages, **fields), request(changed(messages, m1=None), **fields)])
     assert (report.cache.first_change, report.findings[0].rule) == ("messages.1", "cache-history-changed")

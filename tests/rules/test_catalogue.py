@@ -6,24 +6,24 @@ import pytest
 
 from tests.rules.labelled import CASES, report_on
 from tutorial import rules as rule_module
-from tutorial.rules.catalogue import LANGUAGES, PLACEHOLDER, rule, rules
-from tutorial.rules.report import OUTCOMES
+from tutorial.course import load_course
+from tutorial.course.examples import example_of
+from tutorial.rules.catalogue import PLACEHOLDER, rule, rules
+from tutorial.words import LANGUAGES
 
 PACKAGE = Path(rule_module.__file__).parent
-ENTRIES = [
-    entry for file in PACKAGE.glob("rulebook/*.toml") for entry in tomllib.loads(file.read_text("utf-8")).items()
-]
+ENTRIES = [(file.stem, tomllib.loads(file.read_text("utf-8"))) for file in sorted(PACKAGE.glob("rulebook/**/*.toml"))]
 UNFILLED = re.compile(r"<[a-z_]+>|\{\w+\}")
 
 every_rule = pytest.mark.parametrize("entry", rules().values(), ids=list(rules()))
 
 
-def run(example):
-    body = example.requests[-1].get("body", example.requests[-1])
-    for field, count in example.scale.items():
-        item = body[field][-1]
-        body[field] += [{**item, "name": f"tool_{n}"} if field == "tools" else item for n in range(count)]
-    return example.check().requests[-1]
+def run(entry, which):
+    example = example_of(entry, which)
+    for field, count in entry.scale.items() if which == "failing" else ():
+        items = example.request["body"][field]
+        items += [{**items[-1], "name": f"tool_{n}"} if field == "tools" else items[-1] for n in range(count)]
+    return example.result
 
 
 def unfilled_words(finding):
@@ -33,21 +33,21 @@ def unfilled_words(finding):
 
 @every_rule
 def test_the_failing_example_shows_the_rule_with_its_outcome(entry):
-    findings = [finding for finding in run(entry.failing).findings if finding.rule == entry.id]
+    findings = [finding for finding in run(entry, "failing").findings if finding.rule == entry.id]
     assert entry.outcome in [finding.outcome for finding in findings]
     assert unfilled_words(findings[0]) == []
 
 
 @every_rule
 def test_the_passing_example_is_accepted_without_the_finding(entry):
-    report = run(entry.passing)
+    report = run(entry, "passing")
     assert report.verdict == "accepted"
     assert entry.id not in [finding.rule for finding in report.findings]
 
 
 @every_rule
 def test_a_rule_has_words_in_every_language_and_public_sources(entry):
-    assert entry.outcome in OUTCOMES
+    assert entry.lesson is None or load_course().lesson(entry.lesson)
     assert len({entry.title(lang) for lang in LANGUAGES}) == len({entry.why(lang) for lang in LANGUAGES}) == 2
     assert entry.sources
     assert all(source.url.startswith("https://") for source in entry.sources)

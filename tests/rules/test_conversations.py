@@ -136,7 +136,7 @@ def test_an_id_that_only_some_requests_give_keeps_nothing_apart():
 
 def test_a_shared_tool_call_is_evidence_but_a_numbered_id_alone_is_not():
     def asking(question, tool):
-        return request([f"user: {question}", f"assistant: <call 1> {tool}", "user: <result 1> ok"])
+        return request([f"user: {question}", f"assistant: <call {tool} toolu_1>", "user: <result toolu_1> ok"])
 
     assert names([asking("A", "find"), asking("B", "find"), asking("C", "refund")]) == ["#1", "#1", "#2"]
 
@@ -153,9 +153,9 @@ def test_an_edit_after_a_retry_is_still_found():
 
 
 def test_a_side_request_under_another_prompt_neither_loses_the_cache_nor_moves_the_blame():
-    fields = {"system": "HANDBOOK", "tools": ["find"], **AUTOMATIC}
+    fields = {"system": "$HANDBOOK", "tools": ["find"], **AUTOMATIC}
     chat = [message.replace("<thinking a> | ", "") for message in CHAT[:3]]
-    aside = request([*chat, "user: Sum up."], system="Summarise. HANDBOOK", **AUTOMATIC)
+    aside = request([*chat, "user: Sum up."], system="Summarise. $HANDBOOK", **AUTOMATIC)
     later = [*chat, *CHAT[3:5]]
     assert alarms([*log(chat, **fields), aside, request(later, **fields)]) == []
     edited = request(changed(later, m0="user: Hi"), **fields)
@@ -164,9 +164,9 @@ def test_a_side_request_under_another_prompt_neither_loses_the_cache_nor_moves_t
 
 
 def test_going_back_to_a_request_of_long_ago_compares_with_that_request():
-    fields = {"system": "HANDBOOK", **AUTOMATIC}
+    fields = {"system": "$HANDBOOK", **AUTOMATIC}
     chat = [CHAT[0], *(each for n in range(9) for each in (f"assistant: <thinking {n}> | {n}", f"user: And {n}?"))]
-    fork = request([*chat[:5], "assistant: Other.", "user: Ok"], **fields | {"system": "Be brief. HANDBOOK"})
+    fork = request([*chat[:5], "assistant: Other.", "user: Ok"], **fields | {"system": "Be brief. $HANDBOOK"})
     assert rules(check([*log(chat, **fields), fork]).requests[-1]) == [
         "thinking-prefix-mismatch",
         "cache-system-changed",

@@ -1,5 +1,8 @@
 """The facts are well formed, and know everything that the pinned SDK knows."""
 
+import re
+import tomllib
+from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import pytest
@@ -7,7 +10,8 @@ from anthropic.types import AnthropicBetaParam, Model
 from anthropic.types.beta.message_create_params import MessageCreateParamsStreaming
 from typing_extensions import get_type_hints, is_typeddict
 
-from tutorial.rules import facts
+from tutorial.rules import check, facts
+from tutorial.rules.facts.decoding import FactsError
 from tutorial.rules.facts.tables import source, table
 from tutorial.rules.shapes import shape
 
@@ -86,9 +90,50 @@ def test_every_row_cites_sources_that_exist():
     assert all(model.sources and model.checked for model in facts.models().values())
 
 
-def test_rows_refer_only_to_known_models_and_keys():
-    assert all(model.reads <= facts.models().keys() for model in facts.models().values())
-    assert {key for row in table("models").values() for key in row} <= {"like", *facts.Model._fields}
+@pytest.fixture
+def add_model(monkeypatch):
+    def add(text):
+        rows = tomllib.loads(text)
+        for name, row in rows.items():
+            monkeypatch.setitem(table("models"), name, row)
+        facts._model.cache_clear()
+        return facts._model(next(iter(rows)))
+
+    yield add
+    for cached in (facts._model, facts._find_model, facts.models):
+        cached.cache_clear()
+
+
+def test_the_manuals_new_model_can_be_pasted_into_the_table(add_model):
+    manual = (Path(__file__).parents[2] / "docs" / "facts.md").read_text(encoding="utf-8")
+    row = re.search(r"```toml\n(\[claude-.*?)```", manual, re.DOTALL)[1]
+    assert tomllib.loads(row).keys().isdisjoint(table("models"))
+    model = add_model(row)
+    report = check([{"model": model.id, "max_tokens": 9, "messages": [{"role": "user", "content": "Hi"}]}])
+    assert (report.requests[0].findings, report.totals.cost > 0) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ('prefix_check = "alway"', "prefix_check: 'alway' is not one of 'always'"),
+        ('quirks = ["acount-bound"]', "quirks: 'acount-bound' is not one of"),
+        ('takes = "prefill"', "takes: 'prefill' is not of the type list"),
+        ('min_cache_tokens = "512"', "is not of the type int"),
+        ("prices = [1, 2, 3]", "prices: give input, write_5m"),
+        ("price = 1", "`price` is no key"),
+        ('reads = ["opus-5"]', "there is no model 'opus-5'"),
+    ],
+)
+def test_a_mistake_in_a_row_is_an_error_that_names_its_place(add_model, line, complaint):
+    with pytest.raises(FactsError, match=rf"models.toml, \[claude-new\].*{complaint}"):
+        add_model(f'[claude-new]\nlike = "claude-opus-5-6"\nname = "New"\n{line}')
+
+
+def test_every_model_has_a_name_of_its_own_and_an_id_that_can_be_found():
+    models = facts.models().values()
+    assert len({model.name for model in models}) == len(models)
+    assert [model.id for model in models if facts.find_model(model.id) != model] == []
 
 
 @pytest.mark.parametrize(

@@ -9,18 +9,18 @@ from tests.rules.conversations import CHAT, changed, last, log, request, rules, 
 VALID, INVALID = "valid", "invalid"
 LOOP = [
     "user: Count the stock.",
-    "assistant: <thinking a> | <call 1> count",
-    "user: <result 1> 40 bolts",
-    "assistant: <thinking b> | Bolts done. | Now nuts. | <call 2> count",
-    "user: <result 2> 15 nuts",
-    "reminder: Be brief.",
+    "assistant: <thinking a> | <call count toolu_1>",
+    "user: <result toolu_1> 40 bolts",
+    "assistant: <thinking b> | Bolts done. | Now nuts. | <call count toolu_2>",
+    "user: <result toolu_2> 15 nuts",
+    "system: <once> Be brief.",
     "assistant: <thinking c> | 55 in all.",
-    "effort: low",
+    "system: <effort low>",
     "user: Thanks!",
 ]
 FIELDS = {
     "system": "You keep the stock.",
-    "tools": ["count", "order", "audit deferred"],
+    "tools": ["count", "order", "audit?"],
     "betas": ["clear-at", "effort-messages", "tool-changes"],
 }
 

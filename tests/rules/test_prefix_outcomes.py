@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.notation import FALLBACK, threshold_summary
 from tests.rules.conversations import CHAT, binding, changed, last, log, request, rules, states
 from tutorial.rules import Replay, check
 from tutorial.rules.prefix.digest import bindings
@@ -97,7 +98,7 @@ def test_interleaved_conversations_each_keep_their_own_records():
 
 
 def test_a_paused_turn_goes_on_in_the_same_message():
-    paused = "assistant: <thinking a> | <search 1> lamps | <found 1>"
+    paused = "assistant: <thinking a> | <search srvtoolu_1> lamps | <found srvtoolu_1>"
     conversation = [CHAT[:1], [CHAT[0], paused], [CHAT[0], f"{paused} | <thinking b> | Yes.", CHAT[2]]]
     assert states(last([request(messages) for messages in conversation])) == [VALID, VALID]
 
@@ -128,7 +129,7 @@ def test_blocks_from_a_model_without_the_check_are_exempt_everywhere():
 
 
 def test_thinking_after_a_fallback_block_belongs_to_the_model_that_took_over():
-    messages = [CHAT[0], "assistant: Let me see. | <fallback> | <thinking a> | Yes.", CHAT[2]]
+    messages = [CHAT[0], f"assistant: Let me see. | {FALLBACK} | <thinking a> | Yes.", CHAT[2]]
     assert states(last([request(CHAT[:1]), request(messages, system="New.")])) == [VALID]
 
 
@@ -187,7 +188,7 @@ def test_the_compaction_request_runs_the_check_itself():
 
 
 def test_after_a_threshold_summary_only_later_messages_and_the_prompt_are_compared():
-    messages = changed(CHAT, m3="assistant: <summary> So far, a lamp. | <thinking b> | That too.")
+    messages = changed(CHAT, m3=f"assistant: {threshold_summary('So far, a lamp.')} | <thinking b> | That too.")
     assert states(last([*log(messages), request(changed(messages, m0="user: Hi"))])) == [VALID] * 3
     assert states(last([*log(messages), request(messages[3:])])) == [VALID] * 2
     assert states(last([*log(messages), request(messages[3:], system="New.")])) == [INVALID] * 2
@@ -199,7 +200,7 @@ def digests(sent):
 
 def test_a_digest_changes_with_an_edit_and_with_nothing_else():
     original = digests(request(CHAT, tools=["a", "b"]))
-    assert digests(request(changed(CHAT, m0=f"{CHAT[0]}  @5m"), tools=["b", "a"])) == original
+    assert digests(request(changed(CHAT, m0=f"{CHAT[0]}  | <cache>"), tools=["b", "a"])) == original
     edited = digests(request(changed(CHAT, m2="user: And a mat?"), tools=["a", "b"]))
     assert [old == new for old, new in zip(original, edited, strict=True)] == [True, False, False, False]
     assert digests(request(CHAT, tools=["a"]))[0].head != original[0].head

@@ -8,8 +8,11 @@ from copy import deepcopy
 
 import pytest
 
+from tests.notation import examples
 from tests.rules.conversations import AUTOMATIC, binding, last, log
-from tutorial.rules import catalogue, check, fix, repairs
+from tutorial.rules import Replay, catalogue, check, fix, repairs
+from tutorial.rules.family import Family
+from tutorial.words import LANGUAGES
 
 BETAS = ["clear-at", "effort-messages", "inline-tools", "block-binding"]
 MODELS = ["claude-fable-5-2", "claude-opus-5-5", "claude-opus-5"]
@@ -20,18 +23,23 @@ def conversation(rng):
     words = (f"w{number}" for number in range(1000))
     messages = [f"user: Ask {next(words)}."]
     for turn in range(rng.randint(1, 5)):
-        extras = [f"system: Rule {next(words)}.", f"reminder: Mind {next(words)}.", "effort: low", "system: <add c>"]
+        extras = [
+            f"system: Rule {next(words)}.",
+            f"system: <once> Mind {next(words)}.",
+            "system: <effort low>",
+            "system: <add c>",
+        ]
         messages += rng.sample(extras, rng.choice([0, 0, 1]))
         thinking = rng.choice(["", f"<thinking {turn}> | ", f"<thinking {turn}> | <thinking {turn}b> | "])
         if rng.random() < 0.5:
             messages += [f"assistant: {thinking}Say {next(words)}.", f"user: Ask {next(words)}."]
         else:
             messages += [
-                f"assistant: {thinking}<call {turn}> a",
-                f"user: <result {turn}> {next(words)} | And {next(words)}.",
+                f"assistant: {thinking}<call a toolu_{turn}>",
+                f"user: <result toolu_{turn}> {next(words)} | And {next(words)}.",
             ]
     fields = rng.choice([{}, AUTOMATIC, binding("drop_block")]) | {"betas": BETAS, "model": rng.choice(MODELS)}
-    return log(messages, system="HANDBOOK Today is day 4.", tools=["a", "b", "c deferred"], **fields)
+    return log(messages, system="$HANDBOOK Today is day 4.", tools=["a", "b", "c?"], **fields)
 
 
 def spoil(rng, envelope):
@@ -91,7 +99,7 @@ def test_each_repair_removes_its_finding_adds_no_rejection_and_keeps_the_content
         *history, broken = spoiled(seed)
         untouched, before = deepcopy(broken), last([*history, broken])
         for repair in repairs([*history, broken], one_conversation=True):
-            assert all(repair.describe(lang) for lang in catalogue.LANGUAGES)
+            assert all(repair.describe(lang) for lang in LANGUAGES)
             if repair.request:
                 after = last([*history, repair.request])
                 counts = [sum(finding.rule == repair.rule for finding in each.findings) for each in (before, after)]
@@ -151,6 +159,37 @@ def test_reusing_earlier_work_gives_the_same_findings_as_checking_afresh():
                 assert report.cache.total_tokens == alone.cache.total_tokens, seed
 
 
+class WithoutReuse(Replay):
+    def judge(self, position, reader=None):
+        for message in position.entry.messages:
+            memo = message.at(0).memo
+            memo.passed_as_message = memo.passed_as_turn = None
+        self._setups.clear()
+        return super().judge(position, self._new_reader(position))
+
+
+def test_a_logs_report_equals_the_one_made_with_no_reuse():
+    for seed in range(150):
+        rng, requests = random.Random(seed), spoiled(seed)
+        for _ in range(4):
+            requests.append(deepcopy(rng.choice(requests[-3:])))
+            spoil(rng, requests[-1])
+        reused, afresh = (kind(one_conversation=True).send_all(requests) for kind in (Replay, WithoutReuse))
+        assert [one._replace(cache=one.cache._replace(first_change=None)) for one in reused] == [
+            one._replace(cache=one.cache._replace(first_change=None)) for one in afresh
+        ], seed
+
+
+@pytest.mark.parametrize(
+    "read", [lambda given: given.system, lambda given: given.get("max_tokens"), lambda given: given.turns]
+)
+@pytest.mark.parametrize("kind", ["tools", "message", "turn"])
+def test_a_check_whose_result_is_reused_cannot_read_what_may_change(monkeypatch, kind, read):
+    monkeypatch.setattr("tutorial.rules.replay.FAMILIES", [Family(**{kind: lambda given, *_: read(given) and ()})])
+    with pytest.raises((AttributeError, LookupError)):
+        check(conversation(random.Random(1)))
+
+
 def nested(depth):
     value = []
     for _ in range(depth):
@@ -176,11 +215,11 @@ def places(value):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_json_value_in_any_position_raises(seed):
     rng = random.Random(seed)
-    examples = [rule.failing for rule in catalogue.rules().values()]
+    failing = [example for _, example in examples("failing")]
     for _ in range(150):
-        example = rng.choice(examples)
+        example = rng.choice(failing)
         small = len(json.dumps(example.requests)) < 50_000
-        requests = deepcopy(example.requests) if small and rng.random() < 0.5 else spoiled(rng.random())
+        requests = deepcopy(list(example.requests)) if small and rng.random() < 0.5 else spoiled(rng.random())
         for holder, key in rng.sample(list(places(requests[-2:]))[1:], rng.randint(1, 3)):
             holder[key] = rng.choice(ODD_VALUES)
         report = check(requests, platform=example.platform)

@@ -15,7 +15,7 @@ from tutorial.rules import Replay, check
 from tutorial.rules.secrets import mask
 
 CLEAR_AT = "mid-conversation-system-clear-at-2026-08-21"
-BODY = request(["user: Hi", "reminder: Be brief."])["body"]
+BODY = request(["user: Hi", "system: <once> Be brief."])["body"]
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,9 @@ def test_sdk_blocks_and_other_containers_read_as_the_json_they_become():
 
 def test_trying_a_request_out_leaves_the_conversation_as_it_was():
     replay = Replay()
-    replay.send(request(CHAT[:1], system="HANDBOOK @5m"))
+    replay.send(request(CHAT[:1], system="$HANDBOOK | <cache>"))
     replay.try_out(request(["user: Something else"]))
-    report = replay.send(request(CHAT[:3], system="HANDBOOK @5m"))
+    report = replay.send(request(CHAT[:3], system="$HANDBOOK | <cache>"))
     assert (report.cache.first_change, report.cache_state, states(report)) == (None, "kept", ["valid"])
 
 
@@ -123,13 +123,15 @@ def test_a_check_loads_neither_the_repairs_nor_any_words():
     code = f"import sys, tutorial.rules as r; r.check([{BODY!r}]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tutorial.rules.replay" in loaded
-    assert not {"tutorial.rules.mending", "tutorial.rules.catalogue", "django"} & set(loaded)
+    assert not {"tutorial.rules.repair", "tutorial.rules.catalogue", "django"} & set(loaded)
 
 
 @pytest.mark.parametrize("index", [1, 15, 17, 39])
 @pytest.mark.parametrize("edited", [{"b": 2, "a": 1}, {"a": True, "b": 2}, {"a": 1.0, "b": 2}])
 def test_a_change_that_equality_misses_is_seen_anywhere_in_a_long_history(index, edited):
-    rounds = [each for n in range(20) for each in (f"assistant: <call {n}>", f"user: <result {n}> ok")]
+    rounds = [
+        each for n in range(20) for each in (f"assistant: <call get_order toolu_{n}>", f"user: <result toolu_{n}> ok")
+    ]
     first, second = (request([CHAT[0], *rounds]) for _ in range(2))
     for each, arguments in ((first, {"a": 1, "b": 2}), (second, edited)):
         each["body"]["messages"][index]["content"][0]["input"] = arguments

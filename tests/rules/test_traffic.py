@@ -8,7 +8,7 @@ from anthropic.types.beta import BetaMessage
 from tests.rules.conversations import AUTOMATIC, CHAT, changed, last, log, request, rules, states
 from tutorial.rules import check, fix
 
-MAIN = {"system": "HANDBOOK @5m", "tools": ["find", "delegate"], **AUTOMATIC}
+MAIN = {"system": "$HANDBOOK | <cache>", "tools": ["find", "delegate"], **AUTOMATIC}
 WORKER = {"system": "You search old delivery notes for whatever parcel they want traced. " * 40, **AUTOMATIC}
 TITLE = request(["user: Write a title for this chat."], model="claude-haiku-4-5", system="You write titles.")
 
@@ -17,7 +17,7 @@ def loop(name, rounds):
     messages = [f"user: Trace the parcel for {name}."]
     for number in range(rounds):
         tag = f"{name}{number}"
-        messages += [f"assistant: <thinking {tag}> | <call {tag}> find", f"user: <result {tag}> note {tag}"]
+        messages += [f"assistant: <thinking {tag}> | <call find toolu_{tag}>", f"user: <result toolu_{tag}> note {tag}"]
     return messages
 
 
@@ -72,12 +72,12 @@ def test_an_edit_is_found_whatever_was_sent_in_between(between):
 
 
 def test_a_clock_in_the_prompt_costs_the_cache_even_when_each_request_is_one_question():
-    first, second = (request([f"user: Question {n}"], system=f"It is 9:0{n}. HANDBOOK @5m") for n in (1, 2))
+    first, second = (request([f"user: Question {n}"], system=f"It is 9:0{n}. $HANDBOOK | <cache>") for n in (1, 2))
     assert rules(last([first, second])) == ["cache-system-changed"]
 
 
 def test_the_name_that_claude_code_uses_for_effort_messages_is_known():
-    assert_quiet([request(["user: Hi", "effort: low"], betas=["per-turn-control-2026-07-01"])])
+    assert_quiet([request(["user: Hi", "system: <effort low>"], betas=["per-turn-control-2026-07-01"])])
 
 
 def call(kind, name, **fields):
@@ -178,14 +178,16 @@ def test_the_attribution_block_that_the_api_strips_is_no_edit():
 
 
 def test_a_repair_puts_back_the_prompt_of_its_own_conversation():
-    edited = request(CHAT, **MAIN | {"system": "HANDBOOK Offer coupons. @5m"})
+    edited = request(CHAT, **MAIN | {"system": "$HANDBOOK Offer coupons. | <cache>"})
     fixed = fix([*log(CHAT, **MAIN), *log(loop("worker", 2), **WORKER), edited], unsafe_fixes=True).request["body"]
     assert fixed["system"] == request(CHAT, **MAIN)["body"]["system"]
     assert "Offer coupons." in fixed["messages"][-1]["content"]
 
 
 def test_a_new_conversation_is_never_given_the_prompt_of_the_one_before():
-    first, second = (request([f"user: I am {name}."], system=f"Serve {name}. HANDBOOK @5m") for name in ("Ada", "Bo"))
+    first, second = (
+        request([f"user: I am {name}."], system=f"Serve {name}. $HANDBOOK | <cache>") for name in ("Ada", "Bo")
+    )
     assert fix([first, second], unsafe_fixes=True).request == second
 
 

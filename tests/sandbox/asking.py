@@ -4,7 +4,8 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.builder.conversations import AGENT, LOOP, conversation
+from tests.builder.conversations import AGENT, LOOP
+from tests.notation import conversation
 from tutorial.builder.draft import Draft
 
 PROMPT = " Answer from the handbook." * 200
@@ -21,7 +22,10 @@ def agent_loop(count, edited_from=None):
     """An append-only loop of `count` requests, unless its prompt changes at a request, counted from 1."""
     turns = [LOOP[0]]
     for turn in range(1, count):
-        turns += [f"assistant: <thinking t{turn}> | <call {turn}>", f"user: <result {turn}> Result {turn}"]
+        turns += [
+            f"assistant: <thinking t{turn}> | <call get_order toolu_{turn}>",
+            f"user: <result toolu_{turn}> Result {turn}",
+        ]
     whole = conversation(**AGENT, messages=turns)[0]
     requests = []
     for number in range(1, count + 1):

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.builder.conversations import AGENT, LOOP, conversation
+from tests.builder.conversations import AGENT, LOOP
+from tests.notation import conversation
 from tests.sandbox.asking import ask, drop
 
 MARKUP = '"><img src=x>'

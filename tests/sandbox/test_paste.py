@@ -63,7 +63,7 @@ def test_an_error_message_leads_to_its_rule_and_to_a_request_that_breaks_it(clie
     causes = [rules()[cause["data_rule"]] for cause in elements(html, "section")]
     assert rule.api_error in [cause.api_error for cause in causes]
     assert "notice" not in html
-    shown = [cause for cause in causes if not cause.failing.scale]
+    shown = [cause for cause in causes if not cause.scale]
     for cause, button in zip(shown, elements(html, data_load=...), strict=True):
         draft = Draft.unpack(button["data_load"])
         assert cause.id in [each.rule for each in check(draft.requests, **draft.options).requests[-1].findings]

@@ -9,7 +9,8 @@ from urllib.request import Request
 
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from tests.builder.conversations import LOOP, conversation
+from tests.builder.conversations import LOOP
+from tests.notation import conversation
 from tests.server import open_url, running_server
 from tutorial.builder.draft import Draft
 

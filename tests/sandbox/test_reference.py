@@ -24,7 +24,7 @@ def test_every_rule_has_a_page_with_its_examples_its_sources_and_its_date(client
     for each in rules().values():
         source_text = client.get(f"/{lang}/rules/{each.id}/").text
         page = unescape(source_text)
-        assert page.count(f'href="/{lang}/sandbox/#') == (1 if each.failing.scale else 2), each.id
+        assert page.count(f'href="/{lang}/sandbox/#') == (1 if each.scale else 2), each.id
         assert all(source.url in page for source in each.sources), each.id
         assert "&lt;code" not in source_text, each.id
         assert each.checked.isoformat() in page, each.id

@@ -6,7 +6,8 @@ from django.test import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.builder.conversations import AGENT, LOOP, bodies, conversation, elements, long_chat
+from tests.builder.conversations import AGENT, LOOP, bodies, elements, long_chat
+from tests.notation import conversation
 from tests.sandbox.asking import SPLIT_CALL, agent_loop, ask, edited_prompt
 from tutorial.builder.draft import Draft
 from tutorial.course import load_course
@@ -52,7 +53,7 @@ def test_separate_faults_can_be_mended_singly_or_together():
 
 
 def test_a_beta_that_a_repair_adds_shows_in_its_diff():
-    found = offers(Draft.of(conversation(messages=[LOOP[0], "reminder: Be brief."])))
+    found = offers(Draft.of(conversation(messages=[LOOP[0], "system: <once> Be brief."])))
     assert changes(found.possible[0]) == [("betas", "inserted")]
 
 
@@ -69,7 +70,7 @@ def test_the_selected_request_is_repaired_and_not_the_last(client):
 
 
 def test_a_fault_with_no_safe_repair_is_explained_and_has_no_button(client):
-    html = ask(client, "repair", conversation(messages=["user: <result 1> Stray"])).json()["html"]
+    html = ask(client, "repair", conversation(messages=["user: <result toolu_1> Stray"])).json()["html"]
     assert [each["data_declined"] for each in elements(html, data_declined=...)] == ["tool-result-without-call"]
     assert "authority" in html
     assert elements(html, "button") == []

@@ -7,7 +7,8 @@ import zlib
 
 import pytest
 
-from tests.builder.conversations import AGENT, LOOP, conversation, elements
+from tests.builder.conversations import AGENT, LOOP, elements
+from tests.notation import conversation
 from tests.rules.credentials import CREDENTIALS, NAMES
 from tests.sandbox.asking import agent_loop, ask, edited_prompt
 from tutorial.builder.draft import Draft

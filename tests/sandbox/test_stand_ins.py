@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.builder.conversations import AGENT, LOOP, conversation
+from tests.builder.conversations import AGENT, LOOP
+from tests.notation import conversation, examples
 from tests.rules.labelled import CASES
 from tests.sandbox.asking import PROMPT
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench
-from tutorial.rules.catalogue import rules
 from tutorial.sandbox.sharing import Copy
 from tutorial.sandbox.sharing.stand_ins import StandIns
 
@@ -25,11 +25,7 @@ DRAFTS = {
         )
         for case in CASES
     },
-    **{
-        f"{rule.id} {number}": Draft.of(example.requests, platform=example.platform)
-        for rule in rules().values()
-        for number, example in enumerate((rule.failing, rule.passing))
-    },
+    **{f"{rule.id} {number}": Draft.of_scenario(example) for number, (rule, example) in enumerate(examples())},
 }
 
 

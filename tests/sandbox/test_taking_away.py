@@ -1,6 +1,7 @@
 import pytest
 
-from tests.builder.conversations import AGENT, LOOP, conversation, elements
+from tests.builder.conversations import AGENT, LOOP, elements
+from tests.notation import conversation
 from tests.sandbox.asking import agent_loop, ask
 from tutorial.builder.draft import Draft
 from tutorial.formats import read

@@ -1,9 +1,11 @@
 import pytest
 
-from tests.builder.conversations import AGENT, LOOP, conversation, elements
+from tests.builder.conversations import AGENT, LOOP, elements
+from tests.notation import conversation
 from tests.sandbox.asking import SPLIT_CALL, agent_loop, ask, edited_prompt
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench
+from tutorial.formats.terminal import TextReport
 from tutorial.rules import check
 from tutorial.sandbox import usage
 from tutorial.sandbox.timeline import Fold, entries
@@ -25,7 +27,7 @@ def cache_loss():
         ({}, [], "the same again"),
         ({"messages": [*LOOP, "assistant: Yes", "user: Good"]}, [], "+2 messages"),
         ({"messages": LOOP[:1]}, [], "-2 messages"),
-        ({"messages": [*LOOP[:2], "user: <result 1> Lost."]}, ["messages.2"], ""),
+        ({"messages": [*LOOP[:2], "user: <result toolu_1> Lost."]}, ["messages.2"], ""),
         ({"tool_choice": {"type": "none"}}, ["tool_choice"], ""),
         ({"betas": ["clear-at"], "system": "New"}, ["system", "betas"], ""),
     ],
@@ -45,19 +47,19 @@ def test_a_log_with_no_rejection_opens_on_its_lost_cache():
 
 
 def test_an_edit_costs_more_than_its_append_only_version():
-    edited, appended = (usage.figures(check(each).requests) for each in (cache_loss(), agent_loop(3)))
+    edited, appended = (usage.figures(check(each).totals) for each in (cache_loss(), agent_loop(3)))
     assert float(edited.cost[1:]) > float(edited.append_cost[1:]) > 0
     assert appended.cost == appended.append_cost
 
 
 def test_a_rejected_request_is_drawn_but_not_billed():
     results = check(edited_prompt()).requests
-    assert usage.figures(usage.answered(results)) == usage.figures(results[:1])
+    assert check(edited_prompt()).totals == check(edited_prompt()[:1]).totals
     assert usage.chart(results).columns["written"].count("M") == 2
 
 
 def test_a_model_without_a_price_has_no_cost():
-    assert usage.figures(check(conversation(model="claude-unheard-of")).requests).cost == "—"
+    assert usage.figures(check(conversation(model="claude-unheard-of")).totals).cost == "—"
 
 
 def test_the_tallest_column_fills_the_chart():
@@ -85,3 +87,11 @@ def test_a_rejected_request_gets_no_reply(client):
     requests = conversation(messages=SPLIT_CALL)
     assert ask(client, "send", requests).status_code == 409
     assert elements(ask(client, "check", requests).text, id="send-button")[0]["aria_disabled"] == "true"
+
+
+def test_the_command_and_the_sandbox_give_one_total():
+    report = check(edited_prompt())
+    assert (
+        f"Estimated input cost: {usage.figures(report.totals).cost}"
+        == str(TextReport(report.requests)).splitlines()[-1]
+    )

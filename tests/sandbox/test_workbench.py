@@ -3,7 +3,8 @@ from django.test import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.builder.conversations import AGENT, LOOP, bodies, conversation, elements
+from tests.builder.conversations import AGENT, LOOP, bodies, elements
+from tests.notation import conversation
 from tutorial.builder.draft import Draft
 from tutorial.rules import check
 from tutorial.sandbox.presets import presets

@@ -68,7 +68,7 @@ def test_the_repair_of_a_changed_exercise_is_still_drawn(ada, opened):
 
 @pytest.mark.parametrize("form", ["predict", "find"])
 def test_a_drill_is_generated_again_as_it_was_met(visitor, ada, opened, form):
-    seed = next(seed for seed in range(500) if drill(form, seed).twist.lesson == first_lesson().slug)
+    seed = next(seed for seed in range(500) if drill(form, seed).variation.lesson == first_lesson().slug)
     sent = answering(drill(form, seed).question, right=False, seed=seed)
     browser_of(visitor, ada.learner).post(f"{reverse('learning:drills')}?form={form}", sent)
     assert "Their answer" in opened(Attempt.objects.get())

@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from tests.workshops.support import asking, at, go, join, question_of, route
-from tutorial.course import LANGUAGES, load_course
+from tutorial.course import load_course
+from tutorial.words import LANGUAGES
 from tutorial.workshops import editing, rehearsal, rooms
 from tutorial.workshops.models import Plan, Room
 from tutorial.workshops.plans import read_steps, ready_made, steps_on_offer, total_minutes

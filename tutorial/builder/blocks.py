@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tutorial.builder.text import excerpt
+from tutorial.rules.blocks import Block
 from tutorial.rules.values import as_object
 
 NAME_LENGTH = 60
@@ -26,22 +27,19 @@ TEXT_FIELDS = {"text": "text", "thinking": "thinking", "tool": "description"}
 
 
 @dataclass(slots=True)
-class Block:
+class BlockView:
     path: str
     value: Any
     kind: str
     icon: str
-    name: str = ""  # the tool it calls, adds, removes or defines
+    name: str = ""
+    is_deferred: bool = False
     # What the report says about it:
     outcome: str = ""
     thinking: str = ""
     changed: bool = False
     breakpoint: bool = False
     wave: int = 0  # its turn in the animation of invalid thinking
-
-    @property
-    def is_deferred(self) -> bool:
-        return self.kind == "tool" and as_object(self.value).get("defer_loading") is True
 
     @property
     def _text_field(self) -> str:
@@ -55,7 +53,7 @@ class Block:
 
     @property
     def preview(self) -> str:
-        return self._words(PREVIEW_LENGTH)
+        return "" if self.kind in ("thinking", "tool") else self._words(PREVIEW_LENGTH)
 
     @property
     def text(self) -> str:
@@ -73,34 +71,18 @@ def named_values(fields: dict[str, Any]) -> list[tuple[str, str]]:
     return [(excerpt(key, NAME_LENGTH), excerpt(value, PREVIEW_LENGTH)) for key, value in pairs]
 
 
-def content_blocks(content: Any, path: str) -> list[Block]:
-    """The blocks of a message's `content` or of the top-level `system`."""
-    if isinstance(content, str):
-        return [Block(f"{path}.0", content, "text", "")]
-    if isinstance(content, list):
-        return [_content_block(value, f"{path}.{index}") for index, value in enumerate(content)]
-    return [Block(path, content, "?", UNKNOWN_ICON)]
+def views_of(blocks: list[Block], content: Any, path: str) -> list[BlockView]:
+    """`content` is what the blocks were read from. An editor needs something to show even where it gave none."""
+    if not isinstance(content, list) and (path == "tools" or not isinstance(content, str)):
+        return [BlockView(path, content, "?", UNKNOWN_ICON)]
+    return [BlockView(f"{path}.0", content, "text", "")] if isinstance(content, str) else list(map(_view, blocks))
 
 
-def tool_blocks(tools: Any) -> list[Block]:
-    if not isinstance(tools, list):
-        return [Block("tools", tools, "?", UNKNOWN_ICON)]
-    return [Block(f"tools.{index}", tool, "tool", "wrench", _tool_name(tool)) for index, tool in enumerate(tools)]
-
-
-def _content_block(value: Any, path: str) -> Block:
-    kind = value.get("type") if isinstance(value, dict) else None
-    if not isinstance(kind, str):
-        return Block(path, value, "?", UNKNOWN_ICON)
-    if kind in ("tool_addition", "tool_removal"):
-        tool = as_object(value.get("tool"))
-        return Block(path, value, kind, ICONS[kind], _tool_name(tool.get("definition", tool)))
-    if kind in ICONS:
-        return Block(path, value, kind, ICONS[kind])
+def _view(block: Block) -> BlockView:
+    kind, name = block.type, excerpt(block.name, NAME_LENGTH)
+    if block.is_tool:
+        return BlockView(block.path, block.value, "tool", "wrench", name, block.is_deferred)
+    if not kind:
+        return BlockView(block.path, block.value, "?", UNKNOWN_ICON)
     icon = "wrench" if kind.endswith("tool_use") else "corner-down-left" if kind.endswith("tool_result") else "box"
-    return Block(path, value, excerpt(kind, NAME_LENGTH), icon, _tool_name(value))
-
-
-def _tool_name(tool: Any) -> str:
-    fields = as_object(tool)
-    return excerpt(fields.get("name") or fields.get("mcp_server_name") or fields.get("server_name") or "", NAME_LENGTH)
+    return BlockView(block.path, block.value, excerpt(kind, NAME_LENGTH), ICONS.get(kind, icon), name)

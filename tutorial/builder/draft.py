@@ -15,9 +15,9 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from tutorial.course import Scenario
 from tutorial.rules import CheckOptions, facts
 from tutorial.rules.envelope import BETA_HEADER, CONVERSATION_ID, open_envelope
-from tutorial.rules.examples import Example
 
 DEFAULT_PLATFORM = "claude-api"
 SHARED_FIELDS = ("tools", "system")
@@ -52,8 +52,10 @@ class Draft:
         return cls([_envelope(request, model, header) for request in requests], platform or DEFAULT_PLATFORM)
 
     @classmethod
-    def of_example(cls, example: Example) -> "Draft":
-        return replace(cls.of(example.requests, platform=example.platform), one_conversation=example.one_conversation)
+    def of_scenario(cls, scenario: Scenario) -> "Draft":
+        return replace(
+            cls.of(scenario.requests, platform=scenario.platform), one_conversation=scenario.one_conversation
+        )
 
     @property
     def options(self) -> CheckOptions:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from tutorial.builder.blocks import NAME_LENGTH, UNKNOWN_ICON, Block, content_blocks, named_values, tool_blocks
+from tutorial.builder.blocks import NAME_LENGTH, UNKNOWN_ICON, BlockView, named_values, views_of
 from tutorial.builder.text import excerpt
-from tutorial.rules.envelope import BETA_HEADER, Envelope
-from tutorial.rules.values import dig
+from tutorial.rules.envelope import BETA_HEADER
+from tutorial.rules.history import Message
+from tutorial.rules.paths import section_of
+from tutorial.rules.request import Request
 
 SETTINGS = "request"
 ROLE_ICONS = {"user": "user", "assistant": "bot", "system": "megaphone"}
@@ -20,7 +22,7 @@ class Row:
     role: str  # a known role, "prompt", "tools", "request", "unknown", or "fold" for a run of hidden messages
     label: str
     icon: str
-    blocks: list[Block]
+    blocks: list[BlockView]
     index: int | None = None
     extra: dict[str, Any] = field(default_factory=dict)  # what sits beside the content, such as `clear_at`
     folded: int = 0
@@ -43,7 +45,11 @@ class Row:
         return named_values({name: _gist(value) for name, value in self.extra.items() if name != "max_tokens"})
 
     @property
-    def glance(self) -> list[Block]:
+    def unglanced(self) -> int:
+        return max(len(self.blocks) - GLANCE, 0)
+
+    @property
+    def glance(self) -> list[BlockView]:
         """The few blocks that stand for the row on one line; those at fault get a place first."""
         if len(self.blocks) <= GLANCE:
             return self.blocks
@@ -62,56 +68,38 @@ def _gist(value: Any, depth: int = 3) -> str:
 
 def row_path(path: str | None) -> str:
     """The row in which a JSON path lies."""
-    head, _, rest = (path or "").partition(".")
-    index = rest.partition(".")[0]
-    if head == "messages" and index.isdecimal() and len(index) < 9:
-        return f"messages.{index}"
-    return head if head in ("tools", "system") else SETTINGS
+    section = section_of(path or "")
+    return section if section in ("tools", "system") or section.startswith("messages.") else SETTINGS
 
 
-def message_index(path: str | None) -> int | None:
-    index = row_path(path).partition(".")[2]
-    return int(index) if index else None
+def head_rows(request: Request) -> list[Row]:
+    """Its settings, its tools and its system prompt."""
+    body = request.body
+    settings = {key: value for key, value in body.items() if key not in ("tools", "system", "messages", "model")}
+    if betas := (request.headers or {}).get(BETA_HEADER):
+        settings[BETA_HEADER] = betas
+    return [
+        Row(SETTINGS, SETTINGS, excerpt(body.get("model", ""), NAME_LENGTH), "sliders-horizontal", [], extra=settings),
+        Row("tools", "tools", "tools", "wrench", views_of(request.tools, body.get("tools", []), "tools")),
+        Row("system", "prompt", "system", "scroll-text", views_of(request.system, body.get("system", []), "system")),
+    ]
 
 
-def settings_row(envelope: Envelope) -> Row:
-    body = envelope.body
-    shown = {key: value for key, value in body.items() if key not in ("tools", "system", "messages", "model")}
-    if betas := (envelope.headers or {}).get(BETA_HEADER):
-        shown[BETA_HEADER] = betas
-    model = excerpt(body.get("model", ""), NAME_LENGTH)
-    return Row(SETTINGS, SETTINGS, model, "sliders-horizontal", [], extra=shown)
-
-
-def tools_row(body: dict[str, Any]) -> Row:
-    return Row("tools", "tools", "tools", "wrench", tool_blocks(body.get("tools", [])))
-
-
-def prompt_row(body: dict[str, Any]) -> Row:
-    return Row("system", "prompt", "system", "scroll-text", content_blocks(body.get("system", []), "system"))
-
-
-def message_row(index: int, message: Any) -> Row:
-    path = f"messages.{index}"
-    if not isinstance(message, dict):
-        return Row(path, "unknown", "?", UNKNOWN_ICON, content_blocks([message], f"{path}.content"), index)
-    role = excerpt(message.get("role", "?"), NAME_LENGTH)
-    blocks = content_blocks(message.get("content", []), f"{path}.content")
-    row = Row(path, role if role in ROLE_ICONS else "unknown", role, ROLE_ICONS.get(role, UNKNOWN_ICON), blocks, index)
-    row.extra = {key: value for key, value in message.items() if key not in ("role", "content")}
-    return row
+def message_row(message: Message) -> Row:
+    path, index = f"{message.path}.content", message.index
+    if not isinstance(message.value, dict):
+        block = BlockView(f"{path}.0", message.value, "?", UNKNOWN_ICON)
+        return Row(message.path, "unknown", "?", UNKNOWN_ICON, [block], index)
+    label = excerpt(message.raw.get("role", "?"), NAME_LENGTH)
+    role = message.role if message.role in ROLE_ICONS else "unknown"
+    blocks = views_of(message.blocks, message.raw.get("content", []), path)
+    extra = {key: value for key, value in message.raw.items() if key not in ("role", "content")}
+    return Row(message.path, role, label, ROLE_ICONS.get(role, UNKNOWN_ICON), blocks, index, extra)
 
 
 def fold_row(start: int, stop: int, centre: int) -> Row:
     label = f"{start}–{stop - 1}"
     return Row(f"fold.{start}", "fold", label, "ellipsis", [], start, folded=stop - start, unfolds=f"messages.{centre}")
-
-
-def mark_cleared(rows: list[Row], messages: list[Any]) -> None:
-    last_user = next((at for at in reversed(range(len(messages))) if dig(messages[at], "role") == "user"), 0)
-    for row in rows:
-        if row.role == "system" and row.extra.get("clear_at") == "next_user_message":
-            row.cleared = (row.index or 0) < last_user
 
 
 def draw_brackets(rows: list[Row]) -> None:

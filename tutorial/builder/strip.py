@@ -8,13 +8,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from tutorial.builder import rows as layout
-from tutorial.builder.blocks import Block
-from tutorial.builder.rows import Row, message_index, row_path
+from tutorial.builder.blocks import BlockView
+from tutorial.builder.rows import Row, row_path
 from tutorial.builder.text import per_language
-from tutorial.builder.verdicts import Mark, marks
+from tutorial.builder.verdicts import marks
+from tutorial.formats.verdicts import Mark
 from tutorial.rules import RequestReport
-from tutorial.rules.envelope import open_envelope
-from tutorial.rules.values import as_list
+from tutorial.rules.history import Message
+from tutorial.rules.paths import message_index, prompt_order
+from tutorial.rules.request import parse
 
 FOLD_ABOVE = 60  # messages
 EDGE = 3  # messages always shown at each end of a folded conversation
@@ -46,11 +48,10 @@ def draw(
     A long conversation is folded around `focus`, a JSON path, which defaults to the first fault.
     `empty_rows` keeps rows for absent tools and an absent system prompt, so that an editor can fill them.
     """
-    envelope = open_envelope(request)
-    body = envelope.body
-    messages = as_list(body.get("messages"))
+    parsed = parse(request)
+    messages = parsed.messages
     faults = _fault_paths(report) if report else []
-    rows = [layout.settings_row(envelope), layout.tools_row(body), layout.prompt_row(body)]
+    rows = layout.head_rows(parsed)
     indexes = (index for index in map(message_index, [focus, *faults]) if index is not None)
     centre = min(next(indexes, len(messages)), len(messages) - 1)
     rows += _message_rows(messages, centre)
@@ -58,7 +59,8 @@ def draw(
     cached = report is not None and report.cache_state != "off"
     if report:
         _mark(rows, report)
-        layout.mark_cleared(rows, messages)
+        for row in rows:
+            row.cleared = row.index is not None and not row.folded and parsed.is_cleared(messages[row.index])
         if cached:
             _draw_rail(rows, report)
     if not empty_rows:
@@ -86,7 +88,7 @@ def _fault_paths(report: RequestReport) -> list[str | None]:
     return [*chain.from_iterable(paths), report.cache.first_change]
 
 
-def _message_rows(messages: list[Any], centre: int) -> Iterator[Row]:
+def _message_rows(messages: list[Message], centre: int) -> Iterator[Row]:
     count = len(messages)
     spans = [(0, count)]
     if count > FOLD_ABOVE:
@@ -96,7 +98,7 @@ def _message_rows(messages: list[Any], centre: int) -> Iterator[Row]:
         if start > shown:
             yield layout.fold_row(shown, start, max(start - AFTER, shown) if start <= centre else shown + BEFORE)
         for index in range(max(start, shown), stop):
-            yield layout.message_row(index, messages[index])
+            yield layout.message_row(messages[index])
         shown = max(shown, stop)
 
 
@@ -107,7 +109,7 @@ class _Locator:
         self.rows = {row.path: row for row in rows}
         self.folds = [row for row in rows if row.folded]
 
-    def __call__(self, path: str | None) -> list[Row | Block]:
+    def __call__(self, path: str | None) -> list[Row | BlockView]:
         key = row_path(path)
         row = self.rows.get(key)
         if row is None:
@@ -133,7 +135,7 @@ def _mark(rows: list[Row], report: RequestReport) -> None:
     wave = 0
     for thought in report.thinking:
         for part in locate(thought.path):
-            if isinstance(part, Block):
+            if isinstance(part, BlockView):
                 part.thinking, part.wave = thought.state, min(wave, LAST_WAVE)
                 part.icon = "link-2-off" if thought.state in ("invalid", "unreadable") else part.icon
                 wave += thought.state == "invalid"
@@ -146,14 +148,8 @@ def _first_change(report: RequestReport) -> str | None:
     return next((path for path in paths if path.startswith(f"{row}.")), row)
 
 
-def _order(path: str | None) -> int:
-    """A row's place in the hashed prefix."""
-    index = message_index(path)
-    return index if index is not None else {"system": -1, "tools": -2}.get(row_path(path), -3)
-
-
 def _draw_rail(rows: list[Row], report: RequestReport) -> None:
-    read, written = _order(report.cache.read_through), _order(report.cache.written_through)
+    read, written = prompt_order(report.cache.read_through), prompt_order(report.cache.written_through)
     for row in rows[1:]:
-        place = _order(row.path) if row.index is None else row.index + max(row.folded - 1, 0)
+        place = prompt_order(row.path) if row.index is None else row.index + max(row.folded - 1, 0)
         row.cache = "read" if place <= read else "written" if place <= written else "uncached"

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from django.utils.translation import get_language
 
+from tutorial.words import known_language
+
 T = TypeVar("T")
 _compact = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -23,6 +25,10 @@ def excerpt(value: Any, limit: int) -> str:
     except RecursionError:
         text = "…"
     return printable(text if len(text) <= limit else text[:limit] + "…")
+
+
+def language() -> str:
+    return known_language(get_language())
 
 
 def per_language(build: Callable[[], T]) -> Callable[[], T]:

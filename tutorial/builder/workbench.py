@@ -18,7 +18,9 @@ from tutorial.builder.editing.controls import Addition, Control
 from tutorial.builder.editing.form import RowForm, new_messages, row_form
 from tutorial.builder.editing.settings import model_controls
 from tutorial.builder.strip import Strip, draw
-from tutorial.builder.verdicts import Mark, Summary, overall, summarize
+from tutorial.builder.text import language
+from tutorial.builder.verdicts import Summary, summarize
+from tutorial.formats.verdicts import Mark, overall
 from tutorial.rules import Report, RequestReport, check
 from tutorial.rules.envelope import open_envelope
 from tutorial.site.errors import error_response
@@ -86,7 +88,7 @@ class Workbench:
 
     @property
     def timeline(self) -> list[Mark]:
-        return [overall(result) for result in self.report.requests]
+        return [overall(result, language()) for result in self.report.requests]
 
     @property
     def model_controls(self) -> list[Control]:
@@ -128,7 +130,7 @@ class Workbench:
 
 def _gravity(result: RequestReport) -> int:
     """A failure comes before a loss, and a loss before a doubt."""
-    if overall(result).tone == "fail":
+    if overall(result, language()).tone == "fail":
         return 3
     return 2 if any(each.outcome.endswith("-lost") for each in result.findings) else int(result.verdict == "uncertain")
 

@@ -25,7 +25,7 @@ class FileError(ReadError):
         self.name, self.reason = name, reason
 
     def message(self, lang: str = "en") -> str:
-        return say("cannot open", lang, reason=self.reason)
+        return say("cannot-open", lang, reason=self.reason)
 
 
 def _opened(names: list[str]) -> Iterator[tuple[str, IO[bytes]]]:

@@ -5,6 +5,7 @@ import json
 import sys
 
 from tutorial.cli.output import add_output_options, complain
+from tutorial.course.examples import example_of
 from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.phrases import say
@@ -26,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     elif rule_ids:
         print(_describe(rule_ids, args.lang))
     else:
-        complain(outside_the_rules(text, args.lang) or say("no rule", args.lang))
+        complain(outside_the_rules(text, args.lang) or say("no-rule", args.lang))
     return 0 if rule_ids else 1
 
 
@@ -38,17 +39,17 @@ def _standard_input() -> str:
 def _describe(rule_ids: list[str], lang: str) -> str:
     likeliest, others = rule(rule_ids[0]), rule_ids[1:]
     details = [
-        (say("fix", lang), likeliest.remedy(lang, {})),
+        (say("remedy", lang), likeliest.remedy(lang, {})),
         (say("example", lang), _remedy_in_example(likeliest, lang)),
         ("API", likeliest.api_error),
         page_address(lang, likeliest.id, likeliest.lesson),
     ]
     lines = [f"{likeliest.title(lang)} [{likeliest.id}]", f"  {likeliest.why(lang)}", *labelled(details)]
-    return "\n".join([*lines, "", say("other rules", lang, rules=", ".join(others))] if others else lines)
+    return "\n".join([*lines, "", say("other-rules", lang, rules=", ".join(others))] if others else lines)
 
 
 def _remedy_in_example(entry: Rule, lang: str) -> str | None:
     """Without a request, a remedy may have stand-ins such as `<beta>`. The rule's own example fills them in."""
-    findings = entry.failing.check().requests[-1].findings
+    findings = example_of(entry, "failing").result.findings
     remedy = next((finding.remedy(lang) for finding in findings if finding.rule == entry.id), None)
     return None if remedy == entry.remedy(lang, {}) else remedy

@@ -36,19 +36,19 @@ def _fix(log: Log, args: argparse.Namespace) -> int:
     print(json.dumps(envelope) if is_plain else lay_out(envelope, JSON))
 
     source, lang = log.current, args.lang
-    for verb, repairs in (("fixed", fixed.applied), ("unsafe", fixed.withheld), ("not fixed", fixed.declined)):
+    for verb, repairs in (("repaired", fixed.applied), ("unsafe", fixed.withheld), ("not-repaired", fixed.declined)):
         for repair in repairs:
             words = f"{repair.describe(lang)} {repair.risk(lang)}".rstrip()
             complain(f"{source}: {repair.path}: {say(verb, lang)} [{repair.rule}] {words}")
     if fixed.withheld:
-        complain(f"{source}: {say('ask for unsafe', lang)}")
+        complain(f"{source}: {say('ask-for-unsafe', lang)}")
     if body != fixed.request["body"]:
-        complain(f"{source}: {say('token replaced', lang, placeholder=TOKEN_PLACEHOLDER)}")
+        complain(f"{source}: {say('token-replaced', lang, placeholder=TOKEN_PLACEHOLDER)}")
     if fails(fixed.report, strict=args.strict):
-        complain(f"{source}: {say('still fails', lang)}")
+        complain(f"{source}: {say('still-fails', lang)}")
         # Without excerpts, which would print the very text that an edit took out.
         print("", *TextReport([fixed.report], lang=lang, excerpts=False).findings(), sep="\n", end="", file=sys.stderr)
         return FAILED
     if not (fixed.applied or fixed.withheld or fixed.declined):
-        complain(f"{source}: {say('nothing to fix', lang)}")
+        complain(f"{source}: {say('nothing-to-repair', lang)}")
     return PASSED

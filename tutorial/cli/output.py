@@ -4,8 +4,8 @@ import argparse
 import os
 import sys
 
-from tutorial.formats.phrases import LANGUAGES
 from tutorial.formats.terminal import printable
+from tutorial.words import LANGUAGES
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:

@@ -9,12 +9,13 @@ import msgspec
 from tutorial.course import reading, schema
 from tutorial.course.conditions import Condition, parse_condition
 from tutorial.course.exercises import Exercise, Goal, OtherSolution, WrongRepair
-from tutorial.course.items import Card, FramingPair, Skill, Step, Walkthrough, digest
+from tutorial.course.items import Card, FramingPair, Skill, Walkthrough, WalkthroughStep, digest
 from tutorial.course.questions import ChooseQuestion, Option, OrderQuestion, PointQuestion, PredictQuestion, Question
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.script import Scripts
-from tutorial.course.text import LANGUAGES, Text, stock_words
+from tutorial.course.text import Text, stock_words
 from tutorial.course.wordings import Wordings, WrongWording
+from tutorial.words import LANGUAGES
 
 MAX_PIECES = 5  # every order is put to the rule module
 
@@ -47,10 +48,10 @@ class Assembler:
 
     def walkthrough(self, name: str, table: Json) -> Walkthrough:
         walkthrough = msgspec.convert(table, schema.Walkthrough)
-        steps: list[Step] = []
+        steps: list[WalkthroughStep] = []
         for step in walkthrough.step:
             scenario = self.scripts.run(step.scenario, steps[-1].scenario if steps else None)
-            steps.append(Step(text(step.title), text(step), scenario, step.focus))
+            steps.append(WalkthroughStep(text(step.title), text(step), scenario, step.focus))
         return Walkthrough(f"{self.slug}.{name}", text(walkthrough.title), tuple(steps))
 
     def question(self, name: str, table: Json) -> Question:

@@ -5,15 +5,17 @@ from itertools import pairwise
 from math import factorial
 
 from tutorial.course import reading
-from tutorial.course.conditions import Condition, is_under, parse_condition
+from tutorial.course.conditions import Condition, parse_condition
 from tutorial.course.contents import Place, every, place, place_of
 from tutorial.course.exercises import Exercise, Grade, grade
-from tutorial.course.items import Card, Step
+from tutorial.course.items import Card, WalkthroughStep
 from tutorial.course.model import Course, Lesson, Problem
 from tutorial.course.parts import ExamplePart
 from tutorial.course.questions import OrderQuestion, PointQuestion, PredictQuestion
 from tutorial.course.scenario import Envelope, Json, Scenario
 from tutorial.rules.catalogue import rules
+from tutorial.rules.paths import MISSING, is_under, value_at
+from tutorial.rules.values import as_list, dig
 
 _ADD_CLAIM = "End its script with a line such as `expect accepted, cache kept`."
 
@@ -36,7 +38,7 @@ def claims(lesson: Lesson, _course: Course) -> Iterator[Problem]:
     for part in (part for page in lesson.pages for part in page.parts("en")):
         if isinstance(part, ExamplePart) and not part.scenario.claims:
             yield place(lesson, f"scenario.{part.id.rpartition('.')[2]}").problem("It claims nothing.", _ADD_CLAIM)
-    pointers: list[tuple[Place, Card | Step]] = [*every(Card, lesson), *every(Step, lesson)]
+    pointers: list[tuple[Place, Card | WalkthroughStep]] = [*every(Card, lesson), *every(WalkthroughStep, lesson)]
     for where, pointer in pointers:
         if pointer.focus and not (pointer.scenario and _exists(pointer.scenario, pointer.focus)):
             yield where.problem(f"Its scenario has no `{pointer.focus}`.", "Correct `focus`.")
@@ -142,14 +144,14 @@ def _deletions(starter: Scenario) -> Iterator[tuple[str, Scenario]]:
         yield f"messages.{index}", starter.with_body(messages=before + after)
         if after:
             yield f"messages.{index} and all after it", starter.with_body(messages=before)
-        blocks = reading.objects(reading.at(message, "content"))
+        blocks = as_list(dig(message, "content"))
         for position in range(len(blocks)):
             shorter = {**message, "content": blocks[:position] + blocks[position + 1 :]}
             yield f"messages.{index}.content.{position}", starter.with_body(messages=[*before, shorter, *after])
 
 
 def _exists(scenario: Scenario, path: str) -> bool:
-    return reading.at(scenario.request["body"], path) is not reading.MISSING
+    return value_at(scenario.request["body"], path) is not MISSING
 
 
 def _outcome(scenario: Scenario) -> str:

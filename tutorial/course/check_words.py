@@ -7,8 +7,9 @@ from tutorial.course.contents import Place, every, pages_file, place, place_of
 from tutorial.course.items import Item, Walkthrough
 from tutorial.course.model import QUIZ_LENGTH, Course, Lesson, Problem
 from tutorial.course.parts import ExamplePart, Part, ProsePart, WalkthroughPart, items_in
-from tutorial.course.text import LANGUAGES, Text
+from tutorial.course.text import Text
 from tutorial.rules.catalogue import rules
+from tutorial.words import LANGUAGES
 
 _LINK = re.compile(r"\]\(([^)\s]*)")
 _CODE = re.compile(r"(`+).*?\1", re.DOTALL)

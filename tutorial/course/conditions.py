@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from tutorial.course import reading
-from tutorial.course.reading import Block
 from tutorial.course.scenario import Json, Scenario
+from tutorial.rules.blocks import Block
+from tutorial.rules.paths import MISSING, is_under, value_at
+from tutorial.rules.toolbox import available_tools
+from tutorial.rules.values import as_list, dig
 
 CHANNELS = {
     "prompt": {"prompt"},
@@ -106,25 +109,28 @@ def _wording(
     scenario: Scenario, right: tuple[str, ...], call: str | None, new: str | None, channel: str | None
 ) -> bool:
     wanted = [f" {_plain(text)} " for text in right]
-    texts = (f" {_plain(block.text)} " for block in _blocks_in(scenario, new, channel) if call in (None, block.call))
+    results = (block for block in scenario.parsed.blocks_of("tool_result") if block.string("tool_use_id") == call)
+    in_result = {part.path for block in results for part in block.parts}
+    blocks = (block for block in _blocks_in(scenario, new, channel) if call is None or block.path in in_result)
+    texts = (f" {_plain(reading.text_of(block))} " for block in blocks)
     return any(wording in text for text in texts for wording in wanted)
 
 
 @_condition("says WORDS [in [new] CHANNEL]", rf"says (.+?){_PLACE}")
 def _says(scenario: Scenario, words: str, new: str | None, channel: str | None) -> bool:
-    return any(_mentions(block.text, words) for block in _blocks_in(scenario, new, channel))
+    return any(_mentions(reading.text_of(block), words) for block in _blocks_in(scenario, new, channel))
 
 
 @_condition("order WORDS < WORDS", "order (.+) < (.+)")
 def _order(scenario: Scenario, earlier: str, later: str) -> bool:
-    texts = [block.text for block in reading.blocks(scenario.request)]
+    texts = [reading.text_of(block) for _, block in reading.by_channel(scenario.parsed)]
     first = next((place for place, text in enumerate(texts) if _mentions(text, earlier)), len(texts))
     return any(_mentions(text, later) for text in texts[first + 1 :])
 
 
 @_condition("keeps START...END [in [new] CHANNEL]", rf"keeps (.*?)\.\.\.(.*?){_PLACE}")
 def _keeps(scenario: Scenario, start: str, end: str, new: str | None, channel: str | None) -> bool:
-    texts = (_plain(block.text) for block in _blocks_in(scenario, new, channel))
+    texts = (_plain(reading.text_of(block)) for block in _blocks_in(scenario, new, channel))
     return any(text.startswith(_plain(start)) and text.endswith(_plain(end)) for text in texts)
 
 
@@ -140,30 +146,29 @@ def _block(scenario: Scenario, kind: str, new: str | None, channel: str | None) 
 
 @_condition("tool NAME", r"tool (\S+)")
 def _tool(scenario: Scenario, name: str) -> bool:
-    return name in reading.available_tools(scenario.request)
+    return name in available_tools(scenario.parsed)
 
 
 @_condition("beta NAME", r"beta (\S+)")
 def _beta(scenario: Scenario, name: str) -> bool:
-    return name in reading.betas(scenario.request)
+    return name in scenario.parsed.betas
 
 
 @_condition("effort LEVEL", r"effort (\w+)")
 def _effort(scenario: Scenario, level: str) -> bool:
-    body = scenario.request["body"]
-    levels = [reading.at(holder, "output_config.effort") for holder in (body, *reading.objects(body.get("messages")))]
-    return [found for found in levels if found is not reading.MISSING][-1:] == [level]
+    holders = [scenario.parsed.body, *(message.raw for message in scenario.parsed.messages)]
+    return list(filter(None, (dig(holder, "output_config", "effort") for holder in holders)))[-1:] == [level]
 
 
 @_condition("has PATH [VALUE]", r"has (\S+)(?: (.+))?")
 def _has(scenario: Scenario, path: str, value: str | None) -> bool:
-    found = reading.at(scenario.request["body"], path)
-    return found is not reading.MISSING and (value is None or found == parse_value(value))
+    found = value_at(scenario.request["body"], path)
+    return found is not MISSING and (value is None or found == parse_value(value))
 
 
 @_condition("same PATH", r"same (\S+)")
 def _same(scenario: Scenario, path: str) -> bool:
-    before, now = (reading.at(reading.comparable(r["body"]), path) for r in (_previous(scenario), scenario.request))
+    before, now = (value_at(reading.comparable(r["body"]), path) for r in (_previous(scenario), scenario.request))
     return bool(before == now)
 
 
@@ -173,27 +178,25 @@ def _appends(scenario: Scenario) -> bool:
     return unchanged and _same(scenario, "system") and _same(scenario, "tools")
 
 
-def is_under(path: str | None, parent: str) -> bool:
-    return f"{path}.".startswith(f"{parent}.")
-
-
 def _previous(scenario: Scenario) -> Json:
     return scenario.requests[-2] if len(scenario.requests) > 1 else {"body": {"messages": []}}
 
 
 def _shared_messages(scenario: Scenario) -> int:
     """How many opening messages are as the previous request sent them."""
-    before, now = (reading.objects(r["body"].get("messages")) for r in (_previous(scenario), scenario.request))
+    before, now = (as_list(r["body"].get("messages")) for r in (_previous(scenario), scenario.request))
     same = [reading.comparable(old) == reading.comparable(new) for old, new in zip(before, now, strict=False)]
     return [*same, False].index(False)
 
 
 def _blocks_in(scenario: Scenario, new: str | None, channel: str | None) -> list[Block]:
     start = len(_previous(scenario)["body"]["messages"]) if new else -1
+    request = scenario.parsed
     return [
         block
-        for block in reading.blocks(scenario.request)
-        if block.in_effect and block.index >= start and (channel is None or block.channel in CHANNELS[channel])
+        for place, block in reading.by_channel(request)
+        if block.message >= start and (channel is None or place in CHANNELS[channel])
+        if block.message < 0 or not request.is_cleared(request.messages[block.message])
     ]
 
 

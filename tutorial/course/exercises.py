@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from tutorial.course.conditions import Condition
-from tutorial.course.dodges import find_dodge
+from tutorial.course.given_up import find_given_up
 from tutorial.course.items import Item
 from tutorial.course.reading import as_envelope
 from tutorial.course.scenario import Json, Scenario
@@ -50,7 +50,7 @@ class Exercise(Item):
     wordings: Wordings
     hints: tuple[Text, ...]
     wrong_repairs: tuple[WrongRepair, ...]
-    allowed: frozenset[str] = frozenset()  # dodges that are fair here
+    allowed: frozenset[str] = frozenset()  # what a repair may give up here
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Grade:
     wordings: Wordings
     own_text: str = ""  # the first text of the learner's own that stands in the way of a goal
     feedback: Text | None = None
-    mistake: str | None = None  # the wrong wording, wrong repair or dodge that the feedback is about
+    mistake: str | None = None  # the wrong wording, wrong repair or thing given up that the feedback is about
 
     @property
     def passed(self) -> bool:
@@ -78,11 +78,11 @@ class Grade:
 def grade(exercise: Exercise, last_request: Json) -> Grade:
     """Grade any JSON value as the last request. The final goal, that nothing else was given up, is always there."""
     attempt, wordings = exercise.starter.ending_in(as_envelope(last_request)), exercise.wordings
-    found = wordings.find_in(attempt.request)
-    dodge = find_dodge(attempt, exercise.starter, exercise.solution, exercise.allowed, wordings.right)
+    found = wordings.find_in(attempt.parsed)
+    given_up = find_given_up(attempt, exercise.starter, exercise.solution, exercise.allowed, wordings.right)
     goals = (
         *(_judge(goal, attempt, found) for goal in exercise.goals),
-        GoalResult("intact", stock_words()["goal.intact"], dodge is None),
+        GoalResult("intact", stock_words()["goal.intact"], given_up is None),
     )
     result = Grade(goals, attempt, wordings, found.obstacle)
     if result.passed:
@@ -92,7 +92,7 @@ def grade(exercise: Exercise, last_request: Json) -> Grade:
     for wrong in exercise.wrong_repairs:
         if _all_hold(wrong.when, attempt) and not _would_guess(wrong, wordings, found):
             return replace(result, feedback=wrong.feedback, mistake=wrong.id)
-    return replace(result, feedback=stock_words()[f"dodge.{dodge}"] if dodge else None, mistake=dodge)
+    return replace(result, feedback=stock_words()[f"given-up.{given_up}"] if given_up else None, mistake=given_up)
 
 
 def _judge(goal: Goal, attempt: Scenario, found: TextsFound) -> GoalResult:
@@ -106,7 +106,7 @@ def _would_guess(wrong: WrongRepair, wordings: Wordings, found: TextsFound) -> b
     """Feedback on what a request says is only for texts that its author has seen."""
     if not found.own or not any(condition.reads_text for condition in wrong.when):
         return False
-    return not set(found.own) <= set(wordings.find_in(wrong.scenario.request).own)
+    return not set(found.own) <= set(wordings.find_in(wrong.scenario.parsed).own)
 
 
 def _all_hold(conditions: tuple[Condition, ...], attempt: Scenario) -> bool:

@@ -63,7 +63,7 @@ class FramingPair(Item):
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class WalkthroughStep:
     title: Text
     text: Text
     scenario: Scenario
@@ -74,4 +74,4 @@ class Step:
 class Walkthrough:
     id: str
     title: Text
-    steps: tuple[Step, ...]
+    steps: tuple[WalkthroughStep, ...]

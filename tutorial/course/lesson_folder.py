@@ -15,8 +15,9 @@ from tutorial.course.notation import Library
 from tutorial.course.pages import parse_pages
 from tutorial.course.questions import Question
 from tutorial.course.script import Scripts
-from tutorial.course.text import LANGUAGES, Text
+from tutorial.course.text import Text
 from tutorial.rules.facts.tables import source as known_source
+from tutorial.words import LANGUAGES
 
 
 def read_library(file: Path) -> Library:

@@ -62,6 +62,11 @@ def _lesson(folder: Path, _stamp: Stamp, shared: Stamp) -> Lesson | Problem:
         return error.problem
 
 
+def shared_library() -> Library:
+    """The texts and tools that every lesson may use."""
+    return _library(_stamp(BUILT_IN))
+
+
 @lru_cache(maxsize=1)
 def _library(_stamp: Stamp) -> Library:
     return read_library(BUILT_IN / "shared.toml")

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from msgspec import to_builtins
 
 from tutorial.course.items import digest
-from tutorial.course.reading import content, objects
 from tutorial.course.scenario import Json
+from tutorial.rules.values import as_list, as_object, dig
 
 ROLES = ("user", "assistant", "system")
 
@@ -60,11 +60,11 @@ def parse_message(role: str, source: str, earlier: list[Json], library: Library,
                 raise ValueError(f"`<{tag}>` changes the block before it, and there is none")
             blocks[-1].update(json.loads(text) if tag == "with" else {"cache_control": marker(name)})
         else:
-            signature = f"Eq{digest([salt, source, len(blocks)])}"
+            signature = f"signature-{name}" if name else f"Eq{digest([salt, source, len(blocks)])}"
             blocks.append(_block(tag, name, text, [*earlier, message], library, signature))
         if tag in ("once", "effort") and text:
             blocks.append({"type": "text", "text": library.expand(text)})
-    if len(blocks) == 1 and blocks[0].keys() == {"type", "text"}:
+    if len(blocks) == 1 and blocks[0].keys() == {"type", "text"} and blocks[0]["type"] == "text":
         message["content"] = blocks[0]["text"]
     return message
 
@@ -77,16 +77,21 @@ def _block(tag: str, name: str, text: str, messages: list[Json], library: Librar
     if tag == "json":
         return json.loads(text)
     if tag == "call":
-        arguments = json.loads(text or "{}")
-        return {"type": "tool_use", "id": _next_id("tool_use", messages), "name": name, "input": arguments}
+        tool, _, call = name.partition(" ")
+        return {
+            "type": "tool_use",
+            "id": call or _next_id("tool_use", messages),
+            "name": tool,
+            "input": json.loads(text or "{}"),
+        }
     text = library.expand(text)
     if tag == "result":
         return {"type": "tool_result", "tool_use_id": name or _open_call("tool_use", messages), "content": text}
     if tag == "found":
-        call = _open_call("server_tool_use", messages)
+        call = name or _open_call("server_tool_use", messages)
         return {"type": "web_search_tool_result", "tool_use_id": call, "content": []}
     reference = {"type": "tool_reference", "name": name}
-    search = {"id": _next_id("server_tool_use", messages), "name": "web_search", "input": {"query": text}}
+    search = {"id": name or _next_id("server_tool_use", messages), "name": "web_search", "input": {"query": text}}
     source = {"type": "file", "file_id": name} if name else {"type": "url", "url": text}
     blocks = {
         "text": {"type": "text", "text": text},
@@ -107,7 +112,7 @@ def _block(tag: str, name: str, text: str, messages: list[Json], library: Librar
 
 
 def _all_blocks(messages: list[Json]) -> list[Json]:
-    return [block for message in objects(messages) for block in content(message.get("content"))]
+    return [as_object(block) for message in messages for block in as_list(dig(message, "content"))]
 
 
 def _next_id(kind: str, messages: list[Json]) -> str:

@@ -11,6 +11,7 @@ from tutorial.course.conditions import Condition
 from tutorial.course.items import Item, digest
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.text import Text, stock_words
+from tutorial.rules.paths import prompt_order
 
 
 @dataclass(frozen=True)
@@ -138,8 +139,7 @@ class PointQuestion(ChooseQuestion):
 
     def _arranged(self, seed: int | str) -> list[Option]:
         def place(option: Option) -> tuple[int, list[str]]:
-            steps = option.id.split(".")
-            return {"tools": 1, "system": 2, "messages": 3}.get(steps[0], 0), [step.zfill(6) for step in steps]
+            return prompt_order(option.id), [step.zfill(6) for step in option.id.split(".")]
 
         return sorted(self.options, key=place)
 

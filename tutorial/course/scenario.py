@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from tutorial import rules
+from tutorial.rules.request import Request, parse
 
 Json = Any
 Envelope = dict[str, Any]
@@ -17,6 +18,7 @@ class Scenario:
     platform: str = "claude-api"
     claims: tuple[str, ...] = ()  # conditions that the author says the last request meets
     abridged: Mapping[str, str] = field(default_factory=dict, repr=False)  # long shared text -> its opening
+    one_conversation: bool = True
 
     @property
     def request(self) -> Envelope:
@@ -27,8 +29,13 @@ class Scenario:
         return list(self.request["body"]["messages"])
 
     @cached_property
+    def parsed(self) -> Request:
+        """The last request."""
+        return parse(self.request, self.platform)
+
+    @cached_property
     def report(self) -> "rules.Report":
-        return rules.check(self.requests, platform=self.platform, one_conversation=True)
+        return rules.check(self.requests, platform=self.platform, one_conversation=self.one_conversation)
 
     @property
     def result(self) -> "rules.RequestReport":

@@ -42,7 +42,7 @@ class Framing(Item, kw_only=True):
     why: Words
 
 
-class Step(Words, kw_only=True):
+class StepTable(Words, kw_only=True):
     title: Words
     scenario: str
     focus: str | None = None
@@ -50,7 +50,7 @@ class Step(Words, kw_only=True):
 
 class Walkthrough(Table, kw_only=True):
     title: Words
-    step: Annotated[list[Step], Meta(min_length=1)]
+    step: Annotated[list[StepTable], Meta(min_length=1)]
 
 
 class Option(Words, kw_only=True):

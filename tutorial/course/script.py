@@ -7,10 +7,11 @@ from dataclasses import replace
 from tutorial.course.conditions import parse_condition, parse_value
 from tutorial.course.items import digest
 from tutorial.course.notation import ROLES, Library, marker, parse_message
-from tutorial.course.reading import MISSING, at
 from tutorial.course.scenario import Json, Scenario
 from tutorial.rules import facts
-from tutorial.rules.request import THINKING_TYPES
+from tutorial.rules.blocks import THINKING_TYPES
+from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER
+from tutorial.rules.paths import MISSING, value_at
 
 
 class Scripts:
@@ -40,7 +41,7 @@ class Scripts:
         lines = [line for line in map(str.strip, script.splitlines()) if line and not line.startswith("#")]
         if lines and lines[0].startswith("from "):
             start = self.named(lines.pop(0).removeprefix("from "))
-        draft = _Draft(start, self._library)
+        draft = _Script(start, self._library)
         for line in lines:
             try:
                 draft.obey(line)
@@ -50,7 +51,7 @@ class Scripts:
         return replace(draft.scenario(), abridged=self._abridged)
 
 
-class _Draft:
+class _Script:
     """The request being written, and those sent before it."""
 
     def __init__(self, start: Scenario | None, library: Library) -> None:
@@ -149,7 +150,17 @@ class _Draft:
 
     def betas(self, names: str) -> None:
         values = [facts.betas().get(name, [name])[0] for name in names.split()]
-        self.request["headers"] = {"anthropic-beta": ",".join(values)} if values else {}
+        self._set_header(BETA_HEADER, ",".join(values))
+
+    def version(self, value: str) -> None:
+        self._set_header(VERSION_HEADER, value)
+
+    def forget_headers(self, _: str) -> None:
+        self.request.pop("headers", None)
+
+    def _set_header(self, name: str, value: str) -> None:
+        headers = self.request.get("headers", {}) | {name: value}
+        self.request["headers"] = {name: value for name, value in headers.items() if value}
 
     def mismatch(self, behaviour: str) -> None:
         self.body.setdefault("thinking", {"type": "adaptive"})["block_binding"] = {
@@ -168,7 +179,7 @@ class _Draft:
         *parents, key = (f"messages.{path}" if path[0].isdigit() else path).split(".")
         holder = self.body
         for step in parents:
-            if create and at(holder, step) is MISSING:
+            if create and value_at(holder, step) is MISSING:
                 holder[step] = {}
             holder = holder[int(step) if isinstance(holder, list) else step]
         return holder, int(key) if isinstance(holder, list) else key
@@ -178,22 +189,24 @@ def _copy(value: Json) -> Json:
     return json.loads(json.dumps(value))
 
 
-_COMMANDS: dict[str, Callable[[_Draft, str], None]] = {
-    "reply:": _Draft.reply,
-    "prompt:": _Draft.prompt,
-    "send": _Draft.send,
-    "insert": _Draft.insert,
-    "replace": _Draft.replace,
-    "move": _Draft.move,
-    "delete": _Draft.delete,
-    "set": _Draft.set,
-    "swap": _Draft.swap,
-    "tools": _Draft.tools,
-    "cache": _Draft.cache,
-    "model": _Draft.model,
-    "platform": _Draft.use_platform,
-    "betas": _Draft.betas,
-    "mismatch": _Draft.mismatch,
-    "unthink": _Draft.unthink,
-    "expect": _Draft.expect,
+_COMMANDS: dict[str, Callable[[_Script, str], None]] = {
+    "reply:": _Script.reply,
+    "prompt:": _Script.prompt,
+    "send": _Script.send,
+    "insert": _Script.insert,
+    "replace": _Script.replace,
+    "move": _Script.move,
+    "delete": _Script.delete,
+    "set": _Script.set,
+    "swap": _Script.swap,
+    "tools": _Script.tools,
+    "cache": _Script.cache,
+    "model": _Script.model,
+    "platform": _Script.use_platform,
+    "betas": _Script.betas,
+    "version": _Script.version,
+    "no-headers": _Script.forget_headers,
+    "mismatch": _Script.mismatch,
+    "unthink": _Script.unthink,
+    "expect": _Script.expect,
 }

@@ -1,17 +1,14 @@
 """Words in each language, rendered when first asked for."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from html import unescape
-from pathlib import Path
 from typing import TypeVar
 
 from tutorial.course.markup import to_html
-
-LANGUAGES = ("en", "it")
+from tutorial.words import LANGUAGES, Words
 
 T = TypeVar("T")
 
@@ -59,6 +56,5 @@ class Text:
 
 @cache
 def stock_words() -> dict[str, Text]:
-    """What every lesson shares: the names of goals, the choices of a prediction, feedback on a dodge."""
-    tables = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-    return {f"{group}.{key}": Text(versions) for group, table in tables.items() for key, versions in table.items()}
+    """What every lesson shares: the names of goals, the choices of a prediction, feedback on what was given up."""
+    return {key: Text(versions) for key, versions in Words(__file__).entries.items()}

@@ -11,8 +11,9 @@ from functools import cached_property
 from tutorial.course import reading
 from tutorial.course.items import digest
 from tutorial.course.reading import Words
-from tutorial.course.scenario import Envelope, Scenario
+from tutorial.course.scenario import Scenario
 from tutorial.course.text import Text
+from tutorial.rules.request import Request, parse
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,20 @@ class Wordings:
         words = reading.words(text)
         return words in self._present and words not in self._supplied
 
-    def find_in(self, request: Envelope) -> TextsFound:
+    def find_in(self, request: Request) -> TextsFound:
         """A block may join several known texts. One more copy of an old text says something new, so it is own text."""
         seen: Counter[Words] = Counter()
         own = []
-        for block in reading.blocks(request):
-            words, start = reading.words(block.text), 0
+        for channel, block in reading.by_channel(request):
+            text = reading.text_of(block)
+            words, start = reading.words(text), 0
             while known := self._known_at(words, start):
                 seen[known] += 1
                 if known not in self._supplied and seen[known] > self._present[known]:
                     break
                 start += len(known)
-            if start < len(words) and block.channel not in self.free_channels:
-                own.append(" ".join(block.text.split()[start:]) or block.text)
+            if start < len(words) and channel not in self.free_channels:
+                own.append(" ".join(text.split()[start:]) or text)
         wrong = next((each for each in self.wrong if reading.words(each.text) in seen), None)
         obstacle = own[0] if own and self.are_needed else ""
         return TextsFound(wrong, tuple(own), obstacle.encode(errors="replace").decode())  # JSON allows lone surrogates
@@ -79,9 +81,9 @@ class Wordings:
     def _present(self) -> Counter[Words]:
         """Each text of the conversation, with the most copies that a request of the exercise holds."""
         most: Counter[Words] = Counter()
-        for request in self.starter.requests:
+        for request in map(parse, self.starter.requests):
             most |= Counter(words for _channel, words in _texts(request))
-        return most | Counter(words for _channel, words in _texts(self.solution.request) if words in most)
+        return most | Counter(words for _channel, words in _texts(self.solution.parsed) if words in most)
 
     @cached_property
     def _longest_first(self) -> list[Words]:
@@ -90,13 +92,15 @@ class Wordings:
     def _new_in_solution(self) -> list[str]:
         """The texts that the solution writes, repeats or gives to another speaker."""
         before: Counter[tuple[str, Words]] = Counter()
-        for request in self.starter.requests:
+        for request in map(parse, self.starter.requests):
             before |= Counter(_texts(request))
-        added = Counter(_texts(self.solution.request)) - before
+        added = Counter(_texts(self.solution.parsed)) - before
         new = {words for channel, words in added if channel not in self.free_channels}
-        spelled = {reading.words(block.text): block.text for block in reading.blocks(self.solution.request)}
+        texts = (reading.text_of(block) for _, block in reading.by_channel(self.solution.parsed))
+        spelled = {reading.words(text): text for text in texts}
         return [spelled[words] for words in new]
 
 
-def _texts(request: Envelope) -> Iterator[tuple[str, Words]]:
-    return ((block.channel, words) for block in reading.blocks(request) if (words := reading.words(block.text)))
+def _texts(request: Request) -> Iterator[tuple[str, Words]]:
+    found = ((channel, reading.words(reading.text_of(block))) for channel, block in reading.by_channel(request))
+    return ((channel, words) for channel, words in found if words)

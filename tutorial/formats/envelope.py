@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tutorial.rules.envelope import open_envelope
+from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER, open_envelope
 
 Request = dict[str, Any] | list[Any]  # a body, a message array or {"headers": ..., "body": ...}
 
-BETA = "anthropic-beta"
-VERSION = "anthropic-version"
+BETA, VERSION = BETA_HEADER, VERSION_HEADER
 TOKEN_PLACEHOLDER = "YOUR_MCP_TOKEN"
 KEY_PLACEHOLDER = "YOUR_API_KEY"
 _MAY_HOLD_KEYS = {"api_key", "apiKey", "x-api-key", "auth_token", "authorization", "headers", "extra_headers"}

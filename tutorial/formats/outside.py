@@ -5,7 +5,7 @@ import re
 from tutorial.formats.phrases import say
 
 _KINDS = {
-    "too long": r"(?:prompt|input) is too long|exceed context limit|context.window|context.length",
+    "too-long": r"(?:prompt|input) is too long|exceed context limit|context.window|context.length",
     "account": r"authentication.?error|permission.?error|billing.?error|invalid x-api-key|credit balance|usage limits",
     "busy": r"rate.?limit|overloaded|\bapi_error\b|internal server error|timeout.?error|timed out",
 }
@@ -15,4 +15,4 @@ def outside_the_rules(text: str, lang: str) -> str | None:
     """What kind of error this is and what to do about it; None if we cannot tell."""
     unwrapped = " ".join(text.lower().split())
     kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, unwrapped)), None)
-    return kind and f"{say('outside', lang)} {say(f'outside: {kind}', lang)}"
+    return kind and f"{say('outside', lang)} {say(f'outside-{kind}', lang)}"

@@ -1,11 +1,11 @@
 """Strict JSON, held to the limits that every reader shares."""
 
-import gc
 import json
 import math
 from typing import Any
 
 from tutorial.formats.errors import DEPTH_LIMIT, ParseError
+from tutorial.rules.values import is_nested_deeper
 
 
 def finite(spelling: str) -> float:
@@ -24,13 +24,10 @@ def json_at(text: str, start: int) -> tuple[Any, int]:
         value, end = _DECODER.raw_decode(text, start)
     except RecursionError:
         raise ParseError("too-deep", start) from None
-    level = [value]
-    for _ in range(DEPTH_LIMIT + 1):
-        # The children of a whole level in one C call: a walk in Python costs more than the parse.
-        level = gc.get_referents(*level)
-        if not level:
-            return value, end
-    raise ParseError("too-deep", start)
+    brackets = text.count("{", start, end) + text.count("[", start, end)
+    if brackets > DEPTH_LIMIT and is_nested_deeper(value, DEPTH_LIMIT):
+        raise ParseError("too-deep", start)
+    return value, end
 
 
 def whole_json(text: str) -> Any:

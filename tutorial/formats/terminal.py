@@ -4,17 +4,17 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from tutorial.formats.phrases import figure, say
+from tutorial.formats.phrases import dollars, figure, say
 from tutorial.formats.reader import Skipped
-from tutorial.rules import Finding, RequestReport
+from tutorial.formats.verdicts import Mark, mark_of, verdicts_of
+from tutorial.rules import Finding, Report, RequestReport
 from tutorial.rules.causes import causes_of
 from tutorial.rules.report import OUTCOMES
 
 _PLACES_PER_RULE = 3
 _MOST_RANGES = 6
 _MOST_NAMES = 5
-_COLOURS = {"accepted": 32, "rejected": 31, "advice": 36}
-_AMBER = 33
+_COLOURS = {"ok": 32, "fail": 31, "warn": 33, "quiet": 36}
 
 _Places = dict[tuple[object, ...], tuple[Finding, list[int]]]
 
@@ -113,57 +113,42 @@ class TextReport:
                 [(say("before", lang), finding.change.before), (say("after", lang), finding.change.after)]
             )
         link = page_address(lang, finding.rule, finding.lesson)
-        yield from labelled([(say("fix", lang), finding.remedy(lang)), ("API", finding.api_error), link])
+        yield from labelled([(say("remedy", lang), finding.remedy(lang)), ("API", finding.api_error), link])
         if numbers[1:]:
             yield f"  {say('again', lang, requests=self._requests(numbers[1:]))}"
         yield ""
 
     def _verdicts(self) -> Iterator[str]:
-        alike: dict[tuple[str, str, str], list[int]] = {}
+        lang = self._lang
+        alike: dict[tuple[Mark, ...], list[int]] = {}
         for number, report in enumerate(self._reports, 1):
-            alike.setdefault((report.verdict, report.cache_state, report.thinking_state), []).append(number)
-        rows = [say("columns", self._lang).split("|")] + [
-            [_ranges(numbers), say(verdict, self._lang), self._cache(numbers), say(f"thinking {thinking}", self._lang)]
-            for (verdict, _, thinking), numbers in alike.items()
-        ]
+            marks = tuple(verdict.mark for verdict in verdicts_of(report, lang, brief=True))
+            alike.setdefault(marks, []).append(number)
+        rows = [[say(f"{subject}-label", lang) for subject in ("request", "verdict", "cache", "thinking")]]
+        rows += [[_ranges(numbers), *(printable(mark.word) for mark in marks)] for marks, numbers in alike.items()]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row, key in zip(rows, [None, *alike], strict=True):
+        for row, tone in zip(rows, ["", *(marks[0].tone for marks in alike)], strict=True):
             cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-            if key:
-                cells[1] = self._painted(cells[1], key[0])
+            cells[1] = self._painted(Mark(tone, cells[1]))
             yield "  ".join(cells).rstrip()
 
-    def _cache(self, numbers: list[int]) -> str:
-        state = self._reports[numbers[0] - 1].cache_state
-        change, *others = {self._reports[number - 1].cache.first_change for number in numbers}
-        if state == "lost" and change and not others:
-            return say("cache lost from", self._lang, path=printable(change))
-        return say(f"cache {state}", self._lang)
-
     def _estimates(self) -> Iterator[str]:
-        lang, caches = self._lang, [report.cache for report in self._reports]
-        yield say(
-            "tokens",
-            lang,
-            read=figure(sum(cache.read_tokens for cache in caches), lang),
-            written=figure(sum(cache.written_tokens for cache in caches), lang),
-            uncached=figure(sum(cache.uncached_tokens for cache in caches), lang),
-        )
-        if all(cache.cost is not None for cache in caches):
-            cost = sum(cache.cost or 0 for cache in caches)
-            appended = sum(cache.append_cost or cache.cost or 0 for cache in caches)
-            decimals = 2 if cost >= 1 else 4
-            saving = say("append cost", lang, cost=figure(appended, lang, decimals)) if appended < cost else ""
-            yield say("cost", lang, cost=figure(cost, lang, decimals)) + saving
+        lang = self._lang
+        *tokens, cost, appended = Report(list(self._reports)).totals
+        read, written, uncached = (figure(count or 0, lang) for count in tokens)
+        yield say("tokens", lang, read=read, written=written, uncached=uncached)
+        if cost is not None and appended is not None:
+            saving = say("append-cost", lang, cost=dollars(appended, lang)) if appended < cost else ""
+            yield say("cost", lang, cost=dollars(cost, lang)) + saving
 
     def _requests(self, numbers: list[int]) -> str:
         return say("requests" if numbers[1:] else "request", self._lang, numbers=_ranges(numbers))
 
     def _outcome(self, outcome: str) -> str:
-        return self._painted(say(outcome, self._lang), outcome)
+        return self._painted(mark_of(outcome, self._lang))
 
-    def _painted(self, text: str, outcome: str) -> str:
-        return f"\x1b[1;{_COLOURS.get(outcome, _AMBER)}m{text}\x1b[0m" if self._colour else text
+    def _painted(self, mark: Mark) -> str:
+        return f"\x1b[1;{_COLOURS[mark.tone]}m{mark.word}\x1b[0m" if self._colour and mark.tone else mark.word
 
 
 def _ranges(numbers: list[int]) -> str:

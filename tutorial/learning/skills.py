@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, Protocol
 
 from tutorial.course import Course, Skill
-from tutorial.course.drills import Twist, twists
+from tutorial.course.drills import Variation, variations
 from tutorial.learning.models import Help, Kind
 
 Standing = Literal["unaided", "hinted", "not-yet"]
@@ -46,9 +46,9 @@ def standing(rows: Iterable[Row]) -> Standing:
     return "hinted" if len(right) > len(recent) / 2 else "not-yet"
 
 
-def drill_item(twist: Twist) -> str:
+def drill_item(variation: Variation) -> str:
     """What the record calls every drill of one kind. No item's id holds a colon."""
-    return f"drill:{twist.name}"
+    return f"drill:{variation.name}"
 
 
 def skill_of(course: Course, item_id: str) -> Skill | None:
@@ -60,7 +60,9 @@ def skill_of(course: Course, item_id: str) -> Skill | None:
 @lru_cache(maxsize=2)
 def _drilled_skills(course: Course) -> dict[str, Skill]:
     return {
-        drill_item(twist): course.skills[twist.skill] for twist in twists().values() if twist.skill in course.skills
+        drill_item(variation): course.skills[variation.skill]
+        for variation in variations().values()
+        if variation.skill in course.skills
     }
 
 

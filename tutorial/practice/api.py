@@ -19,10 +19,11 @@ from tutorial.practice import limits, store
 from tutorial.practice.models import Endpoint
 from tutorial.practice.wire import Refusal, read_call
 from tutorial.rules import facts
-from tutorial.rules.catalogue import LANGUAGES, rule
+from tutorial.rules.catalogue import rule
 from tutorial.rules.values import JsonObject, dig
 from tutorial.simulate import events_of
 from tutorial.simulate.answer import Answer, answer, error_body
+from tutorial.words import known_language
 
 View = Callable[..., HttpResponse]
 
@@ -106,7 +107,7 @@ def calls(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "DELETE" or request.GET.get("seen") == str(endpoint.version):
         return HttpResponse(status=204)
     kept = list(endpoint.calls.order_by("pk"))
-    lang = next((code for code in LANGUAGES if code == request.GET.get("lang")), "en")
+    lang = known_language(request.GET.get("lang"))
     latest = [
         {"number": number, "status": call.status, "read_tokens": call.read_tokens, "rule": call.rule}
         | {"title": call.rule and rule(call.rule).title(lang)}

@@ -11,14 +11,14 @@ from tutorial.rules.replay import Replay
 from tutorial.rules.report import CacheReport, Change, Finding, Report, RequestReport, ThinkingBlock
 
 if TYPE_CHECKING:
-    from tutorial.rules.mending.repair import Fixed, Repair
+    from tutorial.rules.repair.results import FixResult, Repair
 
 __all__ = [
     "CacheReport",
     "Change",
     "CheckOptions",
     "Finding",
-    "Fixed",
+    "FixResult",
     "Repair",
     "Replay",
     "Report",
@@ -44,9 +44,9 @@ def check(requests: Iterable[object], *, group_by: str | None = None, **options:
 
 def repairs(requests: Iterable[object], *, index: int = -1, **options: Unpack[CheckOptions]) -> list["Repair"]:
     """For each rule that the request at `index` breaks, its repairs or else why there is none."""
-    from tutorial.rules.mending.workbench import Workbench
+    from tutorial.rules.repair.repairer import Repairer
 
-    return Workbench(Replay(**options), requests, index).repairs()
+    return Repairer(Replay(**options), requests, index).repairs()
 
 
 def fix(
@@ -56,17 +56,17 @@ def fix(
     unsafe_fixes: bool = False,
     group_by: str | None = None,
     **options: Unpack[CheckOptions],
-) -> "Fixed":
+) -> "FixResult":
     """Repair one request. Only `unsafe_fixes` may bring back, remove or write text that the model reads."""
-    from tutorial.rules.mending.workbench import Workbench
+    from tutorial.rules.repair.repairer import Repairer
 
-    return Workbench(Replay(**options), grouped(requests, group_by), index).fix(unsafe=unsafe_fixes)
+    return Repairer(Replay(**options), grouped(requests, group_by), index).fix(unsafe=unsafe_fixes)
 
 
 def __getattr__(name: str) -> object:
     """A check does not pay for loading the repairs."""
-    if name not in ("Fixed", "Repair"):
+    if name not in ("FixResult", "Repair"):
         raise AttributeError(name)
-    from tutorial.rules.mending import repair
+    from tutorial.rules.repair import results
 
-    return getattr(repair, name)
+    return getattr(results, name)

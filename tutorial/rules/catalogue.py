@@ -1,4 +1,4 @@
-"""The rules as data: outcome, sources, words and examples, read from rulebook/<family>.toml."""
+"""The rules as data: outcome, sources, words and examples, read from rulebook/<family>/<rule>.toml."""
 
 import re
 import tomllib
@@ -6,37 +6,71 @@ from collections.abc import Mapping
 from datetime import date
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Literal, NamedTuple
 
+from tutorial.rules.facts.decoding import decode
 from tutorial.rules.facts.tables import Source, source
+from tutorial.rules.report import Outcome
 
-if TYPE_CHECKING:
-    from tutorial.rules.examples import Example
-
-LANGUAGES = ("en", "it")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_HEADING = re.compile(r"\n(?=\[[a-z0-9-]+\]\n)")
 _STAND_INS = {"index": "N", "block": "M", "api_path": "<path>", "where": "messages"}
+
+
+class _Words(NamedTuple):
+    title: str
+    problem: str
+    remedy: str
+    why: str
+
+
+class _OtherWords(NamedTuple):
+    problem: str = ""
+    remedy: str = ""
+
+
+class _Variant(NamedTuple):
+    api_error: str | None = None
+    en: _OtherWords = _OtherWords()
+    it: _OtherWords = _OtherWords()
+
+
+class _Entry(NamedTuple):
+    """The keys of a rule's file. docs/facts.md explains them."""
+
+    outcome: Outcome
+    sources: tuple[str, ...]
+    checked: date
+    en: _Words
+    it: _Words
+    failing: str
+    passing: str
+    both: str = ""
+    lesson: str | None = None
+    api_error: str | None = None
+    error_code: str | None = None
+    also_said: tuple[str, ...] = ()
+    less_likely: bool = False
+    variant: dict[str, _Variant] = {}
+    scale: dict[str, int] = {}
+    one_conversation: bool = True
 
 
 class Rule:
     """One entry of the rulebook. A finding's `variant` parameter picks among the entry's wordings."""
 
-    def __init__(self, rule_id: str, family: str, entry: dict[str, Any]) -> None:
-        self.id = rule_id
-        self.family = family
-        self.outcome: str = entry["outcome"]
-        self.lesson: str | None = entry.get("lesson")
-        self.checked: date = entry["checked"]
-        self.error_code: str | None = entry.get("error_code")
-        self._entry = entry
+    def __init__(self, file: Path) -> None:
+        self.id, self.family = file.stem, file.parent.name
+        self._entry = entry = decode(_Entry, tomllib.loads(file.read_text(encoding="utf-8")), file.name)
+        self.outcome, self.lesson, self.checked = entry.outcome, entry.lesson, entry.checked
+        self.error_code, self.less_likely = entry.error_code, entry.less_likely
+        self.scale, self.one_conversation = entry.scale, entry.one_conversation  # of its examples
 
     def __repr__(self) -> str:
         return f"<Rule {self.id}>"
 
     @property
     def sources(self) -> list[Source]:
-        return [source(key) for key in self._entry["sources"]]
+        return [source(key) for key in self._entry.sources]
 
     @property
     def api_error(self) -> str | None:
@@ -46,17 +80,12 @@ class Rule:
     @property
     def wordings(self) -> list[str]:
         """Every template in which the API has been seen to report this fault, the usual one first."""
-        entries = [self._entry, *self._entry.get("variant", {}).values()]
-        quoted = [entry["api_error"] for entry in entries if entry.get("api_error")]
-        return [*quoted, *self._entry.get("also_said", ())]
+        quoted = [self._entry.api_error, *(variant.api_error for variant in self._entry.variant.values())]
+        return [*filter(None, quoted), *self._entry.also_said]
 
-    @property
-    def failing(self) -> "Example":
-        return self._example("failing")
-
-    @property
-    def passing(self) -> "Example":
-        return self._example("passing")
+    def script(self, which: Literal["failing", "passing"]) -> str:
+        """Of one of its examples, which `course.examples` runs."""
+        return f"{self._entry.both}\n{getattr(self._entry, which)}"
 
     def title(self, lang: str) -> str:
         return self._words("title", lang, {})
@@ -71,20 +100,16 @@ class Rule:
         return self._words("remedy", lang, params)
 
     def error(self, params: Mapping[str, object]) -> str | None:
-        template = self._variant(params).get("api_error", self._entry.get("api_error"))
+        own = self._variant(params).api_error
+        template = self._entry.api_error if own is None else own
         return _fill(template, params) if template else None
 
-    def _variant(self, params: Mapping[str, object]) -> dict[str, Any]:
-        variant: dict[str, Any] = self._entry.get("variant", {}).get(params.get("variant"), {})
-        return variant
+    def _variant(self, params: Mapping[str, object]) -> _Variant:
+        return self._entry.variant.get(str(params.get("variant")), _Variant())
 
     def _words(self, key: str, lang: str, params: Mapping[str, object]) -> str:
-        return _fill(self._variant(params).get(lang, {}).get(key) or self._entry[lang][key], params)
-
-    def _example(self, key: str) -> "Example":
-        from tutorial.rules.examples import expand  # a check never needs the examples
-
-        return expand({**self._entry.get("both", {}), **self._entry.get(key, {})})
+        other, usual = getattr(self._variant(params), lang), getattr(self._entry, lang)
+        return _fill(getattr(other, key, "") or getattr(usual, key), params)
 
 
 def _fill(template: str, params: Mapping[str, object]) -> str:
@@ -92,22 +117,16 @@ def _fill(template: str, params: Mapping[str, object]) -> str:
 
 
 @cache
-def _entries() -> dict[str, tuple[str, str]]:
-    """Each rule's family and its TOML, still unparsed: a check pays only for the rules that it reports."""
-    return {
-        entry[1 : entry.index("]")]: (file.stem, entry)
-        for file in sorted(Path(__file__).with_name("rulebook").glob("*.toml"))
-        for entry in _HEADING.split("\n" + file.read_text(encoding="utf-8"))[1:]
-    }
+def _files() -> dict[str, Path]:
+    return {file.stem: file for file in sorted(Path(__file__).with_name("rulebook").glob("*/*.toml"))}
 
 
 @cache
 def rule(rule_id: str) -> Rule:
     """The rule with this id; KeyError if there is none."""
-    family, entry = _entries()[rule_id]
-    return Rule(rule_id, family, tomllib.loads(entry)[rule_id])
+    return Rule(_files()[rule_id])
 
 
 @cache
 def rules() -> Mapping[str, Rule]:
-    return {rule_id: rule(rule_id) for rule_id in _entries()}
+    return {rule_id: rule(rule_id) for rule_id in _files()}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from tutorial.rules.paths import prompt_order
 from tutorial.rules.values import Json, JsonObject, compact_json, shared_length
 
 _LEAD, _LENGTH = 30, 100
@@ -85,21 +86,12 @@ def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
     if not removed or not inserted:
         return removed or inserted
     old_survives, new_existed = old_keys[place] in new_keys[place:], new_keys[place] in old_keys[place:]
-    shift = message_number(inserted.path) - message_number(removed.path)
+    shift = prompt_order(inserted.path) - prompt_order(removed.path)
     if shift > 0 or (not shift and new_existed and not old_survives):
         return removed
     if shift < 0 or (old_survives and not new_existed):
         return inserted
     return Change(inserted.path, old[place][2], new[place][2])
-
-
-def section_of(path: str) -> str:
-    """`tools`, `system` or `messages.N`."""
-    return ".".join(path.split(".")[: 2 if path.startswith("messages") else 1])
-
-
-def message_number(path: str) -> int:
-    return int(path.split(".")[1]) if path.startswith("messages.") else -1
 
 
 def _json_of(value: Json) -> str:

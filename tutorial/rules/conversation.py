@@ -58,7 +58,7 @@ class Conversation:
         return all(own is None or other is None or own == other for own, other in pairs)
 
     def add(self, position: Position, new: Iterable[LoggedMessage]) -> None:
-        entry, head = position.entry, position.entry.setup.head.key
+        entry, head = position.entry, position.entry.parsed_head.head.key
         self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
         self.latest = position
         self._by_history[entry.digests[-1], head] = self._by_history[entry.digests[-1], None] = position
@@ -81,7 +81,7 @@ class Conversation:
     def sharing_a_part_with(self, entry: LogEntry) -> Position | None:
         """For a request that holds no known reply. One that shares nothing at all is a side request."""
         parts = [("last", message.digest) for message in reversed(entry.messages)]
-        parts += [*(("first", message.digest) for message in entry.messages[:1]), ("setup", entry.setup.head.key)]
+        parts += [*(("first", message.digest) for message in entry.messages[:1]), ("setup", entry.parsed_head.head.key)]
         return next(filter(None, map(self._by_part.get, parts)), None)
 
     def _leads(self, entry: LogEntry) -> Iterator[Position | None]:
@@ -96,13 +96,13 @@ class Conversation:
         for end in range(reply.stop, 0, -1):
             yield self._with_history(entry, end)
             for mark in messages[end - 1].marks:
-                yield from map(self._by_reply.get, [(mark, ending), (mark, entry.setup.head.key), mark])
+                yield from map(self._by_reply.get, [(mark, ending), (mark, entry.parsed_head.head.key), mark])
             if end < len(messages) and messages[end].is_reply:
                 ending = messages[end - 1].digest
 
     def _with_history(self, entry: LogEntry, end: int) -> Position | None:
         digest, known = entry.digests[end], self._by_history
-        return (known.get((digest, entry.setup.head.key)) or known.get((digest, None))) if end else None
+        return (known.get((digest, entry.parsed_head.head.key)) or known.get((digest, None))) if end else None
 
 
 def _known_by(message: LoggedMessage) -> list[Hashable]:

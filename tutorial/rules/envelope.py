@@ -7,6 +7,7 @@ from tutorial.rules.shapes import shape
 from tutorial.rules.values import Json, JsonObject, as_list, as_object, compact_json, plain
 
 BETA_HEADER = "anthropic-beta"
+VERSION_HEADER = "anthropic-version"
 CONVERSATION_ID = "conversation_id"
 
 # Keyword arguments of the SDK that never reach the body.

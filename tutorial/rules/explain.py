@@ -38,7 +38,7 @@ def explain(text: str) -> list[str]:
         for wording in _wordings()
         if _is_recognisable(wording, letters, [pair in present for pair in wording.pairs], has_path)
     ]
-    scored.sort(key=lambda each: (-round(each[0], 6), each[1].rank))
+    scored.sort(key=lambda each: (-round(each[0], 6), each[1].rank, rules()[each[1].rule].less_likely))
     by_code = [rule.id for rule in rules().values() if rule.error_code and rule.error_code.replace("_", "") in letters]
     by_words = [wording.rule for score, wording in scored if score >= scored[0][0] / 3]
     return list(dict.fromkeys(by_code + by_words))[:_MOST_RULES]

@@ -6,24 +6,17 @@ from itertools import accumulate, compress, count
 from operator import attrgetter
 from typing import NamedTuple
 
+from tutorial.rules.blocks import CALL_TYPES, SIGNED_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
 from tutorial.rules.envelope import Envelope
+from tutorial.rules.history import Memo, Message
+from tutorial.rules.identical import SeenList, exact_key
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
-from tutorial.rules.request import (
-    CALL_TYPES,
-    SIGNED_TYPES,
-    THINKING_TYPES,
-    Block,
-    Memo,
-    Message,
-    parse_blocks,
-    without_attribution,
-)
-from tutorial.rules.sameness import SeenList, exact_key
+from tutorial.rules.request import without_messages
 from tutorial.rules.values import Json, as_list, as_text, dig, plain
 
 
 class Field(NamedTuple):
-    """A top-level field other than a list of messages."""
+    """A top-level field. A list of messages is kept apart, and stands here as an empty one."""
 
     key: int  # equal for identical values
     size: int
@@ -44,13 +37,13 @@ class LoggedMessage:
         self.signatures: list[str] = []
         self.calls: list[int | None] = []  # not the ids alone: some frameworks number their calls from 1
         content: list[object] = [message.role]
-        for piece, block in row_of(message):
+        for fingerprint, block in row_of(message):
             if block.type in SIGNED_TYPES and block.signature:
                 self.signatures.append(block.signature)
             elif block.type in CALL_TYPES:
-                self.calls.append(piece.loose)
-            if piece.loose is not None and block.type not in THINKING_TYPES:
-                content += piece.loose, *piece.urls
+                self.calls.append(fingerprint.loose)
+            if fingerprint.loose is not None and block.type not in THINKING_TYPES:
+                content += fingerprint.loose, *fingerprint.urls
         self.digest = hash(tuple(content))  # without its thinking, which a client may leave out
 
     @property
@@ -64,7 +57,7 @@ class LoggedMessage:
         return self._message
 
 
-class Setup(NamedTuple):
+class ParsedHead(NamedTuple):
     """A request's `tools` and `system`, parsed."""
 
     tools: list[Block]
@@ -75,20 +68,30 @@ class Setup(NamedTuple):
 class LogEntry:
     """One request. It shares nothing with what the caller gave, which the caller may go on to change."""
 
-    __slots__ = ("digests", "envelope", "fields", "last_reply", "messages", "setup", "size", "unsigned", "user_id")
+    __slots__ = (
+        "digests",
+        "envelope",
+        "field_keys",
+        "last_reply",
+        "messages",
+        "parsed_head",
+        "size",
+        "unsigned",
+        "user_id",
+    )
 
     def __init__(
         self,
         envelope: Envelope,
         fields: dict[str, Field],
-        setup: Setup,
+        parsed_head: ParsedHead,
         messages: list[LoggedMessage],
         digests: "array[int]",
         size: int,
     ) -> None:
-        self.envelope = envelope._replace(body={name: fields.get(name, _ABSENT).value for name in envelope.body})
-        self.fields = fields
-        self.setup = setup
+        self.envelope = envelope._replace(body={name: field.value for name, field in fields.items()})
+        self.field_keys = {name: field.key for name, field in fields.items()}
+        self.parsed_head = parsed_head
         self.messages = messages
         self.digests = digests  # of each beginning of the history, from the empty one to the whole
         self.size = size
@@ -110,22 +113,22 @@ class LogReader:
         self._fields: dict[int, Field] = {}
         self._messages: dict[int, LoggedMessage] = {}
         self._tools: dict[int, list[Part]] = {}
-        self._setups: dict[tuple[int, int], Setup] = {}
+        self._heads: dict[tuple[int, int], ParsedHead] = {}
         self._seen = SeenList()
         self._history: list[LoggedMessage] = []  # of the request read last
         self._digests = array("q", [0])
 
     def read(self, envelope: Envelope) -> LogEntry:
-        body = dict(envelope.body)
-        given = body.pop("messages") if isinstance(body.get("messages"), list | tuple) else []
-        fields = {name: self._field(value) for name, value in body.items()}
+        given = envelope.body.get("messages")
+        given = given if isinstance(given, list | tuple) else []
+        fields = {name: self._field(value) for name, value in without_messages(envelope.body).items()}
         known = self._seen.replace(given)
         new = list(map(self._message, self._seen.keys[known:], given[known:], count(known)))
         self._history = self._history[:known] + new
         digests = accumulate(new, lambda before, message: hash((before, message.digest)), initial=self._digests[known])
         self._digests = self._digests[:known] + array("q", digests)
         size = self._seen.size + sum(field.size for field in fields.values())
-        return LogEntry(envelope, fields, self._setup(fields), self._history, self._digests, size)
+        return LogEntry(envelope, fields, self._head(fields), self._history, self._digests, size)
 
     def _field(self, value: Json) -> Field:
         exact = exact_key(value)
@@ -140,12 +143,12 @@ class LogReader:
             message = self._messages[hash(exact)] = LoggedMessage(value, index)
         return message
 
-    def _setup(self, fields: dict[str, Field]) -> Setup:
+    def _head(self, fields: dict[str, Field]) -> ParsedHead:
         tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)
-        if (tools.key, system.key) not in self._setups:
+        if (tools.key, system.key) not in self._heads:
             if tools.key not in self._tools:
                 self._tools[tools.key] = parts_of(parse_blocks(as_list(tools.value), "tools"), "tools")
             declared, blocks = self._tools[tools.key], parse_blocks(system.value, "system")
             head = Head(declared, parts_of(without_attribution(blocks, self._platform), "prompt"))
-            self._setups[tools.key, system.key] = Setup([block for _, block in declared], blocks, head)
-        return self._setups[tools.key, system.key]
+            self._heads[tools.key, system.key] = ParsedHead([block for _, block in declared], blocks, head)
+        return self._heads[tools.key, system.key]

@@ -1,116 +1,56 @@
 """Turn a log's entry into a request, redoing only what differs from the entry before it."""
 
-from bisect import bisect_left
-from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
-from tutorial.rules import facts
-from tutorial.rules.log import Field, LogEntry, LoggedMessage
+from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER
+from tutorial.rules.history import EMPTY
+from tutorial.rules.log import LogEntry, LoggedMessage
 from tutorial.rules.prompt import Part, Prompt, row_of
-from tutorial.rules.request import CALL_TYPES, VOLATILE_FIELDS, Block, History, Message, Request, Turn
-from tutorial.rules.values import Json, as_text, shared_length
-
-_RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
-_message_of = attrgetter("message")
+from tutorial.rules.request import VOLATILE_FIELDS, Options, Parameters, Request, Setup
+from tutorial.rules.values import Json, shared_length
 
 
-class Options(NamedTuple):
-    """What the caller says about every request."""
-
-    platform: str
-    model: str | None
-    betas: list[str] | None
+class Parsed(NamedTuple):
+    request: Request
+    prompt: Prompt
+    unchanged: int  # how many leading messages are those of the request parsed before
 
 
 class Parser:
-    def __init__(self, options: Options) -> None:
-        self._platform, self._model, self._betas = options
-        self._fields: dict[str, Field] = {}
+    """An unchanged setup, and unchanged parameters, are the same object as last time."""
+
+    def __init__(self, options: Options, setups: dict[object, Setup]) -> None:
+        self._options, self._setups = options, setups
+        self._parameters: tuple[object, Parameters] | None = None
         self._logged: list[LoggedMessage] = []
         self._values: list[Json] = []
         self._rows: list[list[Part]] = []
-        self._history = History([], [], [], {}, [], [], {})
+        self._history = EMPTY
 
-    def parse(self, entry: LogEntry) -> tuple[Request, Prompt]:
-        envelope, fields, setup = entry.envelope, entry.fields, entry.setup
-        changed = frozenset(name for name in fields | self._fields if fields.get(name) is not self._fields.get(name))
-        self._fields = fields
-        resume = self._read_messages(entry.messages)
-        is_listed = "messages" in envelope.body and "messages" not in fields
-        betas = envelope.betas
-        model_id = self._model or as_text(envelope.body.get("model")) or None
-        request = Request(
-            body=envelope.body | {"messages": self._values} if is_listed else envelope.body,
-            headers=envelope.headers,
-            fragment=envelope.fragment,
-            batched=envelope.batched,
-            platform=self._platform,
-            model_id=model_id,
-            model=facts.find_model(model_id),
-            betas=frozenset((betas or []) + (self._betas or [])),
-            betas_known=betas is not None or self._betas is not None,
-            tools=setup.tools,
-            tool_types=frozenset(tool.type for tool in setup.tools),
-            system=setup.system,
-            history=self._history,
-            size=entry.size,
-            setup=hash(frozenset((name, each.key) for name, each in fields.items() if name not in VOLATILE_FIELDS)),
-            resume=resume,
-            changed=changed - {"messages"},
-        )
-        return request, Prompt(setup.head, self._rows)
+    def parse(self, entry: LogEntry) -> Parsed:
+        parameters = self._read_parameters(entry)
+        unchanged = shared_length(entry.messages, self._logged)
+        new = [message.at(index) for index, message in enumerate(entry.messages[unchanged:], unchanged)]
+        self._logged = entry.messages
+        self._values = self._values[:unchanged] + [message.value for message in new]
+        self._rows = self._rows[:unchanged] + list(map(row_of, new))
+        self._history = self._history.continued(unchanged, new)
+        body = entry.envelope.body | {"messages": self._values} if self._values else entry.envelope.body
+        request = Request(parameters, body, self._history, entry.size)
+        return Parsed(request, Prompt(entry.parsed_head.head, self._rows), unchanged)
 
-    def _read_messages(self, logged: list[LoggedMessage]) -> int:
-        resume = shared_length(logged, self._logged)
-        new = [message.at(index) for index, message in enumerate(logged[resume:], resume)]
-        self._logged = logged
-        self._values = self._values[:resume] + [message.value for message in new]
-        self._rows = self._rows[:resume] + list(map(row_of, new))
-        self._history = _extend(_rewind(self._history, resume), new)
-        return resume
+    def _read_parameters(self, entry: LogEntry) -> Parameters:
+        envelope, fields, head = entry.envelope, entry.field_keys, entry.parsed_head
+        key = envelope.headers, envelope.fragment, envelope.batched, fields
+        if self._parameters is None or self._parameters[0] != key:
+            self._parameters = key, Parameters(self._setup_of(entry), envelope.headers, envelope.body, head.system)
+        return self._parameters[1]
 
-
-def _rewind(history: History, length: int) -> History:
-    """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
-    calls = history.calls.copy()
-    for kind in CALL_TYPES:
-        for block in reversed(history.by_type.get(kind, ())):
-            if block.message < length:
-                break
-            if calls.get(block.string("id")) is block:
-                del calls[block.string("id")]
-    return History(
-        messages=history.messages[:length],
-        turns=history.turns[: bisect_left(history.turns, length, key=attrgetter("end"))],
-        system_messages=history.system_messages[
-            : bisect_left(history.system_messages, length, key=attrgetter("index"))
-        ],
-        by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
-        marked=_before(history.marked, length),
-        search_results=_before(history.search_results, length),
-        calls=calls,
-    )
-
-
-def _before(blocks: list[Block], message: int) -> list[Block]:
-    return blocks[: bisect_left(blocks, message, key=_message_of)]
-
-
-def _extend(history: History, messages: list[Message]) -> History:
-    history.messages.extend(messages)
-    by_type, turns = history.by_type, history.turns
-    for message in messages:
-        if message.role == "system":
-            history.system_messages.append(message)
-        for block in message.blocks:
-            by_type.setdefault(block.type, []).append(block)
-            if block.marker is not None:
-                history.marked.append(block)
-            if block.type in CALL_TYPES:
-                history.calls.setdefault(block.string("id"), block)
-            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str and block.tools_found:
-                history.search_results.append(block)
-    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
-        turns.append(Turn(list(run), len(turns)))
-    return history
+    def _setup_of(self, entry: LogEntry) -> Setup:
+        envelope = entry.envelope
+        headers = envelope.headers and (envelope.headers.get(BETA_HEADER), envelope.headers.get(VERSION_HEADER))
+        fields = frozenset(item for item in entry.field_keys.items() if item[0] not in VOLATILE_FIELDS)
+        key = repr(headers), envelope.fragment, envelope.batched, fields
+        if key not in self._setups:
+            self._setups[key] = Setup(envelope, self._options, entry.parsed_head.tools)
+        return self._setups[key]

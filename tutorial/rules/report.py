@@ -124,12 +124,40 @@ class RequestReport(NamedTuple):
         }
 
 
+class Totals(NamedTuple):
+    """Estimates. A cost is None if any of the requests has no price."""
+
+    read_tokens: int
+    written_tokens: int
+    uncached_tokens: int
+    cost: float | None
+    append_cost: float | None  # had every edit been an append
+
+    @classmethod
+    def of(cls, caches: list[CacheReport]) -> "Totals":
+        costs = [cache.cost for cache in caches if cache.cost is not None]
+        appended = [cache.append_cost or cache.cost or 0 for cache in caches]
+        is_priced = len(costs) == len(caches)
+        return cls(
+            sum(cache.read_tokens for cache in caches),
+            sum(cache.written_tokens for cache in caches),
+            sum(cache.uncached_tokens for cache in caches),
+            sum(costs) if is_priced else None,
+            sum(appended) if is_priced else None,
+        )
+
+
 class Report(NamedTuple):
     requests: list[RequestReport]
 
     @property
     def causes(self) -> list[Cause]:
         return causes_of(self.requests)
+
+    @property
+    def totals(self) -> Totals:
+        """A rejected request costs nothing."""
+        return Totals.of([request.cache for request in self.requests if request.verdict != "rejected"])
 
     def previous(self, index: int) -> int | None:
         """The index of the request before this one in the same conversation."""

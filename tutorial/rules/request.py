@@ -1,179 +1,110 @@
-"""A request as typed values that keep their JSON paths. Any JSON value may sit in any position."""
+"""The one model of a request. It comes in three sizes, so that a check can be given only what it may read."""
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from tutorial.rules.facts import Model
-from tutorial.rules.pieces import Piece
+from tutorial.rules import facts
+from tutorial.rules.blocks import THINKING_TYPES, Block, is_threshold_summary, parse_blocks
+from tutorial.rules.envelope import VERSION_HEADER, Envelope, open_envelope
+from tutorial.rules.history import EMPTY, History, Memo, Message
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
 
-THINKING_TYPES = frozenset({"thinking", "redacted_thinking"})
-SIGNED_TYPES = THINKING_TYPES | {"compaction"}
-CALL_TYPES = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
-TOOL_CHANGE_TYPES = frozenset({"tool_addition", "tool_removal"})
-# What a client leaves out before a `fallback` block. The model that took over never saw it.
-DECLINED_TYPES = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}
-MOST_MARKERS = 4
-# Fields that often change within a conversation. Only `parameters` and `request` checks may read them.
-VOLATILE_FIELDS = frozenset({"system", "metadata", "diagnostics", "max_tokens", "stream", "tool_choice", "container"})
-ATTRIBUTION = "x-anthropic-billing-header:"
+# Fields that often change within a conversation. They are no part of its setup.
+VOLATILE_FIELDS = frozenset(
+    {"messages", "system", "metadata", "diagnostics", "max_tokens", "stream", "tool_choice", "container"}
+)
 
 
-class Block:
-    """A content block, a block of the top-level prompt, or a tool. String content is one text block."""
+class Options(NamedTuple):
+    """What the caller says about every request."""
 
-    __slots__ = ("index", "marker", "message", "path", "raw", "text", "type", "value")
-
-    def __init__(self, value: Json, path: str, message: int, index: int) -> None:
-        self.value = value
-        self.path = path
-        self.message = message  # -1 in `tools` and `system`
-        self.index = index
-        self.raw: JsonObject = value if type(value) is dict else {}
-        kind, text = self.raw.get("type"), self.raw.get("text")
-        self.type: str = kind if type(kind) is str else ""
-        self.text: str = text if type(text) is str else ""
-        self.marker: Json = self.raw.get("cache_control")
-
-    def string(self, field: str) -> str:
-        """A field that should be a string; empty when it is missing or something else."""
-        value = self.raw.get(field)
-        return value if type(value) is str else ""
-
-    @property
-    def signature(self) -> str:
-        """Of a thinking block or a summary. A redacted block's `data` serves as one."""
-        return self.string("signature") or self.string("data")
-
-    @property
-    def tools_found(self) -> list[str]:
-        """The tools that a result of a tool search refers to."""
-        content = self.raw.get("content")
-        parts = as_list(content) or as_list(dig(content, "tool_references"))
-        names = (as_text(part.get("tool_name")) for part in parts if dig(part, "type") == "tool_reference")
-        return list(dict.fromkeys(filter(None, names)))
+    platform: str = "claude-api"
+    model: str | None = None
+    betas: tuple[str, ...] | None = None
 
 
-def is_threshold_summary(block: Block) -> bool:
-    """An on-demand summary carries a signature, and a compaction that failed has no content."""
-    return block.type == "compaction" and not block.string("signature") and bool(block.raw.get("content"))
+class Setup:
+    """What seldom changes within a conversation: where a request goes, its betas, its tools and most settings."""
 
+    _out_of_reach = VOLATILE_FIELDS
 
-def without_attribution(system: list[Block], platform: str) -> list[Block]:
-    """`system` as the model gets it. The Claude API strips the attribution block that Claude Code puts first."""
-    is_stripped = platform == "claude-api" and system and system[0].text.startswith(ATTRIBUTION)
-    return system[1:] if is_stripped and system[0].path != "system" else system
+    def __init__(self, envelope: Envelope, options: Options, tools: list[Block]) -> None:
+        betas = envelope.betas
+        self._fields = envelope.body
+        self.version = (envelope.headers or {}).get(VERSION_HEADER)
+        self.fragment = envelope.fragment  # only messages were given, so a missing field is unknown
+        self.batched = envelope.batched  # an item of a Message Batch
+        self.platform = options.platform
+        self.model_id = options.model or as_text(envelope.body.get("model")) or None
+        self.model = facts.find_model(self.model_id)  # None for a model that we do not know
+        self.betas = frozenset([*(betas or ()), *(options.betas or ())])
+        self.betas_known = betas is not None or options.betas is not None  # then one that is not in `betas` is missing
+        self.tools = tools
+        self.tool_types = frozenset(tool.type for tool in tools)
 
+    def get(self, *keys: str) -> Json:
+        """A field of the body, such as `get("thinking", "type")`, or None."""
+        if keys[0] in self._out_of_reach:
+            raise LookupError(f"{type(self).__name__} has no `{keys[0]}`. Family says which kind of check may read it.")
+        return dig(self._fields, *keys)
 
-def parse_blocks(content: Json, path: str, message: int = -1) -> list[Block]:
-    if type(content) is list:
-        return [Block(value, f"{path}.{index}", message, index) for index, value in enumerate(content)]
-    if content and type(content) is str:
-        return [Block({"type": "text", "text": content}, path, message, 0)]
-    return []
-
-
-class Memo:
-    """Work done on a message that holds wherever it stands. Identical messages share one."""
-
-    __slots__ = ("passed_as_message", "passed_as_turn", "row", "serial")
-    _serials = count()
-
-    def __init__(self) -> None:
-        self.serial = next(self._serials)
-        self.row: list[tuple[Piece, Block]] = []  # its blocks as pieces, where it last stood
-        self.passed_as_message: object = None  # the circumstances in which its checks last found nothing
-        self.passed_as_turn: object = None
-
-
-class Message:
-    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "types", "value")
-
-    def __init__(self, value: Json, index: int, memo: Memo) -> None:
-        self.memo = memo
-        self.value = value
-        self.index = index
-        self.path = f"messages.{index}"
-        self.raw: JsonObject = value if type(value) is dict else {}
-        self.role = as_text(self.raw.get("role"))
-        self.content: Json = self.raw.get("content")
-        self.blocks = parse_blocks(self.content, f"{self.path}.content", index)
-        self.types = {block.type for block in self.blocks}
-
-    @property
-    def turn_scoped(self) -> bool:
-        return self.role == "system" and self.raw.get("clear_at") == "next_user_message"
-
-
-class Turn:
-    """Adjacent messages of one role, which the API reads as one."""
-
-    __slots__ = ("blocks", "end", "messages", "number", "role", "start", "types")
-
-    def __init__(self, messages: list[Message], number: int) -> None:
-        first = messages[0]
-        self.messages = messages
-        self.number = number  # its place in `Request.turns`
-        self.role = first.role
-        self.start = first.index
-        self.end = first.index + len(messages)
-        alone = len(messages) == 1
-        self.blocks: list[Block] = first.blocks if alone else [block for each in messages for block in each.blocks]
-        self.types: set[str] = first.types if alone else {block.type for block in self.blocks}
-
-
-class History(NamedTuple):
-    """The messages, with indexes that spare a rule from walking all of them."""
-
-    messages: list[Message]
-    turns: list[Turn]
-    system_messages: list[Message]
-    by_type: dict[str, list[Block]]
-    marked: list[Block]
-    search_results: list[Block]  # results that name tools
-    calls: dict[str, Block]  # the first with each id
-
-
-class Request(NamedTuple):
-    body: JsonObject
-    headers: dict[str, str] | None  # names in lower case; None when they were not given
-    fragment: bool  # only messages were given, so a missing field is unknown
-    batched: bool  # an item of a Message Batch
-    platform: str
-    model_id: str | None
-    model: Model | None  # None for a model that we do not know
-    betas: frozenset[str]
-    betas_known: bool  # whether a beta that is not in `betas` is known to be missing
-    tools: list[Block]
-    tool_types: frozenset[str]
-    system: list[Block]
-    history: History
-    size: int  # about the length of the body as compact JSON
-    setup: int  # a digest of the fields other than `messages` that are not volatile
-    resume: int  # the messages before this index are those of the previous request
-    changed: frozenset[str]  # other top-level fields that differ from the previous request's
-
-    @property
-    def messages(self) -> list[Message]:
-        return self.history.messages
-
-    @property
-    def turns(self) -> list[Turn]:
-        return self.history.turns
-
-    @property
-    def system_messages(self) -> list[Message]:
-        return self.history.system_messages
-
-    @property
-    def version(self) -> str | None:
-        return (self.headers or {}).get("anthropic-version")
+    def has_beta(self, *names: str) -> bool | None:
+        """Whether one of these betas is sent; None when we cannot know."""
+        if not self.betas.isdisjoint(names):
+            return True
+        return False if self.betas_known else None
 
     @property
     def has_wait_tool(self) -> bool:
         """With it, a result may say `running` and be followed by more, turns later."""
         return any(kind.startswith("wait_") for kind in self.tool_types)
+
+
+class Parameters(Setup):
+    """All but the messages, whose list is empty in `body`."""
+
+    _out_of_reach = frozenset({"messages"})
+
+    def __init__(self, setup: Setup, headers: dict[str, str] | None, body: JsonObject, system: list[Block]) -> None:
+        vars(self).update(vars(setup))
+        self.setup = setup
+        self.headers = headers  # names in lower case; None when they were not given
+        self.body = self._fields = body
+        self.system = system
+
+
+class Request(Parameters):
+    _out_of_reach = frozenset()
+
+    def __init__(self, parameters: Parameters, body: JsonObject, history: History, size: int = 0) -> None:
+        super().__init__(parameters.setup, parameters.headers, body, parameters.system)
+        self.parameters = parameters
+        self.history = history
+        self.messages, self.turns, self.system_messages = history.messages, history.turns, history.system_messages
+        self.size = size  # about the length of the body as compact JSON, where it was measured
+
+    def blocks_of(self, kind: str) -> Sequence[Block]:
+        return self.history.by_type.get(kind, ())
+
+    def blocks(self) -> Iterator[Block]:
+        """Those of the prompt, then those of each message."""
+        yield from self.system
+        for message in self.messages:
+            yield from message.blocks
+
+    def first_call(self, call_id: str) -> Block | None:
+        """The first `tool_use`, `server_tool_use` or `mcp_tool_use` block with this id."""
+        return self.history.calls.get(call_id)
+
+    def is_cleared(self, message: Message) -> bool:
+        """Whether it is a reminder that the model no longer reads."""
+        return message.turn_scoped and message.index < self.last_user
+
+    @cached_property
+    def last_user(self) -> int:
+        """The index of the last user message; -1 without one."""
+        return next((turn.end - 1 for turn in reversed(self.turns) if turn.role == "user"), -1)
 
     @property
     def markers(self) -> list[Block]:
@@ -194,19 +125,16 @@ class Request(NamedTuple):
                     return block
         return self.system[-1] if self.system else None
 
-    def has_beta(self, *names: str) -> bool | None:
-        """Whether one of these betas is sent; None when we cannot know."""
-        if not self.betas.isdisjoint(names):
-            return True
-        return False if self.betas_known else None
 
-    def blocks_of(self, kind: str) -> Sequence[Block]:
-        return self.history.by_type.get(kind, ())
+def parse(given: object, platform: str = "claude-api") -> Request:
+    """One request of plain JSON, to be read rather than checked."""
+    envelope = open_envelope(given)
+    body = envelope.body
+    setup = Setup(envelope, Options(platform), parse_blocks(as_list(body.get("tools")), "tools"))
+    parameters = Parameters(setup, envelope.headers, without_messages(body), parse_blocks(body.get("system"), "system"))
+    messages = [Message(value, index, Memo()) for index, value in enumerate(as_list(body.get("messages")))]
+    return Request(parameters, body, EMPTY.continued(0, messages))
 
-    def first_call(self, call_id: str) -> Block | None:
-        """The first `tool_use`, `server_tool_use` or `mcp_tool_use` block with this id."""
-        return self.history.calls.get(call_id)
 
-    def get(self, *keys: str) -> Json:
-        """A field of the body, such as `get("thinking", "type")`, or None."""
-        return dig(self.body, *keys)
+def without_messages(body: JsonObject) -> JsonObject:
+    return body | {"messages": []} if isinstance(body.get("messages"), list | tuple) else body

@@ -2,7 +2,7 @@
 
 from tutorial.rules import facts
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Request
+from tutorial.rules.request import Setup
 
 
 def rejected(rule: str, path: str, /, **params: object) -> Finding:
@@ -22,16 +22,16 @@ def rejected_if(certain: bool, rule: str, path: str, /, **params: object) -> Fin
     return Finding(rule, "rejected" if certain else "uncertain", path, params)
 
 
-def platform_of(request: Request) -> facts.Platform:
-    return facts.find_platform(request.platform, request.model_id)
+def platform_of(setup: Setup) -> facts.Platform:
+    return facts.find_platform(setup.platform, setup.model_id)
 
 
-def needs_beta(request: Request, feature: str, rule: str, path: str, /, **params: object) -> list[Finding]:
+def needs_beta(setup: Setup, feature: str, rule: str, path: str, /, **params: object) -> list[Finding]:
     """Nothing if the feature's header is sent, `rule` if it is not, and advice if the headers are unknown."""
     headers = facts.betas()[feature]
-    if "inline-tools" in platform_of(request).lacks:
+    if "inline-tools" in platform_of(setup).lacks:
         headers = [header for header in headers if header not in facts.betas()["inline-tools"]]
-    sent = request.has_beta(*headers)
+    sent = setup.has_beta(*headers)
     if sent:
         return []
     if sent is None:
@@ -39,9 +39,9 @@ def needs_beta(request: Request, feature: str, rule: str, path: str, /, **params
     return [rejected(rule, path, beta=headers[0], **params)]
 
 
-def refused_by_strict_version(request: Request, path: str) -> list[Finding]:
+def refused_by_strict_version(setup: Setup, path: str) -> list[Finding]:
     """For what the newer API version refuses and the older one allows."""
-    version = request.version or request.get("anthropic_version")
+    version = setup.version or setup.get("anthropic_version")
     if not isinstance(version, str):
         return [advice("depends-on-api-version", path, version=facts.STRICT_VERSION)]
     if version[-10:] >= facts.STRICT_VERSION and version[-10:-6].isdigit():
@@ -49,13 +49,13 @@ def refused_by_strict_version(request: Request, path: str) -> list[Finding]:
     return []
 
 
-def thinking_is_off(request: Request) -> bool:
-    mode = request.get("thinking", "type")
+def thinking_is_off(setup: Setup) -> bool:
+    mode = setup.get("thinking", "type")
     if mode is None:
-        return request.model is not None and not request.model.thinks_by_default
+        return setup.model is not None and not setup.model.thinks_by_default
     return mode in ("disabled", "between_tools")
 
 
-def continues_a_thread(request: Request) -> bool:
+def continues_a_thread(setup: Setup) -> bool:
     """Whether the server holds the earlier turns, so that the first message here is not the conversation's first."""
-    return bool(request.get("thread", "type") == "continue")
+    return bool(setup.get("thread", "type") == "continue")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tutorial.rules.request import Block, Request
+from tutorial.rules.blocks import TOOL_CHANGE_TYPES, Block, parse_blocks
+from tutorial.rules.request import Request
 from tutorial.rules.target import continues_a_thread
 from tutorial.rules.values import JsonObject, as_list, as_object, as_text, dig
 
@@ -42,3 +43,27 @@ def has_toolsets(request: Request) -> bool:
     """A toolset brings tools whose names the request does not list."""
     kinds = request.tool_types.union(as_text(tool.get("type")) for _, tool in definitions(request))
     return any("toolset" in kind for kind in kinds) or bool(request.get("mcp_servers"))
+
+
+def tool_changes(request: Request) -> list[Block]:
+    """In order, with those that a summary carries over in its place."""
+    changes = [block for message in request.system_messages for block in message.blocks]
+    for summary in request.blocks_of("compaction"):
+        changes += parse_blocks(
+            as_list(summary.raw.get("tool_changes")), f"{summary.path}.tool_changes", summary.message
+        )
+    return sorted((block for block in changes if block.type in TOOL_CHANGE_TYPES), key=lambda block: block.message)
+
+
+def available_tools(request: Request) -> dict[str, JsonObject]:
+    """The tools and MCP servers that the model can see at the end, each with its definition if the request has it."""
+    known = {tool.name: tool.raw for tool in request.tools}
+    offered = dict.fromkeys(tool.name for tool in request.tools if not tool.is_deferred)
+    for change in tool_changes(request):
+        if definition := definition_in(change.raw):
+            known[change.name] = definition
+        if change.type == "tool_addition":
+            offered[change.name] = None
+        else:
+            offered.pop(change.name, None)
+    return {name: known.get(name, {}) for name in offered if name}

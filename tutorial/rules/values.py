@@ -71,3 +71,14 @@ def dig(value: Json, *keys: str) -> Json:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def is_nested_deeper(value: Json, limit: int) -> bool:
+    """Whether more than `limit` objects and arrays lie inside one another."""
+    level = [value]
+    for _ in range(limit):
+        groups = [each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)]
+        level = [item for group in groups for item in group if type(item) is not str]
+        if not level:
+            return False
+    return any(type(each) in (dict, list) for each in level)

@@ -10,11 +10,12 @@ from django.views.decorators.csrf import csrf_exempt
 
 from tutorial.formats import Log, ReadError
 from tutorial.formats.errors import MEGABYTE
-from tutorial.formats.phrases import LANGUAGES, say
+from tutorial.formats.phrases import say
 from tutorial.formats.reader import as_file
 from tutorial.formats.terminal import fails
 from tutorial.rules import check, facts
 from tutorial.site.bodies import body_within
+from tutorial.words import LANGUAGES, known_language
 
 _SWITCHED_ON = ("", "1", "true")
 _SWITCH = ("true", "false", "1", "0", "")
@@ -26,14 +27,14 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
     query = QueryDict(mutable=True)
     for name, values in request.GET.lists():  # spelled as in the command, or as in Python
         query.setlist(name.replace("-", "_"), values)
-    lang = next((code for code in LANGUAGES if code == query.get("lang")), "en")
+    lang = known_language(query.get("lang"))
     if request.method != "POST":
-        return _refusal(405, "method", say("post only", lang), Allow="POST")
+        return _refusal(405, "method", say("post-only", lang), Allow="POST")
     if problem := _option_problem(query, lang):
         return _refusal(400, "option", problem)
     body = body_within(request, settings.PASTE_LIMIT)
     if body is None:
-        return _refusal(413, "too-large", say("too large", lang, limit=f"{settings.PASTE_LIMIT / MEGABYTE:g}"))
+        return _refusal(413, "too-large", say("too-large", lang, limit=f"{settings.PASTE_LIMIT / MEGABYTE:g}"))
     log = Log((("-", as_file(part)) for part in _parts(request, body)), group_by=query.get("group_by") or None)
     try:
         report = check(
@@ -68,9 +69,9 @@ def _option_problem(query: QueryDict, lang: str) -> str | None:
     }
     for name in query:
         if name not in choices:
-            return say("unknown option", lang, options=", ".join(choices))
+            return say("unknown-option", lang, options=", ".join(choices))
         if choices[name] and query[name] not in choices[name]:
-            return say("bad option", lang, name=name, values=", ".join(filter(None, choices[name])))
+            return say("bad-option", lang, name=name, values=", ".join(filter(None, choices[name])))
     return None
 
 

@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tutorial.builder.draft import MOST_REQUESTS, Draft
+from tutorial.course.examples import example_of
 from tutorial.formats import Log, ReadError
 from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.reader import as_file
@@ -71,8 +72,7 @@ def _explained(request: HttpRequest, error: ReadError, name: str, data: bytes) -
 
 
 def _cause(found: Rule) -> Cause:
-    example = found.failing
-    return Cause(found, "" if example.scale else Draft.of_example(example).pack())
+    return Cause(found, "" if found.scale else Draft.of_scenario(example_of(found, "failing")).pack())
 
 
 def _refusal(

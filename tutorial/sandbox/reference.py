@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,11 +14,11 @@ from tutorial.builder.draft import Draft
 from tutorial.builder.strip import Strip, draw
 from tutorial.builder.verdicts import Summary, marks, summarize
 from tutorial.course import highlight
+from tutorial.course.examples import example_of
 from tutorial.formats.write import to_json
 from tutorial.learning.content import current_course
 from tutorial.rules import RequestReport, check, facts
 from tutorial.rules.catalogue import Rule, rules
-from tutorial.rules.examples import Example
 from tutorial.rules.facts.tables import source, table
 from tutorial.site.jinja import url
 
@@ -44,14 +45,14 @@ def rule_page(request: HttpRequest, rule_id: str) -> HttpResponse:
     rule = rules().get(rule_id)
     if rule is None:
         raise Http404
-    failing = _shown(rule.failing, "failing")
+    failing = _shown(rule, "failing")
     context = {
         "rule": rule,
         "family": family_titles().get(rule.family, rule.family),
         "finding": next((finding for finding in failing.report.findings if finding.rule == rule.id), None),
-        "scale": rule.failing.scale,
+        "scale": rule.scale,
         "failing": failing,
-        "passing": _shown(rule.passing, "passing"),
+        "passing": _shown(rule, "passing"),
         "lesson": _lesson_teaching(rule),
         "related": [other for other in rules().values() if other.family == rule.family and other is not rule],
         "marks": marks(),
@@ -104,8 +105,9 @@ def _by_family(members: Iterable[Rule]) -> list[tuple[str, str, list[Rule]]]:
     return [(family, titles.get(family, family), found) for family, found in families.items() if found]
 
 
-def _shown(example: Example, name: str) -> ShownExample:
-    reports = example.check().requests
+def _shown(rule: Rule, name: Literal["failing", "passing"]) -> ShownExample:
+    example = example_of(rule, name)
+    reports = example.report.requests
     *earlier, last = [
         draw(request, report, id=f"{name}-{number}")
         for number, (request, report) in enumerate(zip(example.requests, reports, strict=True), 1)
@@ -117,7 +119,7 @@ def _shown(example: Example, name: str) -> ShownExample:
         earlier=earlier,
         platform=facts.platforms()[example.platform].name,
         listing=highlight(to_json(example.requests[-1]), "json"),
-        sandbox_url=Draft.of_example(example).sandbox_url(),
+        sandbox_url=Draft.of_scenario(example).sandbox_url(),
     )
 
 

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tutorial.builder.blocks import NAME_LENGTH
-from tutorial.builder.rows import message_index
-from tutorial.builder.text import excerpt
-from tutorial.builder.verdicts import Verdict, overall, verdicts_of
+from tutorial.builder.text import excerpt, language
 from tutorial.builder.workbench import Workbench
+from tutorial.formats.verdicts import Verdict, overall, verdicts_of
 from tutorial.rules import Report
 from tutorial.rules.envelope import BETA_HEADER, open_envelope
+from tutorial.rules.paths import message_index
 from tutorial.rules.values import as_list
 
 FOLD_ABOVE = 8  # requests
@@ -41,7 +41,7 @@ class Fold:
 
 def entries(bench: Workbench) -> Iterator[Entry | Fold]:
     """A long conversation lists its ends, the selected request and those at which a run of faults begins."""
-    faulty = [overall(result).tone != "ok" for result in bench.report.requests]
+    faulty = [overall(result, language()).tone != "ok" for result in bench.report.requests]
     count = len(faulty)
     listed = set(range(count))
     if count > FOLD_ABOVE:
@@ -65,7 +65,7 @@ def _entry(bench: Workbench, place: int) -> Entry:
     previous = bench.report.previous(place)
     if previous is None:
         size = ngettext("%(n)d message", "%(n)d messages", len(messages)) % {"n": len(messages)}
-        return Entry(place, name, verdicts_of(result), [], size)
+        return Entry(place, name, verdicts_of(result, language()), [], size)
     before = parts_of(bench.draft.requests[previous])
     earlier = as_list(before.pop("messages", None))
     changed = [excerpt(key, NAME_LENGTH) for key in before | now if before.get(key) != now.get(key)]
@@ -76,7 +76,7 @@ def _entry(bench: Workbench, place: int) -> Entry:
     added = len(messages) - len(earlier)
     growth = ngettext("%(n)+d message", "%(n)+d messages", abs(added)) % {"n": added} if added else ""
     growth = growth or ("" if changed else _("the same again"))
-    return Entry(place, name, verdicts_of(result), changed[:MOST_NAMES], growth)
+    return Entry(place, name, verdicts_of(result, language()), changed[:MOST_NAMES], growth)
 
 
 def lookalikes(report: Report) -> tuple[object, int] | None:

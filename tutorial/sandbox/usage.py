@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.utils.formats import number_format
-
-from tutorial.builder.verdicts import overall
+from tutorial.builder.text import language
+from tutorial.formats.phrases import dollars, figure
+from tutorial.formats.verdicts import overall
 from tutorial.rules import CacheReport, RequestReport
+from tutorial.rules.report import Totals
 
 SERIES = ("read", "written", "uncached")  # from the bottom of a column up
 SLOT = 10  # the width that a request takes in the chart's own units
@@ -30,17 +31,9 @@ class Chart:
     faults: dict[str, str]  # an SVG path for each tone, which underlines its requests
 
 
-def figures(results: Sequence[RequestReport]) -> Figures:
-    caches = [result.cache for result in results]
-    totals = [sum(column) for column in zip((0, 0, 0), *map(_tokens, caches), strict=True)]
-    appended = [cache.cost if cache.append_cost is None else cache.append_cost for cache in caches]
-    tokens = dict(zip(SERIES, map(_count, totals), strict=True))
-    return Figures(tokens, _dollars([cache.cost for cache in caches]), _dollars(appended))
-
-
-def answered(results: Sequence[RequestReport]) -> list[RequestReport]:
-    """A rejected request is not billed."""
-    return [result for result in results if result.verdict != "rejected"]
+def figures(totals: Totals) -> Figures:
+    tokens = dict(zip(SERIES, map(_count, _tokens(totals)), strict=True))
+    return Figures(tokens, _dollars(totals.cost), _dollars(totals.append_cost))
 
 
 def chart(results: Sequence[RequestReport]) -> Chart:
@@ -54,7 +47,7 @@ def chart(results: Sequence[RequestReport]) -> Chart:
                 shape = f"M{left} {floor:.1f}v-{height:.1f}h{SLOT - 2}v{height:.1f}z"
                 columns.setdefault(series, []).append(shape)
                 floor -= height
-        if (tone := overall(result).tone) != "ok":
+        if (tone := overall(result, language()).tone) != "ok":
             faults.setdefault(tone, []).append(f"M{left} {HEIGHT + 3}h{SLOT - 2}v4h-{SLOT - 2}z")
     return Chart(
         max(len(results), FEWEST_SLOTS),
@@ -64,17 +57,13 @@ def chart(results: Sequence[RequestReport]) -> Chart:
     )
 
 
-def _tokens(cache: CacheReport) -> tuple[int, int, int]:
+def _tokens(cache: CacheReport | Totals) -> tuple[int, int, int]:
     return cache.read_tokens, cache.written_tokens, cache.uncached_tokens
 
 
 def _count(tokens: int) -> str:
-    return number_format(tokens, force_grouping=True)
+    return figure(tokens, language())
 
 
-def _dollars(costs: Sequence[float | None]) -> str:
-    """A sum that lacks a price would mislead, so it is not given."""
-    if None in costs:
-        return NO_FIGURE
-    total = sum(cost or 0 for cost in costs)
-    return "$" + number_format(f"{total:.{2 if total >= 1 else 4}f}", force_grouping=True)
+def _dollars(cost: float | None) -> str:
+    return NO_FIGURE if cost is None else "$" + dollars(cost, language())

@@ -17,6 +17,7 @@ from tutorial.formats.terminal import fails
 from tutorial.formats.write.masking import MASKED
 from tutorial.practice.panel import Panel
 from tutorial.rules import facts
+from tutorial.rules.report import Totals
 from tutorial.sandbox import exports, usage
 from tutorial.sandbox.presets import presets
 from tutorial.sandbox.repairing import offers
@@ -118,7 +119,7 @@ def _timeline(bench: Workbench) -> dict[str, Any]:
         "is_mixed": len({result.conversation for result in results}) > 1,
         "lookalikes": lookalikes(bench.report),
         "chart": usage.chart(results),
-        "figures": (usage.figures([results[bench.selected]]), usage.figures(usage.answered(results))),
+        "figures": (usage.figures(Totals.of([results[bench.selected].cache])), usage.figures(bench.report.totals)),
     }
 
 

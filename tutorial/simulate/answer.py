@@ -31,9 +31,9 @@ def error_body(status: int, message: str, code: object = None) -> JsonObject:
 
 def answer(envelope: JsonObject, platform: str, cached: Container[bytes], find_compaction: FindCompaction) -> Answer:
     """`cached` holds what earlier answers have `written`."""
-    trial, damage, unverified, written, prefixes = recall(envelope, platform, cached, find_compaction)
+    checked, damage, unverified, written, prefixes = recall(envelope, platform, cached, find_compaction)
     # The API looks at a request's shape, then at its signatures, then at what they are bound to.
-    findings = sorted([*trial.report.findings, *damage], key=lambda each: (not _refuses(each), _is_mismatch(each)))
+    findings = sorted([*checked.report.findings, *damage], key=lambda each: (not _refuses(each), _is_mismatch(each)))
     rules = list(dict.fromkeys(finding.rule for finding in findings))
     if findings and _refuses(first := findings[0]):
         message = first.api_error or f"{first.path}: {first.problem()}"
@@ -46,7 +46,7 @@ def answer(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
     notes += [
         f"the signature of {block.path} was not made here and cannot be checked here." for block in unverified[:1]
     ]
-    return Answer(200, reply_to(trial, notes=notes, prefixes=prefixes), rules, written)
+    return Answer(200, reply_to(checked, notes=notes, prefixes=prefixes), rules, written)
 
 
 def _is_mismatch(finding: Finding) -> bool:

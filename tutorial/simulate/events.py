@@ -31,8 +31,8 @@ def _in_parts(block: JsonObject) -> tuple[JsonObject, list[JsonObject]]:
             return {"text": ""}, _deltas("text_delta", "text", block["text"])
         case "thinking":
             signature = {"type": "signature_delta", "signature": block["signature"]}
-            thoughts = _deltas("thinking_delta", "thinking", block["thinking"])
-            return {"thinking": "", "signature": ""}, [*thoughts, signature]
+            signed_blocks = _deltas("thinking_delta", "thinking", block["thinking"])
+            return {"thinking": "", "signature": ""}, [*signed_blocks, signature]
         case "tool_use":
             return {"input": {}}, _deltas("input_json_delta", "partial_json", json.dumps(block["input"]))
         case "compaction" if "signature" not in block:
@@ -43,4 +43,4 @@ def _in_parts(block: JsonObject) -> tuple[JsonObject, list[JsonObject]]:
 
 def _deltas(kind: str, field: str, text: str) -> list[JsonObject]:
     size = max(24, len(text) // 20)
-    return [{"type": kind, field: piece} for piece in re.findall(f".{{1,{size}}}", text, re.DOTALL)]
+    return [{"type": kind, field: fingerprint} for fingerprint in re.findall(f".{{1,{size}}}", text, re.DOTALL)]

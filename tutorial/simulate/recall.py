@@ -5,12 +5,12 @@ from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from tutorial.rules import Finding, Replay, facts
+from tutorial.rules.blocks import THINKING_TYPES, Block
 from tutorial.rules.cache.digest import prefix_names
 from tutorial.rules.prefix.records import Origin
-from tutorial.rules.replay import Trial
-from tutorial.rules.request import THINKING_TYPES, Block
+from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.values import JsonObject, as_list, dig
-from tutorial.simulate.signatures import Seal, opening_summary, prefix_tags, summary_content_tag, tag
+from tutorial.simulate.signatures import SignatureFields, opening_summary, prefix_tags, summary_content_tag, tag
 
 FindCompaction = Callable[[str], JsonObject | None]  # a summary's signature -> the envelope that asked for it
 
@@ -19,7 +19,7 @@ _MAY_BE_REAL = re.compile(r"[A-Za-z0-9+/]{100,}={0,2}")  # recorded traffic, whi
 
 
 class Recalled(NamedTuple):
-    trial: Trial
+    checked: CheckedRequest
     damage: list[Finding]  # signatures that are neither ours nor the API's
     unverified: list[Block]  # those that may be the API's
     written: list[bytes]  # the names of the cache entries that it leaves
@@ -28,9 +28,9 @@ class Recalled(NamedTuple):
 
 def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_compaction: FindCompaction) -> Recalled:
     replay = Replay(platform=platform, one_conversation=True)
-    trial = replay.try_out(envelope)
-    blocks = [block for kind in sorted(THINKING_TYPES) for block in trial.request.blocks_of(kind)]
-    seals = {block.signature: seal for block in blocks if (seal := Seal.read(block.signature))}
+    checked = replay.try_out(envelope)
+    blocks = [block for kind in sorted(THINKING_TYPES) for block in checked.request.blocks_of(kind)]
+    seals = {block.signature: seal for block in blocks if (seal := SignatureFields.read(block.signature))}
     signatures = {tag(block.signature): block.signature for block in blocks}
 
     def origins(prefixes: dict[str, str], *, unless_moved: bool) -> dict[str, Origin]:
@@ -49,19 +49,19 @@ def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
             earlier = replay.try_out(whole)
             replay.recall_thinking(earlier, origins(prefix_tags(earlier), unless_moved=True))
             replay.send(compaction)
-        trial = replay.try_out(envelope)
+        checked = replay.try_out(envelope)
     seals = {signature: seal for signature, seal in seals.items() if seal.summary not in unseen}
-    prefixes = prefix_tags(trial)
-    replay.recall_thinking(trial, origins(prefixes, unless_moved=False))
+    prefixes = prefix_tags(checked)
+    replay.recall_thinking(checked, origins(prefixes, unless_moved=False))
 
     # Which blocks are dropped decides what the cache sees, so the cache comes second.
-    names = prefix_names(replay.try_out(envelope, instead_of=trial).visit.layout)
+    names = prefix_names(replay.try_out(envelope, instead_of=checked).cache_use.layout)
     replay.recall_cache(key for key, name in names.items() if name in cached)
-    trial = replay.try_out(envelope, instead_of=trial)
-    signed = [*trial.request.blocks_of("compaction"), *blocks]
+    checked = replay.try_out(envelope, instead_of=checked)
+    signed = [*checked.request.blocks_of("compaction"), *blocks]
     unverified = [block for block in signed if _MAY_BE_REAL.fullmatch(block.signature)]
     damage = [found for block in signed if not _MAY_BE_REAL.fullmatch(block.signature) and (found := _damage(block))]
-    return Recalled(trial, damage, unverified, [names[entry.key] for entry in trial.visit.entries], prefixes)
+    return Recalled(checked, damage, unverified, [names[entry.key] for entry in checked.cache_use.entries], prefixes)
 
 
 def _before_summaries(
@@ -101,7 +101,7 @@ def _damage(block: Block) -> Finding | None:
     if block.type in THINKING_TYPES:
         field = "signature" if block.type == "thinking" else "data"
         params = {"field": field, "variant": field}
-        return None if Seal.read(signature) else Finding("signature-empty", "rejected", block.path, params)
+        return None if SignatureFields.read(signature) else Finding("signature-empty", "rejected", block.path, params)
     content = summary_content_tag(signature)
     if not signature or content == tag(block.raw.get("content")):
         return None

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from tutorial.rules import facts
 from tutorial.rules.prefix.digest import REPLY
 from tutorial.rules.prefix.outcome import dropped_blocks
-from tutorial.rules.replay import Trial
+from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
+from tutorial.rules.toolbox import tool_changes
 from tutorial.rules.values import JsonObject, as_list, compact_json, dig
-from tutorial.simulate.calls import choose_tool, tool_changes
+from tutorial.simulate.calls import choose_tool
 from tutorial.simulate.schema import example_of
-from tutorial.simulate.signatures import Seal, opening_summary, prefix_tags, sign_summary, tag
-from tutorial.simulate.words import WORDS
+from tutorial.simulate.signatures import SignatureFields, opening_summary, prefix_tags, sign_summary, tag
+from tutorial.words import Words
 
+say = Words(__file__).say
 _DEFAULT_TRIGGER = 150_000  # input tokens at which threshold compaction starts
 _CHARACTERS_PER_TOKEN = 4
 
 
 def reply_to(
-    trial: Trial,
+    checked: CheckedRequest,
     *,
     think: bool | None = None,
     call: bool | None = None,
@@ -31,11 +33,11 @@ def reply_to(
 
     `prefixes` spares working out `prefix_tags` again.
     """
-    request, words = trial.request, WORDS[lang]
-    summary = {"type": "compaction", "content": words["summary"].format(count=len(request.messages))}
-    threshold = _threshold_reached(trial)
+    request = checked.request
+    summary = {"type": "compaction", "content": say("summary", lang, count=len(request.messages))}
+    threshold = _threshold_reached(checked)
     content = [summary | {"encrypted_content": None}] if threshold else []
-    prefix = (prefixes if prefixes and not threshold else prefix_tags(trial, *content))[REPLY]
+    prefix = (prefixes if prefixes and not threshold else prefix_tags(checked, *content))[REPLY]
 
     if request.get("compaction") is not None:
         content, stop = [_signed_summary(request, summary, prefix)], "compaction"
@@ -45,10 +47,10 @@ def reply_to(
         stop = "compaction"
     else:
         if _thinks(request) if think is None else think:
-            shown = "" if request.get("thinking", "display") == "omitted" else words["thinking"]
-            seal = _seal(trial, prefix, restarted=bool(threshold))
+            shown = "" if request.get("thinking", "display") == "omitted" else say("thinking", lang)
+            seal = _seal(checked, prefix, restarted=bool(threshold))
             content.append({"type": "thinking", "thinking": shown, "signature": seal.signature})
-        content += _answer(request, choose_tool(request, call), prefix, words, notes)
+        content += _answer(request, choose_tool(request, call), prefix, lang, notes)
         stop = "tool_use" if content[-1]["type"] == "tool_use" else "end_turn"
 
     message = {
@@ -60,19 +62,19 @@ def reply_to(
         "stop_reason": stop,
         "stop_sequence": None,
         "stop_details": None,
-        "usage": _usage(trial, content),
+        "usage": _usage(checked, content),
     }
     if request.has_beta(*facts.betas()["block-binding"]):
-        message["input_transformations"] = _transformations(trial)
+        message["input_transformations"] = _transformations(checked)
     return message
 
 
-def _seal(trial: Trial, prefix: str, *, restarted: bool) -> Seal:
-    request = trial.request
-    predecessor = None if restarted else trial.thinking.sent.last_thinking
+def _seal(checked: CheckedRequest, prefix: str, *, restarted: bool) -> SignatureFields:
+    request = checked.request
+    predecessor = None if restarted else checked.thinking.sent.last_thinking
     summary = opening_summary(request.body)
     model = request.model.id if request.model else ""
-    return Seal(model, prefix, tag(predecessor) if predecessor else "", summary and tag(summary))
+    return SignatureFields(model, prefix, tag(predecessor) if predecessor else "", summary and tag(summary))
 
 
 def _thinks(request: Request) -> bool:
@@ -80,10 +82,10 @@ def _thinks(request: Request) -> bool:
 
 
 def _answer(
-    request: Request, tool: JsonObject | None, prefix: str, words: dict[str, str], notes: Sequence[str]
+    request: Request, tool: JsonObject | None, prefix: str, lang: str, notes: Sequence[str]
 ) -> list[JsonObject]:
-    said = words["call"].format(name=tool["name"]) if tool else words["answer"]
-    text = "\n".join([said, *(words["note"].format(note=note) for note in notes)])
+    said = say("call", lang, name=tool["name"]) if tool else say("answer", lang)
+    text = "\n".join([said, *(say("note", lang, note=note) for note in notes)])
     if not tool:
         schema = request.get("output_config", "format", "schema") or request.get("output_format", "schema")
         return [{"type": "text", "text": compact_json(example_of(schema)) if schema else text}]
@@ -96,12 +98,12 @@ def _answer(
     return [{"type": "text", "text": text}, {"type": "tool_use", "id": call_id, "name": tool["name"], "input": given}]
 
 
-def _threshold_reached(trial: Trial) -> JsonObject:
+def _threshold_reached(checked: CheckedRequest) -> JsonObject:
     """The setting of threshold compaction if this request sets it off."""
-    for edit in as_list(trial.request.get("context_management", "edits")):
+    for edit in as_list(checked.request.get("context_management", "edits")):
         trigger = dig(edit, "trigger", "value")
         limit = trigger if type(trigger) is int else _DEFAULT_TRIGGER
-        if dig(edit, "type") == "compact_20260112" and trial.report.cache.total_tokens >= limit:
+        if dig(edit, "type") == "compact_20260112" and checked.report.cache.total_tokens >= limit:
             return dict(edit)
     return {}
 
@@ -109,12 +111,12 @@ def _threshold_reached(trial: Trial) -> JsonObject:
 def _signed_summary(request: Request, summary: JsonObject, prefix: str) -> JsonObject:
     signed = summary | {"signature": sign_summary(prefix, summary["content"])}
     changes = tool_changes(request) if request.has_beta(*facts.betas()["inline-tools"]) else []
-    unmarked = [{name: value for name, value in change.items() if name != "cache_control"} for change in changes]
+    unmarked = [{name: value for name, value in change.raw.items() if name != "cache_control"} for change in changes]
     return signed | {"tool_changes": unmarked} if unmarked else signed
 
 
-def _usage(trial: Trial, content: list[JsonObject]) -> JsonObject:
-    cache, most = trial.report.cache, trial.request.get("max_tokens")
+def _usage(checked: CheckedRequest, content: list[JsonObject]) -> JsonObject:
+    cache, most = checked.report.cache, checked.request.get("max_tokens")
     output = len(compact_json(content)) // _CHARACTERS_PER_TOKEN
     return {
         "input_tokens": cache.uncached_tokens,
@@ -129,14 +131,14 @@ def _usage(trial: Trial, content: list[JsonObject]) -> JsonObject:
     }
 
 
-def _transformations(trial: Trial) -> list[JsonObject]:
-    dropped = {block.path for block in dropped_blocks(trial.request, trial.thinking)}
+def _transformations(checked: CheckedRequest) -> list[JsonObject]:
+    dropped = {block.path for block in dropped_blocks(checked.request, checked.thinking)}
     return [
         {
             "type": "thinking_dropped" if block.path in dropped else "thinking_mismatch_allowed",
             "path": block.path,
             "reason": "model_binding_mismatch" if block.state == "unreadable" else "prefix_binding_mismatch",
         }
-        for block in trial.report.thinking
+        for block in checked.report.thinking
         if block.state in ("invalid", "unreadable")
     ]

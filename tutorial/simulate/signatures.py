@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from tutorial.rules.prefix.digest import bindings
-from tutorial.rules.replay import Trial
+from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.values import JsonObject, as_list, as_text, dig
 
 PREFIX = "simulated"
@@ -17,9 +17,9 @@ def tag(*values: object) -> str:
     return blake2b(ascii(values).encode(), digest_size=6).hexdigest()
 
 
-def prefix_tags(trial: Trial, summary: JsonObject | None = None) -> dict[str, str]:
+def prefix_tags(checked: CheckedRequest, summary: JsonObject | None = None) -> dict[str, str]:
     """By signature, what precedes each thinking block, and under REPLY what precedes the next one."""
-    return {each.signature: tag(each.head, each.history) for each in bindings(trial, summary)}
+    return {each.signature: tag(each.head, each.history) for each in bindings(checked, summary)}
 
 
 def opening_summary(body: JsonObject) -> str:
@@ -29,7 +29,7 @@ def opening_summary(body: JsonObject) -> str:
     return as_text(dig(first, "signature")) if dig(first, "type") == "compaction" else ""
 
 
-class Seal(NamedTuple):
+class SignatureFields(NamedTuple):
     """What the signature of a thinking block records. Every field but the model is a tag."""
 
     model: str  # the plain id; empty for a model that we do not know
@@ -42,7 +42,7 @@ class Seal(NamedTuple):
         return ".".join((PREFIX, *self, tag(*self)))
 
     @classmethod
-    def read(cls, signature: str) -> "Seal | None":
+    def read(cls, signature: str) -> "SignatureFields | None":
         """None unless the signature is exactly as we made it."""
         fields = signature.split(".", len(cls._fields) + 1)[1:-1]
         if len(fields) != len(cls._fields):

@@ -22,6 +22,7 @@ def create_environment(**options: Any) -> jinja2.Environment:
     environment.policies["ext.i18n.trimmed"] = True
     environment.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     environment.globals.update(url=url, static=static, icon=icon, in_language=in_language, languages=settings.LANGUAGES)
+    environment.globals["tone_icon"] = tone_icon
     environment.filters["ticks"] = ticks
     environment.filters["long_date"] = long_date
     return environment
@@ -56,6 +57,13 @@ def icon(name: str) -> Markup:
     source = (settings.STATIC_ROOT / "vendor" / "lucide" / f"{name}.svg").read_text(encoding="utf-8")
     shapes = "".join(re.findall(r"<(?!svg|/|!)[^>]+>", source))
     return Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{}</svg>').format(Markup(shapes))
+
+
+def tone_icon(tone: str) -> Markup:
+    """A verdict's colour never comes without its icon."""
+    return icon(
+        {"ok": "circle-check", "warn": "triangle-alert", "fail": "circle-x", "info": "info"}.get(tone, "circle-dashed")
+    )
 
 
 def long_date(day: date) -> str:

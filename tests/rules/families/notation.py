@@ -1,23 +1,23 @@
-"""Builds requests from the rulebook's short notation and says which rules they break."""
+"""Builds requests in the short notation and says which rules they break."""
 
+from tests.notation import conversation
 from tutorial.rules import check
 from tutorial.rules.catalogue import rule
-from tutorial.rules.examples import expand
 
 ASK = "user: Where is order 4417?"
 REPLY = "assistant: It has shipped."
 SAY = "system: Give times in UTC."
-CALL = "assistant: <call 1>"
-RESULT = "user: <result 1> Shipped"
-PAUSED = "assistant: <search 1> port strike | <found 1>"
+CALL = "assistant: <call get_order toolu_1>"
+RESULT = "user: <result toolu_1> Shipped"
+PAUSED = "assistant: <search srvtoolu_1> port strike | <found srvtoolu_1>"
 WEB_SEARCH = {"type": "web_search_20250305", "name": "web_search"}
 MARKER = {"type": "ephemeral"}
 
 
 def findings(*messages, **fields):
     """What one request shows by itself: the replay's findings on cache and thinking are left out."""
-    example = expand({"messages": list(messages or [ASK]), **fields})
-    report = check(example.requests, platform=example.platform).requests[-1]
+    requests = conversation(messages=list(messages or [ASK]), **fields)
+    report = check(requests, platform=fields.get("platform", "claude-api")).requests[-1]
     return [finding for finding in report.findings if rule(finding.rule).family not in ("cache", "prefix")]
 
 

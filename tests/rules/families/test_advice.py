@@ -8,7 +8,7 @@ SONNET = "claude-sonnet-5-5"
 def loop(rounds, reminder_every=1):
     messages = [ASK]
     for n in range(rounds):
-        messages += [f"assistant: <call {n}>", f"user: <result {n}> Shipped"]
+        messages += [f"assistant: <call get_order toolu_{n}>", f"user: <result toolu_{n}> Shipped"]
         messages += ["system: Be brief."] * (n % reminder_every == 0)
     return messages
 

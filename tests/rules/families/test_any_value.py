@@ -5,10 +5,11 @@ from copy import deepcopy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.notation import examples
 from tutorial.rules import check
-from tutorial.rules.catalogue import LANGUAGES, rules
+from tutorial.words import LANGUAGES
 
-EXAMPLES = [example for rule in rules().values() for example in (rule.failing, rule.passing)]
+EXAMPLES = [example for _, example in examples()]
 ODD_VALUES = [None, True, 0, -1, 10**400, float("inf"), "", " ", "\ud800", "system", [], [[]], [None], {}, {"type": []}]
 
 

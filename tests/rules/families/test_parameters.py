@@ -1,5 +1,6 @@
 import pytest
 
+from tests.notation import threshold_summary
 from tests.rules.families.notation import ASK, faults, text
 from tutorial.rules import facts
 
@@ -42,7 +43,7 @@ def test_a_setting_that_the_api_accepts_is_left_alone(fields):
     [
         ({"system": "  "}, "blank-text"),
         ({"system": None}, "wrong-type"),
-        ({"system": "<image>"}, "value-not-allowed"),
+        ({"system": "<image> https://example.com/parcel.png"}, "value-not-allowed"),
         ({"system": [text("")]}, "empty-text"),
         ({"temperature": None}, "wrong-type"),
         ({"tool_choice": None}, "wrong-type?"),
@@ -95,7 +96,7 @@ def test_each_model_takes_the_thinking_types_and_forced_tools_of_its_generation(
     ("messages", "expected"),
     [
         (["user: <summary a> Late. | Any news?"], []),
-        ([ASK, "assistant: <summary> Late. | Still late.", ASK], []),
+        ([ASK, f"assistant: {threshold_summary('Late.')} | Still late.", ASK], []),
         (["assistant: Hello. | <summary a> Late.", ASK], ["compaction-block-misplaced"]),
         (["assistant: <summary a> Late.", ASK, "assistant: <summary b> Lost.", ASK], ["compaction-block-repeated"]),
     ],
@@ -106,8 +107,8 @@ def test_only_a_signed_summary_must_come_first_and_alone(messages, expected):
 
 def test_a_summary_is_not_asked_for_in_the_middle_of_a_turn():
     fields = {"compaction": {"type": "summarize"}, "betas": ["on-demand-compaction"]}
-    assert faults(ASK, "assistant: <call 1>", **fields) == ["tool-call-unanswered"]
-    assert "compaction-request-refused" in faults(ASK, "assistant: <search 1> strike", **fields)
+    assert faults(ASK, "assistant: <call get_order toolu_1>", **fields) == ["tool-call-unanswered"]
+    assert "compaction-request-refused" in faults(ASK, "assistant: <search srvtoolu_1> strike", **fields)
 
 
 @pytest.mark.parametrize(

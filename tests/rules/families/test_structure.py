@@ -1,5 +1,6 @@
 import pytest
 
+from tests.notation import FALLBACK
 from tests.rules.families.notation import (
     ASK,
     CALL,
@@ -16,20 +17,30 @@ from tests.rules.families.notation import (
 )
 from tutorial.rules import check
 
-TWO_CALLS = "assistant: <call 1> | <call 2>"
-MIXED = "assistant: <search 9> strike | <call 1>"
+TWO_CALLS = "assistant: <call get_order toolu_1> | <call get_order toolu_2>"
+MIXED = "assistant: <search srvtoolu_9> strike | <call get_order toolu_1>"
 DOCUMENT = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "Open at nine."}}
 CODE = {"type": "code_execution_20260120", "name": "code_execution"}
-FROM_CODE = "assistant: <run 1> | <call-from-code 1>"
+BY_CODE = '<with> {"caller": {"type": "code_execution_20260120", "tool_id": "srvtoolu_1"}}'
+FROM_CODE = (
+    f'assistant: <search srvtoolu_1> | <with> {{"name": "code_execution"}} | <call get_order toolu_1> | {BY_CODE}'
+)
 
 
 @pytest.mark.parametrize(
     "messages",
     [
         [REPLY, ASK],
-        [ASK, CALL, "assistant: <call 2>", "user: <result 2>", "user: <result 1>", "user: Thanks."],
-        [ASK, "assistant: <call 1> | Looking.", RESULT],
-        [ASK, "assistant: <call 1> | <thinking a>  | Looking.", RESULT],
+        [
+            ASK,
+            CALL,
+            "assistant: <call get_order toolu_2>",
+            "user: <result toolu_2>",
+            "user: <result toolu_1>",
+            "user: Thanks.",
+        ],
+        [ASK, "assistant: <call get_order toolu_1> | Looking.", RESULT],
+        [ASK, "assistant: <call get_order toolu_1> | <thinking a>  | Looking.", RESULT],
         [ASK, "assistant: ", ASK],
         [ASK, "assistant: "],
         ["user:  ", ASK],
@@ -37,15 +48,19 @@ FROM_CODE = "assistant: <run 1> | <call-from-code 1>"
         [ASK, CALL, message("user", {"type": "tool_result", "tool_use_id": "toolu_1"})],
         [ASK, CALL, result([DOCUMENT])],
         [ASK, CALL, result("", is_error=False)],
-        [ASK, "assistant: <search 1> strike"],
+        [ASK, "assistant: <search srvtoolu_1> strike"],
         [ASK, PAUSED],
-        [ASK, "assistant: <search 1> strike", "assistant: <found 1> | Open.", ASK],
+        [ASK, "assistant: <search srvtoolu_1> strike", "assistant: <found srvtoolu_1> | Open.", ASK],
         [ASK, MIXED, RESULT],
-        [ASK, MIXED, RESULT, "assistant: <found 9> | Open.", ASK],
+        [ASK, MIXED, RESULT, "assistant: <found srvtoolu_9> | Open.", ASK],
         [ASK, MIXED, RESULT, "system: <remove refund>"],
-        [ASK, FROM_CODE, RESULT, "assistant: <call-from-code 2>", "user: <result 2> 7"],
+        [ASK, FROM_CODE, RESULT, f"assistant: <call get_order toolu_2> | {BY_CODE}", "user: <result toolu_2> 7"],
         [ASK, message("assistant", text("Shipped.", citations=[], cache_control=None)), ASK],
-        [ASK, "assistant: Let me see. | <search 1> a | <found 1> | <fallback> | <thinking a> | Open.", ASK],
+        [
+            ASK,
+            f"assistant: Let me see. | <search srvtoolu_1> a | <found srvtoolu_1> | {FALLBACK} | <thinking a> | Open.",
+            ASK,
+        ],
     ],
 )
 def test_a_shape_that_the_api_accepts_is_left_alone(messages):
@@ -67,25 +82,25 @@ def test_a_shape_that_the_api_accepts_is_left_alone(messages):
         ([message("user", "Where?")], "wrong-type"),
         ([ASK, CALL], "tool-call-unanswered"),
         ([ASK, TWO_CALLS, RESULT], "tool-call-unanswered"),
-        ([ASK, TWO_CALLS, "user: <result 1> | Also. | <result 2>"], "content-before-tool-result"),
+        ([ASK, TWO_CALLS, "user: <result toolu_1> | Also. | <result toolu_2>"], "content-before-tool-result"),
         ([ASK, CALL, "user: Also.", RESULT], "content-before-tool-result"),
         ([RESULT], "tool-result-without-call"),
-        ([ASK, CALL, "user: <result 2>"], "tool-result-without-call"),
+        ([ASK, CALL, "user: <result toolu_2>"], "tool-result-without-call"),
         ([ASK, CALL, RESULT, REPLY, RESULT], "tool-result-without-call"),
         ([ASK, CALL, RESULT, RESULT], "tool-result-repeated"),
         ([ASK, CALL, result(7)], "wrong-type"),
         ([ASK, CALL, result({"status": "shipped"})], "wrong-type"),
         ([ASK, CALL, result([], is_error=True)], "error-result-empty"),
-        (["user: <call 1>"], "block-in-wrong-role"),
+        (["user: <call get_order toolu_1>"], "block-in-wrong-role"),
         (["user: Refund it. | <remove refund>"], "block-in-wrong-role"),
         ([ASK, MIXED, f"{RESULT} | Also."], "text-during-server-call"),
         ([ASK, MIXED, RESULT, SAY], "text-during-server-call"),
         ([ASK, MIXED, RESULT, REPLY, ASK], "server-call-unanswered"),
         ([ASK, FROM_CODE, f"{RESULT} | Also."], "text-during-server-call"),
-        ([ASK, "assistant: <found 1> | Open.", ASK], "tool-result-without-call?"),
+        ([ASK, "assistant: <found srvtoolu_1> | Open.", ASK], "tool-result-without-call?"),
         ([ASK, CALL, result([text("")], is_error=True)], "error-result-empty?"),
         ([ASK, "assistant: <thinking a>", ASK], "ends-in-thinking~"),
-        ([ASK, "assistant: <call 1> | <fallback> | Shipped.", RESULT], "kept-before-fallback?"),
+        ([ASK, f"assistant: <call get_order toolu_1> | {FALLBACK} | Shipped.", RESULT], "kept-before-fallback?"),
     ],
 )
 def test_one_fault_gives_one_finding(messages, expected):

@@ -16,8 +16,8 @@ from tests.rules.families.notation import (
 from tutorial.rules import facts
 
 BETAS = ["clear-at", "effort-messages", "tool-changes"]
-REMIND = "reminder: Be brief."
-EFFORT = "effort: low"
+REMIND = "system: <once> Be brief."
+EFFORT = "system: <effort low>"
 
 
 def placed(*messages, **fields):
@@ -33,7 +33,7 @@ def placed(*messages, **fields):
         [ASK, CALL, RESULT, SAY],
         [ASK, PAUSED, SAY],
         [ASK, PAUSED, EFFORT, SAY],
-        [ASK, "system: Be brief. @5m | <remove refund> @5m"],
+        [ASK, "system: Be brief. | <cache> | <remove refund> | <cache>"],
         [EFFORT, ASK],
         [ASK, EFFORT, ASK],
         [ASK, REPLY, EFFORT, EFFORT, ASK],
@@ -41,7 +41,7 @@ def placed(*messages, **fields):
         [ASK, [SAY, {"output_config": {"effort": "low"}}]],
         [ASK, [SAY, {"output_config": {}}]],
         [ASK, REMIND, CALL, RESULT, REMIND],
-        [ASK, ["system: <remove refund> @5m", {"clear_at": "never"}]],
+        [ASK, ["system: <remove refund> | <cache>", {"clear_at": "never"}]],
     ],
 )
 def test_a_system_message_in_a_legal_place_is_left_alone(messages):
@@ -64,7 +64,7 @@ def test_a_system_message_in_a_legal_place_is_left_alone(messages):
         ([ASK, SAY, EFFORT, ASK], "system-before-user"),
         ([ASK, PAUSED, SAY, "system: <remove refund>"], "tool-change-after-paused-turn"),
         ([ASK, CALL, EFFORT, RESULT], "effort-splits-tool-call?"),
-        ([ASK, "assistant: <search 1> strike", SAY], "system-after-server-block?"),
+        ([ASK, "assistant: <search srvtoolu_1> strike", SAY], "system-after-server-block?"),
         ([ASK, "system: "], "system-empty"),
         ([ASK, ["system: ", {"output_config": {}}]], "system-empty"),
         ([ASK, ["system: ", {"output_config": {"effort": None}}]], "system-empty"),
@@ -72,7 +72,7 @@ def test_a_system_message_in_a_legal_place_is_left_alone(messages):
         ([ASK, "system:  "], "blank-text"),
         ([ASK, message("system", text(" "), text("Be brief."))], "blank-text?"),
         ([ASK, "system: <thinking a>"], "system-block-unsupported"),
-        ([ASK, "effort: none"], "value-not-allowed"),
+        ([ASK, "system: <effort none>"], "value-not-allowed"),
         ([ASK, [EFFORT, {"output_config": {"effort": "low", "format": {}}}]], "unknown-field"),
         ([[ASK, {"output_config": {"effort": "low"}}]], "unknown-field"),
         ([ASK, [SAY, {"cache_control": {"type": "ephemeral"}}]], "unknown-field?"),
@@ -93,7 +93,7 @@ def test_the_last_of_a_group_is_named_when_a_user_message_follows():
 
 
 def test_content_is_reported_before_placement_and_placement_before_the_model():
-    found = faults(ASK, REPLY, "system: <image>", ASK, model="claude-opus-4-7")
+    found = faults(ASK, REPLY, "system: <image> https://example.com/parcel.png", ASK, model="claude-opus-4-7")
     assert found == ["system-block-unsupported", "system-after-assistant", "system-role-unsupported"]
 
 

@@ -1,8 +1,9 @@
 import pytest
 
+from tests.notation import LIBRARY
 from tests.rules.families.notation import ASK, CALL, MARKER, REPLY, WEB_SEARCH, defining, faults, message, result
 
-TOOLS = ["get_order", "refund deferred", WEB_SEARCH]
+TOOLS = ["get_order", "refund?", WEB_SEARCH]
 TOOLSET = {"type": "mcp_toolset", "mcp_server_name": "docs"}
 DOCS_TOOL = {"type": "mcp_tool_reference", "server_name": "docs", "name": "find"}
 
@@ -30,7 +31,7 @@ def changing(kind, tool):
         ([ASK, changing("tool_addition", {"type": "function", "name": "refund"})], ["value-not-allowed"]),
         ([ASK, defining({"name": "track"})], ["missing-field"]),
         ([ASK, defining({"type": "computer_20251124", "name": "computer"})], ["tool-not-definable"]),
-        ([ASK, "system: <define track deferred @5m>"], ["marker-on-deferred-tool"]),
+        ([ASK, defining(LIBRARY.tool("track?") | {"cache_control": MARKER})], ["marker-on-deferred-tool"]),
         ([ASK, defining(TOOLSET)], ["tool-change-without-beta"]),
     ],
 )
@@ -60,7 +61,7 @@ def test_the_inline_header_does_not_cover_references_where_it_is_not_offered(pla
 
 
 def test_all_tools_may_be_deferred_only_with_the_inline_header_and_an_addition():
-    fields = {"tools": ["refund deferred"], "betas": ["inline-tools"]}
+    fields = {"tools": ["refund?"], "betas": ["inline-tools"]}
     assert faults(ASK, "system: <add refund>", **fields) == []
     assert faults(ASK, "system: <define track>", **fields) == ["first-tool-defined-late~"]
     assert faults(ASK, **fields) == ["all-tools-deferred"]
@@ -86,13 +87,17 @@ def test_definitions_in_messages_have_a_limit_in_bytes():
 @pytest.mark.parametrize(
     ("messages", "automatic", "expected"),
     [
-        (["user: a @5m | b @5m | c @5m | d"], MARKER, []),
-        (["user: a @5m | b @5m | c @5m | d @5m | e"], MARKER, ["too-many-markers"]),
-        (["user: a @5m | b @5m | c @5m", "system: d @5m | <define track @5m>"], None, ["too-many-markers"]),
-        (["user: a @5m"], {"type": "ephemeral", "ttl": "5m"}, []),
-        (["user: a @1h | b"], MARKER, []),
-        (["user: a @5m | b"], {"type": "ephemeral", "ttl": "1h"}, ["ttl-out-of-order"]),
-        (["user: a @1h", "reminder: Be brief."], MARKER, ["automatic-ttl-conflict"]),
+        (["user: a | <cache> | b | <cache> | c | <cache> | d"], MARKER, []),
+        (["user: a | <cache> | b | <cache> | c | <cache> | d | <cache> | e"], MARKER, ["too-many-markers"]),
+        (
+            ["user: a | <cache> | b | <cache> | c | <cache>", "system: d | <cache> | <define track | <cache>>"],
+            None,
+            ["too-many-markers"],
+        ),
+        (["user: a | <cache>"], {"type": "ephemeral", "ttl": "5m"}, []),
+        (["user: a | <cache 1h> | b"], MARKER, []),
+        (["user: a | <cache> | b"], {"type": "ephemeral", "ttl": "1h"}, ["ttl-out-of-order"]),
+        (["user: a | <cache 1h>", "system: <once> Be brief."], MARKER, ["automatic-ttl-conflict"]),
     ],
 )
 def test_automatic_caching_and_system_messages_share_the_rules_of_markers(messages, automatic, expected):

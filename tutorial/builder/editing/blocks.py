@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tutorial.builder.blocks import Block
+from tutorial.builder.blocks import BlockView
 from tutorial.builder.editing.controls import Control, Fields, whole
 from tutorial.builder.editing.starters import nearby_calls
 
@@ -16,7 +16,7 @@ PLAIN_FIELDS: dict[str, dict[str, Callable[[Fields, str], None]]] = {
 }
 
 
-def block_controls(at: str, block: Block, body: dict[str, Any], message_index: int) -> list[Control]:
+def block_controls(at: str, block: BlockView, body: dict[str, Any], message_index: int) -> list[Control]:
     # The browser keeps string content a string for as long as only its text is edited.
     value = {"text": block.value} if block.kind == "text" and isinstance(block.value, str) else block.value
     if not isinstance(value, dict):

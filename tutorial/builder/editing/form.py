@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from tutorial.builder.blocks import Block
+from tutorial.builder.blocks import BlockView
 from tutorial.builder.editing import starters
 from tutorial.builder.editing.blocks import block_controls
 from tutorial.builder.editing.controls import Addition, Control, Fields, additions, whole
@@ -17,7 +17,7 @@ MOST_BLOCKS = 40
 @dataclass(frozen=True, slots=True)
 class BlockForm:
     at: str
-    block: Block
+    block: BlockView
     controls: list[Control]
 
     @property

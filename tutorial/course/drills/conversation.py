@@ -1,4 +1,4 @@
-"""Makes up a sound conversation that suits a twist, then applies the twist to its last request."""
+"""Makes up a sound conversation that suits a variation, then applies the variation to its last request."""
 
 from collections import defaultdict
 from functools import cache
@@ -8,7 +8,7 @@ from string import Template
 
 import msgspec
 
-from tutorial.course.drills.twists import Twist, read
+from tutorial.course.drills.variations import Variation, read
 from tutorial.course.notation import Library
 from tutorial.course.scenario import Scenario
 from tutorial.course.script import Scripts
@@ -47,17 +47,17 @@ def _stories() -> Stories:
     return msgspec.toml.decode(read("stories.toml"), type=Stories)
 
 
-def invent(twist: Twist, random: Random, *, cached: bool) -> tuple[Scenario, str]:
+def invent(variation: Variation, random: Random, *, cached: bool) -> tuple[Scenario, str]:
     """The conversation, and the row where the fault was planted. `cached` asks for caching wherever it can work."""
     story = random.choice(_stories().story)
     note, other_note, last_note = random.sample(story.notes, 3)
-    model, other_model = random.sample(_models(twist), 2)
+    model, other_model = random.sample(_models(variation), 2)
     today, tomorrow = random.choice(list(pairwise(DAYS)))
     tools = random.sample(story.tools, len(story.tools))
-    older = "older-model" in twist.needs
+    older = "older-model" in variation.needs
     # Sound system messages turn up anywhere, so that seeing one gives nothing away.
-    old_note = twist.old_note or (other_note if not older and random.random() < 0.4 else "")
-    turns, places = _turns(story, twist, random, old_note)
+    old_note = variation.old_note or (other_note if not older and random.random() < 0.4 else "")
+    turns, places = _turns(story, variation, random, old_note)
     names = {
         **places,
         "role": story.role,
@@ -72,18 +72,18 @@ def invent(twist: Twist, random: Random, *, cached: bool) -> tuple[Scenario, str
         "spare_tool": story.spare_tool,
     }
     lines = [f"model {model}", f"tools {names['tools']}", f"prompt: {story.role}\\n\\n$$RULES"]
-    if not older and (cached or "cache" in twist.needs or random.random() < 0.6):
+    if not older and (cached or "cache" in variation.needs or random.random() < 0.6):
         lines.append("cache")
-    lines += [*twist.setup, *turns, *twist.script]
-    if not any(line.startswith("system:") for line in twist.script) and random.random() < 0.4:
+    lines += [*variation.setup, *turns, *variation.script]
+    if not any(line.startswith("system:") for line in variation.script) and random.random() < 0.4:
         lines.append(f"system: {last_note}")
     scripts = Scripts({}, Library({"RULES": _stories().house_rules}, {}))
-    return scripts.run(Template("\n".join(lines)).substitute(names)), Template(twist.at).substitute(names)
+    return scripts.run(Template("\n".join(lines)).substitute(names)), Template(variation.at).substitute(names)
 
 
-def _models(twist: Twist) -> list[str]:
+def _models(variation: Variation) -> list[str]:
     models = facts.models().values()
-    if "older-model" in twist.needs:
+    if "older-model" in variation.needs:
         return [model.id for model in models if model.system_messages == "no"]
     return [
         model.id
@@ -93,19 +93,21 @@ def _models(twist: Twist) -> list[str]:
     ]
 
 
-def _suits(shape: tuple[str, ...], twist: Twist) -> bool:
+def _suits(shape: tuple[str, ...], variation: Variation) -> bool:
     replies = len(shape) - 1 + shape.count("loop")
     offers = {shape[-1]: True, "long": replies >= 3, "old-result": "loop" in shape[:-1]}
-    return all(offers.get(need, False) for need in twist.needs & {"chat", "loop", "long", "old-result"})
+    return all(offers.get(need, False) for need in variation.needs & {"chat", "loop", "long", "old-result"})
 
 
-def _turns(story: Story, twist: Twist, random: Random, old_note: str) -> tuple[list[str], dict[str, object]]:
-    """A script line for each message, and the positions and words that a twist may refer to."""
+def _turns(story: Story, variation: Variation, random: Random, old_note: str) -> tuple[list[str], dict[str, object]]:
+    """A script line for each message, and the positions and words that a variation may refer to."""
     chats, loops = (random.sample(story.chats, len(story.chats)), random.sample(story.loops, len(story.loops)))
-    thinks = "thinking" in twist.needs or (not twist.needs & {"no-thinking", "older-model"} and random.random() < 0.6)
+    thinks = "thinking" in variation.needs or (
+        not variation.needs & {"no-thinking", "older-model"} and random.random() < 0.6
+    )
     messages: list[tuple[str, str]] = []  # what each is, and its blocks
     result = ""
-    for kind in random.choice([shape for shape in SHAPES if _suits(shape, twist)]):
+    for kind in random.choice([shape for shape in SHAPES if _suits(shape, variation)]):
         if kind == "chat":
             question, answer = chats.pop()
             messages += [("question", question), ("answer", answer)]
@@ -114,10 +116,10 @@ def _turns(story: Story, twist: Twist, random: Random, old_note: str) -> tuple[l
             messages += [("question", question), ("call", f"<call {tool}>"), ("result", f"<result> {result}")]
             messages.append(("answer", answer))
     messages.pop()
-    if "secret" in twist.needs:
+    if "secret" in variation.needs:
         messages[0] = ("question", f"pw=hunter2 {messages[0][1]}")
     if old_note:
-        # After a user message, but not the last one sent: a twist may need a cached turn to follow it.
+        # After a user message, but not the last one sent: a variation may need a cached turn to follow it.
         messages.insert(random.randrange(1, max(len(messages) - 2, 2), 2), ("note", old_note))
     lines, at = [], defaultdict(list)
     for place, (what, blocks) in enumerate(messages):

@@ -1,4 +1,4 @@
-"""A drill is named by its form and a seed. The rule module, not the twist, supplies its key."""
+"""A drill is named by its form and a seed. The rule module, not the variation, supplies its key."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,11 +7,12 @@ from random import Random
 from typing import Any, Literal
 
 from tutorial.course.drills.conversation import invent
-from tutorial.course.drills.twists import Twist, twists
+from tutorial.course.drills.variations import Variation, variations
 from tutorial.course.items import Skill, digest
 from tutorial.course.questions import Choice, Option, PointQuestion, PredictQuestion, Question, Shown
 from tutorial.course.scenario import Scenario
 from tutorial.course.text import Text, stock_words
+from tutorial.rules.paths import section_of
 
 Form = Literal["predict", "find"]
 
@@ -22,9 +23,9 @@ _HARMLESS_WEIGHT = 0.6  # about one drill in four has no fault
 
 @dataclass(frozen=True)
 class Drill:
-    twist: Twist
+    variation: Variation
     question: Question
-    planted: str  # the row that the twist spoiled, if there is just one
+    planted: str  # the row that the variation spoiled, if there is just one
 
 
 def _last_two(shown: Shown, scenario: Scenario) -> Shown:
@@ -51,41 +52,43 @@ class _Find(PointQuestion):
 
 
 @cache
-def _twists_for(form: Form) -> tuple[Twist, ...]:
-    return tuple(twist for twist in twists().values() if form == "predict" or twist.harmless or twist.at)
+def _variations_for(form: Form) -> tuple[Variation, ...]:
+    return tuple(
+        variation for variation in variations().values() if form == "predict" or variation.harmless or variation.at
+    )
 
 
-def twist_of(form: Form, seed: int) -> Twist:
-    options = _twists_for(form)
+def variation_of(form: Form, seed: int) -> Variation:
+    options = _variations_for(form)
     return options[seed % len(options)]
 
 
-def choose_seed(form: Form, random: Random, weight: Callable[[Twist], float] = lambda _: 1) -> int:
-    """The seed of a new drill, whose twist is drawn by weight. At least one weight must be above zero."""
-    options = _twists_for(form)
-    weights = [weight(twist) * (_HARMLESS_WEIGHT if twist.harmless else 1) for twist in options]
+def choose_seed(form: Form, random: Random, weight: Callable[[Variation], float] = lambda _: 1) -> int:
+    """The seed of a new drill, whose variation is drawn by weight. At least one weight must be above zero."""
+    options = _variations_for(form)
+    weights = [weight(variation) * (_HARMLESS_WEIGHT if variation.harmless else 1) for variation in options]
     (place,) = random.choices(range(len(options)), weights)
     return random.randrange(SEEDS // len(options)) * len(options) + place
 
 
 @lru_cache(maxsize=256)
 def drill(form: Form, seed: int) -> Drill:
-    twist, words = twist_of(form, seed), stock_words()
-    scenario, planted = invent(twist, Random(seed), cached=form == "find")
-    why = Text(twist.why)
+    variation, words = variation_of(form, seed), stock_words()
+    scenario, planted = invent(variation, Random(seed), cached=form == "find")
+    why = Text(variation.why)
     common: dict[str, Any] = {
-        "id": f"drill.{form}-{seed}",  # it reaches the browser, so it must not name the twist
-        "skill": Skill(twist.skill, twist.lesson, why),
+        "id": f"drill.{form}-{seed}",  # it reaches the browser, so it must not name the variation
+        "skill": Skill(variation.skill, variation.lesson, why),
         "content_hash": digest(scenario.requests),
         "ask": words[f"drill.{form}"],
         "scenario": scenario,
     }
     if form == "predict":
-        return Drill(twist, _Predict(**common, explanation=why), planted)
+        return Drill(variation, _Predict(**common, explanation=why), planted)
     key = faulty_row(scenario)
     rows = ["tools", "system", *(f"messages.{place}" for place in range(len(scenario.messages))), NO_FAULT]
     options = {row: _option(row, why if row == key else _why_not(row, scenario)) for row in rows}
-    return Drill(twist, _Find(**common, right=options.pop(key), wrong=tuple(options.values())), planted)
+    return Drill(variation, _Find(**common, right=options.pop(key), wrong=tuple(options.values())), planted)
 
 
 def faulty_row(scenario: Scenario) -> str:
@@ -94,8 +97,7 @@ def faulty_row(scenario: Scenario) -> str:
     if not faults:
         return NO_FAULT
     path = next((finding.change.path for finding in faults if finding.change), faults[0].path)
-    steps = path.split(".")
-    return ".".join(steps[: 2 if steps[0] == "messages" else 1])
+    return section_of(path)
 
 
 def _option(row: str, why: Text) -> Option:

@@ -3,9 +3,10 @@
 from django.utils.functional import cached_property
 
 from tutorial.builder.draft import Draft
-from tutorial.builder.verdicts import Mark, Summary
+from tutorial.builder.verdicts import Summary
 from tutorial.builder.workbench import Viewpoint, Workbench
 from tutorial.course import Exercise
+from tutorial.formats.verdicts import Mark
 from tutorial.rules import Report, RequestReport
 from tutorial.rules.report import CacheReport
 

@@ -17,6 +17,7 @@ from tutorial.learning.exercises import repair_answer
 from tutorial.learning.models import Activity
 from tutorial.learning.submissions import RefusedError, read_choice, refusable, sent_item, stale, whole_number
 from tutorial.people.learners import ensure_learner, remembers_learner
+from tutorial.rules.request import parse
 from tutorial.site.jinja import url
 
 
@@ -73,7 +74,10 @@ def task(request: HttpRequest, item: str) -> HttpResponse:
 @takes_workbench
 def redraw(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     exercise = _repair_or_404(item)
-    context = {"wordings": exercise.wordings, "own_text": exercise.wordings.find_in(posted.last_request).obstacle}
+    context = {
+        "wordings": exercise.wordings,
+        "own_text": exercise.wordings.find_in(parse(posted.last_request)).obstacle,
+    }
     bench = blind_bench(exercise, posted.last_request, posted.viewpoint)
     return bench.reply(request, "learning/assessment/repair_reply.html", context)
 

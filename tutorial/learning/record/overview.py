@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import OneToOneRel
 
 from tutorial.course import Course, Lesson, Skill
-from tutorial.course.drills import twists
+from tutorial.course.drills import variations
 from tutorial.learning.fragments import once
 from tutorial.learning.ledger import Line
 from tutorial.learning.models import Enrolment, Sitting
@@ -40,7 +40,7 @@ def skills_by_lesson(course: Course, lines: Sequence[Line]) -> dict[Lesson, list
 
 @once
 def _places(course: Course) -> dict[Skill, tuple[str, bool]]:
-    drilled = {twist.skill for twist in twists().values()}
+    drilled = {variation.skill for variation in variations().values()}
     return {
         skill: (url("learning:page", lesson.slug, lesson.page_practising(skill).slug), skill.id in drilled)
         for lesson in course.lessons

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
-from tutorial.course.drills import Form, choose_seed, drill, twists
+from tutorial.course.drills import Form, choose_seed, drill, variations
 from tutorial.learning import questions
 from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course
@@ -31,7 +31,7 @@ SHOWN_RESULTS = 10
 def drills(request: HttpRequest) -> HttpResponse:
     course = current_course()
     form: Form = "find" if request.GET.get("form") == "find" else "predict"
-    drilled = {twist.lesson for twist in twists().values()}
+    drilled = {variation.lesson for variation in variations().values()}
     lessons = {lesson.slug: lesson for lesson in course.lessons if lesson.slug in drilled}
     only = slug if (slug := request.GET.get("lesson", "")) in lessons else ""
     here = f"{url('learning:drills')}?{urlencode({'form': form, 'lesson': only})}"
@@ -48,7 +48,7 @@ def drills(request: HttpRequest) -> HttpResponse:
         weight = weights(course, lines)
         # The same drill after a reload, and a new one after an answer.
         random = Random(f"{browser_secret(request)} {len(results)} {only}")
-        seed = choose_seed(form, random, lambda twist: weight(twist) if only in ("", twist.lesson) else 0)
+        seed = choose_seed(form, random, lambda variation: weight(variation) if only in ("", variation.lesson) else 0)
         context["posed"] = questions.pose(drill(form, seed).question, seed)
     tally = {"number": len(results) + (not marked), "recent": results[-SHOWN_RESULTS:]}
     return page_or_part(request, "study/drills", context | tally)
@@ -60,7 +60,7 @@ def _submit(request: HttpRequest, form: Form) -> int:
         raise stale()
     posed = drill(form, seed)
     sent_item(request.POST, (posed.question,))
-    answer = replace(read_choice(posed.question, request.POST), item=drill_item(posed.twist))
+    answer = replace(read_choice(posed.question, request.POST), item=drill_item(posed.variation))
     answer = replace(answer, shown={"seed": seed, "form": form})
     record(ensure_learner(request), answer, activity=Activity.DRILL, occasion=form)
     return seed
@@ -70,8 +70,8 @@ def _marked(request: HttpRequest, form: Form, seed: int) -> questions.Marked | N
     posed = drill(form, seed)
     attempt = Attempt.objects.filter(
         learner=own_learner(request),
-        lesson=posed.twist.lesson,
-        item=drill_item(posed.twist),
+        lesson=posed.variation.lesson,
+        item=drill_item(posed.variation),
         content_hash=posed.question.content_hash,
         shown__form=form,
     ).first()

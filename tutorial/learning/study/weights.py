@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from tutorial.course import Course
-from tutorial.course.drills import Twist
+from tutorial.course.drills import Variation
 from tutorial.learning.ledger import Line
 from tutorial.learning.models import Activity
 from tutorial.learning.skills import drill_item, standings
@@ -16,7 +16,7 @@ WEAK_SKILL = 2
 NOT_BEGUN = 0.25
 
 
-def weights(course: Course, lines: Sequence[Line]) -> Callable[[Twist], float]:
+def weights(course: Course, lines: Sequence[Line]) -> Callable[[Variation], float]:
     results = defaultdict(list)
     for line in lines:
         if line.activity == Activity.DRILL:
@@ -24,11 +24,11 @@ def weights(course: Course, lines: Sequence[Line]) -> Callable[[Twist], float]:
     begun = {item.lesson for id in {line.item for line in lines} if (item := course.items.get(id))}
     weak = {skill for skill, level in standings(course, lines).items() if level != "unaided"}
 
-    def weight(twist: Twist) -> float:
-        recent = results[drill_item(twist)][-REMEMBERED:]
+    def weight(variation: Variation) -> float:
+        recent = results[drill_item(variation)][-REMEMBERED:]
         if misses := len(recent) - sum(recent):
             return PER_MISS * misses
-        own = MASTERED if len(recent) > 1 else WEAK_SKILL if twist.skill in weak else 1
-        return own * (1 if twist.lesson in begun else NOT_BEGUN)
+        own = MASTERED if len(recent) > 1 else WEAK_SKILL if variation.skill in weak else 1
+        return own * (1 if variation.lesson in begun else NOT_BEGUN)
 
     return weight

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from tutorial.rules.cache.layout import Layout, Level
-from tutorial.rules.change import Change, Item, first_difference, section_of
+from tutorial.rules.change import Change, Item, first_difference
+from tutorial.rules.paths import section_of
 from tutorial.rules.values import shared_length
 
 _SETTING_PATHS = {"effort": "output_config.effort", "web_search": "tools"}
@@ -80,4 +81,4 @@ def _without_loaded_tools(old: list[Item], new: list[Item]) -> tuple[list[Item],
 def _items(level: Level, start: int) -> list[Item]:
     window = slice(start, start + _LOOKED_AHEAD if level.name == "messages" else None)
     pairs = zip(level.steps.sent[window], level.steps.parts[window], strict=True)
-    return [(sent, block.path, piece.raw) for sent, (piece, block) in pairs if sent]
+    return [(sent, block.path, fingerprint.raw) for sent, (fingerprint, block) in pairs if sent]

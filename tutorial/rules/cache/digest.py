@@ -2,9 +2,9 @@
 
 from hashlib import blake2b
 
+from tutorial.rules.blocks import is_threshold_summary
 from tutorial.rules.cache.layout import Layout
-from tutorial.rules.request import is_threshold_summary
-from tutorial.rules.sameness import exact_key
+from tutorial.rules.identical import exact_key
 
 NAME_SIZE = 8
 
@@ -17,9 +17,9 @@ def prefix_names(layout: Layout) -> dict[int, bytes]:
         settings = {key: len(value) if key == "web_search" else value for key, value in level.settings.items()}
         name = root = _then(name, ascii(settings))
         digests = level.steps.digests
-        for index, (piece, block) in enumerate(level.steps.parts):
+        for index, (fingerprint, block) in enumerate(level.steps.parts):
             if index and digests[index] != digests[index - 1]:
-                name = _then(root if is_threshold_summary(block) else name, (piece.role, piece.strict))
+                name = _then(root if is_threshold_summary(block) else name, (fingerprint.role, fingerprint.strict))
             names[level.key(index)] = name
     return names
 

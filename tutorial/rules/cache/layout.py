@@ -6,9 +6,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.pieces import CITATIONS, DEFINITION, IMAGE, Piece
+from tutorial.rules.blocks import Block, is_threshold_summary
+from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, Fingerprint
 from tutorial.rules.prompt import Head, Part, Prompt
-from tutorial.rules.request import Block, Request, is_threshold_summary
+from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import Json, JsonObject, as_object, shared_length
 
@@ -20,7 +21,7 @@ class Steps:
     """Blocks in order, with running totals. Index 0 stands for the empty prefix."""
 
     def __init__(self) -> None:
-        self.parts: list[Part] = [(Piece({}, ""), Block({}, "", -1, -1))]
+        self.parts: list[Part] = [(Fingerprint({}, ""), Block({}, "", -1, -1))]
         self.sent = [0]  # each block's own hash
         self.digests = [0]
         self.sizes = [0]
@@ -36,7 +37,7 @@ class Steps:
         digest, size, position, traits = self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1]
         previous = self.parts[-1][1].type
         for part in parts:
-            piece, block = part
+            fingerprint, block = part
             kind = block.type
             if kind == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
                 digest = size = 0
@@ -44,11 +45,11 @@ class Steps:
                 position += 1
             previous = kind
             self.parts.append(part)
-            self.sent.append(piece.exact)
-            self.digests.append(digest := hash((digest, piece.exact)))
-            self.sizes.append(size := size + piece.size)
+            self.sent.append(fingerprint.exact)
+            self.digests.append(digest := hash((digest, fingerprint.exact)))
+            self.sizes.append(size := size + fingerprint.size)
             self.positions.append(position)
-            self.traits.append(traits := traits | piece.traits)
+            self.traits.append(traits := traits | fingerprint.traits)
 
     def skip(self, part: Part, sent: int) -> None:
         """A block that is sent but that the model does not read."""
@@ -86,10 +87,10 @@ class LayoutBuilder:
         self._context: object = None
         self._layout: Layout | None = None
 
-    def build(self, request: Request, prompt: Prompt, dropped: list[Block]) -> Layout:
+    def build(self, request: Request, prompt: Prompt, unchanged: int, dropped: list[Block]) -> Layout:
         """`dropped` holds the thinking blocks that the API leaves out, in order."""
-        last_user = next((turn.end - 1 for turn in reversed(request.turns) if turn.role == "user"), -1)
-        resume = min(request.resume, self._first_hidden_change(request, dropped, last_user))
+        last_user = request.last_user
+        resume = min(unchanged, self._first_hidden_change(request, dropped, last_user))
         if prompt.head is not self._head:
             if _definitions(prompt.head) != _definitions(self._head):
                 resume = 0
@@ -97,8 +98,8 @@ class LayoutBuilder:
         self._dropped, self._last_user = dropped, last_user
         self._read_messages(request, prompt, resume)
 
-        context = (prompt.head, self._messages.traits[-1], request.model_id)
-        if self._layout is None or request.changed or context != self._context:
+        context = (prompt.head, self._messages.traits[-1], request.parameters)
+        if self._layout is None or context != self._context:
             self._layout, self._context = self._levels(request), context
         tools, system, messages = self._layout
         return tools, system, messages._replace(steps=self._messages)
@@ -127,7 +128,9 @@ class LayoutBuilder:
             {
                 "tool_choice": {name: choice[name] for name in sorted(choice) if choice[name]} or {"type": "auto"},
                 "thinking": {name: thinking[name] for name in ("type", "budget_tokens") if thinking.get(name)},
-                "effort": request.get("output_config", "effort") or (request.model and request.model.default_effort),
+                "effort": request.get("output_config", "effort")
+                or (request.model and request.model.default_effort)
+                or None,
                 "images": bool(traits & IMAGE),
             },
         )
@@ -145,7 +148,7 @@ class LayoutBuilder:
         if head.tools is not self._head.tools:
             # Web search is switched on in the system prompt, so toggling it spares the other tools.
             searches = [part for part in head.loaded if part[1].type.startswith("web_search_")]
-            self._searches = [piece.exact for piece, _ in searches]
+            self._searches = [fingerprint.exact for fingerprint, _ in searches]
             self._tools = Steps()
             for part in head.loaded:
                 if part[1].type.startswith("web_search_"):
@@ -164,16 +167,16 @@ class LayoutBuilder:
         deferred = prompt.head.deferred
         read: list[Part] = []  # added in one go, up to the next block that is not read
         for message, row in zip(request.messages[resume:], prompt.rows[resume:], strict=True):
-            cleared = message.role == "system" and message.turn_scoped and message.index < self._last_user
+            cleared = request.is_cleared(message)
             for part in row:
-                piece, block = part
+                fingerprint, block = part
                 if cleared or block in dropped:
                     steps.add(read, runs=runs)
-                    steps.skip(part, piece.exact if cleared else ~piece.exact)
+                    steps.skip(part, fingerprint.exact if cleared else ~fingerprint.exact)
                     read = []
                     continue
-                if piece.references:  # a deferred tool enters the prompt where something names it
-                    read += [deferred[name] for name in piece.references if name in deferred]
+                if fingerprint.references:  # a deferred tool enters the prompt where something names it
+                    read += [deferred[name] for name in fingerprint.references if name in deferred]
                 read.append(part)
             self._starts.append(len(steps.parts) + len(read))
         steps.add(read, runs=runs)
@@ -183,7 +186,7 @@ class LayoutBuilder:
         if block.message >= 0:
             level, steps, start = 2, self._messages, self._starts[block.message]
         else:
-            level, steps, start = (0, self._tools, 1) if block.path.startswith("tools") else (1, self._system, 1)
+            level, steps, start = (0, self._tools, 1) if block.is_tool else (1, self._system, 1)
         return next(((level, i) for i in range(start, len(steps.parts)) if steps.parts[i][1] is block), None)
 
 
@@ -192,7 +195,7 @@ def model_for_estimates(request: Request) -> facts.Model:
 
 
 def _definitions(head: Head) -> dict[str, tuple[int, str]]:
-    return {name: (piece.exact, block.path) for name, (piece, block) in head.deferred.items()}
+    return {name: (fingerprint.exact, block.path) for name, (fingerprint, block) in head.deferred.items()}
 
 
 def _after(level: Level, name: str, settings: JsonObject, steps: Steps) -> Level:

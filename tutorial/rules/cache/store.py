@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tutorial.rules import facts
 from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder, model_for_estimates
-from tutorial.rules.change import message_number
+from tutorial.rules.paths import prompt_order
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Request
 from tutorial.rules.values import dig
@@ -25,7 +25,7 @@ class Prefix(NamedTuple):
     path: str
 
 
-class Visit(NamedTuple):
+class CacheUse(NamedTuple):
     """One request's dealings with the cache."""
 
     layout: Layout
@@ -36,8 +36,8 @@ class Visit(NamedTuple):
 class Earlier(NamedTuple):
     """What a request is compared with."""
 
-    previous: Visit  # the request before it in its conversation
-    answered: Visit | None  # the request that it follows or, if that was rejected, the last one that was not
+    previous: CacheUse  # the request before it in its conversation
+    answered: CacheUse | None  # the request that it follows or, if that was rejected, the last one that was not
     afresh: bool  # this one starts over, with nothing of their history
     aside: bool  # this one is a side request
 
@@ -46,15 +46,15 @@ class CacheResult(NamedTuple):
     report: CacheReport
     state: CacheState
     findings: list[Finding]
-    visit: Visit
+    cache_use: CacheUse
 
 
 class CacheStore:
     def __init__(self) -> None:
         self._keys: set[int] = set()
 
-    def commit(self, visit: Visit) -> None:
-        self._keys.update(entry.key for entry in visit.entries)
+    def commit(self, cache_use: CacheUse) -> None:
+        self._keys.update(entry.key for entry in cache_use.entries)
 
     def recall(self, keys: Iterable[int]) -> None:
         """Take entries for written, though their requests were not replayed."""
@@ -66,7 +66,7 @@ class CacheStore:
         marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
-        visit = Visit(layout, entries, summaries[-1].string("content") if summaries else None)
+        cache_use = CacheUse(layout, entries, summaries[-1].string("content") if summaries else None)
 
         place = self._best_hit(layout, entries)
         hit = _prefix(layout, place, model) if place else None
@@ -75,7 +75,7 @@ class CacheStore:
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
         total = _prefix(layout, (2, -1), model).tokens
-        lost, findings = _loss(request, earlier, visit, hit, total, found) if earlier else (0, [])
+        lost, findings = _loss(request, earlier, cache_use, hit, total, found) if earlier else (0, [])
         report = CacheReport(
             first_change=first_change(found),
             read_tokens=read,
@@ -91,7 +91,7 @@ class CacheStore:
             params = {"tokens": marked[-1][0].tokens, "minimum": model.min_cache_tokens, "model": model.name}
             findings.append(Finding("cache-prefix-too-short", "advice", marked[-1][0].path, params))
         state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
-        return CacheResult(_priced(report, model) if request.model else report, state, findings, visit)
+        return CacheResult(_priced(report, model) if request.model else report, state, findings, cache_use)
 
     def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
@@ -113,7 +113,7 @@ class CacheStore:
 
 
 def _loss(
-    request: Request, before: Earlier, visit: Visit, hit: Prefix | None, total: int, found: list[Departure]
+    request: Request, before: Earlier, cache_use: CacheUse, hit: Prefix | None, total: int, found: list[Departure]
 ) -> tuple[int, list[Finding]]:
     """What the earlier request had cached and this one does not read, and why."""
     earlier = before.answered
@@ -124,21 +124,21 @@ def _loss(
     if lost <= 0:
         return 0, []
     number, index = wanted.place
-    level, old = visit.layout[number], earlier.layout[number]
+    level, old = cache_use.layout[number], earlier.layout[number]
     if level.root == old.root and old.steps.digests[index] in level.steps.digests:
-        beyond = [entry for entry in visit.entries if entry.tokens >= wanted.tokens]
+        beyond = [entry for entry in cache_use.entries if entry.tokens >= wanted.tokens]
         rule = "cache-out-of-reach" if beyond else "cache-breakpoint-removed"
         params = {"tokens": lost, "entry": wanted.path}
         return lost, [Finding(rule, "cache-lost", beyond[0].path if beyond else wanted.path, params)]
-    found = found if earlier is before.previous else departures(earlier.layout, visit.layout)
+    found = found if earlier is before.previous else departures(earlier.layout, cache_use.layout)
     if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
         return 0, []
     cause = found[0]
-    if cause.rule == "cache-history-changed" and visit.summary not in (None, earlier.summary):
+    if cause.rule == "cache-history-changed" and cache_use.summary not in (None, earlier.summary):
         return 0, []  # replacing the history is what compaction is for
     if cause.rule == "cache-history-changed" and before.afresh:
         return 0, []  # a new start, such as a subagent's, edits nothing
-    if before.aside or not visit.entries or _lies_after_last_reply(request, cause.change.path):
+    if before.aside or not cache_use.entries or _lies_after_last_reply(request, cause.change.path):
         return 0, []  # a side request or another branch, which costs its conversation nothing
     details = {"tokens": lost, "variant": cause.variant}
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
@@ -146,7 +146,7 @@ def _loss(
 
 def _lies_after_last_reply(request: Request, path: str) -> bool:
     reply = next((turn for turn in reversed(request.turns) if turn.role == "assistant"), None)
-    return reply is not None and message_number(path) >= reply.end
+    return reply is not None and prompt_order(path) >= reply.end
 
 
 def _prefix(layout: Layout, place: Place, model: facts.Model) -> Prefix:

@@ -1,17 +1,30 @@
 """What we know about models, platforms and betas, as dated rows. docs/facts.md says how to update them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import cache, lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
+from tutorial.rules.facts.decoding import FactsError, decode
 from tutorial.rules.facts.tables import table
 
 DEFAULT_MODEL = "claude-opus-5-6"
 STRICT_VERSION = "2026-10-21"  # the API version that the 2.x SDKs send
 VERSIONS = ("2023-06-01", STRICT_VERSION)
-EFFORT_LEVELS = ("low", "medium", "high", "xhigh", "max")
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+EFFORT_LEVELS = get_args(Effort)
+Quirk = Literal[
+    "effort-capped-without-thinking",  # it refuses `xhigh` and `max` while thinking is off
+    "effort-fixed-without-thinking",  # it refuses a change of effort while thinking is off
+    "may-ignore-relayed-words",  # it may ignore a user's words that come in a system message
+    "distrusts-frequent-reminders",  # a system message after every tool result can look like an injection to it
+    "account-bound",  # its thinking works only in the account that produced it
+    "readers-unknown",  # no source says which other models read its thinking, or whose it reads
+]
+Feature = Literal[
+    "inline-tools", "inline-mcp", "diagnostics", "on-demand-compaction", "adjacent-system-messages", "automatic-caching"
+]
 _NOT_INHERITED = ("snapshot", "long_prompt", "max_output_tokens")
 # A platform wraps the plain id: us.anthropic.claude-haiku-4-5-20251001-v1:0, claude-haiku-4-5@20251001.
 _SPELLING = re.compile(r"(?:arn:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z0-9-]+?)(?:[-@](\d{8}))?(?:-v1(?::0)?)?")
@@ -27,36 +40,41 @@ class Prices(NamedTuple):
     output: float
 
 
+class LongPrompt(NamedTuple):
+    above: int  # tokens
+    prices: Prices
+
+
 class Model(NamedTuple):
     id: str
     name: str
-    snapshot: str | None
     system_messages: Literal["yes", "no", "unofficial"]
     effort_messages: bool
     prefix_check: Literal["always", "maybe", "none"]
     min_cache_tokens: int
-    max_output_tokens: int | None
     chars_per_token: float
     prices: Prices
-    long_prompt: tuple[int, Prices] | None
-    thinking_types: tuple[str, ...]
+    thinking_types: tuple[Literal["adaptive", "enabled", "disabled", "between_tools"], ...]
     thinks_by_default: bool
-    effort_levels: tuple[str, ...]
-    default_effort: str | None
-    takes: frozenset[str]
-    quirks: frozenset[str]
+    effort_levels: tuple[Effort, ...]
+    default_effort: Literal[Effort, ""]
+    takes: frozenset[Literal["prefill", "sampling", "forced-tools", "inference-geo"]]
+    quirks: frozenset[Quirk]
     reads: frozenset[str]
     sources: tuple[str, ...]
     checked: date
+    snapshot: str | None = None
+    max_output_tokens: int | None = None
+    long_prompt: LongPrompt | None = None
 
     def prices_for(self, prompt_tokens: int) -> Prices:
-        if self.long_prompt and prompt_tokens > self.long_prompt[0]:
-            return self.long_prompt[1]
+        if self.long_prompt and prompt_tokens > self.long_prompt.above:
+            return self.long_prompt.prices
         return self.prices
 
     def reads_thinking_of(self, producer: "Model") -> bool | None:
         """Whether this model reads the producer's thinking blocks; None where no source says."""
-        if producer.id in self.reads or not producer.reads:
+        if producer is self or producer.id in self.reads or not producer.reads:
             return True
         return None if "readers-unknown" in self.quirks | producer.quirks else False
 
@@ -66,11 +84,11 @@ class Platform(NamedTuple):
     name: str
     spelling: str
     max_request_mb: int
-    sources: list[str]
+    sources: tuple[str, ...]
     checked: date
     part_of: str | None = None
-    lacks: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
+    lacks: tuple[Feature, ...] = ()
+    doubts: tuple[Feature, ...] = ()
     no_system_messages: tuple[str, ...] = ()
     no_effort_messages: tuple[str, ...] = ()
     prefix_check_models: tuple[str, ...] = ()  # empty when every model that has the check runs it here
@@ -79,25 +97,28 @@ class Platform(NamedTuple):
         return self.spelling.format(id=model_id)
 
 
-def _row(model_id: str) -> dict[str, Any]:
-    own: dict[str, Any] = table("models")[model_id]
-    return {**_row(own["like"]), **dict.fromkeys(_NOT_INHERITED), **own} if "like" in own else own
+def _row(model_id: str, where: str) -> dict[str, Any]:
+    """With the values of the earlier row that it is `like`."""
+    rows = table("models")
+    own = dict(rows[model_id])
+    if (like := own.pop("like", None)) is None:
+        return own
+    if like not in list(rows)[: list(rows).index(model_id)]:
+        raise FactsError(f"{where}: `like` must name an earlier row, and {like!r} is none.")
+    return {key: value for key, value in _row(like, where).items() if key not in _NOT_INHERITED} | own
 
 
 @cache
 def _model(model_id: str) -> Model:
-    row = _row(model_id)
-    long_prompt = row.get("long_prompt")
-    typed = {
-        "id": model_id,
-        "default_effort": row["default_effort"] or None,
-        "prices": Prices(*row["prices"]),
-        "long_prompt": long_prompt and (long_prompt["above"], Prices(*long_prompt["prices"])),
-        "reads": frozenset(f"claude-{name}" for name in row["reads"]),
-        **{key: frozenset(row[key]) for key in ("takes", "quirks")},
-        **{key: tuple(row[key]) for key in ("thinking_types", "effort_levels", "sources")},
-    }
-    return Model._make(typed.get(key, row.get(key)) for key in Model._fields)
+    where = f"models.toml, [{model_id}]"
+    model = decode(Model, {"id": model_id} | _row(model_id, where), where)
+    _check_ids(model.reads, f"{where}, reads")
+    return model
+
+
+def _check_ids(model_ids: Iterable[str], where: str) -> None:
+    for model_id in set(model_ids) - table("models").keys():
+        raise FactsError(f"{where}: there is no model {model_id!r}.")
 
 
 @cache
@@ -122,7 +143,10 @@ def find_model(spelled: object) -> Model | None:
 
 @cache
 def _platform(platform_id: str) -> Platform:
-    return Platform(platform_id, **table("platforms")[platform_id])
+    where = f"platforms.toml, [{platform_id}]"
+    row = decode(Platform, {"id": platform_id} | table("platforms")[platform_id], where)
+    _check_ids(row.no_system_messages + row.no_effort_messages + row.prefix_check_models, where)
+    return row
 
 
 @cache

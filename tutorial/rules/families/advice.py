@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tutorial.rules.family import Family
+from tutorial.rules.family import Family, Nearby
+from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Block, Request, Turn
+from tutorial.rules.request import Parameters, Request, Setup
 from tutorial.rules.target import advice
-from tutorial.rules.values import as_list, as_text, dig
 
 # Patterns stay strings: `re` compiles one when it is first needed, and most requests need none.
 _RELAYED = (
@@ -32,7 +32,7 @@ _LONGEST_INSTRUCTION = 20_000  # how much of a system message is searched for qu
 _REMINDERS_IN_A_ROW = 3
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     for block in request.system:
         lowered = block.text.lower()
         places = [place for hint in _NOW_HINTS if (place := lowered.find(hint)) >= 0]
@@ -42,10 +42,10 @@ def _parameters(request: Request) -> Iterator[Finding]:
             return
 
 
-def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
-    if turn.role != "system" or "text" not in turn.types or not turn.number:
+def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
+    if turn.role != "system" or "text" not in turn.types or not nearby.before:
         return
-    before, model = request.turns[turn.number - 1], request.model
+    before, model = nearby.before[0], setup.model
     quirks = model.quirks if model and "tool_result" in before.types else frozenset()
     outputs = _outputs(before)
     for block in turn.blocks:
@@ -56,19 +56,20 @@ def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
             yield advice("tool-output-in-system", block.path)
         if found := re.search(_OVERRIDE, text):
             yield advice("system-overrides-user", block.path, quote=found[0])
-    if model and "distrusts-frequent-reminders" in quirks and _reminders_in_a_row(request, turn) == _REMINDERS_IN_A_ROW:
-        yield advice("reminder-after-every-result", turn.messages[0].path, model=model.name)
+
+
+def _request(request: Request) -> Iterator[Finding]:
+    model = request.model
+    if model and "distrusts-frequent-reminders" in model.quirks and request.system_messages:
+        for turn in request.turns:
+            if turn.role == "system" and _reminders_in_a_row(request, turn) == _REMINDERS_IN_A_ROW:
+                yield advice("reminder-after-every-result", turn.messages[0].path, model=model.name)
 
 
 def _outputs(turn: Turn) -> list[str]:
     """The start of each tool result that is long enough not to recur by chance."""
-    texts = (text.strip() for block in turn.blocks if block.type == "tool_result" for text in _result_texts(block))
+    texts = (part.text.strip() for block in turn.blocks for part in block.parts)
     return [text[: 2 * _SHORTEST_QUOTE] for text in texts if len(text) >= _SHORTEST_QUOTE][:20]
-
-
-def _result_texts(result: Block) -> list[str]:
-    content = result.raw.get("content")
-    return [as_text(content), *(as_text(dig(part, "text")) for part in as_list(content))]
 
 
 def _reminders_in_a_row(request: Request, turn: Turn) -> int:
@@ -83,4 +84,4 @@ def _reminders_in_a_row(request: Request, turn: Turn) -> int:
     return count
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn)
+FAMILY = Family(parameters=_parameters, turn=_turn, request=_request)

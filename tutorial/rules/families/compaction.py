@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from tutorial.rules import facts
+from tutorial.rules.blocks import Block
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Block, Request
+from tutorial.rules.request import Parameters, Request
 from tutorial.rules.target import needs_beta, platform_of, rejected, rejected_if, thinking_is_off, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 from tutorial.rules.values import as_list, dig
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     if request.get("compaction") is not None:
         yield from _on_demand(request, "compaction")
         if request.get("context_management") is not None:
@@ -31,7 +32,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
             yield rejected("clear-thinking-misused", "context_management.edits.0", variant="off")
 
 
-def _on_demand(request: Request, path: str) -> Iterator[Finding]:
+def _on_demand(request: Parameters, path: str) -> Iterator[Finding]:
     if "on-demand-compaction" in platform_of(request).lacks:
         # Without a model id we cannot tell which of Bedrock's two endpoints is meant.
         yield rejected_if(request.model_id is not None, "compaction-not-on-platform", path)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from tutorial.rules.family import Family
+from tutorial.rules.blocks import THINKING_TYPES, TOOL_CHANGE_TYPES, Block
+from tutorial.rules.family import Family, Nearby
+from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import THINKING_TYPES, TOOL_CHANGE_TYPES, Block, Request, Turn
+from tutorial.rules.request import Parameters, Request, Setup
 from tutorial.rules.target import advice, refused_by_strict_version, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 from tutorial.rules.values import as_text, dig
@@ -19,11 +21,11 @@ IMAGE_STARTS = {"image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R
 _HOME = {"tool_addition": "system", "tool_removal": "system"}
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     yield from _texts(request.system, "system")
 
 
-def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     role, types = turn.role, turn.types
     if "text" in types:
         yield from _texts(turn.blocks, "messages", judge_blank=role != "system")
@@ -32,19 +34,19 @@ def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
     if not types.isdisjoint(_FORBIDDEN[role]):
         yield from (_in_wrong_role(block, role) for block in turn.blocks if block.type in _FORBIDDEN[role])
     if role == "user":
-        yield from _user_turn(request, turn)
+        yield from _user_turn(setup, turn)
     elif "document" in types:
         for block in turn.blocks:
             if block.type == "document":
-                yield from refused_by_strict_version(request, block.path)
+                yield from refused_by_strict_version(setup, block.path)
 
 
-def _user_turn(request: Request, turn: Turn) -> Iterator[Finding]:
+def _user_turn(setup: Setup, turn: Turn) -> Iterator[Finding]:
     if not turn.blocks and all(message.content in ("", []) for message in turn.messages):
         yield rejected("empty-user-message", turn.messages[0].path, index=turn.start)
     for block in turn.blocks:
         if block.type == "text" and block.raw.get("citations"):
-            yield from refused_by_strict_version(request, f"{block.path}.citations")
+            yield from refused_by_strict_version(setup, f"{block.path}.citations")
         elif block.type == "image":
             yield from _image(block)
 

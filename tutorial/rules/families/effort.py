@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from tutorial.rules.facts import EFFORT_LEVELS, Model
 from tutorial.rules.family import Family
+from tutorial.rules.history import Message
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Message, Request
+from tutorial.rules.request import Parameters, Request
 from tutorial.rules.target import advice, rejected, thinking_is_off
 from tutorial.rules.values import Json, dig
 
 _HIGHEST = ("xhigh", "max")
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     level, model, path = request.get("output_config", "effort"), request.model, "output_config.effort"
     if level not in EFFORT_LEVELS or model is None:
         return

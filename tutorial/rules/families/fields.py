@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from tutorial.rules import facts
 from tutorial.rules.family import Family
+from tutorial.rules.history import Message
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Message, Request
+from tutorial.rules.request import Parameters, Setup
 from tutorial.rules.shapes import Fault, shape
 from tutorial.rules.target import rejected, rejected_if
 
 _ROLES = ("user", "assistant", "system")
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     yield from _report(shape("request").faults(request.body), "")
     for field in ("anthropic_version", "anthropic_beta") if request.platform == "claude-api" else ():
         if field in request.body:
@@ -27,14 +28,14 @@ def _parameters(request: Request) -> Iterator[Finding]:
         yield from _report([Fault("missing-field", {}).under("max_tokens")], "")
 
 
-def _tools(request: Request) -> Iterator[Finding]:
+def _tools(setup: Setup) -> Iterator[Finding]:
     faults_of = shape("tool").faults
-    for tool in request.tools:
+    for tool in setup.tools:
         if faults := faults_of(tool.value):
             yield from _report(faults, tool.path)
 
 
-def _message(request: Request, message: Message) -> Iterator[Finding]:
+def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     role = message.role
     if role not in _ROLES and type(message.raw.get("role")) is str:
         yield rejected("unknown-role", f"{message.path}.role", role=role[:80])

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tutorial.rules.blocks import MOST_MARKERS
 from tutorial.rules.family import Family
+from tutorial.rules.history import Message
 from tutorial.rules.report import Finding
-from tutorial.rules.request import MOST_MARKERS, Message, Request
+from tutorial.rules.request import Request, Setup
 from tutorial.rules.target import platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import definition_in
-from tutorial.rules.values import Json, as_list, dig
+from tutorial.rules.values import Json, dig
 
 
 class _Marker(NamedTuple):
@@ -16,13 +18,13 @@ class _Marker(NamedTuple):
     ttl: Json
 
 
-def _message(request: Request, message: Message) -> Iterator[Finding]:
+def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     if "tool_result" not in message.types:
         return
     for block in message.blocks:
-        for index, part in enumerate(as_list(block.raw.get("content")) if block.type == "tool_result" else ()):
-            if dig(part, "cache_control") is not None:
-                yield rejected("marker-inside-result", f"{block.path}.content.{index}.cache_control")
+        for part in block.parts:
+            if part.marker is not None:
+                yield rejected("marker-inside-result", f"{part.path}.cache_control")
 
 
 def _request(request: Request) -> Iterator[Finding]:

@@ -2,24 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 
-from tutorial.rules.family import REACH, Family
+from tutorial.rules.blocks import CALL_TYPES, Block
+from tutorial.rules.family import Family, Nearby
+from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import CALL_TYPES, Block, Request, Turn
+from tutorial.rules.request import Request, Setup
 from tutorial.rules.target import continues_a_thread, rejected, rejected_if
 
 
-def _turn(request: Request, turn: Turn) -> Iterable[Finding]:
+def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterable[Finding]:
     if turn.role == "assistant":
-        return _calls(request, turn) if "tool_use" in turn.types else ()
-    return _results(request, turn) if turn.role == "user" and "tool_result" in turn.types else ()
+        return _calls(turn, nearby) if "tool_use" in turn.types else ()
+    return _results(setup, turn, nearby) if turn.role == "user" and "tool_result" in turn.types else ()
 
 
-def _calls(request: Request, turn: Turn) -> Iterator[Finding]:
+def _calls(turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     calls: dict[str, Block] = {}
     for block in turn.blocks:
         if block.type == "tool_use" and (call_id := block.string("id")):
             calls.setdefault(call_id, block)
-    answer, leading = _answer(request, turn), []
+    answer, leading = _answer(nearby.after), []
     for block in answer:
         if block.type != "tool_result":
             break
@@ -39,10 +41,10 @@ def _unanswered(turn: Turn, calls: dict[str, Block], answer: list[Block], leadin
         yield rejected("tool-call-unanswered", calls[missing[0]].path, index=index, ids=", ".join(missing)[:300])
 
 
-def _answer(request: Request, turn: Turn) -> list[Block]:
+def _answer(after: list[Turn]) -> list[Block]:
     """The user blocks that follow an assistant turn. A system message among them is a fault of placement."""
     blocks: list[Block] = []
-    for later in request.turns[turn.number + 1 : turn.number + 1 + REACH]:
+    for later in after:
         if later.role == "user":
             blocks += later.blocks
         elif later.role != "system":
@@ -50,17 +52,17 @@ def _answer(request: Request, turn: Turn) -> list[Block]:
     return blocks
 
 
-def _results(request: Request, turn: Turn) -> Iterator[Finding]:
-    asker = _asker(request, turn)
+def _results(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
+    asker = next((earlier for earlier in nearby.before if earlier.role == "assistant"), None)
     calls = {block.string("id") for block in asker.blocks if block.type == "tool_use"} if asker else set()
     seen = set()
     for block in turn.blocks:
         if block.type != "tool_result" or type(call_id := block.raw.get("tool_use_id")) is not str:
             continue
         if call_id in seen:
-            yield rejected_if(not request.has_wait_tool, "tool-result-repeated", block.path, id=call_id)
-        elif call_id not in calls and (asker or not continues_a_thread(request)):
-            yield rejected_if(not request.has_wait_tool, "tool-result-without-call", block.path, id=call_id)
+            yield rejected_if(not setup.has_wait_tool, "tool-result-repeated", block.path, id=call_id)
+        elif call_id not in calls and (asker or not continues_a_thread(setup)):
+            yield rejected_if(not setup.has_wait_tool, "tool-result-without-call", block.path, id=call_id)
         seen.add(call_id)
         if block.raw.get("is_error") is True:
             yield from _failure(block)
@@ -70,13 +72,6 @@ def _failure(result: Block) -> Iterator[Finding]:
     content = result.raw.get("content")
     if content in (None, "", [], [{"type": "text", "text": ""}]):
         yield rejected_if(not content, "error-result-empty", result.path)
-
-
-def _asker(request: Request, turn: Turn) -> Turn | None:
-    for earlier in reversed(request.turns[max(0, turn.number - REACH) : turn.number]):
-        if earlier.role == "assistant":
-            return earlier
-    return None
 
 
 def _request(request: Request) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from tutorial.rules import facts
 from tutorial.rules.facts.tables import table
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Request
+from tutorial.rules.request import Parameters, Request
 from tutorial.rules.target import (
     continues_a_thread,
     needs_beta,
@@ -23,7 +23,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EMAIL = re.compile(r"[^@\s]@[\w-]+\.[a-zA-Z]{2}")
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     yield from _betas(request)
     yield from _version(request)
     yield from _values(request)
@@ -37,7 +37,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
         yield uncertain("history-held-by-server", "thread")
 
 
-def _betas(request: Request) -> Iterator[Finding]:
+def _betas(request: Parameters) -> Iterator[Finding]:
     for field in ("speed", "output_format"):
         if request.get(field) is not None:
             yield from needs_beta(request, field.replace("_", "-"), "beta-missing", field, variant=field)
@@ -57,7 +57,7 @@ def _betas(request: Request) -> Iterator[Finding]:
             yield uncertain("unknown-beta", "anthropic-beta", beta=beta, variant="platform", platform=platform.name)
 
 
-def _version(request: Request) -> Iterator[Finding]:
+def _version(request: Parameters) -> Iterator[Finding]:
     version = request.version
     if version is not None and version not in facts.VERSIONS and request.platform == "claude-api":
         may_be_newer = _DATE.fullmatch(version) and version > facts.checked().isoformat()
@@ -65,7 +65,7 @@ def _version(request: Request) -> Iterator[Finding]:
         yield rejected_if(not may_be_newer, "unknown-api-version", "anthropic-version", **params)
 
 
-def _values(request: Request) -> Iterator[Finding]:
+def _values(request: Parameters) -> Iterator[Finding]:
     if request.get("stream") is True and request.get("max_tokens") == 0:
         yield rejected("value-refused", "stream", variant="stream")
     model, most = request.model, request.get("max_tokens")

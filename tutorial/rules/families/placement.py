@@ -2,35 +2,36 @@
 
 from collections.abc import Iterator
 
-from tutorial.rules.family import Family
+from tutorial.rules.blocks import TOOL_CHANGE_TYPES
+from tutorial.rules.family import Family, Nearby
+from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import TOOL_CHANGE_TYPES, Request, Turn
+from tutorial.rules.request import Setup
 from tutorial.rules.target import continues_a_thread, platform_of, rejected, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 
 
-def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     if turn.role != "system":
         return
-    before = request.turns[turn.number - 1] if turn.number else None
-    after = request.turns[turn.number + 1] if turn.number + 1 < len(request.turns) else None
+    before, after = next(iter(nearby.before), None), next(iter(nearby.after), None)
     if not turn.blocks:
         if before and after and "tool_use" in before.types and "tool_result" in after.types:
             yield uncertain("effort-splits-tool-call", turn.messages[0].path)
         return
-    faults = list(_must_follow(request, turn, before))
+    faults = list(_must_follow(setup, turn, before))
     yield from faults
     # The API stops at the first rule broken, and one move usually mends both.
     if after and after.role == "user" and not any(fault.outcome == "rejected" for fault in faults):
         yield rejected("system-before-user", turn.messages[-1].path, index=turn.end - 1)
-    if len(turn.messages) > 1 and "adjacent-system-messages" in platform_of(request).doubts:
+    if len(turn.messages) > 1 and "adjacent-system-messages" in platform_of(setup).doubts:
         yield uncertain("adjacent-system-on-bedrock", turn.messages[1].path)
 
 
-def _must_follow(request: Request, turn: Turn, before: Turn | None) -> Iterator[Finding]:
+def _must_follow(setup: Setup, turn: Turn, before: Turn | None) -> Iterator[Finding]:
     path, index = turn.messages[0].path, turn.start
     if before is None:
-        if not continues_a_thread(request):
+        if not continues_a_thread(setup):
             yield rejected("system-first", path, index=index)
         return
     if before.role != "assistant":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Request
+from tutorial.rules.request import Parameters
 from tutorial.rules.target import refused_by_strict_version, rejected, rejected_if
 
 # The values that amount to leaving the parameter out.
@@ -12,7 +12,7 @@ _NEUTRAL = {"temperature": 1, "top_p": 0.99, "top_k": -1}
 _LOWEST_TOP_P_WHILE_THINKING = 0.95
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     given = {name: value for name in _NEUTRAL if type(value := request.get(name)) in (int, float)}
     model = request.model
     for name, value in given.items():
@@ -23,7 +23,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
         yield rejected_if("sampling" in model.takes, "sampling-conflict", "top_p", variant="both")
 
 
-def _value(request: Request, name: str, value: float) -> Iterator[Finding]:
+def _value(request: Parameters, name: str, value: float) -> Iterator[Finding]:
     model, mode = request.model, request.get("thinking", "type")
     if value == _NEUTRAL[name]:
         return

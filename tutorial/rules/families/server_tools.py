@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from tutorial.rules.family import REACH, Family
+from tutorial.rules.blocks import Block
+from tutorial.rules.family import REACH, Family, Nearby
+from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Block, Request, Turn
+from tutorial.rules.request import Request, Setup
 from tutorial.rules.target import continues_a_thread, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result, offered_names, tools_are_known
 from tutorial.rules.values import as_list, as_text, dig
@@ -12,10 +14,10 @@ from tutorial.rules.values import as_list, as_text, dig
 _CLIENT_TYPES = frozenset({"text", "thinking", "tool_use"})
 
 
-def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     if turn.role != "assistant" or turn.types <= _CLIENT_TYPES:
         return
-    later = request.turns[turn.number + 1 : turn.number + 1 + REACH]
+    later = nearby.after
     reply = next((each for each in later if each.role == "assistant"), None)
     between = later[: later.index(reply)] if reply else later
     results = _result_ids(reply) if reply else set()

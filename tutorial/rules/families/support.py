@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from tutorial.rules import facts
-from tutorial.rules.family import Family
+from tutorial.rules.blocks import TOOL_CHANGE_TYPES
+from tutorial.rules.family import Family, Nearby
+from tutorial.rules.history import Message, Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import TOOL_CHANGE_TYPES, Message, Request, Turn
+from tutorial.rules.request import Parameters, Setup
 from tutorial.rules.target import advice, platform_of, rejected, uncertain
 from tutorial.rules.values import dig
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     spelled, model = request.model_id, request.model
     if spelled is None:
         return
@@ -22,10 +24,10 @@ def _parameters(request: Request) -> Iterator[Finding]:
         yield uncertain("model-of-other-platform", "model", model=spelled, platform=platform, plain=model.id)
 
 
-def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
-    if turn.role == "system" and (model := request.model):
+def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
+    if turn.role == "system" and (model := setup.model):
         for message in turn.messages:
-            yield from _system_message(message, model, platform_of(request))
+            yield from _system_message(message, model, platform_of(setup))
 
 
 def _system_message(message: Message, model: facts.Model, platform: facts.Platform) -> Iterator[Finding]:

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 
+from tutorial.rules.blocks import TOOL_CHANGE_TYPES, Block
 from tutorial.rules.family import Family
+from tutorial.rules.history import Message
 from tutorial.rules.report import Finding
-from tutorial.rules.request import TOOL_CHANGE_TYPES, Block, Message, Request
+from tutorial.rules.request import Setup
 from tutorial.rules.shapes import shape
 from tutorial.rules.target import needs_beta, rejected, rejected_if, uncertain
 from tutorial.rules.values import as_object
 
 
-def _message(request: Request, message: Message) -> Iterator[Finding]:
+def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     if message.role != "system":
         return
     index, config = message.index, message.raw.get("output_config")
     if message.raw.get("clear_at") is not None:
-        yield from needs_beta(request, "clear-at", "clear-at-without-beta", f"{message.path}.clear_at", index=index)
+        yield from needs_beta(setup, "clear-at", "clear-at-without-beta", f"{message.path}.clear_at", index=index)
     if config is not None:
         yield from needs_beta(
-            request, "effort-messages", "effort-without-beta", f"{message.path}.output_config", index=index
+            setup, "effort-messages", "effort-without-beta", f"{message.path}.output_config", index=index
         )
     if message.content in (None, "", []) and not any(as_object(config).values()):
         yield rejected("system-empty", message.path, index=index)

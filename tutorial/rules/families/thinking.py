@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from tutorial.rules import facts
-from tutorial.rules.family import Family
+from tutorial.rules.blocks import DECLINED_TYPES, THINKING_TYPES, Block
+from tutorial.rules.family import Family, Nearby
+from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import DECLINED_TYPES, THINKING_TYPES, Block, Request, Turn
+from tutorial.rules.request import Parameters, Setup
 from tutorial.rules.target import advice, needs_beta, rejected, uncertain
 from tutorial.rules.toolbox import is_server_result
 
 _MODES = ("adaptive", "auto", "enabled", "disabled", "between_tools")
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     mode, model = request.get("thinking", "type"), request.model
     if mode not in _MODES:
         return
@@ -35,7 +37,7 @@ def _parameters(request: Request) -> Iterator[Finding]:
         yield from needs_beta(request, f"display-{display}", "beta-missing", "thinking.display", **params)
 
 
-def _budget(request: Request) -> Iterator[Finding]:
+def _budget(request: Parameters) -> Iterator[Finding]:
     budget, most = request.get("thinking", "budget_tokens"), request.get("max_tokens")
     if type(budget) is int and type(most) is int and budget >= most:
         # With interleaved thinking the budget covers the whole turn, not one reply.
@@ -46,7 +48,7 @@ def _budget(request: Request) -> Iterator[Finding]:
             yield report(rule, path, budget=budget, max_tokens=most)
 
 
-def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
+def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     if turn.role != "assistant":
         return
     if "fallback" in turn.types:
@@ -64,7 +66,7 @@ def _turn(request: Request, turn: Turn) -> Iterator[Finding]:
                 if signature in seen:
                     yield rejected("thinking-block-repeated", block.path)
                 seen.add(signature)
-    if turn.blocks[-1].type == "thinking" and turn is not request.turns[-1]:
+    if turn.blocks[-1].type == "thinking" and nearby.after:
         yield advice("ends-in-thinking", turn.blocks[-1].path, variant="earlier")
 
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from tutorial.rules import facts
+from tutorial.rules.blocks import TOOL_CHANGE_TYPES, Block
 from tutorial.rules.family import Family
+from tutorial.rules.history import Message
 from tutorial.rules.report import Finding
-from tutorial.rules.request import TOOL_CHANGE_TYPES, Block, Message, Request
+from tutorial.rules.request import Request, Setup
 from tutorial.rules.target import needs_beta, platform_of, rejected, rejected_if
 from tutorial.rules.toolbox import definition_in, definitions, has_toolsets, tools_are_known
 from tutorial.rules.values import JsonObject, as_list, as_object, as_text, dig, json_size
@@ -16,25 +18,25 @@ _MOST_DEFINED_BYTES = 4_194_304
 _DATE = re.compile(r"_\d{8}$")
 
 
-def _message(request: Request, message: Message) -> Iterator[Finding]:
+def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     if message.role == "system":
         for block in message.blocks:
             if block.type == "tool_addition" and (definition := definition_in(block.raw)):
-                yield from _header_for_definition(request, block, definition)
+                yield from _header_for_definition(setup, block, definition)
                 yield from _definition(block, definition)
             elif block.type in TOOL_CHANGE_TYPES:
-                yield from needs_beta(request, "tool-changes", "tool-change-without-beta", block.path)
+                yield from needs_beta(setup, "tool-changes", "tool-change-without-beta", block.path)
 
 
-def _header_for_definition(request: Request, block: Block, definition: JsonObject) -> Iterator[Finding]:
-    platform, is_mcp = platform_of(request), definition.get("type") == "mcp_toolset"
+def _header_for_definition(setup: Setup, block: Block, definition: JsonObject) -> Iterator[Finding]:
+    platform, is_mcp = platform_of(setup), definition.get("type") == "mcp_toolset"
     if ("inline-mcp" if is_mcp else "inline-tools") in platform.lacks:
         yield rejected("tool-definition-not-on-platform", block.path, platform=platform.name)
         return
-    yield from needs_beta(request, "inline-tools", "tool-change-without-beta", block.path, variant="definition")
+    yield from needs_beta(setup, "inline-tools", "tool-change-without-beta", block.path, variant="definition")
     first_mcp = facts.betas()["inline-mcp"][0]
-    if is_mcp and not any(beta.startswith("mcp-client-") and beta >= first_mcp for beta in request.betas):
-        yield from needs_beta(request, "inline-mcp", "tool-change-without-beta", block.path, variant="definition")
+    if is_mcp and not any(beta.startswith("mcp-client-") and beta >= first_mcp for beta in setup.betas):
+        yield from needs_beta(setup, "inline-mcp", "tool-change-without-beta", block.path, variant="definition")
 
 
 def _definition(block: Block, definition: JsonObject) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Request
+from tutorial.rules.request import Parameters, Request, Setup
 from tutorial.rules.target import advice, needs_beta, platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import definitions, has_toolsets, offered_names, tools_are_known
 from tutorial.rules.values import Json, dig
@@ -12,10 +12,10 @@ from tutorial.rules.values import Json, dig
 _MOST_DEFERRED = 10_000
 
 
-def _tools(request: Request) -> Iterator[Finding]:
+def _tools(setup: Setup) -> Iterator[Finding]:
     names = set()
     deferred = 0
-    for tool in request.tools:
+    for tool in setup.tools:
         name = tool.string("name")
         if name and name in names:
             yield rejected("tool-name-repeated", tool.path, name=name)
@@ -35,7 +35,7 @@ def _enforced_schema(schema: Json, path: str) -> Iterator[Finding]:
         yield rejected("schema-not-closed", path)
 
 
-def _parameters(request: Request) -> Iterator[Finding]:
+def _parameters(request: Parameters) -> Iterator[Finding]:
     yield from _enforced_schema(request.get("output_config", "format", "schema"), "output_config.format.schema")
     model = request.model
     if request.get("tool_choice", "type") not in ("any", "tool"):

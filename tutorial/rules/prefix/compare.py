@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from tutorial.rules.change import Change, Item, PendingChange, first_difference
-from tutorial.rules.prefix.trail import Link
-from tutorial.rules.prompt import Head, Part, tool_name
+from tutorial.rules.prefix.chain import Link
+from tutorial.rules.prompt import Head, Part
 from tutorial.rules.values import shared_length
 
 
@@ -60,7 +60,7 @@ class Comparison:
 
 
 def _links(end: Link) -> list[Item]:
-    return [(link.piece.loose, link.path, link.piece.raw) for link in end.since(0)]
+    return [(link.fingerprint.loose, link.path, link.fingerprint.raw) for link in end.since(0)]
 
 
 def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
@@ -70,16 +70,16 @@ def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
 
 
 def _tool_change(old: Head, new: Head) -> Change:
-    gone = {tool_name(block): block for piece, block in old.loaded if piece.loose not in new.tool_set}
-    for piece, block in new.loaded:
-        if piece.loose not in old.tool_set:
-            was = gone.get(tool_name(block))
+    gone = {block.name: block for fingerprint, block in old.loaded if fingerprint.loose not in new.tool_set}
+    for fingerprint, block in new.loaded:
+        if fingerprint.loose not in old.tool_set:
+            was = gone.get(block.name)
             return Change(block.path, was and was.raw, block.raw)
     return Change("tools", old=next(iter(gone.values())).raw)
 
 
 def _items(parts: list[Part]) -> list[Item]:
-    return [(piece.loose, block.path, block.raw) for piece, block in parts if piece.loose is not None]
+    return [(fingerprint.loose, block.path, block.raw) for fingerprint, block in parts if fingerprint.loose is not None]
 
 
 class _DeferredChanges:
@@ -94,16 +94,16 @@ class _DeferredChanges:
                 change = Change(now[1].path if now else "tools", was and was[1].raw, now and now[1].raw)
                 self._changes[name] = Mismatch("deferred", change)
 
-    def named_in(self, trail: Link) -> Mismatch | None:
-        if not self._changes or trail.notes.latest is None:
+    def named_in(self, chain: Link) -> Mismatch | None:
+        if not self._changes or chain.notes.latest is None:
             return None
         found = None
-        for link in trail.naming_tools():
-            named = (self._changes[name] for name in link.piece.references if name in self._changes)
+        for link in chain.naming_tools():
+            named = (self._changes[name] for name in link.fingerprint.references if name in self._changes)
             found = self._found[link] if link in self._found else next(named, None)
             if found or link in self._found:
                 break
-        self._found[trail.notes.latest] = found
+        self._found[chain.notes.latest] = found
         return found
 
 
@@ -132,4 +132,4 @@ def _url_mismatch(then: Link, now: Link) -> Mismatch | None:
 
 
 def _urls(end: Link) -> list[Item]:
-    return [(url, link.path, url) for link in end.since(0) for url in link.piece.urls]
+    return [(url, link.path, url) for link in end.since(0) for url in link.fingerprint.urls]

@@ -3,12 +3,12 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from tutorial.rules.pieces import Piece
-from tutorial.rules.prefix.reader import TrailReader
+from tutorial.rules.fingerprint import Fingerprint
+from tutorial.rules.identical import exact_key
+from tutorial.rules.prefix.chain import START
+from tutorial.rules.prefix.reader import ChainReader
 from tutorial.rules.prefix.records import Records
-from tutorial.rules.prefix.trail import START
-from tutorial.rules.replay import Trial
-from tutorial.rules.sameness import exact_key
+from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.values import JsonObject
 
 REPLY = "the reply"
@@ -20,24 +20,26 @@ class Binding(NamedTuple):
     history: str  # the content before the block, with the deferred tools that it names
 
 
-def bindings(trial: Trial, summary: JsonObject | None = None) -> list[Binding]:
+def bindings(checked: CheckedRequest, summary: JsonObject | None = None) -> list[Binding]:
     """One for each signed thinking block, then REPLY's. `summary` is a threshold summary that the reply opens with."""
-    prompt, reader = trial.prompt, TrailReader(Records())
-    reader.read(trial.request._replace(resume=0), prompt)
-    end = START.then(Piece(summary, "assistant"), "") if summary else reader.starts[-1]
-    tools = sorted(_digest(piece.form) for piece, _ in prompt.head.loaded)
-    head = _digest(tools, [piece.form for piece, _ in prompt.head.system if piece.form])
+    prompt, reader = checked.prompt, ChainReader(Records())
+    reader.read(checked.request, prompt)
+    end = START.then(Fingerprint(summary, "assistant"), "") if summary else reader.starts[-1]
+    tools = sorted(_digest(fingerprint.form) for fingerprint, _ in prompt.head.loaded)
+    head = _digest(tools, [fingerprint.form for fingerprint, _ in prompt.head.system if fingerprint.form])
     found = []
     link, history = START, ""
-    for signature, trail in [*((each.signature, each.trail) for each in reader.thoughts), (REPLY, end)]:
-        if trail is None:
+    for signature, chain in [*((each.signature, each.chain) for each in reader.signed_blocks), (REPLY, end)]:
+        if chain is None:
             continue
-        if not trail.passes(link):  # a threshold summary came between
+        if not chain.passes(link):  # a threshold summary came between
             link, history = START, ""
-        for step in trail.since(link.depth):
-            named = [prompt.head.deferred.get(name) for name in step.piece.references]
-            history = _digest(history, step.piece.role, step.piece.form, [part[0].form for part in named if part])
-        link = trail
+        for step in chain.since(link.depth):
+            named = [prompt.head.deferred.get(name) for name in step.fingerprint.references]
+            history = _digest(
+                history, step.fingerprint.role, step.fingerprint.form, [part[0].form for part in named if part]
+            )
+        link = chain
         found.append(Binding(signature, head, history))
     return found
 

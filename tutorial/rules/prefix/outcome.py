@@ -3,37 +3,38 @@
 from operator import attrgetter
 
 from tutorial.rules import facts
-from tutorial.rules.prefix.checker import Checked, Fault
+from tutorial.rules.blocks import Block
+from tutorial.rules.prefix.checker import Fault, ThinkingResult
 from tutorial.rules.report import Finding, Outcome
-from tutorial.rules.request import Block, Request
+from tutorial.rules.request import Request
 from tutorial.rules.target import platform_of
 
 _NEEDS_HEADER = " That setting requires the `{}` value in the `anthropic-beta` header."
 
 
-def findings_of(request: Request, checked: Checked) -> list[Finding]:
+def findings_of(request: Request, result: ThinkingResult) -> list[Finding]:
     findings = []
-    if checked.joined:
-        block = checked.joined[0].block
+    if result.joined:
+        block = result.joined[0].block
         params = {"index": block.message, "block": block.index}
         findings.append(Finding("thinking-responses-joined", "rejected", block.path, params))
-    if change := checked.edited_summary:
+    if change := result.edited_summary:
         findings.append(Finding("compaction-block-edited", "rejected", change.path, change=change))
-    if checked.invalid:
-        findings.append(_mismatch(request, checked.invalid))
-    if checked.doubtful:
+    if result.invalid:
+        findings.append(_mismatch(request, result.invalid))
+    if result.doubtful:
         outcome: Outcome = "advice" if _drops(request) else "uncertain"
-        findings.append(_finding("thinking-validity-unknown", outcome, checked.doubtful))
-    if checked.unreadable:
-        findings.append(_finding("thinking-unreadable", "thinking-lost", checked.unreadable, variant=None))
+        findings.append(_finding("thinking-validity-unknown", outcome, result.doubtful))
+    if result.unreadable:
+        findings.append(_finding("thinking-unreadable", "thinking-lost", result.unreadable, variant=None))
     return findings
 
 
-def dropped_blocks(request: Request, checked: Checked) -> list[Block]:
+def dropped_blocks(request: Request, result: ThinkingResult) -> list[Block]:
     """The blocks that the model never sees, in order."""
-    faults = checked.unreadable
-    if checked.invalid and _drops(request):
-        faults = sorted(faults + checked.invalid, key=attrgetter("number"))
+    faults = result.unreadable
+    if result.invalid and _drops(request):
+        faults = sorted(faults + result.invalid, key=attrgetter("number"))
     return [fault.block for fault in faults]
 
 

@@ -1,40 +1,42 @@
-"""Follow a request's messages and note the trail that leads to each thinking block."""
+"""Follow a request's messages and note the chain that leads to each thinking block."""
 
 from bisect import bisect_left
 from operator import attrgetter
 from typing import NamedTuple
 
+from tutorial.rules.blocks import DECLINED_TYPES, THINKING_TYPES, Block, is_threshold_summary
 from tutorial.rules.change import Change
-from tutorial.rules.pieces import Piece
+from tutorial.rules.fingerprint import Fingerprint
+from tutorial.rules.history import Turn
+from tutorial.rules.prefix.chain import START, Link, Summary
 from tutorial.rules.prefix.records import Records, Reply, runs_of
-from tutorial.rules.prefix.trail import START, Link, Summary
 from tutorial.rules.prompt import Part, Prompt
-from tutorial.rules.request import DECLINED_TYPES, THINKING_TYPES, Block, Request, Turn, is_threshold_summary
+from tutorial.rules.request import Request
 
 
-class Thought(NamedTuple):
+class SignedBlock(NamedTuple):
     block: Block
     signature: str
-    trail: Link | None  # None before a `fallback` block
+    chain: Link | None  # None before a `fallback` block
     run: tuple[str, ...]
 
 
-class TrailReader:
+class ChainReader:
     def __init__(self, records: Records) -> None:
-        self.thoughts: list[Thought] = []
-        self.starts = [START]  # the trail before each turn, then the trail after the last
+        self.signed_blocks: list[SignedBlock] = []
+        self.starts = [START]  # the chain before each turn, then the chain after the last
         self.edited_summary: Change | None = None
         self._records = records
 
-    def read(self, request: Request, prompt: Prompt) -> tuple[int, list[Reply]]:
-        """Returns how many thoughts are as they were in the last request read, and the turns with new ones."""
+    def read(self, request: Request, prompt: Prompt, unchanged: int = 0) -> tuple[int, list[Reply]]:
+        """Returns how many signed_blocks are as they were in the last request read, and the turns with new ones."""
         turns = request.turns
-        first = bisect_left(turns, request.resume, key=attrgetter("end"))
+        first = bisect_left(turns, unchanged, key=attrgetter("end"))
         if first <= 1:  # a summary's effect depends on the turn after it
             first, self.edited_summary = 0, None
         resume = turns[first].start if turns else 0
-        kept = bisect_left(self.thoughts, resume, key=lambda thought: thought.block.message)
-        del self.thoughts[kept:], self.starts[first + 1 :]
+        kept = bisect_left(self.signed_blocks, resume, key=lambda signed: signed.block.message)
+        del self.signed_blocks[kept:], self.starts[first + 1 :]
         replies: list[Reply] = []
         link = self.starts[-1]
         for turn in turns[first:]:
@@ -48,17 +50,17 @@ class TrailReader:
             parts = self._without_declined(parts)
         runs = runs_of(parts) if turn.role == "assistant" and not THINKING_TYPES.isdisjoint(turn.types) else {}
         link, is_new = start, False
-        for piece, block in parts:
+        for fingerprint, block in parts:
             if block in runs:
                 signature = block.signature
-                self.thoughts.append(Thought(block, signature, link if signature else None, runs[block]))
+                self.signed_blocks.append(SignedBlock(block, signature, link if signature else None, runs[block]))
                 is_new = is_new or signature not in self._records.blocks
             elif block.type == "compaction" and block.string("signature") and link is START:
-                link = start = self._summarised(request, piece, block)
+                link = start = self._summarised(request, fingerprint, block)
             elif block.type == "compaction" and is_threshold_summary(block):
-                link = START.then(piece, block.path)
-            elif piece.loose is not None:
-                link = link.then(piece, block.path)
+                link = START.then(fingerprint, block.path)
+            elif fingerprint.loose is not None:
+                link = link.then(fingerprint, block.path)
         if is_new:
             own = parts[1:] if start.notes.summaries and turn.number == 0 else parts
             replies.append(Reply(turn, own, start, link))
@@ -66,20 +68,22 @@ class TrailReader:
 
     def _without_declined(self, parts: list[Part]) -> list[Part]:
         last = max(index for index, (_, block) in enumerate(parts) if block.type == "fallback")
-        self.thoughts += [Thought(block, "", None, ()) for _, block in parts[:last] if block.type in THINKING_TYPES]
+        self.signed_blocks += [
+            SignedBlock(block, "", None, ()) for _, block in parts[:last] if block.type in THINKING_TYPES
+        ]
         return [part for part in parts[:last] if part[1].type not in DECLINED_TYPES] + parts[last:]
 
-    def _summarised(self, request: Request, piece: Piece, block: Block) -> Link:
-        """An on-demand summary stands for the messages of the compaction request, so their trail goes on."""
+    def _summarised(self, request: Request, fingerprint: Fingerprint, block: Block) -> Link:
+        """An on-demand summary stands for the messages of the compaction request, so their chain goes on."""
         signature = block.string("signature")
-        original, sent = self._records.summary(signature, piece, request)
-        if original.raw.get("content") != piece.raw.get("content"):
-            self.edited_summary = Change(block.path, original.raw, piece.raw)
+        original, sent = self._records.summary(signature, fingerprint, request)
+        if original.raw.get("content") != fingerprint.raw.get("content"):
+            self.edited_summary = Change(block.path, original.raw, fingerprint.raw)
         if sent is None:
             return START.then(original, block.path).through(Summary(signature, block.path, None, keeps_thinking=True))
         first_kept = next((each.role for each in request.messages if each.blocks != [block]), None)
         preserving = sent.model is None or sent.model.prefix_check != "none"
-        keeps_thinking = preserving and first_kept not in ("system", sent.end.piece.role)
+        keeps_thinking = preserving and first_kept not in ("system", sent.end.fingerprint.role)
         return sent.end.through(Summary(signature, block.path, sent.head, keeps_thinking))
 
 

@@ -5,16 +5,18 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.pieces import Piece
-from tutorial.rules.prefix.trail import START, Link
+from tutorial.rules.blocks import THINKING_TYPES, Block, is_threshold_summary
+from tutorial.rules.fingerprint import Fingerprint
+from tutorial.rules.history import Turn
+from tutorial.rules.prefix.chain import START, Link
 from tutorial.rules.prompt import Head, Part
-from tutorial.rules.request import THINKING_TYPES, Block, Request, Turn, is_threshold_summary
+from tutorial.rules.request import Request
 from tutorial.rules.values import dig
 
-_ELSEWHERE = Head([], [(Piece({"type": "unseen"}, ""), Block({}, "system", -1, 0))])  # matches no request
+_ELSEWHERE = Head([], [(Fingerprint({"type": "unseen"}, ""), Block({}, "system", -1, 0))])  # matches no request
 
 
-class Sent:
+class AnsweredRequest:
     """A request that was not rejected."""
 
     def __init__(self, model: facts.Model | None, head: Head, end: Link, last: str | None, open_turn: Link | None):
@@ -27,9 +29,9 @@ class Sent:
 
 
 class Record(NamedTuple):
-    request: Sent
+    request: AnsweredRequest
     model: facts.Model | None
-    trail: Link
+    chain: Link
     predecessor: str | None
     run: tuple[str, ...]  # the blocks that came side by side with it
 
@@ -41,9 +43,9 @@ class Origin(NamedTuple):
     predecessor: str | None
     in_place: bool  # whether all that precedes the block is as it was
 
-    def record(self, signature: str, head: Head, trail: Link) -> Record:
-        sent = Sent(self.model, head if self.in_place else _ELSEWHERE, trail, self.predecessor, None)
-        return Record(sent, self.model, trail, self.predecessor, (signature,))
+    def record(self, signature: str, head: Head, chain: Link) -> Record:
+        sent = AnsweredRequest(self.model, head if self.in_place else _ELSEWHERE, chain, self.predecessor, None)
+        return Record(sent, self.model, chain, self.predecessor, (signature,))
 
 
 class Reply(NamedTuple):
@@ -61,13 +63,15 @@ class Records:
     def __init__(self) -> None:
         # By signature, a record for each request that could have produced the block. None did if the log lacks it.
         self.blocks: dict[str, list[Record]] = {}
-        self._by_end: dict[int, dict[Hashable, Sent]] = {}  # the requests that had the same messages, oldest first
+        self._by_end: dict[
+            int, dict[Hashable, AnsweredRequest]
+        ] = {}  # the requests that had the same messages, oldest first
         self._unanswered: Counter[int] = Counter()  # how many of those have shown no reply yet
-        self._summaries: dict[str, tuple[Piece, Sent | None]] = {}  # by signature
-        self._compactions: dict[int, Sent] = {}  # by their messages, until their summary shows
+        self._summaries: dict[str, tuple[Fingerprint, AnsweredRequest | None]] = {}  # by signature
+        self._compactions: dict[int, AnsweredRequest] = {}  # by their messages, until their summary shows
         self.revision = 0  # rises when a block that was already judged gets a record
 
-    def commit(self, request: Request, sent: Sent) -> bool:
+    def commit(self, request: Request, sent: AnsweredRequest) -> bool:
         """Note a request that was answered. Returns whether its reply may hold the next new block."""
         if request.get("compaction") is not None:
             self._compactions.pop(sent.end.digest, None)
@@ -87,22 +91,24 @@ class Records:
             return True
         return False
 
-    def summary(self, signature: str, piece: Piece, request: Request) -> tuple[Piece, Sent | None]:
+    def summary(
+        self, signature: str, fingerprint: Fingerprint, request: Request
+    ) -> tuple[Fingerprint, AnsweredRequest | None]:
         """A signed summary as it was first seen, and the request that asked for it."""
         if signature not in self._summaries:
-            self._summaries[signature] = piece, self._take_compaction(request)
+            self._summaries[signature] = fingerprint, self._take_compaction(request)
         return self._summaries[signature]
 
-    def _take_compaction(self, request: Request) -> Sent | None:
+    def _take_compaction(self, request: Request) -> AnsweredRequest | None:
         """When several requests await a summary, the thinking that was kept tells which one this is."""
         waiting = list(self._compactions.values())
         if len(waiting) > 1:
             kept = (block for kind in sorted(THINKING_TYPES) for block in request.blocks_of(kind))
             records = next(filter(None, (self.blocks.get(block.signature) for block in kept)), None)
-            waiting = [sent for sent in waiting if records and records[0].trail.passes(sent.end)]
+            waiting = [sent for sent in waiting if records and records[0].chain.passes(sent.end)]
         return self._compactions.pop(waiting[-1].end.digest) if waiting else None
 
-    def attribute(self, replies: list[Reply], before: Sent | None) -> None:
+    def attribute(self, replies: list[Reply], before: AnsweredRequest | None) -> None:
         """A reply belongs to the requests that it continues or, after an edit, to the request `before`."""
         unmatched = []
         for reply in replies:
@@ -128,7 +134,7 @@ class Records:
         """Then the turn is an earlier response, and its new thinking was merged in from a later one."""
         return any(block.signature in self.blocks for _, block in reply.parts if block.type in THINKING_TYPES)
 
-    def _record(self, reply: Reply, senders: list[Sent]) -> None:
+    def _record(self, reply: Reply, senders: list[AnsweredRequest]) -> None:
         signatures = dict.fromkeys(block.signature for _, block in reply.parts if block.type in THINKING_TYPES)
         new: dict[str, list[Record]] = {each: [] for each in signatures if each not in self.blocks}
         for sent in senders:
@@ -138,32 +144,32 @@ class Records:
         self.blocks.update(new)
 
 
-def _records_of(reply: Reply, sent: Sent, new: set[str]) -> Iterator[tuple[str, Record]]:
+def _records_of(reply: Reply, sent: AnsweredRequest, new: set[str]) -> Iterator[tuple[str, Record]]:
     link, predecessor, model = sent.end, sent.last_thinking, sent.model
     resent = sent.end.depth - sent.start_of_reply.depth
     runs = runs_of(reply.parts)
-    for piece, block in reply.parts:
+    for fingerprint, block in reply.parts:
         if block.type in THINKING_TYPES:
             if block.signature in new:
                 new.remove(block.signature)
                 yield block.signature, Record(sent, model, link, predecessor, runs[block])
                 predecessor = block.signature
-        elif piece.loose is not None and resent > 0:
+        elif fingerprint.loose is not None and resent > 0:
             resent -= 1
         elif is_threshold_summary(block):
-            link, predecessor = START.then(piece, block.path), None
-        elif piece.loose is not None:
-            link = link.then(piece, block.path)
+            link, predecessor = START.then(fingerprint, block.path), None
+        elif fingerprint.loose is not None:
+            link = link.then(fingerprint, block.path)
         if block.type == "fallback":
             model = facts.find_model(dig(block.raw, "to", "model"))
 
 
-def _may_answer(reply: Reply, sent: Sent) -> bool:
+def _may_answer(reply: Reply, sent: AnsweredRequest) -> bool:
     """Not if the request already held the turn, or if another turn stands where its reply would."""
     if reply.end is not reply.start and sent.end.passes(reply.end):
         return False
     between = reply.start.since(sent.end.depth) if reply.start.passes(sent.end) else []
-    return all(link.piece.role != "assistant" for link in between)
+    return all(link.fingerprint.role != "assistant" for link in between)
 
 
 def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tutorial.rules.change import Change
 from tutorial.rules.prefix.compare import Comparison, Mismatch
-from tutorial.rules.prefix.reader import Thought
+from tutorial.rules.prefix.reader import SignedBlock
 from tutorial.rules.prefix.records import Record
 from tutorial.rules.report import BlockState
 from tutorial.rules.request import Request
@@ -18,15 +18,15 @@ class Judgement(NamedTuple):
 
 
 def judge(
-    request: Request, comparison: Comparison, thought: Thought, before: Thought | None, records: list[Record]
+    request: Request, comparison: Comparison, signed: SignedBlock, before: SignedBlock | None, records: list[Record]
 ) -> Judgement:
     """`before` is the nearest earlier block that is not invalid. One record that makes the block valid is enough."""
-    judgements = (_against(record, request, comparison, thought, before) for record in records)
+    judgements = (_against(record, request, comparison, signed, before) for record in records)
     return min(judgements, key=lambda each: _BEST_FIRST.index(each.state))
 
 
 def _against(
-    record: Record, request: Request, comparison: Comparison, thought: Thought, before: Thought | None
+    record: Record, request: Request, comparison: Comparison, signed: SignedBlock, before: SignedBlock | None
 ) -> Judgement:
     model, producer = request.model, record.model
     if model and producer and model is not producer:
@@ -36,7 +36,7 @@ def _against(
     else:
         readable = True if model is producer and (model or not request.model_id) else None
     exempt = (model and model.prefix_check == "none") or (producer and producer.prefix_check == "none")
-    mismatch = None if exempt else _mismatch(record, comparison, thought, before)
+    mismatch = None if exempt else _mismatch(record, comparison, signed, before)
     if mismatch is None:
         return Judgement("valid" if readable or model is producer else "unknown")
     if not mismatch.certain:
@@ -44,13 +44,15 @@ def _against(
     return Judgement("invalid", mismatch) if readable else Judgement("unknown", mismatch._replace(kind="model"))
 
 
-def _mismatch(record: Record, comparison: Comparison, thought: Thought, before: Thought | None) -> Mismatch | None:
-    assert thought.trail
-    mismatch = comparison.mismatch(record.request.head, record.trail, thought.trail)
+def _mismatch(
+    record: Record, comparison: Comparison, signed: SignedBlock, before: SignedBlock | None
+) -> Mismatch | None:
+    assert signed.chain
+    mismatch = comparison.mismatch(record.request.head, record.chain, signed.chain)
     if mismatch and mismatch.certain:
         return mismatch
-    if len(record.run) > 1 and not comparison.is_whole(record.run, thought.run):
-        return Mismatch("run", Change(thought.block.path))
+    if len(record.run) > 1 and not comparison.is_whole(record.run, signed.run):
+        return Mismatch("run", Change(signed.block.path))
     if before and before.signature != record.predecessor:
         return Mismatch("gap" if record.predecessor else "restored", Change(before.block.path))
     return mismatch

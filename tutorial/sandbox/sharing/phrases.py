@@ -5,7 +5,8 @@ from typing import Any
 
 from tutorial.rules import Report
 from tutorial.rules.envelope import open_envelope
-from tutorial.rules.values import Json, as_object
+from tutorial.rules.paths import value_at
+from tutorial.rules.values import Json
 
 _PHRASES = {
     "date-in-system-prompt": "the time is 0:00",
@@ -27,7 +28,6 @@ def phrases_for(requests: Sequence[Any], report: Report) -> dict[str, str]:
 
 
 def _text_at(value: Json, path: str) -> str:
-    for key in path.split("."):
-        value = value[int(key)] if isinstance(value, list) else as_object(value).get(key)
+    value = value_at(value, path)
     text = value.get("text") if isinstance(value, dict) else value
     return text if isinstance(text, str) else ""

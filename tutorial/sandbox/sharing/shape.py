@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from tutorial.rules import facts
+from tutorial.rules.blocks import ATTRIBUTION
 from tutorial.rules.families.content import IMAGE_STARTS
-from tutorial.rules.request import ATTRIBUTION
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 from tutorial.sandbox.sharing import vocabulary
 from tutorial.sandbox.sharing.stand_ins import StandIns

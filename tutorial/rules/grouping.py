@@ -1,0 +1,142 @@
+"""Tell apart the conversations of a log by evidence alone.
+
+Evidence is the same id, a shared signature or tool call, or another request's whole history as this one's beginning.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+from tutorial.rules.conversation import Conversation, Position
+from tutorial.rules.log import LogEntry
+from tutorial.rules.openings import Openings
+
+
+class Grouping:
+    """`openings` should have counted the whole log: a greeting may turn out to be common only later."""
+
+    def __init__(self, openings: Openings, *, one_conversation: bool) -> None:
+        self._openings = openings
+        self._only = Conversation() if one_conversation else None
+        self._count = 0
+        self._names: set[str] = set()
+        self._by_id: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
+        self._by_mark: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
+        self._by_history: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
+        self._greetings: defaultdict[Hashable, list[Position]] = defaultdict(list)  # boilerplate and nothing more
+        self._by_trait: defaultdict[Hashable, list[Position]] = defaultdict(list)  # the first of each conversation
+
+    def find(self, entry: LogEntry) -> Position:
+        """Where a request would stand. Nothing changes until it is added."""
+        conversation = self._named(entry) or self._evident(entry)
+        if conversation is None:
+            return self._after_greeting(entry)
+        if before := conversation.continued_by(entry):
+            return Position(entry, conversation, before, linked=True)
+        before = conversation.sharing_a_part_with(entry)
+        if before is None and self._only:
+            before = conversation.latest
+        return Position(entry, conversation, before, linked=False)
+
+    def add(self, position: Position) -> None:
+        entry, conversation = position.entry, position.conversation
+        position.number = self._count = self._count + 1
+        if position.before and position.before.conversation is conversation:
+            position.before.followers.append(position)
+        new = set(entry.messages) - conversation.messages
+        conversation.add(position, new)
+        conversation.name = conversation.name or self._new_name(conversation.id)
+        if conversation.id or self._only:
+            self._by_id[entry.envelope.conversation_id].add(conversation)
+        for message in new:
+            for mark in (*message.signatures, *message.calls):
+                self._by_mark[mark].add(conversation)
+        self._by_history[entry.digests[-1]].add(conversation)
+        if conversation.id is None and self._only is None:
+            if entry.unsigned == len(entry.messages) == self._openings.boilerplate(entry):
+                self._greetings[_greeting(entry, len(entry.messages))].append(position)
+            for trait in (*(message.digest for message in new), *_setup_traits(entry)):
+                holders = self._by_trait[trait]
+                if len(holders) < 3 and all(each.conversation is not conversation for each in holders):
+                    holders.append(position)
+
+    def lookalike(self, position: Position) -> Position | None:
+        """An earlier request that this one may continue, since no third conversation has the part that they share.
+
+        That is a reason to ask, and no evidence.
+        """
+        entry, conversation = position.entry, position.conversation
+        if position.before or not entry.last_reply or conversation.id or self._only:
+            return None
+        for trait in (*(message.digest for message in reversed(entry.messages)), *_setup_traits(entry)):
+            others = [each for each in self._by_trait.get(trait, ()) if each.conversation is not conversation]
+            is_earlier = len(others) == 1 and (not position.number or others[0].number < position.number)
+            if is_earlier and others[0].conversation.admits(entry):
+                return others[0]
+        return None
+
+    def _named(self, entry: LogEntry) -> Conversation | None:
+        given = entry.envelope.conversation_id
+        if given is None and self._only is None:
+            return None
+        found = self._by_id[given].admitting(entry)
+        if found is None and self._only:
+            return self._only if self._only.admits(entry) else Conversation()
+        return found
+
+    def _evident(self, entry: LogEntry) -> Conversation | None:
+        found = (holders.admitting(entry) for holders in self._evidence(entry) if holders)
+        return next(filter(None, found), None)
+
+    def _evidence(self, entry: LogEntry) -> Iterator["_Holders | None"]:
+        """The surest first."""
+        for message in reversed(entry.messages[entry.unsigned :]):
+            yield from map(self._by_mark.get, message.signatures)
+        boilerplate = self._openings.boilerplate(entry)
+        for end in range(entry.unsigned, boilerplate, -1):
+            yield self._by_history.get(entry.digests[end])
+        for message in reversed(entry.messages[boilerplate:]):
+            yield from map(self._by_mark.get, message.calls)
+
+    def _after_greeting(self, entry: LogEntry) -> Position:
+        """Requests that hold the same boilerplate under the same setup cannot be told apart, so any of them will do."""
+        end = self._openings.boilerplate(entry)
+        alike = self._greetings.get(_greeting(entry, end)) if end in entry.last_reply else None
+        if not alike:
+            return Position(entry, Conversation(), None, linked=False)
+        while len(alike) > 1 and alike[-1].followers:
+            alike.pop()
+        before = alike[-1]
+        return Position(entry, Conversation() if before.followers else before.conversation, before, linked=True)
+
+    def _new_name(self, given: str | None) -> str:
+        name = given if given and given not in self._names else f"{given or ''}#{len(self._names) + 1}"
+        self._names.add(name)
+        return name
+
+
+class _Holders:
+    """The conversations that have something in common. Ids pick among them, however many they are."""
+
+    def __init__(self) -> None:
+        self._by_ids: dict[tuple[str | None, str | None], Conversation] = {}
+
+    def add(self, conversation: Conversation) -> None:
+        self._by_ids[conversation.id, conversation.user_id] = conversation
+
+    def admitting(self, entry: LogEntry) -> Conversation | None:
+        given, user = entry.envelope.conversation_id, entry.user_id
+        found: Iterable[Conversation | None] = map(
+            self._by_ids.get, ((given, user), (given, None), (None, user), (None, None))
+        )
+        if len(self._by_ids) == 1:  # a request without ids belongs to the only one, and could be any of several
+            found = self._by_ids.values()
+        return next((each for each in found if each and each.admits(entry)), None)
+
+
+def _greeting(entry: LogEntry, end: int) -> Hashable:
+    return entry.user_id, entry.digests[end], entry.parsed_head.head.key, repr(entry.envelope.body.get("model"))
+
+
+def _setup_traits(entry: LogEntry) -> list[Hashable]:
+    head = entry.parsed_head.head
+    return [head.key, *filter(None, (head.system_text, head.tool_set))]

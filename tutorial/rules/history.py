@@ -1,0 +1,125 @@
+"""A request's messages and turns."""
+
+from bisect import bisect_left
+from itertools import count, groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from tutorial.rules.blocks import CALL_TYPES, Block, parse_blocks
+from tutorial.rules.fingerprint import Fingerprint
+from tutorial.rules.values import Json, JsonObject, as_text
+
+_RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
+
+
+class Memo:
+    """Work done on a message that holds wherever it stands. Identical messages share one."""
+
+    __slots__ = ("passed_as_message", "passed_as_turn", "row", "serial")
+    _serials = count()
+
+    def __init__(self) -> None:
+        self.serial = next(self._serials)
+        self.row: list[tuple[Fingerprint, Block]] = []  # its blocks as fingerprints, where it last stood
+        self.passed_as_message: object = None  # the circumstances in which its checks last found nothing
+        self.passed_as_turn: object = None
+
+
+class Message:
+    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "types", "value")
+
+    def __init__(self, value: Json, index: int, memo: Memo) -> None:
+        self.memo = memo
+        self.value = value
+        self.index = index
+        self.path = f"messages.{index}"
+        self.raw: JsonObject = value if type(value) is dict else {}
+        self.role = as_text(self.raw.get("role"))
+        self.content: Json = self.raw.get("content")
+        self.blocks = parse_blocks(self.content, f"{self.path}.content", index)
+        self.types = {block.type for block in self.blocks}
+
+    @property
+    def turn_scoped(self) -> bool:
+        return self.role == "system" and self.raw.get("clear_at") == "next_user_message"
+
+
+class Turn:
+    """Adjacent messages of one role, which the API reads as one."""
+
+    __slots__ = ("blocks", "end", "messages", "number", "role", "start", "types")
+
+    def __init__(self, messages: list[Message], number: int) -> None:
+        first = messages[0]
+        self.messages = messages
+        self.number = number  # its place in `Request.turns`
+        self.role = first.role
+        self.start = first.index
+        self.end = first.index + len(messages)
+        alone = len(messages) == 1
+        self.blocks: list[Block] = first.blocks if alone else [block for each in messages for block in each.blocks]
+        self.types: set[str] = first.types if alone else {block.type for block in self.blocks}
+
+
+class History(NamedTuple):
+    """The messages, with indexes that spare a rule from walking all of them."""
+
+    messages: list[Message]
+    turns: list[Turn]
+    system_messages: list[Message]
+    by_type: dict[str, list[Block]]
+    marked: list[Block]
+    search_results: list[Block]  # results that name tools
+    calls: dict[str, Block]  # the first with each id
+
+    def continued(self, length: int, messages: list[Message]) -> "History":
+        """A new history: the first `length` messages of this one, then `messages`."""
+        return _extend(_rewind(self, length), messages)
+
+
+EMPTY = History([], [], [], {}, [], [], {})
+
+
+def _rewind(history: History, length: int) -> History:
+    """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
+    calls = history.calls.copy()
+    for kind in CALL_TYPES:
+        for block in reversed(history.by_type.get(kind, ())):
+            if block.message < length:
+                break
+            if calls.get(block.string("id")) is block:
+                del calls[block.string("id")]
+    return History(
+        messages=history.messages[:length],
+        turns=history.turns[: bisect_left(history.turns, length, key=attrgetter("end"))],
+        system_messages=history.system_messages[
+            : bisect_left(history.system_messages, length, key=attrgetter("index"))
+        ],
+        by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
+        marked=_before(history.marked, length),
+        search_results=_before(history.search_results, length),
+        calls=calls,
+    )
+
+
+def _before(blocks: list[Block], message: int) -> list[Block]:
+    return blocks[: bisect_left(blocks, message, key=attrgetter("message"))]
+
+
+def _extend(history: History, messages: list[Message]) -> History:
+    history.messages.extend(messages)
+    by_type, turns = history.by_type, history.turns
+    for message in messages:
+        if message.role == "system":
+            history.system_messages.append(message)
+        for block in message.blocks:
+            by_type.setdefault(block.type, []).append(block)
+            if block.marker is not None:
+                history.marked.append(block)
+            if block.type in CALL_TYPES:
+                history.calls.setdefault(block.string("id"), block)
+            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str and block.tools_found:
+                history.search_results.append(block)
+    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
+        turns.append(Turn(list(run), len(turns)))
+    return history
