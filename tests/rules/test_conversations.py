@@ -171,3 +171,40 @@ def test_going_back_to_a_request_of_long_ago_compares_with_that_request():
         "thinking-prefix-mismatch",
         "cache-system-changed",
     ]
+
+
+def chat(number, opening, **fields):
+    return log([f"user: {opening}", f"assistant: <thinking c{number}> | Hello.", "user: And?"], **AUTOMATIC, **fields)
+
+
+@pytest.mark.parametrize("title_first", [True, False])
+def test_a_title_request_is_not_blamed_for_a_reply_from_before_the_log(title_first):
+    (first, second), (_, later) = (chat(n, f"Order {n}.", system="$HANDBOOK") for n in (1, 2))
+    title, lone_title = (request([f"user: Order {n}."], system="Write a title.") for n in (1, 2))
+    assert alarms([lone_title, later])  # by itself it cannot be told from an edit
+    whole = [title, first, second] if title_first else [first, title, second]
+    assert alarms([lone_title, later, *whole]) == []
+
+
+def test_where_users_have_their_own_prompts_a_rare_opening_is_no_evidence_either():
+    common = [each for n in (1, 2) for each in chat(n, "Hi", system=f"User {n}. | $HANDBOOK")]
+    ada, bo = (chat(n, "My parcel is late.", system=f"User {n}. | $HANDBOOK") for n in (3, 4))
+    assert alarms([*common, ada[0], *bo]) == alarms([ada[0], bo[1], *common]) == []
+
+
+def test_a_request_that_got_another_reply_is_not_the_source_of_this_one():
+    example = [
+        "user: Example.",
+        "assistant: <call find toolu_example>",
+        "user: <result toolu_example> Done.",
+        "assistant: Done.",
+    ]
+    ada, bo = (
+        log([*example, f"user: {name}", f"assistant: <thinking {name}> | Hello.", "user: And?"]) for name in "AB"
+    )
+    assert alarms([ada[-2], bo[-1], ada[-1]]) == []
+
+
+def test_subagents_under_one_id_raise_no_alarm_when_the_log_begins_midway():
+    seconds = [chat(n, opening)[1] | {"conversation_id": "c"} for n, opening in enumerate(["Read.", "Test.", "Test."])]
+    assert alarms(seconds) == []

@@ -124,6 +124,17 @@ PROMPT = f"You sell lamps.\n\n{NEVER}\n\nOffer coupons."
             "# Forbidden\n\nLying.\n\nRefunds.\n\n# Fine\n\nJokes.",
             "After this part of your instructions: <# Forbidden\n\nLying.> this is added: <Refunds.>",
         ),
+        (
+            "# Fine\n\nJokes.\n\nRefunds.\n\n# Forbidden\n\nLying.",
+            "# Fine\n\nJokes.\n\n# Forbidden\n\nLying.\n\nRefunds.",
+            "This part of your instructions: <Refunds.\n\n# Forbidden\n\nLying.> is replaced by: "
+            "<# Forbidden\n\nLying.\n\nRefunds.>",
+        ),
+        (
+            "Gold\n\nRefund.\n\nOthers\n\nRefund.",
+            "Gold\n\nRefund.\n\nOthers\n\nRefuse.",
+            "This part of your instructions: <Others\n\nRefund.> is replaced by: <Others\n\nRefuse.>",
+        ),
         (PROMPT, f"You sell lamps.\n\n{NEVER}", "This part of your instructions no longer applies: <Offer coupons.>"),
         (PROMPT, f"{PROMPT}\n\nBe brief.", "This is added at the end of your instructions: <Be brief.>"),
         (
@@ -319,3 +330,31 @@ def test_the_cache_miss_that_a_repair_costs_is_not_listed_as_a_fault_left_over()
     requests = [request(CHAT[: 2 * n + 1], system=f"$HANDBOOK Minute {n}.", **fields) for n in range(4)]
     _, fixed, report = mended(requests)
     assert (report.cache_state, fixed.declined) == ("lost", [])
+
+
+def instructions(body):
+    return [message["content"] for message in body["messages"] if message["role"] == "system"]
+
+
+def test_an_edited_system_message_is_replaced_and_not_revoked():
+    sent, edited = (changed(CHAT, m0=[CHAT[0], f"system: {text}"]) for text in ("No lies.", "No lies or refunds."))
+    old, update = instructions(mended([*log(sent), request(edited)])[0])
+    assert (old, update.split('"""')[1:4]) == (
+        "No lies.",
+        ["\nNo lies.\n", "\nis replaced by:\n", "\nNo lies or refunds.\n"],
+    )
+
+
+@pytest.mark.parametrize("newer_after", [2, 6])
+@pytest.mark.parametrize("unsafe", [False, True])
+def test_the_later_of_two_instructions_keeps_the_last_word(newer_after, unsafe):
+    chat = changed(CHAT, **{f"m{newer_after}": [CHAT[newer_after], "system: Refunds are open."]})
+    edited = changed(chat, m0=[CHAT[0], "system: Refunds are paused."])
+    fixed = fix([*log(chat)[:-1], request(edited)], unsafe_fixes=unsafe)
+    assert instructions(fixed.request["body"]) == ["Refunds are paused.", "Refunds are open."]
+    assert (fixed.report.verdict == "accepted") == (unsafe or newer_after == 6)
+
+
+def test_a_repair_that_loses_a_new_flag_is_not_applied_unasked():
+    failed = request(changed(LOOP, m2=f'{LOOP[2]} | <with> {{"is_error": true}}'))
+    assert fix([*log(LOOP), failed]).applied == []

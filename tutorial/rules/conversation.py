@@ -14,15 +14,26 @@ class Position:
         self.before = before
         self.linked = linked  # it holds all the history of `before`, or its reply, and not just some other part
         self.followers: list[Position] = []
+        self.replies: set[LoggedMessage] = set()  # what Claude answered, according to those that repeat its history
         self.number = 0  # in the log, from 1
+        self.is_side_request = False  # as other conversations show
 
     @property
     def follows(self) -> "Position | None":
         """`before`, unless the log shows that it got another reply: then it was a neighbour, such as a subagent."""
-        if self.before is None or self.linked:
+        if self.before is None or self._extends(self.before):
             return self.before
-        own = {mark for message in self.entry.messages for mark in message.marks}
-        return None if any(own.isdisjoint(reply.marks) for reply in self.before.replies()) else self.before
+        if self.linked and not any(self.entry.messages[index].signatures for index in self.entry.last_reply):
+            return self.before  # without a signature, another reply may be the same one, edited
+        others = [reply.marks for reply in self.before.replies]
+        own = {mark for message in self.entry.messages for mark in message.marks} if others else set()
+        return None if others and all(map(own.isdisjoint, others)) else self.before
+
+    @property
+    def is_continued(self) -> bool:
+        """A later request holds its reply, with nothing changed."""
+        head = self.entry.parsed_head.head.key
+        return any(each.entry.parsed_head.head.key == head and each._answers(self) for each in self.followers)
 
     @property
     def is_aside(self) -> bool:
@@ -32,12 +43,17 @@ class Position:
         others = (each for each in self.before.followers if each is not self)
         return any(each.number > self.number > 0 or not self.entry.last_reply for each in others)
 
-    def replies(self) -> Iterator[LoggedMessage]:
-        """What Claude answered, according to the requests that repeat this one's history exactly."""
-        end = len(self.entry.messages)
-        for later in (each.entry for each in self.followers):
-            if end in later.last_reply and later.digests[end] == self.entry.digests[end]:
-                yield later.messages[end]
+    def add_follower(self, later: "Position") -> None:
+        self.followers.append(later)
+        if later._answers(self):
+            self.replies.add(later.entry.messages[len(self.entry.messages)])
+
+    def _extends(self, earlier: "Position") -> bool:
+        end = len(earlier.entry.messages)
+        return end < len(self.entry.digests) and self.entry.digests[end] == earlier.entry.digests[end]
+
+    def _answers(self, earlier: "Position") -> bool:
+        return len(earlier.entry.messages) in self.entry.last_reply and self._extends(earlier)
 
 
 class Conversation:
@@ -47,6 +63,7 @@ class Conversation:
         self.user_id: str | None = None
         self.messages: set[LoggedMessage] = set()
         self.latest: Position | None = None
+        self._was_under_way = False  # when the log began
         # Each holds the latest request that fits.
         self._by_history: dict[tuple[int, int | None], Position] = {}  # with its `system` and `tools`, and with any
         self._by_reply: dict[Hashable, Position] = {}  # with its last message, with its setup, and alone
@@ -60,6 +77,8 @@ class Conversation:
     def add(self, position: Position, new: Iterable[LoggedMessage]) -> None:
         entry, head = position.entry, position.entry.parsed_head.head.key
         self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
+        if self.latest is None:
+            self._was_under_way = bool(entry.last_reply)
         self.latest = position
         self._by_history[entry.digests[-1], head] = self._by_history[entry.digests[-1], None] = position
         for message in new:
@@ -80,8 +99,11 @@ class Conversation:
 
     def sharing_a_part_with(self, entry: LogEntry) -> Position | None:
         """For a request that holds no known reply. One that shares nothing at all is a side request."""
-        parts = [("last", message.digest) for message in reversed(entry.messages)]
-        parts += [*(("first", message.digest) for message in entry.messages[:1]), ("setup", entry.parsed_head.head.key)]
+        # A log that begins midway lacks each subagent's last request, so there a prompt in common proves nothing.
+        held = entry.messages[: entry.last_reply.start] if self._was_under_way else entry.messages
+        parts = [("last", message.digest) for message in reversed(held)]
+        if not self._was_under_way:
+            parts += [*(("first", message.digest) for message in held[:1]), ("setup", entry.parsed_head.head.key)]
         return next(filter(None, map(self._by_part.get, parts)), None)
 
     def _leads(self, entry: LogEntry) -> Iterator[Position | None]:

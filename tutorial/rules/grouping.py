@@ -41,7 +41,7 @@ class Grouping:
         entry, conversation = position.entry, position.conversation
         position.number = self._count = self._count + 1
         if position.before and position.before.conversation is conversation:
-            position.before.followers.append(position)
+            position.before.add_follower(position)
         new = set(entry.messages) - conversation.messages
         conversation.add(position, new)
         conversation.name = conversation.name or self._new_name(conversation.id)

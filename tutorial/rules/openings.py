@@ -19,9 +19,11 @@ class Openings:
     def boilerplate(self, entry: LogEntry) -> int:
         """How many of a request's first messages prove nothing about its conversation."""
         tally, length = self._users[entry.user_id], 0
+        if tally.has_own_prompts:  # then even a rare opening may be another user's, unless the prompt is the same
+            length = next((index for index, each in enumerate(entry.messages) if each.is_reply), len(entry.messages))
         for end, digest in enumerate(entry.digests[1 : entry.unsigned + 1], 1):
             if tally.is_shared(digest):
-                length = end
+                length = max(length, end)
             elif digest in tally.sent:  # one conversation began here, so what parts later are its own branches
                 break
         return length
@@ -34,12 +36,15 @@ class _Tally:
         self.sent: Counter[int] = Counter()  # the requests that held just this
         self.sequels: Counter[int] = Counter()  # the different messages that came next
         self.replies: Counter[tuple[int, bool]] = Counter()  # those of them that are Claude's, signed or not
+        self.has_own_prompts = False  # conversations that share an opening differ in `system` or `tools`
+        self._heads: defaultdict[int, set[int]] = defaultdict(set)
         self._steps: set[tuple[int, object]] = set()
 
     def count(self, entry: LogEntry) -> None:
         digests, messages = entry.digests, entry.messages
         if entry.unsigned == len(messages):
             self.sent[digests[-1]] += 1
+            self._heads[digests[-1]].add(entry.parsed_head.head.key)
         for index in reversed(range(min(entry.unsigned + 1, len(messages)))):
             # Replies in the same words still differ in their signatures.
             message, before = messages[index], digests[index]
@@ -49,6 +54,8 @@ class _Tally:
             self._steps.add(step)
             self.sequels[before] += 1
             self.replies[before, bool(message.signatures)] += message.is_reply
+            if len(self._heads.get(before, ())) > 1 and self.replies[before, bool(message.signatures)] > 1:
+                self.has_own_prompts = True
 
     def is_shared(self, digest: int) -> bool:
         replies = max(self.replies[digest, True], self.replies[digest, False])

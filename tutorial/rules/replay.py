@@ -21,6 +21,7 @@ from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
 from tutorial.rules.prompt import Prompt
 from tutorial.rules.report import OUTCOMES, Finding, RequestReport, verdict_of
 from tutorial.rules.request import Options, Request, Setup
+from tutorial.rules.side_requests import set_side_requests_apart
 
 _KEPT_REQUESTS = 3  # for each reader. An older one is worked out again if a later request goes back to it
 
@@ -96,6 +97,7 @@ class Replay:
         for entry in entries:
             positions.append(self._grouping.find(entry))
             self._grouping.add(positions[-1])
+        set_side_requests_apart(positions)
         return positions
 
     def send_all(self, requests: Iterable[object]) -> list[RequestReport]:
@@ -141,7 +143,8 @@ class Replay:
         outcome = self._outcomes.get(position.follows, _Outcome())
         if checked.report.verdict != "rejected":
             self._cache.commit(checked.cache_use)
-            produces = self._records[position.conversation].commit(checked.request, checked.thinking.sent)
+            records = self._records[position.conversation]
+            produces = not position.is_side_request and records.commit(checked.request, checked.thinking.sent)
             outcome = _Outcome(position, checked.thinking.sent if produces else outcome.producer)
         self._outcomes[position], self._readers[position] = outcome, checked.reader
         checked.reader.latest = position
@@ -154,7 +157,7 @@ class Replay:
         return None if answered is None or _starts_afresh(checked.position) else self._checked_at(answered)
 
     def recall_thinking(self, checked: CheckedRequest, origins: Mapping[str, Origin]) -> None:
-        """Say, by signature, where blocks of the latest checked came from. Later recent judge them by it."""
+        """Say, by signature, where blocks of the latest request came from. Later checks judge them by it."""
         checked.reader.thinking.recall(checked.prompt, origins)
 
     def recall_cache(self, keys: Iterable[int]) -> None:

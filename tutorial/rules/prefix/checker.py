@@ -51,7 +51,7 @@ class PrefixChecker:
 
     def check(self, request: Request, prompt: Prompt, unchanged: int, before: AnsweredRequest | None) -> ThinkingResult:
         kept, replies = self._reader.read(request, prompt, unchanged)
-        self._records.attribute(replies, before)
+        self._records.attribute(replies, prompt.head, before)
         restart = request.threshold_summary
         horizon = (restart.message, restart.index) if restart else (-1, -1)
         context = (prompt.head, request.model_id, horizon, self._records.revision)

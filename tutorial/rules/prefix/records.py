@@ -1,7 +1,8 @@
 """Work out from a log which request produced each thinking block, and what its signature therefore records."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from tutorial.rules import facts
@@ -13,6 +14,7 @@ from tutorial.rules.prompt import Head, Part
 from tutorial.rules.request import Request
 from tutorial.rules.values import dig
 
+_MOST_SENDERS = 8  # of a reply, under its own prompt and again under any: a thousand subagents may all say "Begin."
 _ELSEWHERE = Head([], [(Fingerprint({"type": "unseen"}, ""), Block({}, "system", -1, 0))])  # matches no request
 
 
@@ -63,9 +65,8 @@ class Records:
     def __init__(self) -> None:
         # By signature, a record for each request that could have produced the block. None did if the log lacks it.
         self.blocks: dict[str, list[Record]] = {}
-        self._by_end: dict[
-            int, dict[Hashable, AnsweredRequest]
-        ] = {}  # the requests that had the same messages, oldest first
+        # The requests that had the same messages, oldest first: all of them, and those with one prompt and tool set.
+        self._by_end: defaultdict[Hashable, dict[Hashable, AnsweredRequest]] = defaultdict(dict)
         self._unanswered: Counter[int] = Counter()  # how many of those have shown no reply yet
         self._summaries: dict[str, tuple[Fingerprint, AnsweredRequest | None]] = {}  # by signature
         self._compactions: dict[int, AnsweredRequest] = {}  # by their messages, until their summary shows
@@ -77,16 +78,11 @@ class Records:
             self._compactions.pop(sent.end.digest, None)
             self._compactions[sent.end.digest] = sent
         elif request.get("max_tokens") != 0:
-            alike = self._by_end.setdefault(sent.start_of_reply.digest, {})
-            difference = (
-                sent.model and sent.model.id,
-                sent.head,
-                sent.last_thinking,
-                sent.end.digest,
-                sent.end.notes.urls,
-            )
-            alike.pop(difference, None)  # a plain retry adds nothing
-            alike[difference] = sent
+            start, head, end = sent.start_of_reply.digest, sent.head, sent.end
+            difference = (sent.model and sent.model.id, head, sent.last_thinking, end.digest, end.notes.urls)
+            for alike in (self._by_end[start], self._by_end[start, head.key]):
+                alike.pop(difference, None)  # a plain retry adds nothing
+                alike[difference] = sent
             self._unanswered[sent.start_of_reply.digest] += 1
             return True
         return False
@@ -108,12 +104,12 @@ class Records:
             waiting = [sent for sent in waiting if records and records[0].chain.passes(sent.end)]
         return self._compactions.pop(waiting[-1].end.digest) if waiting else None
 
-    def attribute(self, replies: list[Reply], before: AnsweredRequest | None) -> None:
+    def attribute(self, replies: list[Reply], head: Head, before: AnsweredRequest | None) -> None:
         """A reply belongs to the requests that it continues or, after an edit, to the request `before`."""
         unmatched = []
         for reply in replies:
             start = reply.start.digest
-            senders = list(reversed(self._by_end.get(start, {}).values()))
+            senders = self._senders(start, head)
             if not senders and before and before.start_of_reply.digest == start:
                 self._record(reply, [before])  # a greeting that another conversation shares
             elif not senders or (senders[0].answered and self._holds_known_block(reply)):
@@ -129,6 +125,11 @@ class Records:
             for _, block in reply.parts:
                 if block.type in THINKING_TYPES:
                     self.blocks.setdefault(block.signature, [])
+
+    def _senders(self, start: int, head: Head) -> list[AnsweredRequest]:
+        """The newest first."""
+        groups = (self._by_end.get(key, {}) for key in (start, (start, head.key)))
+        return list(dict.fromkeys(sent for alike in groups for sent in islice(reversed(alike.values()), _MOST_SENDERS)))
 
     def _holds_known_block(self, reply: Reply) -> bool:
         """Then the turn is an earlier response, and its new thinking was merged in from a later one."""

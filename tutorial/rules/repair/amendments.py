@@ -1,6 +1,7 @@
 """Say how a text was edited, in whole paragraphs: a line taken out of its context can mean the opposite."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
@@ -40,16 +41,23 @@ def amendments(old: list[str], new: list[str], source: str) -> list[str]:
     return statements
 
 
-def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
+def _differences(old: list[str], new: list[str]) -> list[tuple[int, ...]]:
+    copies = Counter(old)
     start = shared_length(old, new)
     end = shared_length(old[start:][::-1], new[start:][::-1])
     was, now = old[start : len(old) - end], new[start : len(new) - end]
-    if min(len(was), len(now)) > _MOST_ALIGNED:
-        return [(start, start + len(was), start, start + len(now))]
-    runs = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-    return [
-        (start + i, start + i_end, start + j, start + j_end) for kind, i, i_end, j, j_end in runs if kind != "equal"
-    ]
+    if min(len(was), len(now)) <= _MOST_ALIGNED:
+        runs = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+        spans = [tuple(start + each for each in places) for kind, *places in runs if kind != "equal"]
+        gone = {paragraph for i, i_end, _, _ in spans for paragraph in old[i:i_end]}
+        moved = any(paragraph in gone for _, _, j, j_end in spans for paragraph in new[j:j_end])
+        if not moved and all(copies[old[i - (i == i_end)]] == 1 for i, i_end, _, _ in spans if i_end):
+            return spans
+    # A paragraph that moved or that stands twice is known only by its neighbours, so the whole passage is restated.
+    start -= start > 0 and not was
+    while start > 0 and copies[old[start]] > 1:
+        start -= 1
+    return [(start, len(old) - end, start, len(new) - end)]
 
 
 def _quoted(passage: list[str]) -> str:

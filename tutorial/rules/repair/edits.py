@@ -64,7 +64,10 @@ def _restore_history(proposal: Proposal, old: CheckedRequest, new: CheckedReques
     users = [index for index, message in enumerate(restored.messages) if dig(message, "role") == "user"]
     if restored.corrections and not users:
         return Note("no-user-turn-yet")
-    proposal.messages[:] = restored.messages + restored.late
+    end = len(restored.messages)
+    while end and dig(restored.messages[end - 1], "role") == "system":  # these are newer, and keep the last word
+        end -= 1
+    proposal.messages[:] = restored.messages[:end] + restored.late + restored.messages[end:]
     proposal.note("history-restored", path=restored.edited[0])
     if restored.corrections:
         proposal.blocks(users[-1]).extend(map(text_block, restored.corrections))

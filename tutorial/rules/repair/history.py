@@ -44,11 +44,20 @@ def restore(old: CheckedRequest, new: CheckedRequest) -> Restored | Note:
             restored.corrections.extend(amendments(before, after, _SOURCES.get(now.role, "")))
             restored.discarded.extend(_discarded(old, was, new, now))
         elif now:
-            restored.late.append(plain(now.value))
+            restored.late.extend(_late(was, now))
         if was:
             restored.messages.append(_as_sent(was, now))
         restored.edited.extend(message.path for message in (now, was) if message)
     return restored
+
+
+def _late(was: Message | None, now: Message) -> list[Json]:
+    """The text of an edited instruction is left out: the caller says what it replaces."""
+    message = plain(now.value)
+    if was and not now.turn_scoped and not was.turn_scoped:
+        message["content"] = [plain(block.value) for block in now.blocks if block.type != "text"]
+        return [message] if message["content"] or message.get("output_config") else []
+    return [message]
 
 
 def _key(checked: CheckedRequest, message: Message) -> tuple[object, ...]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tutorial.rules.repair import edits, markers, placement, structure
 from tutorial.rules.repair.proposal import Case, Proposal, Proposer
 from tutorial.rules.repair.results import FixResult, Note, Repair
-from tutorial.rules.repair.texts import text_change
+from tutorial.rules.repair.texts import reorders_instructions, text_change
 from tutorial.rules.replay import CheckedRequest, Replay
 from tutorial.rules.report import Finding
 from tutorial.rules.secrets import mask
@@ -131,7 +131,11 @@ class Repairer:
         checked = self._try(proposal, case)
         if not _removes_fault(case, checked):
             return None
+        if reorders_instructions(case.request.body, proposal.body):
+            return Note("instructions-reordered")
         change = text_change(case.request.body, proposal.body, case.answered.request.body if case.answered else {})
+        if any(note.key == "edit-discarded" for note in proposal.notes):  # even a flag, such as `is_error`
+            change = change._replace(removes=True)
         if any(mask(text) != text for text in change.returning):
             return Note("secret-removed")
         return Repair(case.findings[0], tuple(proposal.notes), proposal.envelope(), change), checked

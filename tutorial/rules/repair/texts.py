@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tutorial.rules.values import Json, JsonObject
+from tutorial.rules.values import Json, JsonObject, as_list, dig
 
 _PARTS = ("tools", "system", "messages")
 _NOT_TEXT = frozenset({"type", "role", "cache_control", "clear_at", "output_config"})
@@ -29,6 +29,19 @@ def text_change(given: JsonObject, repaired: JsonObject, earlier: JsonObject) ->
         present = {sentence for text in before for sentence in _SENTENCE_END.split(text)}
         returning = [each for text in restored for each in _SENTENCE_END.split(text) if each and each not in present]
     return TextChange(bool(added), not before.keys() <= after.keys(), tuple(dict.fromkeys(returning)))
+
+
+def reorders_instructions(given: JsonObject, repaired: JsonObject) -> bool:
+    """Of two system messages the later one wins, so they must not change places."""
+    before, after = _instructions(given), _instructions(repaired)
+    counts = Counter(before), Counter(after)
+    before, after = ([each for each in said if counts[0][each] == counts[1][each]] for said in (before, after))
+    return before != after
+
+
+def _instructions(body: JsonObject) -> list[str]:
+    messages = (message for message in as_list(body.get("messages")) if dig(message, "role") == "system")
+    return [text for message in messages for text in strings_in([message, message.get("output_config")])]
 
 
 def texts_in(body: JsonObject) -> Counter[str]:

@@ -1,0 +1,38 @@
+"""Recognise a side request, such as one for a title, whose main request came before the log began.
+
+By itself it looks like a request that was edited afterwards. Other conversations of the log can show what it is.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+from tutorial.rules.conversation import Conversation, Position
+
+
+def set_side_requests_apart(positions: list[Position]) -> None:
+    """A prompt or a last message marks one if another conversation passed it over, and none ever went on from it."""
+    continued = [each for each in positions if each.is_continued]
+    points, usual = set(map(_point, continued)), {trait for each in continued for trait in _traits(each)}
+    passed_over: defaultdict[Hashable, set[Conversation]] = defaultdict(set)
+    for position in positions:
+        if _point(position) in points:
+            for trait in _traits(position) - usual:
+                passed_over[trait].add(position.conversation)
+    main: dict[Position | None, Position | None] = {}  # each request or, for a side request, the one that it left
+    for position in positions if passed_over else ():
+        own = {position.conversation}
+        position.is_side_request = any(not passed_over[trait] <= own for trait in _traits(position))
+        before = position.before
+        main[position] = main.get(before, before) if position.is_side_request else position
+        if not position.is_side_request:
+            position.before = main.get(before, before)
+
+
+def _point(position: Position) -> Hashable:
+    """The reply after which it was sent."""
+    return position.conversation, position.entry.digests[position.entry.last_reply.stop]
+
+
+def _traits(position: Position) -> set[Hashable]:
+    entry = position.entry
+    return {("setup", entry.parsed_head.head.key), *(("last", last.digest) for last in entry.messages[-1:])}
