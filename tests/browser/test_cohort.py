@@ -1,9 +1,10 @@
 from playwright.sync_api import expect
 
+from tests.browser.bench import settle
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
-from tests.browser.lessons import answer
+from tests.browser.lessons import answer, type_repair
 from tests.learning.support import find_part, first_lesson
-from tests.teams.support import address, enrol, give, make_cohort, master, read_csv
+from tests.teams.support import address, enrol, give, make_cohort, master, read_csv, shown
 from tutorial.course import load_course
 from tutorial.people.invitations import first_invitation
 
@@ -87,11 +88,42 @@ def test_a_cohort_runs_from_the_first_hosts_link_to_csv(page, new_context):
     expect(phone.get_by_role("heading", name="You are not in this cohort")).to_be_visible()
 
 
+def test_a_private_repair_counts_once_it_is_made_again_and_not_when_its_draft_comes_back(page, host):
+    cohort, (step, part) = make_cohort(host), find_part("exercise")
+    page.goto(step.url)
+    type_repair(page, part.exercise.solution.request)
+    expect(page.locator(".solved")).to_be_visible()
+    other_tab = page.context.new_page()
+    other_tab.goto(address("join", cohort.code))
+    expect(other_tab.get_by_label("Share this earlier work")).not_to_be_checked()
+    arrive(other_tab, "Your lead sees")
+    other_tab.get_by_label("Your name").fill("Ada")
+    press(other_tab, "Join the cohort")
+    expect(other_tab.get_by_role("link", name="Share it instead")).to_be_visible()
+    arrive(other_tab, "What you share")
+
+    for redraw in (page.locator("[data-tab=blocks]").click, page.reload):
+        redraw()
+        expect(page.locator("[data-unrecorded]")).to_be_visible()
+        assert not shown(cohort)
+    page.locator("[data-history=reset]").click()
+    settle(page)
+    type_repair(page, part.exercise.solution.request)
+    expect(page.locator(".solved")).to_be_visible()
+    assert len(shown(cohort)) == 1
+
+    other_tab.get_by_label("Share this earlier work").check()
+    press(other_tab, "Share it")
+    expect(other_tab.get_by_role("button", name="Make it private again")).to_be_visible()
+    assert len(shown(cohort)) == 2
+
+
 def test_a_wide_grid_fits_a_phone_and_follows_the_arrow_keys(page, host, visitor, live_server):
     cohort = make_cohort(host, lessons=load_course().lessons)
     ada, _, cy = (enrol(cohort, name) for name in ("Ada", "Bo", "Cy" * 40))
     master(ada, first_lesson())
     exercise = first_lesson().exercises[0]
+    give(cy, exercise, right=False, help="hinted", occasion="help")
     give(cy, exercise, help="hinted")
     session = visitor(host).cookies["midturn_session"]
     page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])

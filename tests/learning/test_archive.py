@@ -12,6 +12,7 @@ from tests.learning.support import answer_to, answering, asked_in, enrol, fill_r
 from tests.learning.test_assessment import finish, give, items, start
 from tutorial.course.drills import drill
 from tutorial.learning.attempts import record
+from tutorial.learning.consent import share_earlier, visible_attempts
 from tutorial.learning.models import Attempt
 from tutorial.learning.outline import steps
 from tutorial.learning.record import archive
@@ -68,14 +69,15 @@ def test_a_file_that_was_unpacked_and_saved_by_an_editor_still_imports(me):
 
 
 def test_a_forged_file_reaches_no_host(client, me):
-    cohort, room, stranger = enrol(me, first_lesson().slug, shares_earlier=True), enrol(me), enrol(learner_in(Client()))
+    cohort, room, stranger = enrol(me, first_lesson().slug), enrol(me), enrol(learner_in(Client()))
 
     def forge(file):
         file["attempts"][0] |= {"key": str(uuid4()), "imported": False, "sitting": room.pk, "sitting_id": room.pk}
         file["enrolments"].append({"name": "Me", "sitting": stranger.pk})
 
     assert "1 entry was imported" in upload(client, edited(me, forge)).text
-    assert (cohort.visible_attempts().count(), room.visible_attempts().count()) == (1, 0)
+    share_earlier(cohort.enrolments.get(), me.attempts.values_list("pk", flat=True))
+    assert (visible_attempts(cohort).count(), visible_attempts(room).count()) == (1, 0)
     assert me.enrolments.count() == 2
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.learning.support import enrol
 from tutorial.learning.attempts import Answer, record
+from tutorial.learning.consent import share_earlier, visible_attempts
 from tutorial.learning.models import Activity, Attempt, Kind
 from tutorial.people.models import Learner
 
@@ -43,28 +44,29 @@ def test_two_learners_never_share_a_key(learner):
 def test_a_self_paced_attempt_counts_once_in_every_sitting_that_covers_its_lesson(learner):
     sittings = [enrol(learner, "placement"), enrol(learner, "placement", "tools")]
     attempt = record(learner, ANSWER)
-    assert [list(sitting.visible_attempts()) for sitting in sittings] == [[attempt], [attempt]]
+    assert [list(visible_attempts(sitting)) for sitting in sittings] == [[attempt], [attempt]]
 
 
 def test_a_sitting_never_sees_other_lessons_other_people_or_what_came_before_joining(learner):
     sittings = [enrol(learner, "tools"), enrol(Learner.objects.create(), "placement")]
     record(learner, ANSWER)
     sittings.append(enrol(learner, "placement"))
-    assert not any(sitting.visible_attempts() for sitting in sittings)
+    assert not any(visible_attempts(sitting) for sitting in sittings)
 
 
 def test_earlier_answers_count_only_where_they_were_shared(learner):
     attempt = record(learner, ANSWER)
-    shared, private = enrol(learner, "placement", shares_earlier=True), enrol(learner, "placement")
-    assert (list(shared.visible_attempts()), list(private.visible_attempts())) == ([attempt], [])
+    shared, private = enrol(learner, "placement"), enrol(learner, "placement")
+    share_earlier(shared.enrolments.get(), [attempt.pk])
+    assert (list(visible_attempts(shared)), list(visible_attempts(private))) == ([attempt], [])
 
 
 def test_an_answer_in_a_room_belongs_to_the_room_and_not_the_cohort(learner):
     cohort, room = enrol(learner, "placement"), enrol(learner)
     attempt = record(learner, ANSWER, activity=Activity.WORKSHOP, sitting_id=room.pk)
-    assert list(room.visible_attempts()) == [attempt]
+    assert list(visible_attempts(room)) == [attempt]
     room.delete()
-    assert not cohort.visible_attempts()
+    assert not visible_attempts(cohort)
 
 
 def test_deleting_a_sitting_keeps_the_progress(learner):

@@ -5,6 +5,7 @@ from django.test import Client
 
 from tests.learning.support import answer_to, enrol, first_lesson, learner_in
 from tutorial.learning.attempts import record
+from tutorial.learning.consent import visible_attempts
 from tutorial.learning.history import history
 from tutorial.learning.models import Activity, Attempt, Enrolment
 from tutorial.learning.progress import Progress
@@ -41,15 +42,15 @@ def test_joining_loses_no_answer_and_no_enrolment(client, me):
     lesson, phone = first_lesson(), Client()
     other = learner_in(phone)
     mine, theirs, both = enrol(me, lesson.slug), enrol(other, lesson.slug), enrol(other, lesson.slug, name="First")
-    Enrolment.objects.create(learner=me, sitting=both, name="Second", shares_earlier=True)
+    Enrolment.objects.create(learner=me, sitting=both, name="Second")
     for learner in (me, other):
         record(learner, answer_to(lesson.questions[0], correct=learner is me))
     phone.post(link(me))
     phone.post(link(me))
     assert me.attempts.count() == Attempt.objects.count() == 2
     assert {each.sitting for each in me.enrolments.all()} == {mine, theirs, both}
-    assert list(both.enrolments.values_list("name", "shares_earlier")) == [("First", True)]
-    assert both.visible_attempts().count() == 2
+    assert list(both.enrolments.values_list("name", flat=True)) == ["First"]
+    assert visible_attempts(both).count() == 2
 
 
 def test_every_old_cookie_and_link_follows_a_chain_of_joins(client, me):
@@ -81,7 +82,7 @@ def test_an_original_outlives_its_imported_copy(me, copy_is_kept):
     record(me, answer_to(first_lesson().questions[0]))
     joining.add_imported(copy, archive.unpack(archive.pack(me)))
     joining.join(*((copy, me) if copy_is_kept else (me, copy)))
-    assert Attempt.objects.count() == cohort.visible_attempts().count() == 1
+    assert Attempt.objects.count() == visible_attempts(cohort).count() == 1
 
 
 def offered_token(client):
@@ -102,7 +103,7 @@ def test_replacing_the_link_shuts_out_every_other_link_and_device_and_keeps_the_
     stranger.post(REPLACE, {"token": strangers_token})
     assert [learner_with(each) for each in (me.token, former.token, strangers_token, token)] == [None, None, None, me]
     assert "Answers so far" not in phone.get("/en/me/").text
-    assert cohort.visible_attempts().count() == 1
+    assert visible_attempts(cohort).count() == 1
 
 
 def test_a_replacement_that_is_not_confirmed_or_whose_reply_is_lost_locks_nobody_out(client, me):

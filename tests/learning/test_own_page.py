@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.learning.support import answer_to, enrol, fill_record, first_lesson, learner_in
 from tutorial.learning.attempts import record
+from tutorial.learning.consent import visible_attempts
 from tutorial.learning.models import Attempt, Help
 from tutorial.learning.record.joining import join
 from tutorial.people.learners import COOKIE
@@ -36,7 +37,7 @@ def test_leaving_ends_what_a_host_sees_and_keeps_the_progress(client, me):
     assert "knows you as “&lt;b&gt;A”" in client.get("/en/me/").text
     for sitting in (cohort.pk, someone_elses.pk, "junk"):
         client.post("/en/me/leave/", {"sitting": sitting})
-    assert (cohort.visible_attempts().count(), me.attempts.count(), someone_elses.enrolments.count()) == (0, 1, 1)
+    assert (visible_attempts(cohort).count(), me.attempts.count(), someone_elses.enrolments.count()) == (0, 1, 1)
 
 
 def test_deleting_removes_this_record_for_all_its_devices_and_no_other(client, me):

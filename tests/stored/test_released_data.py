@@ -17,6 +17,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.server import open_url, running_server
 
 RELEASES = [path.parent for path in sorted(Path(__file__).parent.glob("*/contents.json"))]
+REPLACED_COLUMNS = {"shares_earlier"}  # see test_consent_migration.py
 
 
 def attempts_in(export):
@@ -57,7 +58,9 @@ def test_a_released_database_opens_whole(release, tmp_path):
             export = open_url(Request(f"{server.url}/en/me/export/", headers={"Cookie": f"midturn_learner={token}"}))
             assert len(attempts_in(export.read())) == contents["attempts"]
     for table, rows in before.items():
-        assert [{name: new[name] for name in old} for old, new in zip(rows, after[table], strict=True)] == rows, table
+        for old, new in zip(rows, after[table], strict=True):
+            kept = old.keys() - REPLACED_COLUMNS
+            assert {name: new[name] for name in kept} == {name: old[name] for name in kept}, table
 
 
 @pytest.mark.django_db

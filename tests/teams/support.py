@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import uuid
 
 from django.urls import reverse
@@ -10,10 +11,11 @@ from django.urls import reverse
 from tests.learning.support import first_lesson, tokens_for
 from tutorial.course import Card, Exercise, FramingPair
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, Sitting
+from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, Share, Sitting
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
+from tutorial.teams.cells import Given
 from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
 
@@ -67,6 +69,16 @@ def seen(member):
     return next(person for person in Grid(cohort).people if person.enrolment == member)
 
 
+def shown(cohort):
+    """The ids of the attempts that the lead is shown."""
+    return [row.pk for rows in Cohort.objects.get(pk=cohort.pk).answers(Given).values() for row in rows]
+
+
+def tick(page):
+    """What ticking the box on a join page or a path page adds to its form."""
+    return dict(re.findall(r'name="(earlier)" value="(.*?)"', page.text))
+
+
 def question_of(kind):
     return next(question for question in first_lesson().questions if question.kind == kind)
 
@@ -76,4 +88,4 @@ def read_csv(content):
 
 
 def everything():
-    return [list(model.objects.order_by("pk").values()) for model in (Cohort, Sitting, Enrolment, Attempt)]
+    return [list(model.objects.order_by("pk").values()) for model in (Cohort, Sitting, Enrolment, Attempt, Share)]

@@ -23,11 +23,14 @@ def attempt(ada):
 @pytest.fixture
 def knock(cohort, ada, attempt):
     """Try an address with GET and with a POST that any form would accept; tell whether anything came of it."""
+    private = give(ada, question_of("order"))
+    private.shares.all().delete()
+    attempt.shares.update(is_earlier=True)
 
     def gets_something(client, pattern, **instead):
         values = {"pk": cohort.pk, "member": ada.pk, "code": "x" * 32, **instead}
         path = reverse(f"teams:{pattern.name}", kwargs={name: values[name] for name in pattern.pattern.converters})
-        form = {"name": "Changed", "lessons": cohort.sitting.lessons, "action": "close"}
+        form = {"name": "Changed", "lessons": cohort.sitting.lessons, "action": "close", "earlier": private.pk}
         before = everything()
         responses = [client.get(path), client.get(path, {"attempt": attempt.pk}), client.post(path, form)]
         return (

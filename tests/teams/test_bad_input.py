@@ -5,19 +5,23 @@ import uuid
 import pytest
 
 from tests.junk import assert_all_or_nothing, assert_copes
-from tests.teams.support import address, browser_of, everything, give, question_of
+from tests.teams.support import address, answer_to, browser_of, everything, give, question_of
+from tutorial.learning.attempts import record
 from tutorial.people.models import Learner
 
 QUERIES = ["grid", "questions", "person"]
-FORMS = ["create", "reuse", "settings", "link", "remove", "delete", "join", "path", "leave"]
+FORMS = ["create", "reuse", "settings", "link", "remove", "delete", "join", "path", "share", "withdraw", "leave"]
 
 
 @pytest.fixture
 def requests(lead, visitor, cohort, ada):
     attempt = give(ada, question_of("choose"), right=False)
-    member, newcomer = browser_of(visitor, ada.learner), browser_of(visitor, Learner.objects.create())
+    private, stranger = give(ada, question_of("order")), Learner.objects.create()
+    private.shares.all().delete()
+    attempt.shares.update(is_earlier=True)
+    member, newcomer = browser_of(visitor, ada.learner), browser_of(visitor, stranger)
     plan = {"key": uuid.uuid4(), "name": "Search", "due": "2999-01-01", "lessons": cohort.sitting.lessons[0]}
-    terms = {"key": uuid.uuid4(), "name": "Bo", "shares_earlier": "on"}
+    terms = {"key": uuid.uuid4(), "name": "Bo", "earlier": record(stranger, answer_to(question_of("choose"))).pk}
     return {
         "grid": (lead, address("grid", cohort), {"show": "needs-help", "name": "A", "page": 1}),
         "questions": (lead, address("questions", cohort), {"lesson": attempt.lesson, "page": 1}),
@@ -29,7 +33,9 @@ def requests(lead, visitor, cohort, ada):
         "remove": (lead, address("remove", cohort, ada), {}),
         "delete": (lead, address("delete", cohort), {}),
         "join": (newcomer, address("join", cohort.code), terms),
-        "path": (member, address("path", cohort), terms),
+        "path": (member, address("path", cohort), {"name": "Bo"}),
+        "share": (member, address("share", cohort), {"earlier": private.pk}),
+        "withdraw": (member, address("withdraw", cohort), {}),
         "leave": (member, address("leave", cohort), {}),
     }
 

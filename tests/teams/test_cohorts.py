@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from tests.learning.support import first_lesson
-from tests.teams.support import address, browser_of, give, make_cohort, question_of
+from tests.teams.support import address, browser_of, give, make_cohort, question_of, shown
 from tutorial.course import load_course
 from tutorial.learning.models import Enrolment, Sitting
 from tutorial.teams.models import Cohort
@@ -118,7 +118,7 @@ def test_a_removed_person_leaves_the_reports_and_keeps_their_progress(lead, coho
     attempt = give(ada, question_of("choose"))
     for _ in range(2):
         assert lead.post(address("remove", cohort, ada)).url == address("grid", cohort)
-    assert not cohort.answers().exists()
+    assert not shown(cohort)
     assert list(ada.learner.attempts.all()) == [attempt]
 
 

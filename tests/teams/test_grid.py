@@ -7,9 +7,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from tests.learning.support import first_lesson
-from tests.teams.support import address, enrol, give, make_cohort, master, question_of, seen
+from tests.teams.support import address, enrol, give, make_cohort, master, question_of, seen, shown
 from tutorial.course import load_course
-from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Sitting
+from tutorial.learning.consent import share_earlier
+from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Share, Sitting
 from tutorial.people.models import Learner
 
 
@@ -98,7 +99,9 @@ def test_500_people_take_as_many_queries_as_one(lead, cohort, ada, report):
     Enrolment.objects.bulk_create(Enrolment(learner=one, sitting=cohort.sitting, name=one.pk) for one in learners)
     answers = list(Attempt.objects.values("lesson", "item", "kind", "content_hash", "answer", "correct"))
     Attempt.objects.bulk_create(Attempt(learner=one, key=uuid.uuid4(), **row) for one in learners for row in answers)
-    assert cohort.answers().count() == 1000
+    unshared = Attempt.objects.filter(shares=None).values_list("pk", "learner__enrolments")
+    Share.objects.bulk_create(Share(attempt_id=pk, enrolment_id=enrolment) for pk, enrolment in unshared)
+    assert len(shown(cohort)) == 1000
     assert queries() == alone <= 6
 
 
@@ -110,9 +113,9 @@ def test_a_grid_seen_before_follows_every_change_to_what_may_be_seen(cohort, ada
     ada.delete()
     again = enrol(cohort, "Ada", ada.learner)
     assert seen(again).status == "not-started"
-    Enrolment.objects.update(shares_earlier=True)
+    share_earlier(again, Attempt.objects.values_list("pk", flat=True))
     assert seen(again).status == "under-way"
-    Enrolment.objects.update(shares_earlier=False)
+    again.shares.all().delete()
     assert seen(again).status == "not-started"
-    give(again, question_of("choose"), right=False, activity=Activity.REVIEW)
+    give(again, question_of("choose"), right=False, activity=Activity.QUIZ, round=2)
     assert seen(again).status == "needs-help"

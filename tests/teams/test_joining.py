@@ -3,7 +3,7 @@ import uuid
 import pytest
 
 from tests.learning.support import first_lesson
-from tests.teams.support import address, answer_to, browser_of, enrol, give, make_cohort, master, question_of
+from tests.teams.support import address, browser_of, enrol, give, make_cohort, master, question_of, shown
 from tutorial.course import load_course
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.models import Activity, Enrolment, Kind
@@ -66,20 +66,7 @@ def test_a_full_cohort_says_so(visitor, link, ada, monkeypatch):
     assert Enrolment.objects.count() == 1
 
 
-def test_earlier_answers_count_only_while_the_learner_shares_them(visitor, cohort, link):
-    learner = Learner.objects.create()
-    earlier = record(learner, answer_to(question_of("choose")))
-    client = browser_of(visitor, learner)
-    assert "Also share the answer that I gave before joining" in client.get(link).text
-    assert "are private, and do not count" in client.post(link, {"name": "Ada"}, follow=True).text
-    assert not cohort.answers().exists()
-    client.post(address("path", cohort), {"name": "Ada B.", "shares_earlier": "on"})
-    assert list(cohort.answers()) == [earlier]
-    assert Enrolment.objects.get().name == "Ada B."
-
-
-def test_the_lead_sees_nothing_that_the_terms_keep_private(lead, cohort, ada):
-    Enrolment.objects.update(shares_earlier=True)
+def test_the_lead_sees_nothing_that_the_terms_keep_private(lead, visitor, cohort, ada):
     lesson, card = first_lesson(), first_lesson().cards[0]
     private = [
         record(ada.learner, Answer(lesson.slug, card.id, card.content_hash, Kind.CARD, False, "again")),
@@ -87,7 +74,9 @@ def test_the_lead_sees_nothing_that_the_terms_keep_private(lead, cohort, ada):
         give(ada, load_course().lessons[1].questions[0]),
         give(ada, question_of("choose"), activity=Activity.WORKSHOP),
     ]
-    assert not cohort.answers().exists()
+    forged = {"earlier": " ".join(str(attempt.pk) for attempt in private)}
+    browser_of(visitor, ada.learner).post(address("share", cohort), forged)
+    assert not shown(cohort)
     for attempt in private:
         assert lead.get(address("person", cohort, ada), {"attempt": attempt.pk}).status_code == 404
 
@@ -96,7 +85,7 @@ def test_an_answer_counts_once_in_each_of_two_cohorts(host, cohort, ada):
     other = make_cohort(host, "Search")
     enrol(other, "A. B.", ada.learner)
     attempt = give(ada, question_of("choose"))
-    assert list(cohort.answers()) == list(other.answers()) == [attempt]
+    assert shown(cohort) == shown(other) == [attempt.pk]
 
 
 def test_continue_stays_on_the_path(visitor, host):
@@ -118,6 +107,6 @@ def test_leaving_hides_the_answers_and_keeps_them(visitor, cohort, ada):
     client = browser_of(visitor, ada.learner)
     for _ in range(2):
         assert client.post(address("leave", cohort)).status_code == 302
-    assert not cohort.answers().exists()
+    assert not shown(cohort)
     assert ada.learner.attempts.count() == 1
     assert "You are not in this cohort" in client.get(address("path", cohort)).text

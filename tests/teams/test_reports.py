@@ -4,7 +4,18 @@ import pytest
 from django.urls import reverse
 
 from tests.learning.support import answering, first_lesson
-from tests.teams.support import address, answer_to, browser_of, enrol, give, make_cohort, question_of, read_csv, seen
+from tests.teams.support import (
+    address,
+    answer_to,
+    browser_of,
+    enrol,
+    give,
+    make_cohort,
+    question_of,
+    read_csv,
+    seen,
+    shown,
+)
 from tutorial.course import Card, load_course
 from tutorial.course.drills import drill
 from tutorial.learning.assessment import takes
@@ -79,9 +90,11 @@ def test_an_assessment_shows_nothing_until_it_is_finished(cohort, ada):
     attempt = give(ada, item, activity=Activity.ASSESSMENT, round=7)
     takes.finish(ada.learner, takes.Take(8, 1), load_course())
     takes.finish(enrol(cohort, "Bo").learner, takes.Take(7, 1), load_course())
-    assert not cohort.answers().exists()
+    assert not shown(cohort)
+    assert seen(ada).status == "not-started"
     takes.finish(ada.learner, takes.Take(7, 2), load_course())
-    assert list(cohort.answers()) == [attempt]
+    assert shown(cohort) == [attempt.pk]
+    assert seen(ada).status == "under-way"
 
 
 def test_an_item_that_is_gone_is_still_listed_and_counts_for_nothing(lead, cohort, ada, opened):

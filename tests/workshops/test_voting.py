@@ -4,6 +4,7 @@ import pytest
 from django.db import OperationalError
 
 from tests.workshops.support import KINDS, SCRIPT, asking, at, ballot, go, join, question_of, vote
+from tutorial.learning.consent import visible_attempts
 from tutorial.learning.models import Attempt
 from tutorial.people.models import Learner
 from tutorial.workshops import pulse, rooms, votes
@@ -133,3 +134,17 @@ def test_a_process_that_is_behind_neither_turns_a_phone_back_nor_refuses_its_ans
     room.refresh_from_db()
     assert phone.get(at("pulse", room), {"seen": room.version}).status_code == 204
     assert vote(phone, room).status_code == 204
+
+
+@pytest.mark.parametrize("seated_is_kept", [True, False])
+def test_joining_two_devices_does_not_bring_back_the_votes_of_a_removed_one(room_of, presenter, seated_is_kept):
+    room = room_of(asking())
+    removed, seated = join(room, "Sam"), join(room, "Kim")
+    go(room, "1.vote1")
+    vote(removed, room)
+    vote(seated, room, right=False)
+    presenter.post(at("remove", room), {"seat": room.seats.get(name="Sam").pk})
+    opener, kept = (removed, seated) if seated_is_kept else (seated, removed)
+    opener.post(f"/en/me/link/{kept.cookies['midturn_learner'].value}/")
+    assert list(visible_attempts(room.sitting).values_list("correct", flat=True)) == [False]
+    assert Attempt.objects.count() == 2

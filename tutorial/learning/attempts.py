@@ -2,9 +2,12 @@
 
 import uuid
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
-from tutorial.learning.models import Activity, Attempt, Help, Kind
+from django.db import transaction
+
+from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Help, Kind, Share
 from tutorial.people.models import Learner
 
 
@@ -34,25 +37,32 @@ def record(
     """Store an answer and return the attempt that counts, which is the earlier one if this is a repeat.
 
     A learner answers an item once per activity, sitting, round and `occasion`. Without a sitting the attempt is
-    self-paced, and counts in every sitting that covers its lesson: see `Sitting.visible_attempts`.
+    self-paced, and is shared with each of the learner's cohorts that has its lesson at this moment.
     """
     # The token makes keys differ between learners, so that joining two records loses nothing.
     slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, sitting_id, round, occasion)
-    attempt, _ = Attempt.objects.get_or_create(
-        learner=learner,
-        key=uuid.uuid5(uuid.NAMESPACE_OID, repr(slot)),
-        defaults={
-            "lesson": answer.lesson,
-            "item": answer.item,
-            "kind": answer.kind,
-            "activity": activity,
-            "content_hash": answer.content_hash,
-            "shown": answer.shown,
-            "answer": answer.given,
-            "correct": answer.correct,
-            "help": answer.help,
-            "sitting_id": sitting_id,
-            "round": round,
-        },
-    )
+    fields = {
+        "lesson": answer.lesson,
+        "item": answer.item,
+        "kind": answer.kind,
+        "activity": activity,
+        "content_hash": answer.content_hash,
+        "shown": answer.shown,
+        "answer": answer.given,
+        "correct": answer.correct,
+        "help": answer.help,
+        "sitting_id": sitting_id,
+        "round": round,
+    }
+    audience = [] if activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED else _covering(learner, answer.lesson)
+    with transaction.atomic() if audience else nullcontext():
+        key = uuid.uuid5(uuid.NAMESPACE_OID, repr(slot))
+        attempt, is_new = Attempt.objects.get_or_create(learner=learner, key=key, defaults=fields)
+        if is_new:
+            Share.objects.bulk_create(Share(enrolment_id=enrolment, attempt=attempt) for enrolment in audience)
     return attempt
+
+
+def _covering(learner: Learner, lesson: str) -> list[int]:
+    """The learner's enrolments in cohorts that have this lesson."""
+    return [pk for pk, lessons in learner.enrolments.values_list("pk", "sitting__lessons") if lesson in lessons]

@@ -1,6 +1,7 @@
 """Repair exercises: the workbench with its goals, live grading, and help one step at a time."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,9 +17,11 @@ from tutorial.learning import parts
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.fragments import fragment, once, wants_part, with_csrf
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Help, Kind
 from tutorial.learning.outline import Step, following, steps
 from tutorial.learning.progress import Progress
+from tutorial.learning.retelling import retell
 from tutorial.learning.submissions import refusable, sent_item, stale, whole_number
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.rules.secrets import mask
@@ -37,7 +40,13 @@ class HelpTaken(NamedTuple):
 
 
 def help_taken(progress: Progress, exercise: Exercise) -> HelpTaken:
-    asked = [entry for entry in progress.entries if entry.item == exercise.id and not entry.correct]
+    """What the page has open. Help withheld from a cohort is closed again, since the next step would give it away."""
+    shared = (entry for entry in progress.entries if entry.item == exercise.id and not entry.withheld)
+    return _help_among(retell(shared), exercise)
+
+
+def _help_among(entries: Iterable[Entry], exercise: Exercise) -> HelpTaken:
+    asked = [entry for entry in entries if entry.item == exercise.id and not entry.correct]
     hints = max((entry.round for entry in asked if entry.help == Help.HINTED), default=0)
     return HelpTaken(min(hints, len(exercise.hints)), any(entry.help == Help.SHOWN for entry in asked))
 
@@ -53,15 +62,22 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     """Grade a draft. Only a pass is recorded: what comes before it is work in progress."""
     exercise = _exercise_or_404(item)
     result = grade(exercise, posted.last_request)
-    rail = Markup()
+    rail, template = Markup(), "learning/exercise_reply.html"
     if result.passed:
         lesson = lesson_or_404(exercise.lesson)
-        level = help_taken(Progress.of(request, lesson), exercise).level
-        record(ensure_learner(request), repair_answer(exercise, posted.last_request, passed=True, level=level))
+        progress = Progress.of(request, lesson)
+        if not _pass_counts(progress, exercise):
+            if request.POST.get("edited") == "false":  # the browser brought back an old draft, or only redraws it
+                template = "learning/record/unrecorded_repair.html"
+            else:
+                level = _help_among(progress.entries, exercise).level
+                answer = repair_answer(exercise, posted.last_request, passed=True, level=level)
+                record(ensure_learner(request), answer, occasion=progress.next_occasion(exercise))
+                progress = Progress.of(request, lesson)
         if step := _step_of(exercise):
-            rail = parts.rail(lesson, step.number, Progress.of(request, lesson).done(lesson), True)
+            rail = parts.rail(lesson, step.number, progress.done(lesson), True)
     context = {"exercise": exercise, "grade": result, "onward": _onward(exercise), "rail": rail}
-    return _bench(exercise, result, posted.viewpoint).reply(request, "learning/exercise_reply.html", context)
+    return _bench(exercise, result, posted.viewpoint).reply(request, template, context)
 
 
 @require_POST
@@ -73,11 +89,14 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
     lesson = lesson_or_404(exercise.lesson)
     number = whole_number(request.POST.get("help"))
     sent_item(request.POST, (exercise,))
-    if not number or number > help_taken(Progress.of(request, lesson), exercise).hints + 1:
+    progress = Progress.of(request, lesson)
+    taken = help_taken(progress, exercise)
+    if not number or number > taken.hints + 1:
         raise stale()
     is_solution = number > len(exercise.hints)
-    asked = replace(_answer(exercise, Help.SHOWN if is_solution else Help.HINTED), given={"help": number})
-    record(ensure_learner(request), asked, round=number, occasion="help")
+    if number > taken.hints and not taken.solution:
+        asked = replace(_answer(exercise, Help.SHOWN if is_solution else Help.HINTED), given={"help": number})
+        record(ensure_learner(request), asked, round=number, occasion=f"help {progress.next_occasion(exercise)}")
     if not wants_part(request):
         step = _step_of(exercise)
         return redirect(f"{step.url if step else url('learning:home')}#help")
@@ -89,6 +108,12 @@ def repair_answer(exercise: Exercise, repair: object, *, passed: bool, level: He
     # As text, because PostgreSQL's JSON cannot hold every string that a request can.
     given = {"request": mask(json.dumps(repair))[:LONGEST_KEPT_REPAIR]}
     return replace(_answer(exercise, level), correct=passed, given=given)
+
+
+def _pass_counts(progress: Progress, exercise: Exercise) -> bool:
+    """Whether the record has a repair of the exercise as it now stands, and every cohort with its lesson has it too."""
+    passes = (entry for entry in progress.entries if entry.item == exercise.id and entry.correct)
+    return any(entry.content_hash == exercise.content_hash and not entry.withheld for entry in passes)
 
 
 def _exercise_or_404(item: str) -> Exercise:

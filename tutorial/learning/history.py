@@ -7,9 +7,16 @@ from django.db import connection
 
 # Written out because the ORM takes longer to build this query than the rest of a page takes to serve.
 # A repaired request can be long, and no page shows it.
+# REPLACE looks for the quoted slug in the list of lessons: the two databases have no JSON operator in common.
 QUERY = """
     SELECT a.lesson, a.item, a.activity, a.round, a.correct, a.help, a.content_hash, CAST(a.shown AS text),
-           CASE WHEN a.kind = 'exercise' THEN 'null' ELSE CAST(a.answer AS text) END
+           CASE WHEN a.kind = 'exercise' THEN 'null' ELSE CAST(a.answer AS text) END,
+           a.kind NOT IN ('card', 'page') AND EXISTS (
+               SELECT 1 FROM learning_enrolment e JOIN learning_sitting s ON s.id = e.sitting_id
+               LEFT JOIN learning_share h ON h.enrolment_id = e.id AND h.attempt_id = a.id
+               WHERE e.learner_id = a.learner_id AND h.id IS NULL {}
+                   AND REPLACE(CAST(s.lessons AS text), '"' || a.lesson || '"', '') <> CAST(s.lessons AS text)
+           )
     FROM learning_attempt a JOIN people_learner l ON a.learner_id = COALESCE(l.joined_to_id, l.id)
     WHERE l.token = %s AND a.activity IN ('lesson', 'quiz') {}
     ORDER BY a.created_at, a.id
@@ -28,6 +35,7 @@ class Entry(NamedTuple):
     content_hash: str
     shown_json: str
     answer_json: str
+    withheld: bool  # from a cohort that has its lesson, so the work is there to be done again
 
     @property
     def seed(self) -> int:
@@ -38,13 +46,14 @@ class Entry(NamedTuple):
         return json.loads(self.answer_json)
 
 
-def history(token: str | None, lesson: str | None = None) -> list[Entry]:
-    """Attempts in lessons and their quizzes, oldest first. A visitor without a token costs no query."""
+def history(token: str | None, lesson: str | None = None, *, sitting: int | None = None) -> list[Entry]:
+    """Attempts in lessons and their quizzes, oldest first. A visitor without a token costs no query.
+
+    Given a `sitting`, only what that cohort lacks counts as withheld.
+    """
     if not token:
         return []
+    query = QUERY.format("AND s.id = %s" if sitting else "", "AND a.lesson = %s" if lesson else "")
     with connection.cursor() as cursor:
-        if lesson:
-            cursor.execute(QUERY.format("AND a.lesson = %s"), [token, lesson])
-        else:
-            cursor.execute(QUERY.format(""), [token])
+        cursor.execute(query, [value for value in (sitting, token, lesson) if value])
         return list(map(Entry._make, cursor.fetchall()))

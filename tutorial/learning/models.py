@@ -13,18 +13,6 @@ class Sitting(models.Model):
     def __str__(self) -> str:
         return f"Sitting {self.pk}"
 
-    def visible_attempts(self) -> "models.QuerySet[Attempt]":
-        """All that the host may see: answers given in the sitting, or those that its members share in its lessons."""
-        if not self.lessons:
-            return self.attempts.all()
-        return Attempt.objects.filter(
-            models.Q(created_at__gte=models.F("learner__enrolments__created_at"))
-            | models.Q(learner__enrolments__shares_earlier=True),
-            learner__enrolments__sitting=self,
-            lesson__in=self.lessons,
-            imported=False,
-        ).exclude(activity=Activity.WORKSHOP)
-
 
 class Enrolment(models.Model):
     """A learner's place in a sitting, under the name that they gave its host."""
@@ -32,7 +20,6 @@ class Enrolment(models.Model):
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="enrolments", db_index=False)
     sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="enrolments")
     name = models.CharField(max_length=80)
-    shares_earlier = models.BooleanField(default=False, help_text="Answers from before joining count too.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -48,6 +35,9 @@ class Kind(models.TextChoices):
     FRAMING = "framing"
     EXERCISE = "exercise"
     PAGE = "page"
+
+
+NEVER_SHARED = (Kind.CARD, Kind.PAGE)  # cards rated and pages read are the learner's own business
 
 
 class Activity(models.TextChoices):
@@ -104,3 +94,18 @@ class Attempt(models.Model):
     @property
     def seed(self) -> int:
         return int(self.shown.get("seed", 0))
+
+
+class Share(models.Model):
+    """A member's agreement that their cohort's lead may see one attempt. It ends with the enrolment."""
+
+    # Unconstrained, so that answering and leaving at once cannot fail. A share without its enrolment shows nothing.
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="shares", db_index=False, db_constraint=False)
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="shares")
+    is_earlier = models.BooleanField(default=False, help_text="It was private at first, and can be made so again.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["enrolment", "attempt"], name="shared_once")]
+
+    def __str__(self) -> str:
+        return f"Attempt {self.attempt_id} in enrolment {self.enrolment_id}"

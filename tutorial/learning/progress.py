@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.http import HttpRequest
 
@@ -34,9 +35,13 @@ class Progress:
         return cls(token, history(token, lesson.slug if lesson else None))
 
     def answer_to(self, item: Item) -> Entry | None:
-        """The last answer given on the item's page, unless the item has changed since."""
-        entry = self.latest.get(item.id)
+        """The last answer given on the item's page, unless the item has changed since or the answer is withheld."""
+        entry = self._on_show.get(item.id)
         return entry if entry and entry.content_hash == item.content_hash else None
+
+    def next_occasion(self, item: Item) -> str:
+        """Tells a new attempt on the item's page from the earlier ones, and is the same for a double submit."""
+        return f"after {sum(entry.item == item.id for entry in self.entries)}"
 
     def take(self, lesson: Lesson, wanted: int | None) -> Take:
         return rebuild_take(lesson, self._in_quiz(lesson), str(self.token), wanted)
@@ -76,6 +81,10 @@ class Progress:
             if step := self.next_step(lesson):
                 return Place(lesson, step)
         return None
+
+    @cached_property
+    def _on_show(self) -> dict[str, Entry]:
+        return {entry.item: entry for entry in self.entries if entry.activity == Activity.LESSON and not entry.withheld}
 
     def _last_place(self, lessons: Sequence[Lesson]) -> Place | None:
         """The page of the latest attempt that has one: the home page's example and removed items have none."""

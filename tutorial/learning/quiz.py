@@ -16,7 +16,8 @@ def pass_mark(questions: int) -> int:
 
 @dataclass(frozen=True)
 class Take:
-    number: int
+    number: int  # among the takes that the page shows
+    round: int  # what the record calls it
     questions: tuple[Question, ...]  # those answered come first
     answers: Mapping[str, Entry] = field(hash=False)  # so that a take can be a cache key
 
@@ -43,24 +44,30 @@ class Take:
 
 
 def rebuild_take(lesson: Lesson, entries: Sequence[Entry], token: str, wanted: int | None) -> Take:
-    """The latest take, an earlier one if `wanted`, or the next one if it is wanted and the latest is finished."""
+    """The latest take, an earlier one if `wanted`, or the next one if it is wanted and the latest is finished.
+
+    A take that a cohort may not see whole is passed over. Going on with it, or letting it sway the questions and the
+    shuffle of the next, would give it away.
+    """
     bank = {question.id: question for question in lesson.questions}
+    withheld = {entry.round for entry in entries if entry.withheld}
     takes: dict[int, dict[str, Entry]] = {}
-    for entry in entries:
+    for entry in (entry for entry in entries if entry.round not in withheld):
         answers = takes.setdefault(entry.round, {})
         question = bank.get(entry.item)
         if question and question.content_hash == entry.content_hash and len(answers) < QUIZ_LENGTH:
             answers.setdefault(question.id, entry)
+    rounds = [*sorted(takes), max((*takes, *withheld), default=0) + 1]
 
     def take(number: int) -> Take:
-        answers = takes.get(number, {})
-        seen = {item for earlier, items in takes.items() if earlier < number for item in items}
+        answers = takes.get(rounds[number - 1], {})
+        seen = {item for earlier in rounds[: number - 1] for item in takes[earlier]}
         # The first take begins before there is a token.
         drawn = lesson.quiz(1, first=True) if number == 1 else lesson.quiz(f"{token}:{number}", seen=seen)
         questions = [*(bank[item] for item in answers), *(q for q in drawn if q.id not in answers)]
-        return Take(number, tuple(questions[:QUIZ_LENGTH]), answers)
+        return Take(number, rounds[number - 1], tuple(questions[:QUIZ_LENGTH]), answers)
 
-    latest = take(max(takes, default=1))
-    if wanted != latest.number and (wanted in takes or (wanted == latest.number + 1 and latest.finished)):
+    latest = take(len(takes) or 1)
+    if wanted and (wanted < latest.number or (wanted == latest.number + 1 and latest.finished)):
         return take(wanted)
     return latest

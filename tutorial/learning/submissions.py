@@ -55,20 +55,19 @@ def submit_reading(request: HttpRequest, step: Step) -> None:
 def submit_item(request: HttpRequest, step: Step) -> Item:
     """Record the answer to one of a page's cards, framing pairs or checks."""
     item = sent_item(request.POST, step.items)
-    occasion = ""
+    token = learner_token(request)
+    progress = Progress(token, history(token, item.lesson))
     if isinstance(item, Card):
         answer = read_rating(item, request.POST)
         # A rating counts again on another day, or after the opposite one.
-        earlier = history(learner_token(request), item.lesson)
-        opposites = sum(entry.item == item.id and entry.correct != answer.correct for entry in earlier)
-        occasion = f"{timezone.now():%F} {answer.given} {opposites}"
-    elif isinstance(item, FramingPair):
-        answer = _pick(item, request.POST)
-    elif isinstance(item, Question):
-        answer = read_choice(item, request.POST)
-    else:
+        opposites = sum(entry.item == item.id and entry.correct != answer.correct for entry in progress.entries)
+        record(ensure_learner(request), answer, occasion=f"{timezone.now():%F} {answer.given} {opposites}")
+        return item
+    if not isinstance(item, FramingPair | Question):
         raise stale()
-    record(ensure_learner(request), answer, occasion=occasion)
+    answer = _pick(item, request.POST) if isinstance(item, FramingPair) else read_choice(item, request.POST)
+    if not progress.answer_to(item):
+        record(ensure_learner(request), answer, occasion=progress.next_occasion(item))
     return item
 
 
@@ -81,7 +80,7 @@ def submit_quiz(request: HttpRequest, lesson: Lesson) -> tuple[int, int]:
     if take.number != number or not isinstance(question, Question):
         raise stale()
     answer = read_choice(question, request.POST)
-    record(ensure_learner(request), answer, activity=Activity.QUIZ, round=take.number)
+    record(ensure_learner(request), answer, activity=Activity.QUIZ, round=take.round)
     return take.number, reached.index(question) + 1
 
 

@@ -1,21 +1,13 @@
 """One cell of the grid: a person's first attempts at a skill, and where they stand on it now."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from tutorial.learning.models import Help
 from tutorial.learning.skills import Row, is_evidence, standing
 
 State = Literal["unaided", "caught-up", "hinted", "not-yet", "untried"]
-
-
-class Owned(Row, Protocol):
-    @property
-    def learner_id(self) -> int: ...
-
-
-R = TypeVar("R", bound=Owned)
+R = TypeVar("R", bound=Row)
 
 
 class Given(NamedTuple):
@@ -50,13 +42,6 @@ class Cell(NamedTuple):
 
 def is_unaided(row: Row) -> bool:
     return row.correct and row.help == Help.UNAIDED
-
-
-def by_learner(rows: Iterable[R]) -> defaultdict[int, list[R]]:
-    records = defaultdict(list)
-    for row in rows:
-        records[row.learner_id].append(row)
-    return records
 
 
 def first_attempts(rows: Iterable[R]) -> list[R]:

@@ -1,6 +1,8 @@
 """A cohort as spreadsheets: one row a person, or one row an answer."""
 
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import TextField
@@ -17,9 +19,22 @@ from tutorial.people.hosts import host_required
 from tutorial.site.spreadsheets import csv_response
 from tutorial.teams import words
 from tutorial.teams.access import own_cohort
-from tutorial.teams.cells import by_learner, first_attempts
+from tutorial.teams.cells import first_attempts
 from tutorial.teams.grid import Grid, by_name
 from tutorial.teams.models import Cohort
+
+
+class Timed(NamedTuple):
+    pk: int
+    learner_id: int
+    lesson: str
+    item: str
+    kind: str
+    activity: str
+    round: int
+    correct: bool
+    help: str
+    time: str
 
 
 @host_required
@@ -73,17 +88,15 @@ def _answers(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         pgettext("cohort", "Result"),
     ]
     named = by_name(cohort.sitting.enrolments.all())
-    columns = "pk", "learner_id", "time", "lesson", "item", "kind", "activity", "correct", "help"
     # The database keeps UTC and can spell it: making a datetime of each row would cost more than the query.
-    timed = cohort.answers().annotate(time=Cast("created_at", TextField()))
-    rows = list(timed.values_list(*columns, named=True))
+    records = cohort.answers(Timed, time=Cast("created_at", TextField()))
+    rows = list(chain.from_iterable(records.values()))
     skills = {item: skill_of(course, item) for item in {row.item for row in rows}}
     titles = {item: skill.title.plain(lang) for item, skill in skills.items() if skill}
     examples = {(row.kind, row.correct, row.help): row for row in rows}
     results = {sort: words.result(row) for sort, row in examples.items()}
-    records = by_learner(rows)
     for enrolment, name in named:
-        own = records[enrolment.learner_id]
+        own = records.get(enrolment.learner_id, [])
         first = {row.pk for row in first_attempts(own)}
         for row in own:
             time = row.time[:19]

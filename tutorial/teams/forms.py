@@ -52,6 +52,19 @@ class CohortForm(OnceForm):
         return due
 
 
-class MemberForm(OnceForm):
+class NameForm(forms.Form):
     name = NameField()
-    shares_earlier = forms.BooleanField(required=False)
+
+
+class SharingForm(forms.Form):
+    """The box's value lists the attempts that its page offered, so a tick agrees to those and to no others."""
+
+    earlier = forms.CharField(required=False)
+
+    def clean_earlier(self) -> set[int]:
+        listed = self.cleaned_data["earlier"].split()
+        return {int(pk) for pk in listed if pk.isascii() and pk.isdecimal() and len(pk) < 20}
+
+
+class JoinForm(OnceForm, NameForm, SharingForm):
+    pass

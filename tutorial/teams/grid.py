@@ -9,17 +9,18 @@ from operator import attrgetter
 from typing import Literal, TypeVar, cast
 from uuid import UUID
 
-from django.db.models import Count, Sum
+from django.db.models import Count, OuterRef, Q, Subquery, Sum
 
 from tutorial.course import Card, Course, Item, Lesson, Skill
+from tutorial.learning.assessment.takes import FINISH
 from tutorial.learning.content import current_course
 from tutorial.learning.fragments import once
 from tutorial.learning.history import Entry
-from tutorial.learning.models import Enrolment
+from tutorial.learning.models import Attempt, Enrolment
 from tutorial.learning.outline import Step, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
-from tutorial.teams.cells import Cell, Given, by_learner, first_attempts, is_unaided, judge
+from tutorial.teams.cells import Cell, Given, first_attempts, is_unaided, judge
 from tutorial.teams.models import Cohort
 
 Status = Literal["ready", "needs-help", "under-way", "not-started"]
@@ -37,7 +38,7 @@ class Person:
 
 
 Review = tuple[dict[str, Cell], Marks, list[Step], Status]
-Stamp = tuple[int, bool, int, int | None]  # the enrolment, what it shares, and the count and sum of the attempts' ids
+Stamp = tuple[int, int | None, int | None]  # the count and the sum of the shares' ids, and the finished assessments
 E = TypeVar("E", bound=Enrolment)
 
 
@@ -68,10 +69,11 @@ class Grid:
             (lesson, step) for lesson, _ in self.columns for step in steps(lesson) if step.task in ("quiz", "exercise")
         ]
         enrolled = cohort.sitting.enrolments.filter(name=only.name) if only else cohort.sitting.enrolments.all()
-        # Over all their attempts, seen or not, because an index alone then answers.
-        counted = enrolled.annotate(count=Count("learner__attempts"), total=Sum("learner__attempts"))
+        finishes = Attempt.objects.filter(learner=OuterRef("learner"), lesson="", item=FINISH)
+        finished = Subquery(finishes.values("learner").annotate(count=Count("pk")).values("count"))
+        counted = enrolled.annotate(count=Count("shares"), total=Sum("shares"), finished=finished)
         named = [(enrolment, name) for enrolment, name in by_name(counted) if only in (None, enrolment)]
-        stamps = {each.learner_id: (each.pk, each.shares_earlier, each.count, each.total) for each, _ in named}
+        stamps = {each.learner_id: (each.count, each.total, each.finished) for each, _ in named}
         reviews = self._reviews(cohort, stamps)
         self.people = [Person(enrolment, name, *reviews[enrolment.learner_id]) for enrolment, name in named]
 
@@ -96,9 +98,9 @@ class Grid:
             learner: kept[1] for learner, stamp in stamps.items() if (kept := memory.get(learner)) and kept[0] == stamp
         }
         unread = stamps.keys() - known.keys()
-        records = by_learner(map(Given._make, cohort.answers().filter(learner__in=unread).values_list(*Given._fields)))
+        records = cohort.answers(Given, Q(learner__in=unread))
         for learner in unread:
-            known[learner] = self._review(records[learner])
+            known[learner] = self._review(records.get(learner, []))
             memory[learner] = stamps[learner], known[learner]
         return known
 

@@ -1,9 +1,9 @@
-"""A learner's side of a cohort: joining by its link, following its path, and leaving."""
+"""A learner's side of a cohort: joining by its link, following its path, sharing earlier work, and leaving."""
 
 from base64 import urlsafe_b64encode
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
@@ -11,16 +11,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from tutorial.course import Course
-from tutorial.learning.models import Activity, Attempt, Enrolment
+from tutorial.learning.consent import share_earlier
+from tutorial.learning.history import history
+from tutorial.learning.models import Enrolment, Share
 from tutorial.learning.progress import Progress
-from tutorial.people.learners import become, ensure_learner, find_learner, own_learner, remembers_learner
+from tutorial.people.learners import become, ensure_learner, find_learner, learner_token, remembers_learner
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
+from tutorial.site.jinja import url
 from tutorial.teams import words
 from tutorial.teams.access import own_enrolments
-from tutorial.teams.forms import MemberForm
+from tutorial.teams.forms import JoinForm, NameForm, SharingForm
 from tutorial.teams.grid import Grid
-from tutorial.teams.models import Cohort, answers_among
+from tutorial.teams.models import Cohort
+from tutorial.teams.offers import offer
 
 LARGEST_COHORT = 2000
 
@@ -37,34 +41,41 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if cohort.sitting.enrolments.count() >= LARGEST_COHORT:
         remedy = _("A cohort holds %(limit)s people. Ask your lead to start another.") % {"limit": LARGEST_COHORT}
         return error_response(request, 409, _("This cohort is full"), remedy)
-    form = MemberForm(request.POST if request.method == "POST" else None, initial={"shares_earlier": True})
+    form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        learner = _joiner(request, form.cleaned_data.pop("key"))
-        Enrolment.objects.get_or_create(learner=learner, sitting=cohort.sitting, defaults=form.cleaned_data)
+        chosen = form.cleaned_data
+        with transaction.atomic():
+            place = {"learner": _joiner(request, chosen["key"]), "sitting": cohort.sitting}
+            enrolment, _is_new = Enrolment.objects.get_or_create(**place, defaults={"name": chosen["name"]})
+            share_earlier(enrolment, chosen["earlier"])
         return redirect(cohort)
-    context = {"cohort": cohort, "form": form, "earlier": _own_answers(request, cohort).count()}
+    context = {"cohort": cohort, "form": form, "offer": offer(find_learner(request), cohort)}
     return render(request, "teams/join.html", context, status=400 if form.errors else 200)
 
 
 @remembers_learner
 @require_http_methods(["GET", "HEAD", "POST"])
 def path(request: HttpRequest, pk: int) -> HttpResponse:
-    enrolment = own_enrolments(request, pk).select_related("sitting__cohort__host").first()
+    enrolment = own_enrolments(request, pk).select_related("learner", "sitting__cohort__host").first()
     grid = enrolment and Grid(enrolment.sitting.cohort, only=enrolment)
     if not enrolment or not grid or not grid.people:
         remedy = _("Your progress is still yours. To join, or to join again, open the link from your lead.")
         return error_response(request, 404, _("You are not in this cohort"), remedy)
     cohort = enrolment.sitting.cohort
-    initial = {"name": enrolment.name, "shares_earlier": enrolment.shares_earlier}
-    form = MemberForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = NameForm(request.POST if request.method == "POST" else None, initial={"name": enrolment.name})
     if form.is_valid():
-        own_enrolments(request, pk).update(**{field: form.cleaned_data[field] for field in initial})
+        own_enrolments(request, pk).update(name=form.cleaned_data["name"])
         return redirect(cohort)
-    progress, own_path = Progress.of(request), Course(tuple(cohort.lessons))
+    # The path leads through whatever the lead has yet to see, even if the learner has done it in private.
+    token, own_path = learner_token(request), Course(tuple(cohort.lessons))
+    entries = history(token, sitting=cohort.sitting_id)
+    progress = Progress(token, [entry for entry in entries if not entry.withheld])
     context = {
         "cohort": cohort,
         "form": form,
-        "earlier": _own_answers(request, cohort).filter(created_at__lt=enrolment.created_at).count(),
+        "offer": offer(enrolment.learner, cohort),
+        "withholds": len(progress.entries) < len(entries),
+        "shares_earlier": enrolment.shares.filter(is_earlier=True).exists(),
         "course": own_path,
         "progress": progress,
         "resume": progress.resume(own_path),
@@ -73,6 +84,22 @@ def path(request: HttpRequest, pk: int) -> HttpResponse:
         "words": words,
     }
     return render(request, "teams/path.html", context, status=400 if form.errors else 200)
+
+
+@remembers_learner
+@require_POST
+def share(request: HttpRequest, pk: int) -> HttpResponse:
+    form, enrolment = SharingForm(request.POST), own_enrolments(request, pk).first()
+    if enrolment and form.is_valid():
+        share_earlier(enrolment, form.cleaned_data["earlier"])
+    return redirect(f"{url('teams:path', pk)}#earlier")
+
+
+@remembers_learner
+@require_POST
+def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
+    Share.objects.filter(enrolment__in=own_enrolments(request, pk), is_earlier=True).delete()
+    return redirect(f"{url('teams:path', pk)}#earlier")
 
 
 @remembers_learner
@@ -88,9 +115,3 @@ def _joiner(request: HttpRequest, key: UUID) -> Learner:
         secret = salted_hmac(__name__, f"{request.META.get('CSRF_COOKIE')}:{key}", algorithm="sha256").digest()
         become(request, Learner.objects.get_or_create(token=urlsafe_b64encode(secret[:24]).decode())[0])
     return ensure_learner(request)
-
-
-def _own_answers(request: HttpRequest, cohort: Cohort) -> QuerySet[Attempt]:
-    """What the visitor has to share with this cohort."""
-    own = Attempt.objects.filter(learner=own_learner(request), lesson__in=cohort.sitting.lessons, imported=False)
-    return answers_among(own, Learner.objects.filter(pk=own_learner(request))).exclude(activity=Activity.WORKSHOP)

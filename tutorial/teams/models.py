@@ -1,35 +1,28 @@
 from datetime import date, timedelta
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from babel.dates import format_date
 from django.conf import settings
 from django.db import models
-from django.db.models import Q, Value
-from django.db.models.functions import Concat
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language
 
 from tutorial.course import Lesson
-from tutorial.learning.assessment.takes import FINISH
+from tutorial.learning.consent import visible_attempts
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Activity, Attempt, Kind, Sitting
-from tutorial.people.models import Learner, new_token
+from tutorial.learning.models import Sitting
+from tutorial.learning.retelling import Told, retell
+from tutorial.people.models import new_token
+
+R = TypeVar("R", bound=Told)
 
 
 def earliest_today() -> date:
     """The date in the last time zone to reach it. We know nobody's zone, and must call nobody late too soon."""
     return (timezone.now() - timedelta(hours=12)).date()
-
-
-def answers_among(
-    attempts: "models.QuerySet[Attempt]", people: "models.QuerySet[Learner]"
-) -> "models.QuerySet[Attempt]":
-    """Pages read and cards rated are the learner's own business, and an assessment's marks wait until it is over."""
-    # One list of finished takes: PostgreSQL prices a lookup per row so high that it stops to compile the query.
-    take = Concat("learner", Value(" "), "round", output_field=models.TextField())
-    finished = Attempt.objects.filter(learner__in=people, lesson="", item=FINISH).values_list(take)
-    settled = ~Q(activity=Activity.ASSESSMENT) | Q(take__in=finished)
-    return attempts.alias(take=take).filter(settled).exclude(kind__in=(Kind.CARD, Kind.PAGE))
 
 
 class Cohort(models.Model):
@@ -67,7 +60,13 @@ class Cohort(models.Model):
     def is_overdue(self) -> bool:
         return self.due is not None and self.due < earliest_today()
 
-    def answers(self) -> "models.QuerySet[Attempt]":
-        """All that the lead may see, each person's oldest first. Every report starts here."""
-        people = Learner.objects.filter(enrolments__sitting=self.sitting_id)
-        return answers_among(self.sitting.visible_attempts(), people).order_by("learner_id", "created_at", "pk")
+    def answers(self, row: type[R], only: models.Q | None = None, **computed: Any) -> dict[int, list[R]]:
+        """What the lead is shown, by learner and oldest first. Every report starts here.
+
+        `row` is a named tuple of columns, some of which may be `computed`. `only` narrows to some people or items.
+        """
+        columns: Any = row
+        attempts = visible_attempts(self.sitting).filter(only or models.Q()).annotate(**computed)
+        rows = attempts.order_by("learner_id", "created_at", "pk").values_list(*columns._fields)
+        records = groupby(map(columns._make, rows), attrgetter("learner_id"))
+        return {learner: list(retell(own)) for learner, own in records}

@@ -2,7 +2,8 @@
 
 import json
 from dataclasses import dataclass
-from typing import Literal
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 
@@ -11,8 +12,26 @@ from tutorial.course.drills import drill
 from tutorial.course.reading import as_envelope
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Activity, Attempt
+from tutorial.learning.models import Activity
 from tutorial.learning.questions import Marked, review
+
+
+class Whole(NamedTuple):
+    """An attempt with all that it takes to show it again."""
+
+    pk: int
+    learner_id: int
+    lesson: str
+    item: str
+    kind: str
+    activity: str
+    round: int
+    correct: bool
+    help: str
+    content_hash: str
+    shown: dict[str, Any]
+    answer: Any
+    created_at: datetime
 
 
 @dataclass(frozen=True)
@@ -26,7 +45,7 @@ class Replay:
     stored: str = ""  # the bare answer, when it cannot be drawn
 
 
-def replay(attempt: Attempt) -> Replay:
+def replay(attempt: Whole) -> Replay:
     seed = attempt.shown.get("seed", 0)
     is_drill = attempt.activity == Activity.DRILL
     item = drill(attempt.shown["form"], seed).question if is_drill else current_course().items.get(attempt.item)

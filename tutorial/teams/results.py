@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from django.db.models import Case, TextField, When
+from django.db.models import Case, Q, TextField, When
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 from markupsafe import Markup
@@ -19,7 +19,7 @@ from tutorial.course.questions import OrderQuestion
 from tutorial.learning import pictures
 from tutorial.learning.models import Kind
 from tutorial.teams import words
-from tutorial.teams.cells import by_learner, first_attempts, is_unaided
+from tutorial.teams.cells import first_attempts, is_unaided
 from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
 
@@ -27,8 +27,11 @@ from tutorial.teams.models import Cohort
 class Reply(NamedTuple):
     pk: int
     learner_id: int
+    lesson: str
     item: str
     kind: str
+    activity: str
+    round: int
     correct: bool
     help: str
     content_hash: str
@@ -118,10 +121,9 @@ def most_missed(grid: Grid, lesson: str = "") -> list[Item]:
 def results(cohort: Cohort, items: Iterable[Item]) -> list[Result]:
     """The first attempts at these items."""
     found = {item.id: Result(item) for item in items}
-    answers = cohort.answers().filter(item__in=found)
     # As text, and only where it is needed: a cohort's answers are many, and few are different.
     wrong_answer = Case(When(correct=False, kind=Kind.QUESTION, then=Cast("answer", TextField())))
-    records = by_learner(map(Reply._make, answers.annotate(wrong_answer=wrong_answer).values_list(*Reply._fields)))
+    records = cohort.answers(Reply, Q(item__in=found), wrong_answer=wrong_answer)
     for reply in chain.from_iterable(map(first_attempts, records.values())):
         result = found[reply.item]
         if reply.content_hash == result.item.content_hash:

@@ -18,5 +18,7 @@ urlpatterns = [
     path("host/cohorts/<int:pk>/delete/", cohorts.delete, name="delete"),
     path("cohorts/join/<slug:code>/", joining.join, name="join"),
     path("cohorts/<int:pk>/", joining.path, name="path"),
+    path("cohorts/<int:pk>/share/", joining.share, name="share"),
+    path("cohorts/<int:pk>/withdraw/", joining.withdraw, name="withdraw"),
     path("cohorts/<int:pk>/leave/", joining.leave, name="leave"),
 ]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from tutorial.learning.consent import visible_attempts
 from tutorial.workshops.models import Room
 from tutorial.workshops.plans import Step, read_steps
 from tutorial.workshops.repairs import repairs_in
-from tutorial.workshops.votes import attempts_in, percent
+from tutorial.workshops.votes import percent
 
 Marks = dict[tuple[int, str, int], bool]  # by learner, item and round
 
@@ -38,7 +39,9 @@ class Comparison:
 
 
 def marks_in(room: Room, learner_id: int | None = None) -> Marks:
-    attempts = attempts_in(room).filter(learner=learner_id) if learner_id else attempts_in(room)
+    attempts = visible_attempts(room.sitting)
+    if learner_id:
+        attempts = attempts.filter(learner=learner_id)
     # Oldest last, so that a first answer stands even if its question was edited and asked again.
     rows = attempts.order_by("-pk").values_list("learner", "item", "round", "correct")
     return {(learner, item, round): correct for learner, item, round, correct in rows}

@@ -12,6 +12,7 @@ from tutorial.builder.strip import Strip, draw
 from tutorial.course import Exercise, Question, Scenario, Walkthrough, grade
 from tutorial.course.items import digest
 from tutorial.learning import pictures
+from tutorial.learning.consent import visible_attempts
 from tutorial.learning.questions import pose
 from tutorial.rules.facts import platforms
 from tutorial.site.links import others_can_reach, qr_code, shared_url
@@ -24,7 +25,7 @@ from tutorial.workshops.plans import read_steps
 def stamp(room: Room) -> str:
     """Differs whenever a host's screen would. Answers and arrivals leave the version alone, to spare the phones."""
     drafts = repairs.repairs_in(room).aggregate(Count("pk"), Max("updated_at"))
-    return digest([roster_stamp(room), room.sitting.attempts.count(), str(drafts), _minutes_gone(room)])
+    return digest([roster_stamp(room), visible_attempts(room.sitting).count(), str(drafts), _minutes_gone(room)])
 
 
 def roster_stamp(room: Room) -> str:

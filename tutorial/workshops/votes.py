@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
 from tutorial.course import Question, Shown, Text
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.models import Activity, Attempt
+from tutorial.learning.consent import visible_attempts
+from tutorial.learning.models import Activity
 from tutorial.people.models import Learner
 from tutorial.workshops.models import Room
 
@@ -47,13 +48,8 @@ def cast(room: Room, learner: Learner, answer: Answer, round: int = 1) -> None:
     record(learner, answer, activity=Activity.WORKSHOP, round=round, sitting_id=room.sitting_id)
 
 
-def attempts_in(room: Room) -> QuerySet[Attempt]:
-    """The attempts of those who still have a seat."""
-    return Attempt.objects.filter(sitting=room.sitting_id, learner__enrolments__sitting=room.sitting_id)
-
-
 def tally(room: Room, question: Question) -> Tally:
-    attempts = attempts_in(room).filter(item=question.id, content_hash=question.content_hash)
+    attempts = visible_attempts(room.sitting).filter(item=question.id, content_hash=question.content_hash)
     voters, right = Counter[int](), Counter[int]()
     picks = Counter[tuple[Any, int]]()
     for round, answer, correct, people in attempts.values_list("round", "answer", "correct").annotate(n=Count("pk")):

@@ -29,6 +29,7 @@ let stored; // the packed draft as this tab last read or wrote it
 let start; // the preset or link that a reset returns to, if not the page's own draft
 let isUnsaved = false;
 let isStoreDue = false;
+let isEdited = false; // since the page was last drawn. Taking up a stored draft is no edit.
 let revision = 0;
 let roundTrip = 0;
 let timer;
@@ -59,7 +60,7 @@ addEventListener("beforeunload", catchUp);
 function send() {
   catchUp();
   const { open, ...view } = session.view;
-  const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft) };
+  const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft), edited: isEdited };
   htmx.ajax("POST", source.action, { source, swap: "none", values, revision, started: performance.now() });
 }
 
@@ -76,6 +77,7 @@ const state = () => ({ draft: session.draft, unfinished: session.unfinished, hal
 
 function commit({ draft, unfinished = null, halfTyped = {} }, change, typing) {
   Object.assign(session, { draft, unfinished, halfTyped });
+  isEdited = true;
   if (change !== REPLACE) session.view.open = follow(session.view.open, change);
   if (change.type !== "set") undrawn.push(change);
   for (const [name, stack] of Object.entries(stacks)) root.querySelector(`[data-history=${name}]`).ariaDisabled = !stack.length;
@@ -140,6 +142,7 @@ export async function resume() {
   ({ draft: stored, replaced, start } = record);
   if (isOpening && replaced) session.draft = unpack(replaced);
   if (stored !== pack(session.draft)) show(unpack(stored));
+  isEdited = false;
   Object.assign(session, { unfinished: record.unfinished, halfTyped: record.halfTyped });
 }
 
@@ -151,6 +154,7 @@ source.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (ctx.response.status !== 200) return;
   roundTrip = performance.now() - ctx.started;
   undrawn = [];
+  isEdited = false;
   Object.assign(session.view, { request: drawn().dataset.request, focus: drawn().dataset.focus });
   root.classList.remove("is-checking");
   emit("drawn");

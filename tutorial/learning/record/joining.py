@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Case, Exists, F, OuterRef, Q, When
+from django.db.models import Case, F, Q, When
 
 from tutorial.learning.models import Activity, Attempt, Enrolment
 from tutorial.people.models import Learner
@@ -14,7 +14,7 @@ QuizAnswer = tuple[str, int, str]  # lesson, take, question
 
 @transaction.atomic
 def join(kept: Learner, other: Learner) -> None:
-    """Move everything of `other` to `kept`. The tokens of both go on working."""
+    """Move everything of `other` to `kept`. The tokens of both go on working, and no host sees more than before."""
     # Locked, and read again, so that two devices opening each other's links at once cannot form a ring.
     both = (kept.pk, other.pk)
     if len(Learner.objects.select_for_update().filter(pk__in=both, joined_to=None).order_by("pk")) < 2:
@@ -22,14 +22,19 @@ def join(kept: Learner, other: Learner) -> None:
     # A key on both sides means that one is an imported copy. The original stays, because hosts may see it.
     kept.attempts.filter(imported=True, key__in=other.attempts.values("key")).delete()
     other.attempts.filter(key__in=kept.attempts.values("key")).delete()
+    for side in (kept, other):
+        # Answers from a room that this side was removed from must not come back under the other side's nickname.
+        in_rooms = side.attempts.filter(sitting__isnull=False)
+        in_rooms.exclude(sitting__in=side.enrolments.values("sitting")).update(sitting=None)
     shifts = _shifts(_quiz_answers(kept), _quiz_answers(other))
     moved = [When(activity=Activity.QUIZ, lesson=slug, then=F("round") + by) for slug, by in shifts.items()]
     other.attempts.update(learner=kept, round=Case(*moved, default=F("round"), output_field=Attempt.round.field))
 
-    enrolments = Enrolment.objects.filter(learner__in=both)
-    same_sitting = enrolments.filter(sitting=OuterRef("sitting"))
-    enrolments.filter(Exists(same_sitting.filter(shares_earlier=True))).update(shares_earlier=True)
-    enrolments.filter(Exists(same_sitting.filter(pk__lt=OuterRef("pk")))).delete()
+    earliest: dict[int, Enrolment] = {}
+    for enrolment in Enrolment.objects.filter(learner__in=both).order_by("pk"):
+        if (first := earliest.setdefault(enrolment.sitting_id, enrolment)) != enrolment:
+            enrolment.shares.update(enrolment=first)
+            enrolment.delete()
     other.enrolments.update(learner=kept)
     Learner.objects.filter(Q(pk=other.pk) | Q(joined_to=other)).update(joined_to=kept)
 

@@ -50,7 +50,8 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
         return _back("joined" if present and present != linked else "linked")
     if present == linked:
         return _back("linked")
-    context = {"present": present, "shared_with": overview.memberships(linked, current_course())}
+    shared_with = [each for side in (linked, present) if side for each in overview.memberships(side, current_course())]
+    context = {"present": present, "shared_with": shared_with}
     return render(request, "learning/record/link.html", context)
 
 

@@ -1,0 +1,47 @@
+"""What a host may see. Every report of a cohort or a room starts from `visible_attempts`.
+
+Nothing is worked out from dates or from who is a member now. A cohort sees an attempt because a `Share` says so, and
+a room because the attempt names it.
+"""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat
+
+from tutorial.learning.assessment.takes import FINISH
+from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Enrolment, Share, Sitting
+from tutorial.people.models import Learner
+
+
+def visible_attempts(sitting: Sitting) -> QuerySet[Attempt]:
+    """All that the host may see. A cohort's reports read it through `Cohort.answers`, which retells it."""
+    if not sitting.lessons:
+        return Attempt.objects.filter(sitting=sitting, learner__enrolments__sitting=sitting)
+    shared = Attempt.objects.filter(shares__enrolment__sitting=sitting, lesson__in=sitting.lessons)
+    return _settled(shared, Learner.objects.filter(enrolments__sitting=sitting))
+
+
+def shareable(learner: Learner, sitting: Sitting) -> QuerySet[Attempt]:
+    """The learner's work in a cohort's lessons that is private, and that they may choose to share."""
+    own = learner.attempts.filter(lesson__in=sitting.lessons, imported=False)
+    answers = own.exclude(kind__in=NEVER_SHARED).exclude(activity=Activity.WORKSHOP)
+    shared = Share.objects.filter(enrolment__learner=learner, enrolment__sitting=sitting)
+    return _settled(answers.exclude(pk__in=shared.values("attempt")), [learner])
+
+
+@transaction.atomic
+def share_earlier(enrolment: Enrolment, agreed: Collection[int]) -> None:
+    """Share the attempts that a page offered, and none that has become shareable since it was drawn."""
+    offered = set(shareable(enrolment.learner, enrolment.sitting).values_list("pk", flat=True))
+    shares = [Share(enrolment=enrolment, attempt_id=pk, is_earlier=True) for pk in offered.intersection(agreed)]
+    Share.objects.bulk_create(shares, ignore_conflicts=True)
+
+
+def _settled(attempts: QuerySet[Attempt], learners: QuerySet[Learner] | list[Learner]) -> QuerySet[Attempt]:
+    """An assessment's marks wait until it is over."""
+    # One list of finished takes: PostgreSQL prices a lookup per row so high that it stops to compile the query.
+    take = Concat("learner", Value(" "), "round", output_field=TextField())
+    finished = Attempt.objects.filter(learner__in=learners, lesson="", item=FINISH).values_list(take)
+    return attempts.alias(take=take).filter(~Q(activity=Activity.ASSESSMENT) | Q(take__in=finished))

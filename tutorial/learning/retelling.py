@@ -1,0 +1,63 @@
+"""Part of a record, told as if it were the whole, so that it gives away nothing of the rest."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, Self, TypeVar
+
+from tutorial.learning.models import Activity, Help
+
+# Plain strings, because a report compares them for each of a cohort's answers.
+LESSON, QUIZ, REVIEW, UNAIDED = Activity.LESSON.value, Activity.QUIZ.value, Activity.REVIEW.value, Help.UNAIDED.value
+
+
+class Told(Protocol):
+    """A named tuple with these columns of an attempt."""
+
+    @property
+    def lesson(self) -> str: ...
+    @property
+    def item(self) -> str: ...
+    @property
+    def activity(self) -> str: ...
+    @property
+    def round(self) -> int: ...
+    @property
+    def correct(self) -> bool: ...
+    @property
+    def help(self) -> str: ...
+    def _replace(self, *, round: Any = ..., help: Any = ...) -> Self: ...
+
+
+T = TypeVar("T", bound=Told)
+
+
+def retell(rows: Iterable[T]) -> Iterator[T]:
+    """One person's attempts, oldest first, with whatever refers to an attempt that is not among them put right.
+
+    A repair counts as helped only by the hints here, and the takes of a quiz are numbered from 1. A hint without the
+    one before it is left out, and so is a review without the miss that booked it.
+    """
+    steps: dict[str, int] = {}  # of help, by exercise
+    levels: dict[str, str] = {}
+    missed: set[str] = set()
+    takes: dict[str, dict[int, int]] = defaultdict(dict)
+    for row in rows:
+        if not row.correct and row.help != UNAIDED:  # a hint or the solution was opened
+            reached = steps.get(row.item, 0)
+            if row.round > reached + 1:
+                continue
+            steps[row.item] = max(reached, row.round)
+            if levels.get(row.item) != Help.SHOWN:
+                levels[row.item] = row.help
+        elif row.activity == LESSON:
+            if row.help != (level := levels.get(row.item, UNAIDED)):
+                row = row._replace(help=level)
+        elif row.activity == QUIZ:
+            numbers = takes[row.lesson]
+            if row.round != (number := numbers.setdefault(row.round, len(numbers) + 1)):
+                row = row._replace(round=number)
+        elif row.activity == REVIEW and row.item not in missed:
+            continue
+        if not row.correct:
+            missed.add(row.item)
+        yield row

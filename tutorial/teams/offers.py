@@ -1,0 +1,26 @@
+"""The private work that a page offers to share with a cohort."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from tutorial.course import Lesson
+from tutorial.learning.consent import shareable
+from tutorial.learning.skills import is_evidence
+from tutorial.people.models import Learner
+from tutorial.teams.models import Cohort
+
+
+class Offer(NamedTuple):
+    attempts: list[int]
+    lessons: list[tuple[Lesson, int, int]]  # each with its answers, and its opened hints and solutions
+
+
+def offer(learner: Learner | None, cohort: Cohort) -> Offer:
+    """Only in lessons that the course has today, since the page could not name the others."""
+    if not learner:
+        return Offer([], [])
+    private = shareable(learner, cohort.sitting).filter(lesson__in=[lesson.slug for lesson in cohort.lessons])
+    attempts = list(private.order_by("pk").only("learner", "lesson", "kind", "correct", "help"))
+    counts = Counter((attempt.lesson, is_evidence(attempt)) for attempt in attempts)
+    lessons = [(lesson, counts[lesson.slug, True], counts[lesson.slug, False]) for lesson in cohort.lessons]
+    return Offer([attempt.pk for attempt in attempts], [line for line in lessons if any(line[1:])])
