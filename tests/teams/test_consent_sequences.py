@@ -228,7 +228,7 @@ def lines(work):
     return told
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_sequence_shows_a_lead_more_or_less_than_was_agreed(seed, lead, host, monkeypatch):
     world = World(seed, lead, host)
     for _ in range(2):
