@@ -7,15 +7,17 @@ from django.db import connection
 
 # Written out because the ORM takes longer to build this query than the rest of a page takes to serve.
 # A repaired request can be long, and no page shows it.
+# The last column is `withheld`, as lookups because PostgreSQL takes longer to plan the joins than to run the query.
 # REPLACE looks for the quoted slug in the list of lessons: the two databases have no JSON operator in common.
 QUERY = """
     SELECT a.lesson, a.item, a.activity, a.round, a.correct, a.help, a.content_hash, CAST(a.shown AS text),
            CASE WHEN a.kind = 'exercise' THEN 'null' ELSE CAST(a.answer AS text) END,
            a.kind NOT IN ('card', 'page') AND EXISTS (
-               SELECT 1 FROM learning_enrolment e JOIN learning_sitting s ON s.id = e.sitting_id
-               LEFT JOIN learning_share h ON h.enrolment_id = e.id AND h.attempt_id = a.id
-               WHERE e.learner_id = a.learner_id AND h.id IS NULL {}
-                   AND REPLACE(CAST(s.lessons AS text), '"' || a.lesson || '"', '') <> CAST(s.lessons AS text)
+               SELECT 1 FROM learning_enrolment e WHERE e.learner_id = a.learner_id {} AND CASE
+                   WHEN EXISTS (SELECT 1 FROM learning_share WHERE enrolment_id = e.id AND attempt_id = a.id) THEN false
+                   ELSE (SELECT REPLACE(CAST(lessons AS text), '"' || a.lesson || '"', '') <> CAST(lessons AS text)
+                         FROM learning_sitting WHERE id = e.sitting_id)
+               END
            )
     FROM learning_attempt a JOIN people_learner l ON a.learner_id = COALESCE(l.joined_to_id, l.id)
     WHERE l.token = %s AND a.activity IN ('lesson', 'quiz') {}
@@ -53,7 +55,7 @@ def history(token: str | None, lesson: str | None = None, *, sitting: int | None
     """
     if not token:
         return []
-    query = QUERY.format("AND s.id = %s" if sitting else "", "AND a.lesson = %s" if lesson else "")
+    query = QUERY.format("AND e.sitting_id = %s" if sitting else "", "AND a.lesson = %s" if lesson else "")
     with connection.cursor() as cursor:
         cursor.execute(query, [value for value in (sitting, token, lesson) if value])
         return list(map(Entry._make, cursor.fetchall()))
