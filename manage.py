@@ -29,7 +29,7 @@ def build_environment() -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     for what in (["-r", str(REQUIREMENTS)], ["--no-deps", "--no-build-isolation", "--editable", str(ROOT)]):
         if subprocess.call(pip + what):
-            sys.exit("The install failed: mend what pip reports above (often the network) and run this again.")
+            sys.exit("The install failed: correct what pip reports above (often the network) and run this again.")
     INSTALLED.write_bytes(REQUIREMENTS.read_bytes())
 
 

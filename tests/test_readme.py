@@ -13,7 +13,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 README = PAGES[0].read_text(encoding="utf-8")
 
 
-def test_the_readmes_commands_find_mend_and_explain_a_misplaced_message(tmp_path, monkeypatch, capsys):
+def test_the_readmes_commands_find_repair_and_explain_a_misplaced_message(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("log.jsonl").write_text(
         '{"model": "claude-opus-5-5", "max_tokens": 9, "messages": [{"role": "user", "content": "Hello."}, '

@@ -137,4 +137,4 @@ def test_a_wide_grid_fits_a_phone_and_follows_the_arrow_keys(page, host, visitor
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     arrive(page, "Their repair")
-    expect(page.locator(".replay")).to_contain_text("Mended with hints")
+    expect(page.locator(".replay")).to_contain_text("Repaired with hints")

@@ -128,7 +128,7 @@ def test_a_digit_points_at_the_message_with_that_index(page):
     expect(quiz.locator(f"[data-path='{question.key}'] [type=radio]")).to_be_checked()
 
 
-def test_the_home_example_is_mended_on_the_spot_and_the_draft_survives_a_reload(page):
+def test_the_home_example_is_repaired_on_the_spot_and_the_draft_survives_a_reload(page):
     page.goto("/en/")
     expect(page.locator("#bench-root [data-verdict=request]")).to_have_attribute("data-state", "rejected")
     lessons.type_repair(page, load_course().home_exercise.solution.request)

@@ -19,7 +19,7 @@ from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no
 CHAT = ["user: One", "assistant: Two", "user: Three"]
 
 
-def test_a_misplaced_system_message_is_built_seen_and_mended_by_keyboard(page):
+def test_a_misplaced_system_message_is_built_seen_and_repaired_by_keyboard(page):
     open_sandbox(page, messages=["user: One", "assistant: Two"])
     adding = page.get_by_role("group", name="Add a message")
     for role, words in (("system", "Be brief."), ("user", "Three")):

@@ -26,7 +26,7 @@ def storm():
     return load_course().items[STORM]
 
 
-def mend_the_storm(page, use):
+def repair_the_storm(page, use):
     """`use` works a control as the device would."""
     wordings = storm().wordings
     for name in ("Compare", "Put back system", "Blocks", "system"):
@@ -47,7 +47,7 @@ def mend_the_storm(page, use):
 def test_a_wording_is_placed_with_the_keyboard(page):
     page.goto(STORM_PAGE)
     settle(page)
-    mend_the_storm(page, lambda control: activate(page, control))
+    repair_the_storm(page, lambda control: activate(page, control))
     expect(button(page, storm().wordings.right[0])).to_be_focused()
     text_box(page).fill("No deliveries today.")
     expect(page.locator("#goals [data-met=false]")).to_contain_text("Only a supplied wording")
@@ -59,8 +59,8 @@ def test_a_wording_is_placed_by_touch_in_a_repair_round(new_context, live_server
     phone = join(new_context, live_server, room.code, "Ada")
     go(room, "1.work")
     settle(phone)
-    button(phone, "Mend the request").tap()
-    mend_the_storm(phone, lambda control: control.tap())
+    button(phone, "Repair the request").tap()
+    repair_the_storm(phone, lambda control: control.tap())
     assert_no_sideways_scroll(phone)
     assert Attempt.objects.get().correct
 

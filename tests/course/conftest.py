@@ -25,7 +25,7 @@ class TeamLesson:
     def add_wordings_exercise(self):
         """The guide's second example."""
         self.write("more.toml", re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])
-        self.edit("pages.en.md", "# Mend it", "# Thaw {#thaw}\n\n/// exercise | thaw\n///\n\n# Mend it")
+        self.edit("pages.en.md", "# Repair it", "# Thaw {#thaw}\n\n/// exercise | thaw\n///\n\n# Repair it")
 
     def edit(self, name, old, new):
         text = (self.folder / name).read_text(encoding="utf-8")

@@ -71,7 +71,7 @@ def test_the_command_prints_guessing_scores_and_fails_on_a_mistake(team, capsys)
     assert "longest 100%, " in capsys.readouterr().out  # one question is too few to judge
     question = re.search(r"\[question.*?\n\n", (team.folder / "lesson.toml").read_text(), re.DOTALL)[0]
     team.write("more.toml", "".join(question.replace("who-says-it", f"again-{number}") for number in range(9)))
-    team.edit("pages.en.md", "# Mend it", "/// quiz\n///\n\n# Mend it")
+    team.edit("pages.en.md", "# Repair it", "/// quiz\n///\n\n# Repair it")
     assert main(["lessons", str(team.folder)]) == 0
     assert "longest 100% (far from chance)" in capsys.readouterr().out
     team.edit("lesson.toml", "expect accepted", "expect rejected")

@@ -139,5 +139,5 @@ def test_a_built_in_lesson_is_held_to_the_full_shape(team, need):
 
 
 def test_a_built_in_page_needs_something_to_do(team):
-    team.edit(PAGES, "# Mend it", "# Read {#read}\n\nOnly words.\n\n# Mend it")
+    team.edit(PAGES, "# Repair it", "# Read {#read}\n\nOnly words.\n\n# Repair it")
     assert_reported(found(team, built_in=True), PAGES, "page read: There is nothing to do")

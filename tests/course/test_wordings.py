@@ -127,7 +127,7 @@ wrong.as-user = { script = "user: We have a freeze.", when = "says froz|freez in
 
 def test_a_lesson_with_key_words_and_no_wordings_supplies_those_of_its_solution(team, run):
     team.write("more.toml", KEY_WORDS)
-    team.edit("pages.en.md", "# Mend it", "# Tell {#tell}\n\n/// exercise | by-key-words\n///\n\n# Mend it")
+    team.edit("pages.en.md", "# Repair it", "# Tell {#tell}\n\n/// exercise | by-key-words\n///\n\n# Repair it")
     course = read_course([team.root])
     assert lesson_problems(course.lesson("release-freeze"), course) == []
     exercise = course.items["release-freeze.by-key-words"]

@@ -89,7 +89,7 @@ def test_any_request_can_be_graded(client, exercise, body):
     assert 'data-met="false"' in check(client, exercise, {"body": body}).text
 
 
-def test_mending_the_home_example_does_not_move_the_place_to_continue_from(client, exercise):
+def test_repairing_the_home_example_does_not_move_the_place_to_continue_from(client, exercise):
     ask(client, exercise, 1)
     at_home = load_course().home_exercise
     check(client, at_home, at_home.solution.request)

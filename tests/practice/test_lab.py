@@ -12,15 +12,15 @@ import pytest
 
 from tests.server import open_url
 from tutorial.builder.draft import Draft
-from tutorial.practice.lab import MENDS, agent_source
+from tutorial.practice.lab import BUGS, agent_source
 from tutorial.rules import check
 
 
-def run_agent(sdk, mends):
+def run_agent(sdk, bugs):
     source, names = agent_source(), {"__name__": "agent"}
-    for mend in mends:
-        assert source.count(mend.before) == 1
-        source = source.replace(mend.before, mend.after)
+    for bug in bugs:
+        assert source.count(bug.before) == 1
+        source = source.replace(bug.before, bug.after)
     exec(source, names)
     names["run"](sdk)
 
@@ -36,23 +36,23 @@ def cache_reads(output):
 
 
 @pytest.mark.parametrize(
-    ("mended", "error"), [(0, "role 'system' must follow a 'user' message"), (1, "bound to a different conversation")]
+    ("repaired", "error"), [(0, "role 'system' must follow a 'user' message"), (1, "bound to a different conversation")]
 )
-def test_the_first_two_bugs_each_end_the_second_call(sdk, practice_url, capsys, mended, error):
+def test_the_first_two_bugs_each_end_the_second_call(sdk, practice_url, capsys, repaired, error):
     with pytest.raises(anthropic.BadRequestError, match=error):
-        run_agent(sdk, MENDS[:mended])
+        run_agent(sdk, BUGS[:repaired])
     assert cache_reads(capsys.readouterr().out) == [0]
-    assert MENDS[mended].rule in found_in_the_timeline(practice_url)
+    assert BUGS[repaired].rule in found_in_the_timeline(practice_url)
 
 
 def test_the_third_bug_silently_loses_the_cache(sdk, practice_url, capsys):
-    run_agent(sdk, MENDS[:2])
+    run_agent(sdk, BUGS[:2])
     assert cache_reads(capsys.readouterr().out) == [0, 0, 0, 0]
-    assert found_in_the_timeline(practice_url) == [MENDS[2].rule] * 3
+    assert found_in_the_timeline(practice_url) == [BUGS[2].rule] * 3
 
 
-def test_the_mended_agent_runs_clean(sdk, practice_url, capsys):
-    run_agent(sdk, MENDS)
+def test_the_repaired_agent_runs_clean(sdk, practice_url, capsys):
+    run_agent(sdk, BUGS)
     output = capsys.readouterr().out
     first, second, third, fourth = cache_reads(output)
     assert 0 == first < second < third < fourth
@@ -77,12 +77,12 @@ def test_the_agent_makes_no_client_without_a_practice_url(monkeypatch, arguments
         exec(agent_source(), {"__name__": "__main__"})
 
 
-@pytest.mark.parametrize(("lang", "title"), [("en", "Lab: mend an agent"), ("it", "Laboratorio: ripara un agente")])
+@pytest.mark.parametrize(("lang", "title"), [("en", "Lab: repair an agent"), ("it", "Laboratorio: ripara un agente")])
 def test_the_lab_page_leads_to_the_agent_and_each_rule(visitor, lang, title):
     page = visitor().get(f"/{lang}/lab/").text
     assert f"<h1>{title}</h1>" in page
     assert f'href="/{lang}/lab/agent.py"' in page
-    assert re.findall(rf'href="/{lang}/rules/([\w-]+)/"', page) == [mend.rule for mend in MENDS]
+    assert re.findall(rf'href="/{lang}/rules/([\w-]+)/"', page) == [bug.rule for bug in BUGS]
 
 
 def test_the_manuals_commands_get_a_url_and_run_the_agent_on_it(server, monkeypatch):

@@ -94,7 +94,7 @@ def test_an_append_only_conversation_never_loses_anything():
 
 
 def test_each_repair_removes_its_finding_adds_no_rejection_and_keeps_the_content():
-    mended = Counter()
+    repaired = Counter()
     for seed in range(300):
         *history, broken = spoiled(seed)
         untouched, before = deepcopy(broken), last([*history, broken])
@@ -106,9 +106,9 @@ def test_each_repair_removes_its_finding_adds_no_rejection_and_keeps_the_content
                 assert counts[1] < counts[0], seed
                 assert not rejections(after) - rejections(before), seed
                 assert words_in(broken) <= words_in(repair.request) or repair.has_note("edit-discarded"), seed
-                mended[repair.rule] += 1
+                repaired[repair.rule] += 1
         assert broken == untouched
-    assert len(mended) >= 12
+    assert len(repaired) >= 12
 
 
 @pytest.mark.parametrize("unsafe", [False, True])

@@ -47,7 +47,7 @@ def test_a_repair_draws_on_no_request_that_the_whole_log_shows_to_be_anothers():
     assert found.possible == []
 
 
-def test_separate_faults_can_be_mended_singly_or_together():
+def test_separate_faults_can_be_repaired_singly_or_together():
     found = offers(Draft.of(conversation(**AGENT, messages=SPLIT_CALL, temperature=0.5)))
     assert [check([each]).requests[0].verdict for each in found.requests] == ["rejected", "rejected", "accepted"]
 

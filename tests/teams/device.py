@@ -66,7 +66,7 @@ class Device(Client):
         if number := self.next_help(exercise):
             assert self.post(f"/en/exercises/{exercise.id}/help/", {**naming(exercise), "help": number}).url
 
-    def mend(self, exercise, edited="true"):
+    def repair(self, exercise, edited="true"):
         form = {"draft": Draft.of([exercise.solution.request]).pack(), "edited": edited}
         return self.post(f"/en/exercises/{exercise.id}/", form, headers=PARTIAL)
 
@@ -74,7 +74,7 @@ class Device(Client):
         for item in (*checks_of(lesson), *lesson.framing):
             self.check(item)
         for exercise in exercises_of(lesson):
-            self.mend(exercise)
+            self.repair(exercise)
         self.quiz(lesson, [True] * 5)
 
     def join(self, cohort, name="Ada", sharing=False):

@@ -56,7 +56,7 @@ def give(member, item, right=True, help=Help.UNAIDED, **how):
 
 
 def master(member, lesson):
-    """Pass the quiz, mend every exercise and answer what the pages ask."""
+    """Pass the quiz, repair every exercise and answer what the pages ask."""
     for question in lesson.quiz(1, first=True):
         give(member, question, activity=Activity.QUIZ)
     for item in (item for step in steps(lesson) for item in step.items if not isinstance(item, Card)):

@@ -41,19 +41,19 @@ def test_the_box_is_unticked_and_says_what_it_would_share(laptop, cohort):
 def test_earlier_work_is_seen_only_while_it_is_shared_and_a_new_name_changes_nothing(laptop, cohort, results):
     laptop.check(CHECK, right=False)
     laptop.join(cohort, sharing=True)
-    laptop.mend(EXERCISE)
+    laptop.repair(EXERCISE)
     laptop.post(address("path", cohort), {"name": "Ada B."})
-    assert (Enrolment.objects.get().name, results()) == ("Ada B.", ["Wrong", "Mended unaided"])
+    assert (Enrolment.objects.get().name, results()) == ("Ada B.", ["Wrong", "Repaired unaided"])
     laptop.post(address("withdraw", cohort))
-    assert results() == ["Mended unaided"]
+    assert results() == ["Repaired unaided"]
     laptop.share(cohort)
-    assert results() == ["Wrong", "Mended unaided"]
+    assert results() == ["Wrong", "Repaired unaided"]
 
 
 def test_a_stale_tab_shares_only_what_it_listed(laptop, cohort, results):
     laptop.check(CHECK, right=False)
     form = tick(laptop.get(address("join", cohort.code)))
-    laptop.mend(EXERCISE)
+    laptop.repair(EXERCISE)
     laptop.post(address("join", cohort.code), {"name": "Ada", **form})
     assert results() == ["Wrong"]
 
@@ -71,32 +71,32 @@ def test_an_added_lesson_counts_from_then_on(laptop, lead, cohort, results):
     laptop.hint(exercises_of(OTHER_LESSON)[0])
     lead.post(address("settings", cohort), {"name": "Payments", "lessons": [LESSON.slug, OTHER_LESSON.slug]})
     assert results() == ["Right"]
-    laptop.mend(exercises_of(OTHER_LESSON)[0])
-    assert results() == ["Right", "Mended unaided"]
+    laptop.repair(exercises_of(OTHER_LESSON)[0])
+    assert results() == ["Right", "Repaired unaided"]
 
 
 @pytest.mark.parametrize("member_is_kept", [True, False])
 def test_joining_two_devices_shows_nothing_new(laptop, cohort, results, member_is_kept):
     phone = Device()
-    laptop.mend(EXERCISE)
+    laptop.repair(EXERCISE)
     laptop.join(cohort, sharing=True)
     phone.check(CHECK, right=False)
     opener, kept = (phone, laptop) if member_is_kept else (laptop, phone)
     assert "Payments" in opener.get(f"/en/me/link/{kept.cookies['midturn_learner'].value}/").text
     opener.open_link_of(kept)
-    assert results() == ["Mended unaided"]
+    assert results() == ["Repaired unaided"]
     phone.check(CHECK)
-    assert results() == ["Mended unaided", "Right"]
+    assert results() == ["Repaired unaided", "Right"]
 
 
 def test_a_private_hint_leaves_no_mark_until_it_is_shared(laptop, cohort, results):
     laptop.hint(EXERCISE)
     laptop.join(cohort)
-    laptop.mend(EXERCISE)
-    assert results() == ["Mended unaided"]
+    laptop.repair(EXERCISE)
+    assert results() == ["Repaired unaided"]
     assert f'data-skill="{EXERCISE.skill.id}" data-standing="hinted"' in laptop.get("/en/me/").text
     laptop.share(cohort)
-    assert results() == ["Opened a hint", "Mended with hints"]
+    assert results() == ["Opened a hint", "Repaired with hints"]
 
 
 def test_private_hints_close_so_that_the_next_gives_nothing_away(laptop, cohort, results):
@@ -105,8 +105,8 @@ def test_private_hints_close_so_that_the_next_gives_nothing_away(laptop, cohort,
     assert laptop.post(f"/en/exercises/{EXERCISE.id}/help/", {**naming(EXERCISE), "help": 2}).status_code == 409
     assert laptop.next_help(EXERCISE) == 1
     laptop.hint(EXERCISE)
-    laptop.mend(EXERCISE)
-    assert (laptop.next_help(EXERCISE), results()) == (2, ["Opened a hint", "Mended with hints"])
+    laptop.repair(EXERCISE)
+    assert (laptop.next_help(EXERCISE), results()) == (2, ["Opened a hint", "Repaired with hints"])
 
 
 def test_a_hint_is_hidden_along_with_the_one_before_it_and_can_be_opened_again(laptop, cohort, results):
@@ -168,12 +168,12 @@ def test_someone_who_keeps_their_work_private_becomes_ready_by_doing_it_again(la
 
 def test_work_done_again_counts_once(laptop, cohort, results):
     laptop.check(CHECK)
-    laptop.mend(EXERCISE)
+    laptop.repair(EXERCISE)
     laptop.join(cohort)
     for right in (False, True):
         laptop.post(page_of(CHECK), answering(CHECK, right))
-        laptop.mend(EXERCISE)
-    assert results() == ["Wrong", "Mended unaided"]
+        laptop.repair(EXERCISE)
+    assert results() == ["Wrong", "Repaired unaided"]
 
 
 def test_a_cohort_on_other_lessons_reopens_nothing(laptop, host):
@@ -183,10 +183,10 @@ def test_a_cohort_on_other_lessons_reopens_nothing(laptop, host):
 
 
 def test_a_restored_draft_is_not_a_repair(laptop, cohort, results):
-    laptop.mend(EXERCISE)
-    assert "data-unrecorded" not in laptop.mend(EXERCISE, edited="false").text
+    laptop.repair(EXERCISE)
+    assert "data-unrecorded" not in laptop.repair(EXERCISE, edited="false").text
     laptop.join(cohort)
-    assert "data-unrecorded" in laptop.mend(EXERCISE, edited="false").text
+    assert "data-unrecorded" in laptop.repair(EXERCISE, edited="false").text
     assert (results(), Attempt.objects.count()) == ([], 1)
 
 

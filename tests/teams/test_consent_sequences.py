@@ -16,7 +16,7 @@ from tutorial.teams import grid
 
 LESSONS = load_course().lessons[:2]
 WEIGHTS = {
-    **{"check": 3, "quiz": 3, "hint": 6, "mend": 4, "restore": 1, "review": 2, "read": 1},
+    **{"check": 3, "quiz": 3, "hint": 6, "repair": 4, "restore": 1, "review": 2, "read": 1},
     **{"look": 3, "join": 5, "share": 3, "withdraw": 1, "rename": 1, "leave": 1, "remove": 1},
     **{"change_lessons": 2, "merge": 1, "import_file": 1},
 }
@@ -56,7 +56,7 @@ class World:
         getattr(self, action)()
         for attempt in Attempt.objects.filter(pk__gt=self.newest).order_by("pk"):
             self.newest = attempt.pk
-            if action in ("check", "quiz", "hint", "mend", "review") and attempt.kind != "page":
+            if action in ("check", "quiz", "hint", "repair", "review") and attempt.kind != "page":
                 self.record.work.append(attempt)
                 for cohort, member in self.record.places.items():
                     if attempt.lesson in self.paths[cohort]:
@@ -71,11 +71,11 @@ class World:
     def hint(self):
         self.device.hint(exercises_of(self.lesson)[0])
 
-    def mend(self):
-        self.device.mend(exercises_of(self.lesson)[0])
+    def repair(self):
+        self.device.repair(exercises_of(self.lesson)[0])
 
     def restore(self):
-        self.device.mend(exercises_of(self.lesson)[0], edited="false")
+        self.device.repair(exercises_of(self.lesson)[0], edited="false")
 
     def review(self):
         self.device.review(checks_of(self.lesson)[0], self.random.random() < 0.5)
@@ -220,9 +220,9 @@ def lines(work):
         elif attempt.kind != "exercise":
             result = "Right" if attempt.correct else "Wrong"
         elif any(each.help == "shown" for each in helps):
-            result = "Mended after seeing the solution"
+            result = "Repaired after seeing the solution"
         else:
-            result = "Mended with hints" if helps else "Mended unaided"
+            result = "Repaired with hints" if helps else "Repaired unaided"
         is_first = not is_help and before == helps
         told.append((attempt, (attempt.item, attempt.activity, str(int(is_first)), result)))
     return told

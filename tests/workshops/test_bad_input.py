@@ -14,10 +14,10 @@ FORMS = ["join", "answer", "check", "move", "spotlight", "lock", "remove", "dele
 
 @pytest.fixture
 def requests(host, presenter, visitor, room_of):
-    voting, mending = room_of(asking("predict")), room_of(repairing())
-    phone = join(mending, phone=join(voting))
-    go(voting, "1.vote1"), go(mending, "1.work")
-    submit(phone, mending, exercise().starter.request)
+    voting, working = room_of(asking("predict")), room_of(repairing())
+    phone = join(working, phone=join(voting))
+    go(voting, "1.vote1"), go(working, "1.work")
+    submit(phone, working, exercise().starter.request)
     plan = Plan.objects.create(host=host, title="Mine")
     slide = {"0-kind": "talk", "0-item": "", "0-minutes": 3, "0-title": "A", "0-text": "B", "0-notes": "C"}
     editor = {"title": "Ours", "revision": 1, "do": "up:0", **slide}
@@ -29,12 +29,12 @@ def requests(host, presenter, visitor, room_of):
         "pulse": (phone, at("pulse", voting), {"seen": "0"}),
         "join": (join(room_of()), reverse("workshops:join", args=[voting.code]), {"nickname": "Kim"}),
         "answer": (phone, at("answer", voting), ballot(voting)),
-        "check": (phone, at("check", mending, exercise().id), {"draft": draft}),
+        "check": (phone, at("check", working, exercise().id), {"draft": draft}),
         "move": (presenter, at("move", voting), {"from": "1.vote1", "to": "1.reveal"}),
-        "spotlight": (presenter, at("spotlight", mending), {"repair": Repair.objects.get().pk}),
+        "spotlight": (presenter, at("spotlight", working), {"repair": Repair.objects.get().pk}),
         "lock": (presenter, at("lock", voting), {"locked": "yes"}),
-        "remove": (presenter, at("remove", mending), {"seat": mending.seats.get().pk}),
-        "delete": (presenter, at("delete", mending), {}),
+        "remove": (presenter, at("remove", working), {"seat": working.seats.get().pk}),
+        "delete": (presenter, at("delete", working), {}),
         "start": (presenter, reverse("workshops:start", args=[plan.pk]), {"nonce": "a"}),
         "edit_plan": (presenter, reverse("workshops:edit_plan", args=[plan.pk]), editor),
     }

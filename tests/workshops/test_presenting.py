@@ -97,7 +97,7 @@ def test_a_repair_round_counts_broken_rules_and_projects_an_attempt_without_its_
     for name, scenario in (("Ada", own), ("Bea", starter), ("Cy", exercise().solution)):
         assert submit(join(room, name), room, scenario.request).status_code == 200
     standing = repairs.standing(room, exercise())
-    assert (standing.mended, standing.working) == (1, 2)
+    assert (standing.repaired, standing.working) == (1, 2)
     assert (standing.broken[0][0].id, standing.broken[0][1]) == (starter.result.findings[0].rule, 2)
     presenter.post(at("spotlight", room), {"repair": Repair.objects.get(seat__name="Ada").pk})
     for screen in ("projector", "console"):
@@ -108,7 +108,7 @@ def test_a_repair_round_counts_broken_rules_and_projects_an_attempt_without_its_
     assert "A line of my own" not in presenter.get(at("projector", room)).text
 
 
-def test_a_draft_that_missed_a_goal_since_edited_is_not_listed_as_mended(presenter, room_of):
+def test_a_draft_that_missed_a_goal_since_edited_is_not_listed_as_repaired(presenter, room_of):
     room = room_of(repairing())
     go(room, "1.work")
     submit(join(room), room, exercise().starter.request)
@@ -124,7 +124,7 @@ def test_a_pass_counts_once_outlasts_later_edits_and_cannot_come_after_the_solut
         assert exercise().explanation.inline("en") not in submit(phone, room, scenario.request).text
     go(room, "1.reveal")
     assert submit(late, room, exercise().solution.request).status_code == 409
-    assert (repairs.standing(room, exercise()).mended, Attempt.objects.count()) == (1, 1)
+    assert (repairs.standing(room, exercise()).repaired, Attempt.objects.count()) == (1, 1)
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ def _greeting(port: int) -> str:
             "people:invitation", args=[invitation.token]
         )
         lines.append(f"To lead a cohort or a workshop, become the first host (the link works once): {link}")
-    lines += [f"A lesson needs mending. {problem}" for problem in authors_problems(current_course())]
+    lines += [f"A lesson needs repairing. {problem}" for problem in authors_problems(current_course())]
     return "\n".join([*lines, "Press Ctrl+C to stop."])
 
 

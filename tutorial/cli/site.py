@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 
 class CannotRunError(OSError):
-    """Says what to mend, in one line. `main` prints it as it does any other OSError."""
+    """Says what to repair, in one line. `main` prints it as it does any other OSError."""
 
 
 @contextmanager

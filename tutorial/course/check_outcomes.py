@@ -34,7 +34,9 @@ def claims(lesson: Lesson, _course: Course) -> Iterator[Problem]:
     for where, scenario in every(Scenario, lesson):
         for claim in scenario.claims:
             if not parse_condition(claim).holds(scenario):
-                yield where.problem(f"It claims `{claim}`, but {_outcome(scenario)}.", "Mend the script or the claim.")
+                yield where.problem(
+                    f"It claims `{claim}`, but {_outcome(scenario)}.", "Repair the script or the claim."
+                )
     for part in (part for page in lesson.pages for part in page.parts("en")):
         if isinstance(part, ExamplePart) and not part.scenario.claims:
             yield place(lesson, f"scenario.{part.id.rpartition('.')[2]}").problem("It claims nothing.", _ADD_CLAIM)
@@ -121,7 +123,7 @@ def _misses(where: Place, name: str, result: Grade) -> Iterator[Problem]:
         yield where.problem(problem, "List it in `wording.right`, or name its channel in `own_text`.")
     elif not result.passed:
         missed = "; ".join(goal.text.source("en") for goal in result.goals if not goal.met)
-        yield where.problem(f"{name} misses “{missed}”: {_outcome(result.scenario)}.", "Mend it or the goal.")
+        yield where.problem(f"{name} misses “{missed}”: {_outcome(result.scenario)}.", "Repair it or the goal.")
 
 
 def _point(where: Place, question: PointQuestion) -> Iterator[Problem]:

@@ -31,7 +31,7 @@ def read_text(file: Path) -> str:
 
 
 def read_toml(file: Path) -> dict[str, Json]:
-    with blaming(file, "Not valid TOML", "Mend the syntax at that line."):
+    with blaming(file, "Not valid TOML", "Repair the syntax at that line."):
         return tomllib.loads(read_text(file))
 
 

@@ -9,13 +9,13 @@ from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
 from tutorial.course.markup import highlight
-from tutorial.practice.lab import MENDS, agent_source
+from tutorial.practice.lab import BUGS, agent_source
 
 
 @require_safe
 def lab(request: HttpRequest) -> HttpResponse:
-    mends = [{"rule": mend.rule, "before": _code(mend.before), "after": _code(mend.after)} for mend in MENDS]
-    return render(request, "practice/lab.html", {"mends": mends, "source": _code(agent_source())})
+    bugs = [{"rule": bug.rule, "before": _code(bug.before), "after": _code(bug.after)} for bug in BUGS]
+    return render(request, "practice/lab.html", {"bugs": bugs, "source": _code(agent_source())})
 
 
 @require_safe

@@ -52,7 +52,7 @@ def check_draft(request: HttpRequest, bench: Workbench) -> HttpResponse:
 @takes_workbench
 def send(request: HttpRequest, bench: Workbench) -> HttpResponse:
     if bench.report.requests[-1].verdict == "rejected":
-        remedy = _("The API answers it with a 400, so there is no reply to append. Mend it first.")
+        remedy = _("The API answers it with a 400, so there is no reply to append. Repair it first.")
         return error_response(request, 409, _("The last request is rejected"), remedy)
     think, call = "think" in request.POST, "call" in request.POST
     return _answer(request=next_request(bench.draft, think=think, call=call, language=request.LANGUAGE_CODE))

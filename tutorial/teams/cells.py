@@ -56,7 +56,7 @@ def first_attempts(rows: Iterable[R]) -> list[R]:
 def judge(rows: Sequence[Given], first: Sequence[Given]) -> Cell:
     """The standing that the learner sees too, told apart by whether their first attempts had already earned it."""
     if not first:
-        # Hints were opened, and the request is still not mended.
+        # Hints were opened, and the request is still not repaired.
         return Cell("not-yet", attempt=rows[-1].pk) if rows else Cell()
     missed = [row for row in first if not is_unaided(row)]
     right = len(first) - len(missed)

@@ -33,7 +33,7 @@ class Person:
     name: str
     cells: dict[str, Cell]  # by skill id, for every skill of the path
     marks: Marks
-    to_do: list[Step]  # quizzes not passed and exercises not mended
+    to_do: list[Step]  # quizzes not passed and exercises not repaired
     status: Status
 
 

@@ -82,7 +82,7 @@ class Result:
         elif isinstance(item, FramingPair):
             share.options = [(None, item.stronger)]
         else:
-            share.label = _("Mended unaided")
+            share.label = _("Repaired unaided")
         return share
 
     def _wrong(self, replies: list[Reply]) -> Share:

@@ -33,8 +33,8 @@ def result(row: Row) -> str:
     if row.kind != Kind.EXERCISE or not row.correct:
         return pgettext("cohort", "Right") if row.correct else pgettext("cohort", "Wrong")
     if row.help == Help.UNAIDED:
-        return _("Mended unaided")
-    return _("Mended with hints") if row.help == Help.HINTED else _("Mended after seeing the solution")
+        return _("Repaired unaided")
+    return _("Repaired with hints") if row.help == Help.HINTED else _("Repaired after seeing the solution")
 
 
 def title(item: Item | None, lang: str) -> str:

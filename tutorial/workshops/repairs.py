@@ -33,7 +33,7 @@ class Group:
 @dataclass(frozen=True)
 class Standing:
     working: int
-    mended: int
+    repaired: int
     broken: list[tuple[Rule, int]]  # commonest first
     groups: list[Group]
 
@@ -73,7 +73,7 @@ def standing(room: Room, exercise: Exercise) -> Standing:
     ]
     return Standing(
         working=sum(people for _rules, unmet, people, _example in rows if unmet),
-        mended=sum(people for _rules, unmet, people, _example in rows if not unmet),
+        repaired=sum(people for _rules, unmet, people, _example in rows if not unmet),
         broken=[(rules()[rule], people) for rule, people in broken.most_common() if rule in rules()],
         groups=groups[:MOST_GROUPS],
     )

@@ -24,7 +24,7 @@ export function isBlank() {
   return !session.unfinished && [root.dataset.start, ...examples].some((packed) => pack(unpack(packed)) === draft);
 }
 
-/** Open on the latest call: an earlier fault may come from a run that has been mended since. */
+/** Open on the latest call: an earlier fault may come from a run that has been repaired since. */
 export function show(packed) {
   replace(packed ?? root.dataset.start);
   selectRequest(String(session.draft.requests.length - 1));

@@ -64,7 +64,7 @@ async function bring(name, parts, text = "") {
     focusNextStep();
   } catch (fault) {
     say({ notice: noticeOf(fault) });
-    // An error message has had its answer, and frees the box for the request behind it. Anything else stays to be mended.
+    // An error message has had its answer, and frees the box for the request behind it. Anything else stays to be repaired.
     if (!reply.querySelector("[data-answered]")) box.value ||= text.length <= LONGEST_SHOWN ? text : "";
     else if (box.value === text) box.value = "";
   }

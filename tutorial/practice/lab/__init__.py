@@ -1,10 +1,10 @@
-"""The hands-on lab: an agent with three bugs, and the change that mends each."""
+"""The hands-on lab: an agent with three bugs, and the change that repairs each."""
 
 from importlib.resources import files
 from typing import NamedTuple
 
 
-class Mend(NamedTuple):
+class Bug(NamedTuple):
     rule: str  # what the endpoint finds until it is made
     before: str
     after: str
@@ -29,10 +29,10 @@ _SORTING = """\
 """
 
 # In the order in which the bugs show.
-MENDS = (
-    Mend("system-splits-tool-call", _NOTICE + _RESULTS, _RESULTS + _NOTICE),
-    Mend("thinking-prefix-mismatch", _COUNTER_IN_PROMPT, _COUNTER_APPENDED),
-    Mend("cache-tools-changed", _SORTING, ""),
+BUGS = (
+    Bug("system-splits-tool-call", _NOTICE + _RESULTS, _RESULTS + _NOTICE),
+    Bug("thinking-prefix-mismatch", _COUNTER_IN_PROMPT, _COUNTER_APPENDED),
+    Bug("cache-tools-changed", _SORTING, ""),
 )
 
 

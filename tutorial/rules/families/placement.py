@@ -21,7 +21,7 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
         return
     faults = list(_must_follow(setup, turn, before))
     yield from faults
-    # The API stops at the first rule broken, and one move usually mends both.
+    # The API stops at the first rule broken, and one move usually repairs both.
     if after and after.role == "user" and not any(fault.outcome == "rejected" for fault in faults):
         yield rejected("system-before-user", turn.messages[-1].path, index=turn.end - 1)
     if len(turn.messages) > 1 and "adjacent-system-messages" in platform_of(setup).doubts:
