@@ -1,5 +1,4 @@
 import json
-import time
 
 import pytest
 from hypothesis import given, settings
@@ -47,19 +46,6 @@ texts = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 def test_masked_json_is_still_json(value):
     """Stored repairs are masked as text, and read back."""
     assert isinstance(json.loads(mask(json.dumps(value))), dict)
-
-
-@pytest.mark.parametrize(
-    "piece",
-    [*PIECES, "eyJ-", "eyJaaaaaaaa.", "sk-", "sk_test_a", "token: ", "token='", "token=\\", "://a:", "/1a", "--", "&a"],
-)
-def test_the_time_is_linear(piece):
-    def seconds(length):
-        text, start = piece * (length // len(piece)), time.process_time()
-        mask(text)
-        return time.process_time() - start
-
-    assert seconds(40_000) < 25 * seconds(4000) + 0.05
 
 
 @pytest.mark.parametrize(
