@@ -23,7 +23,9 @@ class Server:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """A port that a server may take, and that the system gives to no other process for about a minute."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()  # The side that closes first stays in TIME_WAIT, which holds the port.
         return int(probe.getsockname()[1])
 
 

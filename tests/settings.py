@@ -23,3 +23,5 @@ if not os.environ["DATABASE_URL"]:
     # On disk, so that the live server's threads each get a connection of their own.
     DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise each test client indexes every static file before its first request.
+WHITENOISE_AUTOREFRESH = True
