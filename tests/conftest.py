@@ -1,9 +1,14 @@
+from pathlib import Path
+
 import pytest
 from django.test import Client
 from django.utils import timezone, translation
-from hypothesis import settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+# Nothing is timed, since the other workers keep the machine busy.
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.load_profile("seeded")
 
 
@@ -14,10 +19,26 @@ def _english_unless_asked():
     translation.deactivate()
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """Workers would swallow what `-s` prints, and take longer to start than most files take to run."""
+    one_file = len(config.args) == 1 and not Path(config.args[0]).is_dir()
+    return 0 if one_file or config.getoption("capture") == "no" else None
+
+
+def _is_costly(item):
+    starts_a_program = {"browser", "server"} & set(item.fixturenames) or hasattr(item.module, "running_server")
+    return starts_a_program or is_hypothesis_test(item.function)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """`-m database` picks the tests worth repeating on PostgreSQL."""
+    """Give out the markers that pyproject.toml describes, so that a new test needs none."""
+    seen = set()
     for item in items:
+        if item.function not in seen and not _is_costly(item):
+            item.add_marker("quick")
+        seen.add(item.function)
         uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
         if uses_database and "browser" not in item.fixturenames:
             item.add_marker("database")
