@@ -63,7 +63,7 @@ def _passage(text: str, first_line: int) -> list[Record | ReadError]:
         return list(_document(text, first_line))
     except ReadError as error:
         fault = error
-    parts = re.split(_RECORD_START, text)
+    parts = [each for part in re.split(_RECORD_START, text) for each in _split_if_a_log(part)]
     if len(parts) == 1 or fault.cause in ("computed", "code-too-large", "other-format"):  # a program is one whole
         return [fault]
     found: list[Record | ReadError] = []
@@ -72,7 +72,7 @@ def _passage(text: str, first_line: int) -> list[Record | ReadError]:
         try:
             found += [each for each in _document(part, line) if each.stands_alone or holds_a_body(each.value)]
         except ReadError as error:
-            found += [error] if "{" in part or '"' in part else []
+            found += [error] if re.search('[{}"]', part) else []
         line += part.count("\n")
     if not any(isinstance(each, Record) and holds_a_body(each.value) for each in found):
         # Either a run of broken lines, or one broken request over several.
@@ -80,11 +80,23 @@ def _passage(text: str, first_line: int) -> list[Record | ReadError]:
     return found if any(isinstance(each, ReadError) for each in found) else [*found, fault]
 
 
+def _split_if_a_log(part: str) -> list[str]:
+    """Lines that seem to belong together do not, if the first or the last holds a whole request by itself."""
+    lines = re.split(r"(?<=\n)(?=.)", part)
+    for line in (lines[0], lines[-1]) if lines[1:] else ():
+        with suppress(ReadError):
+            if any(holds_a_body(each.value) for each in _document(line, 1)):
+                return lines
+    return [part]
+
+
 def _document(text: str, first_line: int) -> list[Record]:
     try:
         _vet(text)
         with suppress(ValueError):
-            return [Record(first_line, _bare(whole_json(text)))]
+            value = whole_json(text)
+            if not isinstance(value, str):
+                return [Record(first_line, _bare(value))]
     except ParseError as error:
         raise error.located(text, first_line) from None
     from tutorial.formats.scan import values_in  # plain JSON does not pay for its patterns

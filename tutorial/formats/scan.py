@@ -3,7 +3,6 @@
 import json
 import re
 from bisect import bisect_left
-from contextlib import suppress
 from typing import Any
 
 from tutorial.formats.calls import request_of
@@ -12,15 +11,25 @@ from tutorial.formats.errors import CODE_LIMIT, ParseError
 from tutorial.formats.literals import Parser
 from tutorial.formats.others import IN_CODE
 from tutorial.formats.scope import Unknown, first_unknown
-from tutorial.formats.shapes import OtherFormat, found_in, holds_a_body, is_message, requests_in
-from tutorial.formats.strict import json_at, whole_json
+from tutorial.formats.shapes import (
+    OtherFormat,
+    decoded,
+    found_in,
+    holds_a_body,
+    is_message,
+    may_hide_a_request,
+    requests_in,
+)
+from tutorial.formats.strict import json_at
 from tutorial.formats.tokens import COMMENT, QUOTED, TEMPLATE, TRIPLE_QUOTED
 
 _NAME = r"(?:[^\W\d]|\$)[\w$.]{0,80}"
 _SUBSCRIPTS = r"(?:\[[^\]\n]{0,80}\][\w.]{0,80}){0,9}"
 _LANDMARK = re.compile(
     rf"""(?P<ignored>^[ ]+File\ "[^\n]*(?:\n[ ]{{4}}[^\n]*)*  # a traceback quotes calls
-          | (?<![^\s;])(?:{COMMENT}) | (?<![\w\\])[rfb]?(?:{TRIPLE_QUOTED}|{QUOTED}) | (?<=\(){TEMPLATE})
+          | (?<![^\s;])(?:{COMMENT}) | (?<![\w\\])[rfb]?(?:{TRIPLE_QUOTED}) | (?<=\(){TEMPLATE})
+      | (?P<string>(?<![\w\\])[rfb]?(?-s:{QUOTED}))  # within one line, even if that is cut after a backslash
+      | (?P<escaped>"\{{\\|\\":)  # JSON that was in a string, of which an end is missing
       | (?P<assignment>(?:^|(?<=;))[ \t]*(?:(?:export|const|let|var|>>>)[ ])*(?!default_headers)
           (?P<target>{_NAME}{_SUBSCRIPTS})(?::[\w.\[\]<>|, ]{{1,120}})?[ ]{{0,40}}(?P<plus>\+)?=(?![=>]))
       | (?<![\w$])(?:
@@ -43,7 +52,7 @@ _DATA = re.compile(
     re.VERBOSE,
 )
 _JSON = re.compile(r'[\[\s]*\{\s*"')
-_QUOTED_JSON = re.compile(r"""b?["']\[?\{\\?"\w""")
+_QUOTED_JSON = re.compile(r"""b?["']\[?\{""")
 _FENCE_BEFORE = re.compile(r"```\w*\s*\Z")
 _CALL = re.compile(r"\s*(?:await |new |(?!dict\(|[\w.]*(?:Params?|Block)\()[\w$]+(?:\s*\.[\w$]+)*\()")
 _FIELDS_WITHOUT_BRACES = re.compile(r"""\s*(["'])\w+\1\s*:""")
@@ -54,10 +63,11 @@ _MOST_JSON_ATTEMPTS = 20  # a failed one counts the lines before it
 def values_in(text: str, first_line: int) -> list[tuple[int, Any, bool]]:
     """The values that may be requests, in order, each with its line and whether it was sent or stood alone."""
     text = _TERMINAL_COLOUR.sub("", text)
+    closer = ""
     if _FIELDS_WITHOUT_BRACES.match(text):
-        text = "{" + text + "\n}"
+        text, closer = "{" + text, "\n}"
     try:
-        found = _Scanner(text).values()
+        found = _Scanner(text + closer).values()
     except ParseError as error:
         raise error.located(text, first_line) from None
     line_ends = [end.start() for end in re.finditer("\n", text)]
@@ -77,7 +87,7 @@ class _Scanner:
         self.doubts: list[ParseError] = []  # fatal unless a call shows that they lie in unrelated code
         self.other: ParseError | None = None  # the first sign of another format
         self.headers: Any = None
-        self.open_brackets = 0
+        self.open_brackets: list[int] = []
         self.json_failures = 0
 
     def values(self) -> list[tuple[Any, int, bool]]:
@@ -86,6 +96,7 @@ class _Scanner:
             handler = getattr(self, f"_{found.lastgroup}")
             position = max(handler(found), found.end())
         if not self.has_call:
+            self.doubts += [ParseError("cut-off", start) for start in self.open_brackets if self.text[start] == "{"]
             if self.other and not self.sent and not any(_is_logged_call(value) for value, _ in self.mentioned):
                 raise self.other
             if self.doubts:
@@ -107,16 +118,36 @@ class _Scanner:
         return [each for each in values if each[2] or holds_a_body(each[0]) or _is_other(each[0])]
 
     def _ignored(self, found: re.Match[str]) -> int:
-        if _QUOTED_JSON.match(found[0]):  # as `repr` prints a body that is already encoded
-            with suppress(ValueError):
-                self.mentioned.append((whole_json(self.scope.string(found[0], found.start())), found.start()))
+        """In a line that has lost its start, a `#` or a quote from some message's text seems to open a comment."""
+        line = found[0].partition("\n")[0]
+        if line.count("}") > line.count("{") and re.search("[\"']:", line):
+            self._doubt(ParseError("no-start", found.start()))
         return found.end()
+
+    def _string(self, found: re.Match[str]) -> int:
+        """Logfmt and `repr` print a body that is already encoded as a string."""
+        start = found.start()
+        if not isinstance(text := self.scope.string(found[0], start), str):
+            return found.end()
+        value = decoded(text) if _QUOTED_JSON.match(found[0]) else text
+        if _is_in_unknown_wrapper(value):
+            return self._doubt(ParseError("unknown-wrapper", start))
+        if isinstance(value, str):
+            return self._ignored(found)
+        self.mentioned.append((value, start))
+        return found.end()
+
+    def _escaped(self, found: re.Match[str]) -> int:
+        return self._doubt(ParseError("unknown-wrapper" if found[0].endswith(":") else "cut-off", found.start()))
 
     def _bracket(self, found: re.Match[str]) -> int:
         start = found.start()
         if found[0] in "]}" or not _DATA.match(self.text, start):
-            self.open_brackets += 1 if found[0] in "[{" else -1
-            if self.open_brackets < 0:
+            if found[0] in "[{":
+                self.open_brackets.append(start)
+            elif self.open_brackets:
+                self.open_brackets.pop()
+            else:
                 self._doubt(ParseError("no-start", start))
             return found.end()
         before = self.text[max(start - 40, 0) : start]
@@ -129,6 +160,8 @@ class _Scanner:
             return self._doubt(error)
         if isinstance(value, Unknown):
             self._doubt(value.error)
+        elif not stands_alone and _is_in_unknown_wrapper(value):
+            self._doubt(ParseError("unknown-wrapper", start))
         if stands_alone:
             value = self.scope.snapshot(value, start)
             self.sent.append((value, start))
@@ -164,7 +197,8 @@ class _Scanner:
         try:
             return self.parser.at(start).expression(), self.parser.tokens.previous_end
         except ParseError as error:
-            is_data = _DATA.match(self.text, start + self.text.startswith(" ", start))
+            is_spaced = self.text.startswith(" ", start)
+            is_data = self.text.startswith("{", start) or _DATA.match(self.text, start + is_spaced)
             is_limit = error.cause in ("too-deep", "code-too-large")
             return Unknown(error.offset, error.cause), self._doubt(error) if is_data or is_limit else error.offset
 
@@ -181,7 +215,7 @@ class _Scanner:
             if name not in variables or not self.text.startswith(",", end):
                 variables[name] = Unknown(start) if found["plus"] else value
             self._mention_once(value, start)
-        return end
+        return start if _QUOTED_JSON.match(self.text, start) else end  # a logfmt line may open with its body
 
     def _mention_once(self, value: Any, offset: int) -> None:
         """Neither `b = a` nor `both = [a, b]` makes a further request."""
@@ -250,6 +284,10 @@ class _Scanner:
 
 def _is_other(value: Any) -> bool:
     return any(isinstance(found, OtherFormat) for found in found_in(value))
+
+
+def _is_in_unknown_wrapper(value: Any) -> bool:
+    return not is_message(value) and not any(found_in(value)) and may_hide_a_request(value)
 
 
 def _is_logged_call(value: Any) -> bool:

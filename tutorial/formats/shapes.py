@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, wrap
 from tutorial.formats.errors import ParseError
 from tutorial.formats.others import other_format
-from tutorial.formats.strict import whole_json
+from tutorial.formats.strict import json_at, whole_json
 from tutorial.rules.envelope import CONVERSATION_ID
+from tutorial.rules.shapes import shape
 from tutorial.rules.values import compact_json, dig, plain
 
 # Where logs, SDKs, batches and HTTP clients keep the body.
 _WRAPPERS = ("body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload")
 _REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
-_BODY_AS_STRING = r'\{\\"(?:model|max_tokens|system|tools|messages)\\":'
+_FIRST_FIELD = r'\{(?:\s*"\w*"?|\s*\Z)'
 _MODEL_IN_URL = r"/model/([^/]+)/invoke|/models/([^/:]+):(?:raw|streamRaw)Predict"
 
 
@@ -49,11 +50,24 @@ def holds_a_body(value: Any) -> bool:
 
 
 def may_hide_a_request(value: Any) -> bool:
-    """For a record in which none was found. Replies and token counts are known to hold none."""
-    if not isinstance(value, dict) or reply_kind(value) or _counts_tokens(value):
+    """For a record or a string in which none was found. Replies and token counts are known to hold none."""
+    if not isinstance(value, dict | str) or reply_kind(value) or (isinstance(value, dict) and _counts_tokens(value)):
         return False
     text = compact_json(plain(value))
-    return bool(re.search(_REQUEST_FIELD, text) or ("stop_reason" not in text and re.search(_BODY_AS_STRING, text)))
+    return bool(re.search(_REQUEST_FIELD, text)) or ("stop_reason" not in text and _holds_a_cut_body(value))
+
+
+def _holds_a_cut_body(value: Any) -> bool:
+    """Whether some string opens as a request does and is not JSON, as when a logger shortens what it is given."""
+    if isinstance(value, dict | list):
+        return any(map(_holds_a_cut_body, value.values() if isinstance(value, dict) else value))
+    if not isinstance(value, str) or not (found := re.search(_FIRST_FIELD, value)):
+        return False
+    with suppress(ValueError, ParseError):
+        json_at(value, found.start())
+        return False
+    opening = "".join(found[0].split())
+    return any(f'{{"{name}"'.startswith(opening) for name in (*shape("request").fields, *_WRAPPERS, "headers"))
 
 
 def _other(value: dict[str, Any], headers: dict[str, str] | None) -> OtherFormat | None:
@@ -94,11 +108,11 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
             headers = None  # the SDK logs a call's own headers, not those set on the client
     name = next((name for name in _WRAPPERS if wrapper.get(name) is not None), None)
     if name is None:
-        # A structured logger keeps what it was given as text.
-        logged = (_decoded(wrapper[key]) for key in ("message", "msg") if isinstance(wrapper.get(key), str))
+        # A structured logger keeps what it was given as text, and so does Docker.
+        logged = (decoded(wrapper[key]) for key in ("message", "msg", "log") if isinstance(wrapper.get(key), str))
         yield from found_in([each for each in logged if not is_message(each)], headers)
         return
-    body = _decoded(wrapper[name])
+    body = decoded(wrapper[name])
     if isinstance(body, dict) and isinstance(wrapper.get("extra_json"), dict):
         body = body | wrapper["extra_json"]
     if isinstance(body, dict) and isinstance(url, str):
@@ -111,7 +125,7 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
         yield from found_in(body, headers)
 
 
-def _decoded(body: Any) -> Any:
+def decoded(body: Any) -> Any:
     if isinstance(body, str):
         with suppress(ValueError, ParseError):
             return whole_json(body)
