@@ -1,20 +1,24 @@
 """Formats that hold a conversation, but not the request as the Messages API received it. They are refused by name.
 
-Each is known by a field or a call that the Messages API does not have.
+Each is known by a field, a call or an import that only it has. What one slip in a real request could explain is left to
+the rules, whose remedies say that the request may have been written for another API.
 """
 
+import re
 from collections.abc import Callable
 
 from tutorial.rules.values import JsonObject, as_list, as_object, as_text
 
 # Calls and log lines, as patterns for the scanner of code.
 IN_CODE = {
-    "langchain": r"(?:ChatAnthropic\w*|ChatBedrock\w*|init_chat_model|initChatModel|(?:Human|AI|System)Message)\(",
+    "langchain": r"(?:ChatAnthropic\w*|ChatBedrock\w*|init_chat_model|initChatModel|(?:Human|AI|System)Message)\("
+    r"""|(?:from|import)[ ]["']?(?:@langchain/)?(?:langgraph|langchain(?:\.agents|\.chat_models|_anthropic|["']))""",
     "litellm": r"litellm\.a?completion\(|from[ ]litellm[ ]import",
     "openai-chat": r"chat\.completions\.(?:create|parse|stream)\(",
     "openai-responses": r"responses\.(?:create|parse|stream)\(",
     "converse": r"converse(?:_stream)?\(|Converse(?:Stream)?Command\(",
     "vercel": r"(?:generate|stream)(?:Text|Object)\(",
+    "ollama": r"ollama\.chat\(|from[ ]ollama[ ]import",
     "go": r"Messages\.New(?:Streaming)?\(",
     "java": r"MessageCreateParams\.builder\(",
     "typescript-log": r"\[log_\w{1,12}\][ ]sending[ ]request",
@@ -22,6 +26,8 @@ IN_CODE = {
 _CONVERSE_FIELDS = {"inferenceConfig", "toolConfig", "additionalModelRequestFields", "guardrailConfig", "modelId"}
 _CONVERSE_BLOCKS = {"toolUse", "toolResult", "cachePoint", "reasoningContent", "guardContent"}
 _OPENAI_FIELDS = {"max_completion_tokens", "response_format", "reasoning_effort", "stream_options"}
+_OPENAI_MODEL = r"(?:chat)?gpt-|openai/|o\d(?:-mini|-pro)?$"
+_ROUTED_MODEL = r"(?:anthropic|bedrock|vertex_ai|openrouter)/"  # as LiteLLM and OpenRouter spell a model
 
 
 def _chat_format(body: JsonObject) -> str | None:
@@ -32,16 +38,34 @@ def _chat_format(body: JsonObject) -> str | None:
     in_messages, in_blocks = set[str]().union(*messages), set[str]().union(*blocks)
     if _CONVERSE_FIELDS & body.keys() or _CONVERSE_BLOCKS & in_blocks:
         return "converse"
+    # Converse takes the model in the address, keeps `max_tokens` elsewhere and gives its blocks no `type`.
+    if "text" in in_blocks and "type" not in in_blocks and body.keys().isdisjoint(("model", "max_tokens")):
+        return "converse"
+    if any(block.get("type") in ("tool-call", "tool-result") and "toolCallId" in block for block in blocks):
+        return "vercel"
+    if {"id", "parts"} <= in_messages and "max_tokens" not in body:
+        return "vercel"
+    if {"options", "keep_alive"} & body.keys() and "max_tokens" not in body:
+        return "ollama"
     if "lc" in in_messages or ("type" in in_messages and any(each.get("type") in ("human", "ai") for each in messages)):
         return "langchain"
     is_openai = (
         {"tool_calls", "tool_call_id"} & in_messages
         or "image_url" in in_blocks
         or any("function" in as_object(tool) for tool in as_list(body.get("tools")))
-        or as_text(body.get("model")).startswith(("gpt-", "openai/"))
+        or _is_for_a_chat_endpoint(body, [message.get("role") for message in messages])
         or ("max_tokens" not in body and _OPENAI_FIELDS & body.keys())
     )
     return "openai-chat" if is_openai else None
+
+
+def _is_for_a_chat_endpoint(body: JsonObject, roles: list[object]) -> bool:
+    """A model's name alone may be a slip, or a deployment's. So it counts beside what only Chat Completions allows."""
+    model = as_text(body.get("model"))
+    allowed_there = "max_tokens" not in body, roles[:1] == ["system"] or "developer" in roles
+    if re.match(_ROUTED_MODEL, model):
+        return any(allowed_there)
+    return bool(re.match(_OPENAI_MODEL, model) or (model and "claude" not in model.lower() and all(allowed_there)))
 
 
 def _is_span(record: JsonObject) -> bool:
