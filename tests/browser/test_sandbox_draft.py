@@ -1,5 +1,7 @@
 """Nothing that was typed is lost, and no verdict is shown for anything but the present draft."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,11 +12,14 @@ from tests.browser.bench import (
     hold_checks,
     json_box,
     open_sandbox,
+    paste,
     posted_draft,
     row,
     settle,
     text_box,
 )
+from tests.notation import conversation
+from tutorial.builder.draft import Draft
 
 
 def start_typing(page, *messages):
@@ -41,6 +46,54 @@ def test_a_draft_that_a_link_displaced_comes_back_with_undo_even_after_a_reload(
     expect_messages(page, "From a lesson")
     button(page, "Undo").click()
     expect_messages(page, "Mine")
+
+
+def reload(page):
+    page.reload()
+    settle(page)
+
+
+def test_undo_and_redo_go_one_step_at_a_time_across_reloads(page):
+    open_sandbox(page, messages=["user: Mine"])
+    paste(page, '[{"role": "user", "content": "Pasted"}]')
+    expect_messages(page, "Pasted")
+    row(page, "messages.0").click()
+    text_box(page).fill("Mended")
+    for name, text in [("Undo", "Pasted"), ("Undo", "Mine"), ("Redo", "Pasted"), ("Redo", "Mended")]:
+        reload(page)
+        button(page, name).click()
+        expect_messages(page, text)
+
+
+def test_undo_stops_where_the_stored_steps_end(page):
+    open_sandbox(page, messages=["user: Mine"])
+    for text in ("First", "Second", "Third"):
+        paste(page, json.dumps([{"role": "user", "content": text + " long" * 220_000}]))
+        expect_messages(page, text)
+    reload(page)
+    button(page, "Undo").click()
+    expect_messages(page, "Second")
+    expect(button(page, "Undo")).to_be_disabled()
+
+
+def test_a_draft_stored_by_0_1_0_opens_and_undoes_to_its_paste_and_then_to_what_that_displaced(page):
+    open_sandbox(page)
+    texts = {"replaced": "Mine", "start": "Pasted", "draft": "Mended"}
+    record = {name: Draft.of(conversation(messages=[f"user: {text}"])).pack() for name, text in texts.items()}
+    page.evaluate(
+        """async (record) => {
+            const storage = await import("/static/js/workbench/storage.js");
+            const { key } = document.getElementById("bench-root").dataset;
+            await storage.load(key);  // opens the database
+            await storage.save(key, record);
+        }""",
+        record | {"unfinished": None, "halfTyped": {}},
+    )
+    reload(page)
+    expect_messages(page, "Mended")
+    for text in ("Pasted", "Mine"):
+        button(page, "Undo").click()
+        expect_messages(page, text)
 
 
 def test_a_damaged_link_says_so_and_changes_nothing(page):

@@ -8,6 +8,7 @@ const LONGEST_PAUSE = 1000;
 const RETRY = 2000;
 const LONG_DRAFT = 50_000;
 const UNDO_STEPS = 200;
+const STORED_HISTORY = 1_000_000; // characters each way, beyond the nearest step
 const REPLACE = { type: "replace" };
 
 export const root = document.getElementById("bench-root");
@@ -26,7 +27,6 @@ export const session = {
 const stacks = { undo: [], redo: [] };
 let undrawn = []; // edits made since the page was last drawn
 let typingAt = null;
-let replaced; // the packed draft that a preset, a link or a reset last displaced
 let stored; // the packed draft as this tab last read or wrote it
 let start; // the preset or link that a reset returns to, if not the page's own draft
 let isUnsaved = false;
@@ -45,10 +45,23 @@ export function warn(words) {
 /** Where a path read from the page points now. The page is older than the draft until the next reply arrives. */
 export const current = (path) => undrawn.reduce(follow, path);
 
+/** The nearest steps of a stack, packed. None is left out in between, so a reload never makes undo skip. */
+function nearest(stack) {
+  const steps = [];
+  let room = STORED_HISTORY;
+  for (const step of stack.toReversed()) {
+    const draft = pack(step.draft);
+    if (steps.length && (room -= draft.length) < 0) break;
+    steps.unshift({ ...step, draft });
+  }
+  return steps;
+}
+
 export function store() {
   isStoreDue = false;
   stored = pack(session.draft);
-  save(key, { ...state(), draft: stored, replaced, start, savedAt: Date.now() }).catch(() => {
+  const history = { undo: nearest(stacks.undo), redo: nearest(stacks.redo) };
+  save(key, { ...state(), ...history, draft: stored, start, savedAt: Date.now() }).catch(() => {
     isUnsaved = true;
     warn(root.dataset.unsaved);
   });
@@ -76,11 +89,15 @@ export function refresh({ typing = false } = {}) {
 
 const state = () => ({ draft: session.draft, unfinished: session.unfinished, halfTyped: session.halfTyped });
 
+function showHistory() {
+  for (const [name, stack] of Object.entries(stacks)) root.querySelector(`[data-history=${name}]`).ariaDisabled = !stack.length;
+}
+
 function commit({ draft, unfinished = null, halfTyped = {} }, change, typing) {
   Object.assign(session, { draft, unfinished, halfTyped });
   if (change !== REPLACE) session.view.open = follow(session.view.open, change);
   if (change.type !== "set") undrawn.push(change);
-  for (const [name, stack] of Object.entries(stacks)) root.querySelector(`[data-history=${name}]`).ariaDisabled = !stack.length;
+  showHistory();
   emit("changed", change);
   refresh({ typing });
 }
@@ -113,12 +130,10 @@ export function revise(requests, selected) {
   store();
 }
 
-/** Swap the whole draft for a packed one, or reset it. Undo brings the old one back, even after a reload. */
+/** Swap the whole draft for a packed one, or reset it. */
 export function replace(packed = start ?? root.dataset.start) {
   const draft = unpack(packed);
   if (root.hasAttribute("data-links")) start = packed;
-  const before = pack(session.draft);
-  if (pack(draft) !== before) replaced = before;
   show(draft);
   store();
 }
@@ -145,11 +160,18 @@ async function offerEarlier() {
   const earlier = await loadLatest(`${name}:`).catch(() => null); // the first save will say so
   const { draft } = session;
   if (!earlier || earlier.draft === pack(draft)) return;
-  replaced = earlier.draft;
-  session.draft = unpack(replaced);
+  session.draft = unpack(earlier.draft);
   show(draft);
   store();
   warn(root.dataset.edited);
+}
+
+/** A record from 0.1.0 has no steps: only the draft that was last `replaced`, and the one that took its place. */
+function restoreHistory({ draft, replaced, undo, redo = [] }) {
+  const displaced = replaced ? [replaced, start ?? root.dataset.start] : [];
+  undo ??= displaced.filter((packed) => pack(unpack(packed)) !== draft).map((packed) => ({ draft: packed }));
+  for (const [name, steps] of Object.entries({ undo, redo })) stacks[name] = steps.map((step) => ({ ...step, draft: unpack(step.draft) }));
+  showHistory();
 }
 
 /** Take up the stored draft, if it is not the one that this tab knows: after a reload, or after edits in another tab. */
@@ -159,9 +181,9 @@ export async function resume() {
   const isOpening = stored === undefined;
   if (!record && isOpening && version) return offerEarlier();
   if (!record || record.draft === stored || isUnsaved || isStoreDue || (asked !== revision && !isOpening)) return;
-  ({ draft: stored, replaced, start } = record);
-  if (isOpening && replaced) session.draft = unpack(replaced);
+  ({ draft: stored, start } = record);
   if (stored !== pack(session.draft)) show(unpack(stored));
+  if (isOpening) restoreHistory(record);
   Object.assign(session, { unfinished: record.unfinished, halfTyped: record.halfTyped });
 }
 
