@@ -111,7 +111,8 @@ def test_a_mistake_in_a_further_file_names_that_file(team, toml, words):
         ("Forget my last message.", " ", "a text of its own"),
         ("Forget my last message.", "Push it now.", "starter gets the feedback of `wording.vague`"),
         ("wording in new system", "block text in new system", "no goal asks for its wordings"),
-        ("goals =", 'own_text = ["system"]\ngoals =', "`own_text` cannot name that channel"),
+        ("goals =", 'redact.texts = ["plum otter"]\ngoals =', "which the starter does not hold"),
+        ("goals =", 'redact.texts = ["e"]\ngoals =', "no goal asks for its redaction"),
         (', en = "Say what holds now."', "", "words are missing"),
     ],
 )

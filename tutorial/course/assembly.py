@@ -11,6 +11,7 @@ from tutorial.course.conditions import Condition, parse_condition
 from tutorial.course.exercises import Exercise, Goal, OtherSolution, WrongRepair
 from tutorial.course.items import Card, FramingPair, Skill, Walkthrough, WalkthroughStep, digest
 from tutorial.course.questions import ChooseQuestion, Option, OrderQuestion, PointQuestion, PredictQuestion, Question
+from tutorial.course.redaction import Redaction
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.script import Scripts
 from tutorial.course.text import Text, stock_words
@@ -136,8 +137,9 @@ def _conditions(sources: str | list[str], right_wordings: Sequence[str] = ()) ->
 
 def _wordings(exercise: schema.Exercise, goals: Sequence[Goal], starter: Scenario, solution: Scenario) -> Wordings:
     asked_in = {channel for goal in goals for condition in goal.conditions for channel in condition.wants_text_in}
-    if both := sorted(asked_in.intersection(exercise.own_text)):
-        raise ValueError(f"a goal asks for a text in `{both[0]}`, so `own_text` cannot name that channel")
+    redaction = Redaction(starter, exercise.redact.texts, exercise.redact.placeholders) if exercise.redact else None
+    if redaction and not any(goal.wants_removal for goal in goals):
+        raise ValueError("no goal asks for its redaction; add one such as `gone TEXT`")
     listed = exercise.wording or schema.Wordings(right=[])
     if listed.right and not asked_in:
         raise ValueError("no goal asks for its wordings; add one such as `wording in new system`")
@@ -145,7 +147,7 @@ def _wordings(exercise: schema.Exercise, goals: Sequence[Goal], starter: Scenari
     texts = [reading.words(each) for each in (*listed.right, *(wording.text for wording in wrong))]
     if not all(texts) or len(set(texts)) < len(texts):
         raise ValueError("each wording needs a text of its own")
-    return Wordings(starter, solution, bool(asked_in), tuple(listed.right), wrong, frozenset(exercise.own_text))
+    return Wordings(starter, solution, bool(asked_in), tuple(listed.right), wrong, redaction)
 
 
 def _goal(goal: str | schema.Goal, right_wordings: Sequence[str]) -> Goal:

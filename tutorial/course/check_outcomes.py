@@ -118,7 +118,7 @@ def reworded(exercise: Exercise, wording: str) -> Json:
 def _misses(where: Place, name: str, result: Grade) -> Iterator[Problem]:
     if result.own_text:
         problem = f"{name} holds “{result.own_text[:60]}”, which the learner is not given."
-        yield where.problem(problem, "List it in `wording.right`, or name its channel in `own_text`.")
+        yield where.problem(problem, "List it in `wording.right`, or what it cuts out in `redact`.")
     elif not result.passed:
         missed = "; ".join(goal.text.source("en") for goal in result.goals if not goal.met)
         yield where.problem(f"{name} misses “{missed}”: {_outcome(result.scenario)}.", "Mend it or the goal.")

@@ -44,6 +44,10 @@ class Condition:
         return self.test in (_wording, _says, _order)
 
     @property
+    def wants_removal(self) -> bool:
+        return self.test is _gone and not self.negated
+
+    @property
     def wants_text_in(self) -> set[str]:
         """The channels in which a text could make it hold."""
         if self.negated or not self.reads_text:

@@ -22,6 +22,10 @@ class Goal:
     def wants_text(self) -> bool:
         return any(condition.wants_text_in for condition in self.conditions)
 
+    @property
+    def wants_removal(self) -> bool:
+        return any(condition.wants_removal for condition in self.conditions)
+
 
 @dataclass(frozen=True)
 class OtherSolution:
@@ -81,7 +85,7 @@ def grade(exercise: Exercise, last_request: Json) -> Grade:
     found = wordings.find_in(attempt.parsed)
     given_up = find_given_up(attempt, exercise.starter, exercise.solution, exercise.allowed, wordings.right)
     goals = (
-        *(_judge(goal, attempt, found) for goal in exercise.goals),
+        *(_judge(goal, attempt, wordings, found) for goal in exercise.goals),
         GoalResult("intact", stock_words()["goal.intact"], given_up is None),
     )
     result = Grade(goals, attempt, wordings, found.obstacle)
@@ -95,9 +99,9 @@ def grade(exercise: Exercise, last_request: Json) -> Grade:
     return replace(result, feedback=stock_words()[f"given-up.{given_up}"] if given_up else None, mistake=given_up)
 
 
-def _judge(goal: Goal, attempt: Scenario, found: TextsFound) -> GoalResult:
-    """A wrong wording contradicts the right one wherever it stands, and the learner's own text might."""
-    if goal.wants_text and (found.wrong or found.own):
+def _judge(goal: Goal, attempt: Scenario, wordings: Wordings, found: TextsFound) -> GoalResult:
+    """A wrong wording contradicts the right one wherever it stands. Own text might too, or repeat what must go."""
+    if (goal.wants_text and (found.wrong or found.own)) or (goal.wants_removal and wordings.redaction and found.own):
         return GoalResult(goal.id, goal.text, met=False, stopped_by_own_text=bool(found.own))
     return GoalResult(goal.id, goal.text, _all_hold(goal.conditions, attempt))
 

@@ -88,6 +88,11 @@ class Wordings(Table, kw_only=True):
     wrong: dict[Name, WrongWording] = {}
 
 
+class Redaction(Table, kw_only=True):
+    texts: Annotated[list[str], Meta(min_length=1)]
+    placeholders: list[str] = []
+
+
 class Exercise(Item, kw_only=True):
     use: Use = "lesson"
     title: Words
@@ -100,7 +105,7 @@ class Exercise(Item, kw_only=True):
     hints: list[Words] = []
     wrong: dict[Name, WrongRepair] = {}
     wording: Wordings | None = None
-    own_text: list[Literal["prompt", "system", "user", "assistant", "result"]] = []
+    redact: Redaction | None = None
     allow: list[Literal["turns", "model", "tools", "thinking", "cache", "drop_block", "deletion"]] = []
 
 

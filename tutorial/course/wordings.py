@@ -11,6 +11,7 @@ from functools import cached_property
 from tutorial.course import reading
 from tutorial.course.items import digest
 from tutorial.course.reading import Words
+from tutorial.course.redaction import Redaction, content_of
 from tutorial.course.scenario import Scenario
 from tutorial.course.text import Text
 from tutorial.rules.request import Request, parse
@@ -29,7 +30,7 @@ class TextsFound:
 
     wrong: WrongWording | None
     own: tuple[str, ...]
-    obstacle: str  # the first own text, fit to print, if a goal asks for a text
+    obstacle: str  # the first own text, fit to print, if a goal asks for a text or a redaction
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +40,12 @@ class Wordings:
     are_needed: bool  # whether a goal asks for a text
     right: tuple[str, ...] = ()
     wrong: tuple[WrongWording, ...] = ()
-    free_channels: frozenset[str] = frozenset()  # where the learner's own text does no harm
+    redaction: Redaction | None = None
 
     @cached_property
     def supplied(self) -> tuple[str, ...]:
         """What the learner is offered, in an order that does not tell which is right."""
-        listed = [*self.right, *(wording.text for wording in self.wrong)]
-        return tuple(sorted(listed or (self._new_in_solution() if self.are_needed else ()), key=digest))
+        return tuple(sorted([*self._wordings, *(self.redaction.placeholders if self.redaction else ())], key=digest))
 
     def is_original(self, text: str) -> bool:
         """Whether a text came with the conversation, and is not also on offer."""
@@ -57,25 +57,34 @@ class Wordings:
         seen: Counter[Words] = Counter()
         own = []
         for channel, block in reading.by_channel(request):
-            text = reading.text_of(block)
+            text = content_of(block) if self.redaction else reading.text_of(block)
             words, start = reading.words(text), 0
             while known := self._known_at(words, start):
                 seen[known] += 1
                 if known not in self._supplied and seen[known] > self._present[known]:
                     break
                 start += len(known)
-            if start < len(words) and channel not in self.free_channels:
+            if start < len(words) and not self._is_redacted(channel, text):
                 own.append(" ".join(text.split()[start:]) or text)
         wrong = next((each for each in self.wrong if reading.words(each.text) in seen), None)
-        obstacle = own[0] if own and self.are_needed else ""
+        obstacle = own[0] if own and (self.are_needed or self.redaction) else ""
         return TextsFound(wrong, tuple(own), obstacle.encode(errors="replace").decode())  # JSON allows lone surrogates
+
+    def _is_redacted(self, channel: str, text: str) -> bool:
+        return self.redaction is not None and self.redaction.accounts_for(channel, text)
 
     def _known_at(self, words: Words, start: int) -> Words | None:
         return next((known for known in self._longest_first if words[start : start + len(known)] == known), None)
 
     @cached_property
+    def _wordings(self) -> list[str]:
+        """Those that may stand anywhere, as a placeholder may not."""
+        listed = [*self.right, *(wording.text for wording in self.wrong)]
+        return listed or (self._new_in_solution() if self.are_needed else [])
+
+    @cached_property
     def _supplied(self) -> frozenset[Words]:
-        return frozenset(map(reading.words, self.supplied))
+        return frozenset(map(reading.words, self._wordings))
 
     @cached_property
     def _present(self) -> Counter[Words]:
@@ -95,10 +104,9 @@ class Wordings:
         for request in map(parse, self.starter.requests):
             before |= Counter(_texts(request))
         added = Counter(_texts(self.solution.parsed)) - before
-        new = {words for channel, words in added if channel not in self.free_channels}
         texts = (reading.text_of(block) for _, block in reading.by_channel(self.solution.parsed))
         spelled = {reading.words(text): text for text in texts}
-        return [spelled[words] for words in new]
+        return list({spelled[words] for channel, words in added if not self._is_redacted(channel, spelled[words])})
 
 
 def _texts(request: Request) -> Iterator[tuple[str, Words]]:
