@@ -133,6 +133,21 @@ def test_a_field_that_names_a_credential_is_masked_whole_and_only_once():
     assert read(to_json(masked)) == [masked]
 
 
+def test_a_value_is_masked_when_the_field_beside_it_names_a_credential():
+    body = body_saying("curl -u bob:pw https://a.example")
+    pairs = [
+        {"name": "DB_PASSWORD", "value": "a plum"},
+        {"Value": "otter", "Key": "token"},
+        {"name": "a", "value": "pear"},
+    ]
+    body["messages"][1]["content"][0]["input"] = {"env": pairs}
+    written = to_json(body)
+    assert [text for text in ("bob:pw", "a plum", "otter", "DB_PASSWORD", "pear") if text in written] == [
+        "DB_PASSWORD",
+        "pear",
+    ]
+
+
 def test_masking_leaves_a_valid_request_valid():
     tools = [{"name": name, "input_schema": {"type": "object"}} for name in (*NAMES, KEY, KEY + "2")]
     image = {"type": "base64", "media_type": "image/png", "data": "iVBORw0KGg" + "/AIza" + "A" * 61}

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from tests.rules.conversations import CHAT, changed, last, log, request
 from tests.rules.credentials import CREDENTIALS, NAMES, PROSE
+from tutorial.formats.terminal import TextReport
+from tutorial.rules import check
 from tutorial.rules.secrets import MASK, mask
 
 
@@ -39,6 +41,7 @@ def test_only_the_secret_is_masked():
 
 PIECES = ["token", "password", "_KEY", ":", "=", " ", '"', "'", "\\", "\n", "è", "abc123", "://", "@", "?", "Bearer "]
 PIECES += ["-----BEGIN PRIVATE KEY-----", "sk-ant-api03-a1", "<token>", "</", "_key", "a1" * 9, "/mcp/"]
+PIECES += ["curl -u a:", "curl ", "value", ", ", "name"]
 texts = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
@@ -88,3 +91,33 @@ def test_a_finding_does_not_echo_a_credential_that_was_taken_out(context, secret
 def test_an_excerpt_hides_what_was_taken_out_on_purpose(was, now):
     report = last([*log(CHAT, system=f"Write to {was} today."), request(CHAT, system=f"Write to {now} today.")])
     assert report.findings[0].change.before == f"Write to {MASK} today."
+
+
+KEY = "sk-ant-api03-" + "q7Lm2Xw9Rt4Zb8Kc" * 6
+
+
+def with_key_anywhere(value):
+    """Copies with the key in place of one string, or as one more field."""
+    if isinstance(value, str):
+        yield KEY
+    elif isinstance(value, dict):
+        yield value | {KEY: 1}
+        yield from (value | {name: each} for name, item in value.items() for each in with_key_anywhere(item))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from ([*value[:index], each, *value[index + 1 :]] for each in with_key_anywhere(item))
+
+
+def test_no_report_prints_a_key_wherever_a_request_holds_it():
+    tools = [{"name": "find", "input_schema": {"type": "object"}}]
+    lines = log(CHAT, system="Be brief.", tools=tools, thinking={"type": "adaptive"}, tool_choice={"type": "auto"})
+    for line in with_key_anywhere(lines[-1]):
+        report = check([*lines, line], one_conversation=True)
+        assert KEY[13:25] not in json.dumps(report.to_dict()) + str(TextReport(report.requests)), line
+
+
+def test_keys_used_as_conversation_ids_are_masked_and_stay_apart():
+    report = check({"conversation_id": name, "body": {"messages": []}} for name in (KEY, KEY + "2", KEY, "chat-7"))
+    first, second, third, plain = (each["conversation"] for each in report.to_dict()["requests"])
+    assert (first == third != second, plain) == (True, "chat-7")
+    assert KEY[13:25] not in json.dumps(report.to_dict()) + str(TextReport(report.requests))

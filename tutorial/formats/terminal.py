@@ -99,11 +99,12 @@ class TextReport:
 
     def _finding(self, finding: Finding, numbers: list[int]) -> Iterator[str]:
         lang, first = self._lang, numbers[0]
+        name = self._reports[first - 1].shown_conversation
         place = [
             self._sources[first - 1] if self._sources else "",
             self._requests([first]) if len(self._reports) > 1 else "",
-            say("conversation", lang, name=self._reports[first - 1].conversation) if self._conversations > 1 else "",
-            finding.path,
+            say("conversation", lang, name=name) if self._conversations > 1 else "",
+            finding.shown_path,
         ]
         heading = [printable(part) for part in place if part] + [self._outcome(finding.outcome)]
         yield f"{': '.join(heading)} [{finding.rule}]"

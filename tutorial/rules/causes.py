@@ -40,7 +40,7 @@ def causes_of(reports: Sequence["RequestReport"]) -> list[Cause]:
         Cause(
             example=next(iter(findings.values())),
             requests=list(findings),
-            conversations=list(dict.fromkeys(reports[number - 1].conversation for number in findings)),
+            conversations=list(dict.fromkeys(reports[number - 1].shown_conversation for number in findings)),
             rejected=sum(finding.outcome == "rejected" for finding in findings.values()),
             extra_cost=round(sum(_extra_cost(reports[number - 1], each) for number, each in findings.items()), 8),
         )

@@ -33,11 +33,18 @@ class Finding(NamedTuple):
         return rule(self.rule)
 
     @property
+    def shown_path(self) -> str:
+        """A path holds the user's own field names, and so may hold a credential."""
+        from tutorial.rules.secrets import mask
+
+        return mask(self.path)
+
+    @property
     def _words(self) -> dict[str, object]:
         from tutorial.rules.secrets import mask
 
         params = {name: mask(value) if isinstance(value, str) else value for name, value in self.params.items()}
-        return {"path": self.path} | params
+        return {"path": self.shown_path} | params
 
     @property
     def lesson(self) -> str | None:
@@ -65,7 +72,7 @@ class Finding(NamedTuple):
         return {
             "rule": self.rule,
             "outcome": self.outcome,
-            "path": self.path,
+            "path": self.shown_path,
             "message": self.problem(lang),
             "remedy": self.remedy(lang),
             "api_error": self.api_error,
@@ -110,6 +117,12 @@ class RequestReport(NamedTuple):
     conversation: str = ""  # its id, or a number after `#`
 
     @property
+    def shown_conversation(self) -> str:
+        from tutorial.rules.secrets import mask_id
+
+        return mask_id(self.conversation)
+
+    @property
     def thinking_state(self) -> BlockState | Literal["none"]:
         states = {block.state for block in self.thinking}
         return next((state for state in _BLOCK_STATES if state in states), "none")
@@ -117,7 +130,7 @@ class RequestReport(NamedTuple):
     def to_dict(self, lang: str = "en") -> JsonObject:
         return {
             "verdict": self.verdict,
-            "conversation": self.conversation,
+            "conversation": self.shown_conversation,
             "findings": [finding.to_dict(lang) for finding in self.findings],
             "cache": self.cache._asdict() | {"breakpoints": list(self.cache.breakpoints), "state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from hashlib import sha256
 
 MASK = "•••"
 
@@ -38,6 +39,12 @@ _IS = rf"(?:(?:{_TYPE}?[ \t]{{0,20}}(?::=|=>|={{1,3}})| ?:)[ \t]{{0,20}}| is | �
 _NOT_CODE = r"(?![<{=]|\$[{(]|\$[A-Z_]{1,60}\b|[A-Za-z_.]{1,60}[(\[]|(?:os|self|process|settings)\.)"
 _NOT_A_WORD = rf"(?={_BARE}{{0,40}}[\d!@#$%^&*]|[A-Za-z]{{20}})"
 _PATH_TOKEN = r"(?=[\w=~-]{0,40}\d)[\w=~-]{16,200}+"
+# Environments, headers and forms are often lists of pairs: {"name": "DB_PASSWORD", "value": "…"}, or the same in YAML.
+_NEXT_FIELD = rf"(?:{_QUOTE})?(?:[,\s]|\\{{1,8}}[nrt]){{1,40}}(?:{_QUOTE})?"
+_VALUE_IS = rf"(?:Parameter)?[Vv]alue(?:{_QUOTE})? ?[:=] ?"
+_IN_QUOTES = (
+    rf"\\{{0,15}}(?P<quote>[\"'`])(?![\s,:}}\]]|\$?\{{|<)(?P<secret>(?:(?!(?P=quote))[^\"\\\n]|{_ESCAPE}){{4,}}+)"
+)
 
 # Where a pattern has the group `secret`, the rest of it is the context that gives the secret away.
 _PATTERNS = (
@@ -45,8 +52,13 @@ _PATTERNS = (
     r"sk-ant-[a-z]{3,5}\d\d-[\w-]+",
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?P<secret>(?:[\w+/=:,\s]|\\++[nr/]|-(?!----))++)",
     # api_key: str = "…", "password": "…", os.environ["TOKEN"] = SecretStr("…")
-    rf"{_NAME}(?:{_QUOTE}\]?)?{_IS}(?:Secret\w{{0,6}}\(|[bfr])?\\{{0,15}}(?P<quote>[\"'`])(?![\s,:}}\]]|\$?\{{|<)"
-    rf"(?P<secret>(?:(?!(?P=quote))[^\"\\\n]|{_ESCAPE}){{4,}}+)",
+    rf"{_NAME}(?:{_QUOTE}\]?)?{_IS}(?:Secret\w{{0,6}}\(|[bfr])?{_IN_QUOTES}",
+    rf"{_NAME}{_NEXT_FIELD}{_VALUE_IS}{_IN_QUOTES}",
+    rf"{_NAME}{_NEXT_FIELD}{_VALUE_IS}{_NOT_CODE}(?:Bearer |Basic )?(?P<secret>{_BARE}{{4,}}+)(?<![}}\]])",
+    rf"{_VALUE_IS}{_IN_QUOTES}{_NEXT_FIELD}(?i:name|key)(?:{_QUOTE})? ?[:=] ?{_QUOTE}[\w-]{{0,40}}{_NAME}{_QUOTE}",
+    # curl -u bob:swordfish. Other programs mean something else by `-u`.
+    rf"curl\b(?s:.{{0,400}}?)\s(?:-[a-zA-Z]{{0,4}}[uU] ?|--(?:proxy-)?user[ =])(?:{_QUOTE})?[\w.@+-]{{0,64}}:"
+    rf"{_NOT_CODE}(?P<secret>{_BARE}++)",
     # token: abc123, STRIPE_KEY=abcdef, password=swordfish, --api-key abc123
     rf"{_NAME}{_IS}{_NOT_CODE}{_NOT_A_WORD}(?P<secret>{_BARE}{{6,}}+)",
     rf"(?:_(?:KEY|PASS|PWD)=|(?:APIKEY|SECRET|TOKEN)=|{_PASSWORD} ?= ?){_NOT_CODE}(?P<secret>{_BARE}{{4,}}+)",
@@ -70,6 +82,12 @@ _LONG_WORD = r"[\w+/=!@#$%^&*~-]{8,}"
 
 def mask(text: str) -> str:
     return replace_credentials(text, lambda secret: MASK)
+
+
+def mask_id(name: str) -> str:
+    """Ids that differ only in a credential stay different."""
+    masked = mask(name)
+    return name if masked == name else masked + sha256(name.encode(errors="replace")).hexdigest()[:8]
 
 
 def mask_excerpt(text: str) -> str:

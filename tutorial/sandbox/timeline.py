@@ -61,7 +61,7 @@ def entries(bench: Workbench) -> Iterator[Entry | Fold]:
 def _entry(bench: Workbench, place: int) -> Entry:
     result, now = bench.report.requests[place], parts_of(bench.draft.requests[place])
     messages = as_list(now.pop("messages", None))
-    name = excerpt(result.conversation, NAME_LENGTH)
+    name = excerpt(result.shown_conversation, NAME_LENGTH)
     previous = bench.report.previous(place)
     if previous is None:
         size = ngettext("%(n)d message", "%(n)d messages", len(messages)) % {"n": len(messages)}

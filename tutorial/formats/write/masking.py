@@ -11,6 +11,7 @@ MASKED = re.compile(r"(MASKED_\d+)")  # fit for a tool's name, an id and an addr
 
 # Encoded bytes may spell anything by chance, and a change would spoil them.
 _ENCODED_FIELDS = frozenset({"data", "signature", "encrypted_content", "encrypted_index"})
+_LABELS = ("name", "key", "parameterkey")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{64,}+={0,2}")
 # An MCP server's address is often its only credential, so no more of it is kept than the host and plain words.
 _ADDRESS = re.compile(r"(\w+://)?(?:([^/?#]*)@)?([^/?#]*)([^?#]*)(.*)", re.DOTALL)
@@ -50,12 +51,15 @@ class Masker:
 
     def _object(self, value: dict[str, Any], holder: str) -> dict[str, Any]:
         masked = {}
+        # In {"name": "DB_PASSWORD", "value": …} it is the other field that says what the value is.
+        label = next((item for name, item in value.items() if name.lower() in _LABELS and isinstance(item, str)), "")
         for name, item in value.items():
             shown = self._text(name)
             if shown != name:
                 self.renamed[shown] = name
             is_address = (holder, name) == ("mcp_servers", "url") and isinstance(item, str)
-            masked[shown] = self._text(self._address(item)) if is_address else self.value(item, name)
+            called = label if label and name.lower() in ("value", "parametervalue") else name
+            masked[shown] = self._text(self._address(item)) if is_address else self.value(item, called)
         return masked
 
     def _string(self, text: str, name: str) -> str:
