@@ -116,6 +116,11 @@ def test_a_redaction_may_delete_or_leave_a_placeholder(run, name, edit):
     assert grade(EXERCISES[name], run(edit, EXERCISES[name].solution).request).passed
 
 
+def test_a_reworded_secret_is_not_said_to_be_gone(run):
+    exercise = EXERCISES["pasted-key"]
+    assert grade(exercise, run("swap Put FAKE-TOKEN => Put FAKE TOKEN", exercise.starter).request).mistake is None
+
+
 def test_a_redaction_keeps_the_words_around_it(run):
     exercise = EXERCISES["password-in-prompt"]
     assert not grade(exercise, run("set 3.content Never run psql.", exercise.solution).request).passed

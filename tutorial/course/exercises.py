@@ -108,7 +108,7 @@ def _judge(goal: Goal, attempt: Scenario, wordings: Wordings, found: TextsFound)
 
 def _would_guess(wrong: WrongRepair, wordings: Wordings, found: TextsFound) -> bool:
     """Feedback on what a request says is only for texts that its author has seen."""
-    if not found.own or not any(condition.reads_text for condition in wrong.when):
+    if not found.own or not any(each.reads_text or (wordings.redaction and each.wants_removal) for each in wrong.when):
         return False
     return not set(found.own) <= set(wordings.find_in(wrong.scenario.parsed).own)
 

@@ -45,7 +45,8 @@ class Wordings:
     @cached_property
     def supplied(self) -> tuple[str, ...]:
         """What the learner is offered, in an order that does not tell which is right."""
-        return tuple(sorted([*self._wordings, *(self.redaction.placeholders if self.redaction else ())], key=digest))
+        listed = [*self.right, *(wording.text for wording in self.wrong)]
+        return tuple(sorted(listed or (self._new_in_solution() if self.are_needed else ()), key=digest))
 
     def is_original(self, text: str) -> bool:
         """Whether a text came with the conversation, and is not also on offer."""
@@ -77,14 +78,8 @@ class Wordings:
         return next((known for known in self._longest_first if words[start : start + len(known)] == known), None)
 
     @cached_property
-    def _wordings(self) -> list[str]:
-        """Those that may stand anywhere, as a placeholder may not."""
-        listed = [*self.right, *(wording.text for wording in self.wrong)]
-        return listed or (self._new_in_solution() if self.are_needed else [])
-
-    @cached_property
     def _supplied(self) -> frozenset[Words]:
-        return frozenset(map(reading.words, self._wordings))
+        return frozenset(map(reading.words, self.supplied))
 
     @cached_property
     def _present(self) -> Counter[Words]:
