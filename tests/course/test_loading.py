@@ -1,6 +1,8 @@
 import re
 import shutil
 
+import pytest
+
 from tutorial.cli import main
 from tutorial.course import Text, highlight, problems
 from tutorial.course.loading import read_course
@@ -82,3 +84,13 @@ def test_the_command_prints_guessing_scores_and_fails_on_a_mistake(team, capsys)
 def test_the_command_fails_on_a_folder_without_lessons(tmp_path, capsys):
     assert main(["lessons", str(tmp_path / "typo")]) == 1
     assert "No lesson is here" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("lesson.toml", "lessons.toml"), ("pages.en.md", "pages-it.md")])
+def test_a_misnamed_file_is_reported_beside_a_good_lesson(team, capsys, right, wrong):
+    shutil.copytree(team.folder, team.root / "good")
+    shutil.copy(team.folder / right, team.folder / wrong)
+    if right == "lesson.toml":
+        (team.folder / right).unlink()
+    assert main(["lessons", str(team.root)]) == 1
+    assert str(team.folder / (right if right == "lesson.toml" else wrong)) in capsys.readouterr().out

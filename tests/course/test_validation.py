@@ -62,7 +62,7 @@ def assert_reported(problems, file, words):
         (PAGES, "The history is untouched.", "    colour: red", "unknown option `colour`"),
         (PAGES, "untouched.\n///", "untouched.", "never closed"),
         (PAGES, "who-says-it\n", "who-says-it\nWords.\n", "takes no text"),
-        (PAGES, "{#repair}", "{#announce}", "address of its own"),
+        (PAGES, "{#repair}", "{#announce}", "two pages have the address"),
         (PAGES, "# Say it", "Say it", "must open with a page heading"),
     ],
 )

@@ -1,5 +1,5 @@
 import re
-import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,10 +9,12 @@ from tutorial import rules as rule_module
 from tutorial.course import load_course
 from tutorial.course.examples import example_of
 from tutorial.rules.catalogue import PLACEHOLDER, rule, rules
+from tutorial.rules.facts.tables import read_toml
+from tutorial.sandbox.reference import family_titles
 from tutorial.words import LANGUAGES
 
 PACKAGE = Path(rule_module.__file__).parent
-ENTRIES = [(file.stem, tomllib.loads(file.read_text("utf-8"))) for file in sorted(PACKAGE.glob("rulebook/**/*.toml"))]
+ENTRIES = [(file.stem, read_toml(file)) for file in sorted(PACKAGE.glob("rulebook/**/*.toml"))]
 UNFILLED = re.compile(r"<[a-z_]+>|\{\w+\}")
 
 every_rule = pytest.mark.parametrize("entry", rules().values(), ids=list(rules()))
@@ -34,8 +36,11 @@ def unfilled_words(finding):
 @every_rule
 def test_the_failing_example_shows_the_rule_with_its_outcome(entry):
     findings = [finding for finding in run(entry, "failing").findings if finding.rule == entry.id]
-    assert entry.outcome in [finding.outcome for finding in findings]
-    assert unfilled_words(findings[0]) == []
+    assert entry.outcome in [finding.outcome for finding in findings], (
+        f"No check reports {entry.id} as {entry.outcome} on its failing example. "
+        "Does the example have the fault, and is the check named in its Family(...)?"
+    )
+    assert unfilled_words(findings[0]) == [], "The check passes no value for these."
 
 
 @every_rule
@@ -47,7 +52,10 @@ def test_the_passing_example_is_accepted_without_the_finding(entry):
 
 @every_rule
 def test_a_rule_has_words_in_every_language_and_public_sources(entry):
-    assert entry.lesson is None or load_course().lesson(entry.lesson)
+    assert entry.lesson is None or load_course().lesson(entry.lesson), "`lesson` names no lesson."
+    assert entry.family in family_titles(), "Move the file, or give its folder a title in sandbox's family_titles()."
+    fixed_words = " ".join(words(lang) for words in (entry.title, entry.why) for lang in LANGUAGES)
+    assert UNFILLED.findall(re.sub("`.*?`", "", fixed_words)) == [], "`title` and `why` take no parameters."
     assert len({entry.title(lang) for lang in LANGUAGES}) == len({entry.why(lang) for lang in LANGUAGES}) == 2
     assert entry.sources
     assert all(source.url.startswith("https://") for source in entry.sources)
@@ -63,14 +71,15 @@ def test_both_languages_fill_in_the_same_parameters(rule_id, entry):
 
 
 def test_the_index_finds_each_entry_of_the_rulebook_once():
-    assert sorted(rules()) == sorted(rule_id for rule_id, _ in ENTRIES)
+    strays = Counter(rule_id for rule_id, _ in ENTRIES) - Counter(list(rules()))
+    assert not strays, "A rule needs exactly one file, inside a folder of rulebook/."
 
 
 def test_every_rule_that_a_family_reports_is_in_the_rulebook():
     reporting = re.compile(r'(?:rejected|uncertain|advice|Fault|rejected_if\([^"]*,)\(?\s*"([a-z]+(?:-[a-z]+)+)"')
     named = {rule_id for file in PACKAGE.rglob("*.py") for rule_id in reporting.findall(file.read_text("utf-8"))}
     assert len(named) > 50
-    assert named <= set(rules())
+    assert named - set(rules()) == set(), "These need a file in rulebook/."
 
 
 def test_no_finding_on_a_labelled_case_has_a_hole_in_its_words():

@@ -107,7 +107,6 @@ def add_model(monkeypatch):
 def test_the_manuals_new_model_can_be_pasted_into_the_table(add_model):
     manual = (Path(__file__).parents[2] / "docs" / "facts.md").read_text(encoding="utf-8")
     row = re.search(r"```toml\n(\[claude-.*?)```", manual, re.DOTALL)[1]
-    assert tomllib.loads(row).keys().isdisjoint(table("models"))
     model = add_model(row)
     report = check([{"model": model.id, "max_tokens": 9, "messages": [{"role": "user", "content": "Hi"}]}])
     assert (report.requests[0].findings, report.totals.cost > 0) == ([], True)
@@ -121,13 +120,19 @@ def test_the_manuals_new_model_can_be_pasted_into_the_table(add_model):
         ('takes = "prefill"', "takes: 'prefill' is not of the type list"),
         ('min_cache_tokens = "512"', "is not of the type int"),
         ("prices = [1, 2, 3]", "prices: give input, write_5m"),
+        ("prices = [3, 3.75, 6, 15, 0.15]", "prices: the order is input"),
         ("price = 1", "`price` is no key"),
         ('reads = ["opus-5"]', "there is no model 'opus-5'"),
     ],
 )
 def test_a_mistake_in_a_row_is_an_error_that_names_its_place(add_model, line, complaint):
     with pytest.raises(FactsError, match=rf"models.toml, \[claude-new\].*{complaint}"):
-        add_model(f'[claude-new]\nlike = "claude-opus-5-6"\nname = "New"\n{line}')
+        add_model(f'[claude-new]\nlike = "claude-opus-5-6"\nname = "New"\nsources = []\nchecked = 2027-01-02\n{line}')
+
+
+def test_a_new_model_inherits_no_date_on_which_it_was_checked(add_model):
+    with pytest.raises(FactsError, match="`checked` is missing"):
+        add_model('[claude-new]\nlike = "claude-opus-5-6"\nname = "New"\nsources = ["SDK"]')
 
 
 def test_every_model_has_a_name_of_its_own_and_an_id_that_can_be_found():

@@ -16,6 +16,8 @@ _CODE = re.compile(r"(`+).*?\1", re.DOTALL)
 
 
 def translations(lesson: Lesson, _course: Course) -> Iterator[Problem]:
+    for file in lesson.folder.glob("pages[-_]*.md"):
+        yield Problem(file, "No language has this file.", "Name it like `pages.it.md`.")
     for lang in LANGUAGES if lesson.built_in else lesson.languages:
         for where, text in every(Text, lesson):
             if lang not in text.versions:

@@ -8,9 +8,9 @@ import msgspec
 
 from tutorial.course import parts, schema
 from tutorial.course.assembly import Assembler, text
-from tutorial.course.files import blaming, read_tables, read_text, read_toml
+from tutorial.course.files import BrokenLessonError, blaming, read_tables, read_text, read_toml
 from tutorial.course.items import Item, Skill
-from tutorial.course.model import Lesson, Page
+from tutorial.course.model import Lesson, Page, Problem
 from tutorial.course.notation import Library
 from tutorial.course.pages import parse_pages
 from tutorial.course.questions import Question
@@ -30,6 +30,8 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
     slug, main = folder.name, folder / "lesson.toml"
     with blaming(folder, "The folder's name", "Rename it with lower-case letters, digits and hyphens."):
         msgspec.convert(slug, schema.Name)
+    if not main.is_file():
+        raise BrokenLessonError(Problem(main, "The folder has pages, but not this file.", "Add it, or check its name."))
     tables, files = read_tables(folder)
     with blaming(next((files[key] for key in tables if key not in schema.Lesson.__struct_fields__), main)):
         source = msgspec.convert(tables, schema.Lesson)

@@ -73,7 +73,9 @@ def _library(_stamp: Stamp) -> Library:
 
 
 def _lesson_folders(root: Path) -> list[Path]:
-    return [file.parent for file in [*root.glob("lesson.toml")] or sorted(root.glob("*/lesson.toml"))]
+    """A folder with pages counts even without its lesson.toml, so that the check can say what it lacks."""
+    inside = sorted({file.parent for name in ("lesson.toml", "pages.*.md") for file in root.glob(f"*/{name}")})
+    return [root] if (root / "lesson.toml").exists() else inside
 
 
 def _stamp(folder: Path) -> Stamp:

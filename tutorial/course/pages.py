@@ -30,8 +30,10 @@ def parse_pages(markdown: str, lang: str, placeable: Mapping[str, Part]) -> dict
     pages = {}
     for heading, end in zip(headings, [*(match.start() for match in headings[1:]), None], strict=True):
         named = re.fullmatch(r"(.+?) +\{#([a-z0-9-]+)\} *", heading["heading"])
-        if not named or named[2] in pages:
-            raise ValueError(f"`{heading[0]}` must end in an address of its own, such as `{{#why}}`")
+        if named and named[2] in pages:
+            raise ValueError(f"two pages have the address `{{#{named[2]}}}`")
+        if not named:
+            raise ValueError(f"`{heading[0]}` must end in an address, such as `{{#why}}`")
         parts = tuple(_parts(markdown[heading.end() : end], lang, placeable))
         if len(parts) > 1 and any(part.kind == "exercise" for part in parts):
             raise ValueError(f"an exercise fills its page, so move all else off `{heading[0]}` or into its `brief`")

@@ -1,7 +1,6 @@
 """The rules as data: outcome, sources, words and examples, read from rulebook/<family>/<rule>.toml."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from datetime import date
 from functools import cache
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tutorial.rules.facts.decoding import decode
-from tutorial.rules.facts.tables import Source, source
+from tutorial.rules.facts.tables import Source, read_toml, source
 from tutorial.rules.report import Outcome
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -60,7 +59,7 @@ class Rule:
 
     def __init__(self, file: Path) -> None:
         self.id, self.family = file.stem, file.parent.name
-        self._entry = entry = decode(_Entry, tomllib.loads(file.read_text(encoding="utf-8")), file.name)
+        self._entry = entry = decode(_Entry, read_toml(file), file.name)
         self.outcome, self.lesson, self.checked = entry.outcome, entry.lesson, entry.checked
         self.error_code, self.less_likely = entry.error_code, entry.less_likely
         self.scale, self.one_conversation = entry.scale, entry.one_conversation  # of its examples

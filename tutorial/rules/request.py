@@ -46,7 +46,7 @@ class Setup:
     def get(self, *keys: str) -> Json:
         """A field of the body, such as `get("thinking", "type")`, or None."""
         if keys[0] in self._out_of_reach:
-            raise LookupError(f"{type(self).__name__} has no `{keys[0]}`. Family says which kind of check may read it.")
+            raise LookupError(f"{type(self).__name__} has no `{keys[0]}`: read it in the family's `request` check.")
         return dig(self._fields, *keys)
 
     def has_beta(self, *names: str) -> bool | None:

@@ -9,6 +9,8 @@ BUDGET = {"type": "enabled", "budget_tokens": 1024}
 CLEAR_THINKING = {"edits": [{"type": "clear_thinking_20251015"}]}
 THRESHOLD = {"edits": [{"type": "compact_20260112"}]}
 ALWAYS_THINKING = ("fable", "mythos", "opus-5-5", "opus-5-6", "sonnet-5-5", "sonnet-5-6")
+# The names below speak for these generations. A later model needs only its row.
+KNOWN_GENERATIONS = [model for model in facts.models() if model.split("-")[2] in ("4", "5")]
 NEVER_FORCED = ("fable-5-", "mythos-5-", "opus-5-", "sonnet-5-")
 
 
@@ -79,7 +81,7 @@ def test_one_fault_gives_one_finding(fields, expected):
     assert faults(**fields) == [expected]
 
 
-@pytest.mark.parametrize("model", facts.models())
+@pytest.mark.parametrize("model", KNOWN_GENERATIONS)
 def test_each_model_takes_the_thinking_types_and_forced_tools_of_its_generation(model):
     def takes(**fields):
         return faults(model=model, tools=["get_order"], **fields) == []

@@ -25,7 +25,7 @@ Quirk = Literal[
 Feature = Literal[
     "inline-tools", "inline-mcp", "diagnostics", "on-demand-compaction", "adjacent-system-messages", "automatic-caching"
 ]
-_NOT_INHERITED = ("snapshot", "long_prompt", "max_output_tokens")
+_NOT_INHERITED = ("name", "sources", "checked", "snapshot", "long_prompt", "max_output_tokens")
 # A platform wraps the plain id: us.anthropic.claude-haiku-4-5-20251001-v1:0, claude-haiku-4-5@20251001.
 _SPELLING = re.compile(r"(?:arn:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z0-9-]+?)(?:[-@](\d{8}))?(?:-v1(?::0)?)?")
 
@@ -113,6 +113,8 @@ def _model(model_id: str) -> Model:
     where = f"models.toml, [{model_id}]"
     model = decode(Model, {"id": model_id} | _row(model_id, where), where)
     _check_ids(model.reads, f"{where}, reads")
+    if not model.prices.read < model.prices.input < model.prices.write_5m < model.prices.write_1h < model.prices.output:
+        raise FactsError(f"{where}, prices: the order is {', '.join(Prices._fields)}.")
     return model
 
 

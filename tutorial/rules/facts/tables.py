@@ -5,19 +5,30 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tutorial.rules.facts.decoding import FactsError
+
 
 class Source(NamedTuple):
     title: str
     url: str
 
 
+def read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8"))
+    except tomllib.TOMLDecodeError as error:
+        raise FactsError(f"{file.name}: {error}") from error
+
+
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+    return read_toml(Path(__file__).with_name(f"{name}.toml"))
 
 
 def source(key: str) -> Source:
     """The source that a row cites, by its key in sources.toml or by its address."""
     if key.startswith("https://"):
         return Source(key.removeprefix("https://"), key)
+    if key not in table("sources"):
+        raise FactsError(f"The source {key!r} is neither a key of sources.toml nor an https address.")
     return Source(*table("sources")[key])
