@@ -131,7 +131,7 @@ def main() -> int:
         print(f"{LEARNERS} learners, {Attempt.objects.count()} attempts, a cohort of {COHORT}", flush=True)
         client.force_login(cohort.host)
         cookies = {name: cookie.value for name, cookie in client.cookies.items()}
-        cookies["midturn_learner"] = cohort.sitting.enrolments.earliest("pk").learner.token
+        cookies["midturn_learner"] = cohort.group.enrolments.earliest("pk").learner.token
         pages = [f"/en/lessons/{lesson.slug}/{page.slug}/" for lesson in cohort.lessons for page in lesson.pages]
         command = (sys.executable, "-m", "benchmarks.with_empty_view")
         root = str(Path(__file__).resolve().parent.parent)

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 
 from tutorial.course import Lesson, Question
 from tutorial.learning.content import current_course
-from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Enrolment, Kind, Share, Sitting
+from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Enrolment, Kind, LearnerGroup, Share
 from tutorial.people.models import Learner
 from tutorial.teams.models import Cohort
 
@@ -65,18 +65,17 @@ def populate(learners: int, cohort_size: int) -> Cohort:
         people = Learner.objects.bulk_create(Learner() for _ in range(learners))
         _take_lessons(people[:cohort_size], lessons, rng)
         _take_lessons(people[cohort_size:], lessons[:1], rng)
-        sitting = Sitting.objects.create(lessons=[lesson.slug for lesson in lessons])
+        group = LearnerGroup.objects.create(lessons=[lesson.slug for lesson in lessons])
         Enrolment.objects.bulk_create(
-            Enrolment(sitting=sitting, learner=learner, name=f"Learner {learner.pk}")
-            for learner in people[:cohort_size]
+            Enrolment(group=group, learner=learner, name=f"Learner {learner.pk}") for learner in people[:cohort_size]
         )
-        answers = Attempt.objects.filter(learner__enrolments__sitting=sitting).exclude(kind__in=NEVER_SHARED)
+        answers = Attempt.objects.filter(learner__enrolments__group=group).exclude(kind__in=NEVER_SHARED)
         Share.objects.bulk_create(
             Share(attempt_id=attempt, enrolment_id=enrolment)
             for attempt, enrolment in answers.order_by("pk").values_list("pk", "learner__enrolments")
         )
         host = User.objects.create_user("lead")
-        cohort = Cohort.objects.create(host=host, sitting=sitting, name="Everyone", key=uuid.uuid4())
+        cohort = Cohort.objects.create(host=host, group=group, name="Everyone", key=uuid.uuid4())
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     return cohort

@@ -88,7 +88,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "tutorial.site.compression.CompressionMiddleware",
-    "tutorial.workshops.pulse.PulseMiddleware",
+    "tutorial.workshops.middleware.PollMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.bench import button
 from tests.learning.support import tokens_for
-from tutorial.workshops.moments import Moment
+from tutorial.workshops.states import RoomState
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
@@ -38,7 +38,7 @@ def expect_place(place, *pages):
 def choose(phone, room, right=True):
     """Make a choice without sending it, and return its radio."""
     room.refresh_from_db()
-    (token,) = tokens_for(Moment(room).content, room.seed, right)
+    (token,) = tokens_for(RoomState(room).content, room.seed, right)
     radio = phone.locator(f'[type=radio][value="{token}"]')
     radio.check()
     return radio

@@ -7,7 +7,7 @@ from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.studying import printed_pages
 from tests.cli.samples import BEFORE_USER
 from tutorial.course import Course, load_course
-from tutorial.sandbox import handbook
+from tutorial.sandbox.views import handbook
 
 
 @pytest.mark.parametrize(("scheme", "width", "lang"), [("light", 1440, "en"), ("dark", 390, "it")])

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from tutorial.course import Card, Question, load_course
 from tutorial.learning.attempts import Answer
-from tutorial.learning.models import Activity, Attempt, Enrolment, Kind, Sitting
+from tutorial.learning.models import Activity, Attempt, Enrolment, Kind, LearnerGroup
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
@@ -79,9 +79,9 @@ def learner_in(client):
 
 
 def enrol(learner, *lessons, **fields):
-    sitting = Sitting.objects.create(lessons=list(lessons))
-    Enrolment.objects.create(learner=learner, sitting=sitting, **{"name": "A", **fields})
-    return sitting
+    group = LearnerGroup.objects.create(lessons=list(lessons))
+    Enrolment.objects.create(learner=learner, group=group, **{"name": "A", **fields})
+    return group
 
 
 def fill_record(learner, count):

@@ -72,8 +72,8 @@ def test_a_forged_file_reaches_no_host(client, me):
     cohort, room, stranger = enrol(me, first_lesson().slug), enrol(me), enrol(learner_in(Client()))
 
     def forge(file):
-        file["attempts"][0] |= {"key": str(uuid4()), "imported": False, "sitting": room.pk, "sitting_id": room.pk}
-        file["enrolments"].append({"name": "Me", "sitting": stranger.pk})
+        file["attempts"][0] |= {"key": str(uuid4()), "imported": False, "group": room.pk, "group_id": room.pk}
+        file["enrolments"].append({"name": "Me", "group": stranger.pk})
 
     assert "1 entry was imported" in upload(client, edited(me, forge)).text
     share_earlier(cohort.enrolments.get(), me.attempts.values_list("pk", flat=True))

@@ -41,17 +41,17 @@ def test_two_learners_never_share_a_key(learner):
     assert record(learner, ANSWER).key != record(Learner.objects.create(), ANSWER).key
 
 
-def test_a_self_paced_attempt_counts_once_in_every_sitting_that_covers_its_lesson(learner):
-    sittings = [enrol(learner, "placement"), enrol(learner, "placement", "tools")]
+def test_a_self_paced_attempt_counts_once_in_every_group_that_covers_its_lesson(learner):
+    groups = [enrol(learner, "placement"), enrol(learner, "placement", "tools")]
     attempt = record(learner, ANSWER)
-    assert [list(visible_attempts(sitting)) for sitting in sittings] == [[attempt], [attempt]]
+    assert [list(visible_attempts(group)) for group in groups] == [[attempt], [attempt]]
 
 
-def test_a_sitting_never_sees_other_lessons_other_people_or_what_came_before_joining(learner):
-    sittings = [enrol(learner, "tools"), enrol(Learner.objects.create(), "placement")]
+def test_a_group_never_sees_other_lessons_other_people_or_what_came_before_joining(learner):
+    groups = [enrol(learner, "tools"), enrol(Learner.objects.create(), "placement")]
     record(learner, ANSWER)
-    sittings.append(enrol(learner, "placement"))
-    assert not any(visible_attempts(sitting) for sitting in sittings)
+    groups.append(enrol(learner, "placement"))
+    assert not any(visible_attempts(group) for group in groups)
 
 
 def test_earlier_answers_count_only_where_they_were_shared(learner):
@@ -63,14 +63,14 @@ def test_earlier_answers_count_only_where_they_were_shared(learner):
 
 def test_an_answer_in_a_room_belongs_to_the_room_and_not_the_cohort(learner):
     cohort, room = enrol(learner, "placement"), enrol(learner)
-    attempt = record(learner, ANSWER, activity=Activity.WORKSHOP, sitting_id=room.pk)
+    attempt = record(learner, ANSWER, activity=Activity.WORKSHOP, group_id=room.pk)
     assert list(visible_attempts(room)) == [attempt]
     room.delete()
     assert not visible_attempts(cohort)
 
 
-def test_deleting_a_sitting_keeps_the_progress(learner):
-    sitting = enrol(learner)
-    record(learner, ANSWER, sitting_id=sitting.pk)
-    sitting.delete()
-    assert learner.attempts.get().sitting is None
+def test_deleting_a_group_keeps_the_progress(learner):
+    group = enrol(learner)
+    record(learner, ANSWER, group_id=group.pk)
+    group.delete()
+    assert learner.attempts.get().group is None

@@ -46,7 +46,7 @@ def forms(client, me):
         (f"/en/assessment/{repair.id}/draw/", {"draft": draft(repair, right=True)}),
         (f"/en/assessment/{repair.id}/hand-in/", {**naming(repair), "take": take, "draft": draft(repair, right=True)}),
         ("/en/assessment/", {"finish": 1, "take": take}),
-        ("/en/me/leave/", {"sitting": enrol(me, lesson.slug).pk}),
+        ("/en/me/leave/", {"group": enrol(me, lesson.slug).pk}),
         (f"/en/me/link/{me.token}/", {}),
         ("/en/me/replace-link/", {"token": me.token}),
     ]

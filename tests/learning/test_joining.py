@@ -42,13 +42,13 @@ def test_joining_loses_no_answer_and_no_enrolment(client, me):
     lesson, phone = first_lesson(), Client()
     other = learner_in(phone)
     mine, theirs, both = enrol(me, lesson.slug), enrol(other, lesson.slug), enrol(other, lesson.slug, name="First")
-    Enrolment.objects.create(learner=me, sitting=both, name="Second")
+    Enrolment.objects.create(learner=me, group=both, name="Second")
     for learner in (me, other):
         record(learner, answer_to(lesson.questions[0], correct=learner is me))
     phone.post(link(me))
     phone.post(link(me))
     assert me.attempts.count() == Attempt.objects.count() == 2
-    assert {each.sitting for each in me.enrolments.all()} == {mine, theirs, both}
+    assert {each.group for each in me.enrolments.all()} == {mine, theirs, both}
     assert list(both.enrolments.values_list("name", flat=True)) == ["First"]
     assert visible_attempts(both).count() == 2
 

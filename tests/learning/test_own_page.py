@@ -35,8 +35,8 @@ def test_leaving_ends_what_a_host_sees_and_keeps_the_progress(client, me):
     cohort, someone_elses = enrol(me, first_lesson().slug, name="<b>A"), enrol(Learner.objects.create(), "other")
     record(me, answer_to(first_lesson().questions[0]))
     assert "knows you as “&lt;b&gt;A”" in client.get("/en/me/").text
-    for sitting in (cohort.pk, someone_elses.pk, "junk"):
-        client.post("/en/me/leave/", {"sitting": sitting})
+    for group in (cohort.pk, someone_elses.pk, "junk"):
+        client.post("/en/me/leave/", {"group": group})
     assert (visible_attempts(cohort).count(), me.attempts.count(), someone_elses.enrolments.count()) == (0, 1, 1)
 
 

@@ -7,8 +7,8 @@ from django.utils import translation
 
 from tests.cli.samples import BEFORE_USER
 from tutorial.course import Course, load_course
-from tutorial.sandbox import handbook
 from tutorial.sandbox.search import _documents, search
+from tutorial.sandbox.views import handbook
 
 pytestmark = pytest.mark.django_db
 

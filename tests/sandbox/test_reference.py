@@ -5,7 +5,7 @@ import pytest
 
 from tutorial.rules import facts
 from tutorial.rules.catalogue import rule, rules
-from tutorial.sandbox import reference
+from tutorial.sandbox.views import reference
 
 pytestmark = pytest.mark.django_db
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from tests.learning.support import first_lesson, tokens_for
 from tutorial.course import Card, Exercise, FramingPair
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, Share, Sitting
+from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, LearnerGroup, Share
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
@@ -25,12 +25,12 @@ def address(name, *rows):
 
 
 def make_cohort(host, name="Payments", lessons=None, **fields):
-    sitting = Sitting.objects.create(lessons=[lesson.slug for lesson in lessons or [first_lesson()]])
-    return Cohort.objects.create(host=host, sitting=sitting, name=name, key=uuid.uuid4(), **fields)
+    group = LearnerGroup.objects.create(lessons=[lesson.slug for lesson in lessons or [first_lesson()]])
+    return Cohort.objects.create(host=host, group=group, name=name, key=uuid.uuid4(), **fields)
 
 
 def enrol(cohort, name, learner=None):
-    return Enrolment.objects.create(sitting=cohort.sitting, name=name, learner=learner or Learner.objects.create())
+    return Enrolment.objects.create(group=cohort.group, name=name, learner=learner or Learner.objects.create())
 
 
 def browser_of(visitor, learner):
@@ -65,7 +65,7 @@ def master(member, lesson):
 
 def seen(member):
     """The member's row of the lead's grid."""
-    cohort = Cohort.objects.get(sitting=member.sitting)
+    cohort = Cohort.objects.get(group=member.group)
     return next(person for person in Grid(cohort).people if person.enrolment == member)
 
 
@@ -88,4 +88,4 @@ def read_csv(content):
 
 
 def everything():
-    return [list(model.objects.order_by("pk").values()) for model in (Cohort, Sitting, Enrolment, Attempt, Share)]
+    return [list(model.objects.order_by("pk").values()) for model in (Cohort, LearnerGroup, Enrolment, Attempt, Share)]

@@ -30,7 +30,7 @@ def knock(cohort, ada, attempt):
     def gets_something(client, pattern, **instead):
         values = {"pk": cohort.pk, "member": ada.pk, "code": "x" * 32, **instead}
         path = reverse(f"teams:{pattern.name}", kwargs={name: values[name] for name in pattern.pattern.converters})
-        form = {"name": "Changed", "lessons": cohort.sitting.lessons, "action": "close", "earlier": private.pk}
+        form = {"name": "Changed", "lessons": cohort.group.lessons, "action": "close", "earlier": private.pk}
         before = everything()
         responses = [client.get(path), client.get(path, {"attempt": attempt.pk}), client.post(path, form)]
         return (

@@ -20,7 +20,7 @@ def requests(lead, visitor, cohort, ada):
     private.shares.all().delete()
     attempt.shares.update(is_earlier=True)
     member, newcomer = browser_of(visitor, ada.learner), browser_of(visitor, stranger)
-    plan = {"key": uuid.uuid4(), "name": "Search", "due": "2999-01-01", "lessons": cohort.sitting.lessons[0]}
+    plan = {"key": uuid.uuid4(), "name": "Search", "due": "2999-01-01", "lessons": cohort.group.lessons[0]}
     terms = {"key": uuid.uuid4(), "name": "Bo", "earlier": record(stranger, answer_to(question_of("choose"))).pk}
     return {
         "grid": (lead, address("grid", cohort), {"show": "needs-help", "name": "A", "page": 1}),

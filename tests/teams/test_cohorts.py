@@ -7,7 +7,7 @@ from django.utils import timezone
 from tests.learning.support import first_lesson
 from tests.teams.support import address, browser_of, give, make_cohort, question_of, shown
 from tutorial.course import load_course
-from tutorial.learning.models import Enrolment, Sitting
+from tutorial.learning.models import Enrolment, LearnerGroup
 from tutorial.teams.models import Cohort
 
 
@@ -33,7 +33,7 @@ def test_a_server_on_the_network_hands_out_its_network_address(lead, cohort, set
 def test_a_form_sent_twice_makes_one_cohort_unless_it_was_changed(lead):
     form = filled()
     assert lead.post(address("create"), form).url == lead.post(address("create"), form).url
-    assert Sitting.objects.count() == 1
+    assert LearnerGroup.objects.count() == 1
     lead.post(address("create"), {**form, "name": "Search"})
     assert Cohort.objects.count() == 2
 
@@ -54,7 +54,7 @@ def test_a_bad_form_says_why_and_keeps_the_rest(lead, fault, message):
     assert response.status_code == 400
     assert message in response.text
     assert "due" in fault or 'value="2999-01-08"' in response.text
-    assert not Sitting.objects.exists()
+    assert not LearnerGroup.objects.exists()
 
 
 @pytest.mark.parametrize("language", ["en", "it"])
@@ -77,7 +77,7 @@ def test_an_overdue_cohort_can_be_edited_without_moving_its_date(lead, host):
 
 
 def test_a_lesson_missing_from_the_course_is_named_and_survives_an_edit(lead, cohort, ada):
-    Sitting.objects.update(lessons=["in-house"])
+    LearnerGroup.objects.update(lessons=["in-house"])
     page = lead.get(address("grid", cohort)).text
     assert "in-house" in page
     assert "Nobody is ready yet." in page
@@ -91,7 +91,7 @@ def test_reusing_a_path_ticks_its_lessons_and_copies_no_people(lead, cohort, ada
     lead.post(address("reuse", cohort), filled(name="Autumn"))
     copy = Cohort.objects.get(name="Autumn")
     assert copy.code != cohort.code
-    assert not copy.sitting.enrolments.exists()
+    assert not copy.group.enrolments.exists()
 
 
 def test_renewing_ends_the_old_link_once_and_keeps_the_members(lead, visitor, cohort, ada):
@@ -126,5 +126,5 @@ def test_deleting_a_cohort_drops_the_names_and_keeps_the_progress(lead, cohort, 
     attempt = give(ada, question_of("choose"))
     for _ in range(2):
         assert lead.post(address("delete", cohort)).url == address("cohorts")
-    assert (Cohort.objects.count(), Sitting.objects.count(), Enrolment.objects.count()) == (0, 0, 0)
+    assert (Cohort.objects.count(), LearnerGroup.objects.count(), Enrolment.objects.count()) == (0, 0, 0)
     assert list(ada.learner.attempts.all()) == [attempt]

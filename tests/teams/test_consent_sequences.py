@@ -123,7 +123,7 @@ class World:
         if self.random.random() < 0.5:
             self.device.post(address("leave", self.cohort))
         else:
-            self.device.post("/en/me/leave/", {"sitting": self.cohort.sitting_id})
+            self.device.post("/en/me/leave/", {"group": self.cohort.group_id})
         self.record.places.pop(self.cohort, None)
 
     def remove(self):

@@ -10,7 +10,7 @@ from tests.learning.support import first_lesson
 from tests.teams.support import address, enrol, give, make_cohort, master, question_of, seen, shown
 from tutorial.course import load_course
 from tutorial.learning.consent import share_earlier
-from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Share, Sitting
+from tutorial.learning.models import Activity, Attempt, Enrolment, Help, LearnerGroup, Share
 from tutorial.people.models import Learner
 
 
@@ -96,7 +96,7 @@ def test_500_people_take_as_many_queries_as_one(lead, cohort, ada, report):
     give(ada, first_lesson().exercises[0])
     alone = queries()
     learners = Learner.objects.bulk_create(Learner() for _ in range(499))
-    Enrolment.objects.bulk_create(Enrolment(learner=one, sitting=cohort.sitting, name=one.pk) for one in learners)
+    Enrolment.objects.bulk_create(Enrolment(learner=one, group=cohort.group, name=one.pk) for one in learners)
     answers = list(Attempt.objects.values("lesson", "item", "kind", "content_hash", "answer", "correct"))
     Attempt.objects.bulk_create(Attempt(learner=one, key=uuid.uuid4(), **row) for one in learners for row in answers)
     unshared = Attempt.objects.filter(shares=None).values_list("pk", "learner__enrolments")
@@ -108,7 +108,7 @@ def test_500_people_take_as_many_queries_as_one(lead, cohort, ada, report):
 def test_a_grid_seen_before_follows_every_change_to_what_may_be_seen(cohort, ada):
     master(ada, first_lesson())
     assert seen(ada).status == "ready"
-    Sitting.objects.update(lessons=[lesson.slug for lesson in load_course().lessons])
+    LearnerGroup.objects.update(lessons=[lesson.slug for lesson in load_course().lessons])
     assert seen(ada).status == "under-way"
     ada.delete()
     again = enrol(cohort, "Ada", ada.learner)

@@ -9,7 +9,7 @@ from tutorial.learning.attempts import Answer, record
 from tutorial.learning.models import Activity, Enrolment, Kind
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
-from tutorial.teams import joining
+from tutorial.teams.views import joining
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_continue_stays_on_the_path(visitor, host):
     lesson = load_course().lessons[1]
     ada = enrol(make_cohort(host, lessons=[lesson]), "Ada")
     give(ada, first_lesson().exercises[0])
-    page = browser_of(visitor, ada.learner).get(ada.sitting.cohort.get_absolute_url()).text
+    page = browser_of(visitor, ada.learner).get(ada.group.cohort.get_absolute_url()).text
     assert f'resume primary" href="/en/lessons/{lesson.slug}/' in page
     assert f"/lessons/{first_lesson().slug}/" not in page
 

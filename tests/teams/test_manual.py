@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from tutorial.teams import joining, words
+from tutorial.teams import words
+from tutorial.teams.views import joining
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "onboarding.md").read_text(encoding="utf-8")
 

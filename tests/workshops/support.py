@@ -8,8 +8,8 @@ from tutorial.builder.draft import Draft
 from tutorial.learning.models import Attempt
 from tutorial.workshops import rooms
 from tutorial.workshops.models import Plan, Repair, Room, Seat
-from tutorial.workshops.moments import Moment
-from tutorial.workshops.plans import Step
+from tutorial.workshops.plans import PlanStep
+from tutorial.workshops.states import RoomState
 
 SCRIPT = {"HX-Request": "true"}
 KINDS = ["choose", "predict", "point", "order"]
@@ -20,7 +20,7 @@ def question_of(kind="choose"):
 
 
 def asking(kind="choose", votes="twice"):
-    return Step("question", question_of(kind).id, 4, votes, notes={"en": "A note for the presenter alone"})
+    return PlanStep("question", question_of(kind).id, 4, votes, notes={"en": "A note for the presenter alone"})
 
 
 def exercise():
@@ -28,11 +28,11 @@ def exercise():
 
 
 def repairing():
-    return Step("repair", exercise().id, 8)
+    return PlanStep("repair", exercise().id, 8)
 
 
 def walking():
-    return Step("walkthrough", first_lesson().walkthroughs[0].id, 5)
+    return PlanStep("walkthrough", first_lesson().walkthroughs[0].id, 5)
 
 
 def at(name, room, *more):
@@ -41,16 +41,16 @@ def at(name, room, *more):
 
 def go(room, place):
     room.refresh_from_db()
-    rooms.move(room, Moment(room).place, Moment(room, place))
+    rooms.move(room, RoomState(room).place, RoomState(room, place))
     room.refresh_from_db()
 
 
 def route(room):
-    moment = Moment(room)
-    yield moment.place
-    while moment.onward:
-        moment = Moment(room, moment.onward.place)
-        yield moment.place
+    state = RoomState(room)
+    yield state.place
+    while state.onward:
+        state = RoomState(room, state.onward.place)
+        yield state.place
 
 
 def join(room, nickname="Sam", phone=None):
@@ -60,7 +60,7 @@ def join(room, nickname="Sam", phone=None):
 
 
 def ballot(room, right=True):
-    return {**answering(Moment(room).content, right, room.seed), "place": room.place}
+    return {**answering(RoomState(room).content, right, room.seed), "place": room.place}
 
 
 def vote(phone, room, right=True):

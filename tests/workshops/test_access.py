@@ -85,7 +85,7 @@ def test_a_phones_address_needs_a_seat_in_that_room(pattern, who, scene, visitor
     client = (
         join(room_of(), "Kim") if who == "someone from another room" else visitor(host if who == "the host" else None)
     )
-    assert try_everything(client, pattern, *scene) - {405} == {410 if pattern.name == "pulse" else 404}
+    assert try_everything(client, pattern, *scene) - {405} == {410 if pattern.name == "poll" else 404}
 
 
 def test_a_host_cannot_reach_into_another_room_through_their_own(scene, presenter, room_of):

@@ -8,7 +8,7 @@ from tests.workshops.support import asking, at, ballot, everything, exercise, go
 from tutorial.builder.draft import Draft
 from tutorial.workshops.models import Plan, Repair
 
-QUERIES = ["enter_code", "console", "roster", "pulse"]
+QUERIES = ["enter_code", "console", "roster", "poll"]
 FORMS = ["join", "answer", "check", "move", "spotlight", "lock", "remove", "delete", "start", "edit_plan"]
 
 
@@ -26,7 +26,7 @@ def requests(host, presenter, visitor, room_of):
         "enter_code": (visitor(), reverse("workshops:enter_code"), {"code": voting.code}),
         "console": (presenter, at("console", voting), {"seen": "0"}),
         "roster": (presenter, at("roster", voting), {"seen": "0"}),
-        "pulse": (phone, at("pulse", voting), {"seen": "0"}),
+        "poll": (phone, at("poll", voting), {"seen": "0"}),
         "join": (join(room_of()), reverse("workshops:join", args=[voting.code]), {"nickname": "Kim"}),
         "answer": (phone, at("answer", voting), ballot(voting)),
         "check": (phone, at("check", working, exercise().id), {"draft": draft}),

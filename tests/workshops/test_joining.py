@@ -77,9 +77,9 @@ def test_joining_again_keeps_the_seat_even_in_a_locked_room(presenter, room_of, 
 def test_a_latecomer_votes_on_the_open_question_but_an_ended_room_takes_nobody(room_of, client):
     room = room_of(asking())
     go(room, "1.vote1")
-    join(room, "Early").get(at("pulse", room), {"seen": 1})
+    join(room, "Early").get(at("poll", room), {"seen": 1})
     late = join(room, "Late")
-    assert "Send my answer" in late.get(at("pulse", room), {"seen": 1}).text
+    assert "Send my answer" in late.get(at("poll", room), {"seen": 1}).text
     assert vote(late, room).status_code == 204
     go(room, "2")
     assert "has ended" in client.get(f"/en/join/{room.code}/").text
@@ -91,7 +91,7 @@ def test_a_removed_person_leaves_the_counts_and_keeps_their_answers(presenter, r
     go(room, "1.vote1")
     vote(phone, room)
     presenter.post(at("remove", room), {"seat": room.seats.get().pk})
-    assert phone.get(at("pulse", room), {"seen": room.version}).status_code == 410
+    assert phone.get(at("poll", room), {"seen": room.version}).status_code == 410
     assert 'data-count="answers">0 ' in presenter.get(at("console", room)).text
     assert Attempt.objects.count() == 1
 

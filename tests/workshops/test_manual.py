@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tutorial.cli import serve
 from tutorial.workshops import editing, rehearsal, seats
-from tutorial.workshops.plans import USUAL_MINUTES, Step
+from tutorial.workshops.plans import USUAL_MINUTES, PlanStep
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "workshops.md").read_text(encoding="utf-8")
 
@@ -20,7 +20,7 @@ def test_the_command_opens_the_server_to_the_room():
 
 
 def test_every_field_and_value_of_a_plan_is_described():
-    names = {*(field.name for field in fields(Step)), *USUAL_MINUTES, *editing.VOTES}
+    names = {*(field.name for field in fields(PlanStep)), *USUAL_MINUTES, *editing.VOTES}
     assert names <= set(re.findall(r"`(\w+)`", MANUAL))
 
 

@@ -26,7 +26,7 @@ def test_a_ready_made_plan_names_lesson_content_once_with_notes_in_both_language
 
 
 @pytest.mark.parametrize(("slug", "lang"), list(zip(ready_made(), LANGUAGES, strict=True)))
-def test_every_moment_of_a_ready_made_plan_draws_on_every_screen(presenter, room_of, monkeypatch, slug, lang):
+def test_every_state_of_a_ready_made_plan_draws_on_every_screen(presenter, room_of, monkeypatch, slug, lang):
     monkeypatch.setattr(rehearsal, "PEOPLE", 2)
     room = room_of(*ready_made()[slug].steps, is_rehearsal=True)
     screens = [(presenter, at("console", room)), (presenter, at("projector", room)), (join(room), at("phone", room))]

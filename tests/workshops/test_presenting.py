@@ -9,8 +9,8 @@ from tutorial.learning.models import Attempt
 from tutorial.people.models import Learner
 from tutorial.workshops import rehearsal, repairs, results, rooms
 from tutorial.workshops.models import Repair, Room
-from tutorial.workshops.moments import Moment
-from tutorial.workshops.plans import Step
+from tutorial.workshops.plans import PlanStep
+from tutorial.workshops.states import RoomState
 
 
 def table(presenter, room):
@@ -28,19 +28,22 @@ def test_next_goes_through_every_planned_phase_and_asks_the_opening_question_aga
 
 def test_the_presenter_may_add_or_drop_a_second_vote_but_not_reveal_an_opening_question(room_of):
     room = room_of(asking("choose", "once"), asking("point"), asking("order", "before"))
-    assert (Moment(room, "1").alternative.place, Moment(room, "1.discuss").onward.place) == ("1.discuss", "1.vote2")
-    assert Moment(room, "2").alternative.place == "2.reveal"
-    assert (Moment(room, "3").alternative, Moment(room, "3.reveal").place) == (None, "3.vote1")
+    assert (RoomState(room, "1").alternative.place, RoomState(room, "1.discuss").onward.place) == (
+        "1.discuss",
+        "1.vote2",
+    )
+    assert RoomState(room, "2").alternative.place == "2.reveal"
+    assert (RoomState(room, "3").alternative, RoomState(room, "3.reveal").place) == (None, "3.vote1")
 
 
 def test_going_back_never_reveals_an_answer_that_was_not_shown(room_of):
     room = room_of(asking(), repairing(), walking())
     go(room, "3")
-    assert Moment(room).back.place == "2.work"
-    assert Moment(room, "2").back.place == "1.vote1"
+    assert RoomState(room).back.place == "2.work"
+    assert RoomState(room, "2").back.place == "1.vote1"
     go(room, "1.reveal")
     go(room, "2")
-    assert Moment(room).back.place == "1.reveal"
+    assert RoomState(room).back.place == "1.reveal"
 
 
 @pytest.mark.parametrize(
@@ -48,7 +51,7 @@ def test_going_back_never_reveals_an_answer_that_was_not_shown(room_of):
     [("untrusted-text.which-stays", 1), ("gateways.point-stamped", 2), ("preserved-thinking.predict-tool-order", 2)],
 )
 def test_the_projector_leaves_out_an_earlier_request_that_tells_nothing(presenter, room_of, item, requests):
-    room = room_of(Step("question", item))
+    room = room_of(PlanStep("question", item))
     go(room, "1.vote1")
     assert presenter.get(at("projector", room)).text.count('class="strip-rows"') == requests
 
@@ -58,7 +61,7 @@ def test_a_repeated_or_stale_move_skips_nothing(presenter, room_of):
     stale = Room.objects.get()
     for target in ("1.vote1", "1.vote1", "1.reveal"):
         presenter.post(at("move", room), {"from": "0.show", "to": target})
-    rooms.move(stale, "0.show", Moment(stale, "2"))
+    rooms.move(stale, "0.show", RoomState(stale, "2"))
     assert Room.objects.values_list("place", "version").get() == ("1.vote1", 2)
 
 
@@ -79,7 +82,7 @@ def test_a_screen_is_sent_again_only_when_it_has_changed(presenter, room_of):
 
 @pytest.mark.parametrize("kind", ["question", "walkthrough", "repair"])
 def test_vanished_content_breaks_no_screen(presenter, room_of, kind):
-    room = room_of(Step(kind, "gone.for-good", 3, "before"))
+    room = room_of(PlanStep(kind, "gone.for-good", 3, "before"))
     phone = join(room)
     Room.objects.update(place="1.reveal")
     room.refresh_from_db()
@@ -163,7 +166,7 @@ def test_deleting_a_room_keeps_peoples_progress(presenter, ended):
     room, phone = ended
     presenter.post(at("delete", room))
     assert (Room.objects.count(), Learner.objects.count(), Attempt.objects.count()) == (0, 3, 5)
-    assert phone.get(at("pulse", room), {"seen": room.version}).status_code == 410
+    assert phone.get(at("poll", room), {"seen": room.version}).status_code == 410
 
 
 def test_a_rehearsal_is_marked_kept_apart_and_leaves_nothing_behind(presenter, room_of):

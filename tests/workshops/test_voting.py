@@ -7,8 +7,9 @@ from tests.workshops.support import KINDS, SCRIPT, asking, at, ballot, go, join,
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.models import Attempt
 from tutorial.people.models import Learner
-from tutorial.workshops import pulse, rooms, votes
+from tutorial.workshops import rooms, votes
 from tutorial.workshops.models import Room
+from tutorial.workshops.views import polling
 
 MARKS = re.compile(r'data-correct|data-verdict|data-outcome|class="(bar|reason|outcome) ok|presenter alone')
 
@@ -47,7 +48,7 @@ def test_no_key_reaches_a_phone_or_the_projector_before_the_reveal(presenter, ro
     why = (question.explanation if kind in ("order", "predict") else question.right.why).inline("en")
 
     def screens():
-        return [phone.get(at(name, room)).text for name in ("phone", "pulse")] + [
+        return [phone.get(at(name, room)).text for name in ("phone", "poll")] + [
             presenter.get(at("projector", room)).text
         ]
 
@@ -63,7 +64,7 @@ def test_an_answer_sent_twice_counts_once_and_the_first_stands(room):
     phone = join(room)
     assert [vote(phone, room, right).status_code for right in (False, False, True)] == [204] * 3
     assert list(Attempt.objects.values_list("correct", flat=True)) == [False]
-    assert "Your answer is saved" in phone.get(at("pulse", room)).text
+    assert "Your answer is saved" in phone.get(at("poll", room)).text
 
 
 def test_after_the_vote_a_repeat_is_acknowledged_and_a_new_answer_is_not(room):
@@ -91,8 +92,8 @@ def test_an_answer_that_could_not_be_stored_is_not_acknowledged(room, monkeypatc
     phone = join(room)
     monkeypatch.setattr(votes, "record", fail)
     assert vote(phone, room).status_code == 503
-    monkeypatch.setattr(pulse, "own_ballot", fail)
-    assert phone.get(at("pulse", room)).status_code == 503
+    monkeypatch.setattr(polling, "own_ballot", fail)
+    assert phone.get(at("poll", room)).status_code == 503
 
 
 def test_a_vote_works_without_javascript(room):
@@ -103,7 +104,7 @@ def test_people_see_their_own_answer_and_language(room):
     right, wrong = join(room), join(room)
     vote(right, room), vote(wrong, room, right=False)
     go(room, "1.reveal")
-    assert "You got it right" in right.get(at("pulse", room), {"seen": 1}).text
+    assert "You got it right" in right.get(at("poll", room), {"seen": 1}).text
     assert "Non questa volta" in wrong.get(f"/it/room/{room.key}/pulse/", {"seen": 1}).text
 
 
@@ -115,24 +116,24 @@ def test_a_seat_follows_a_record_that_was_joined_to_another(room):
     Learner.objects.filter(pk=former.pk).update(joined_to=seat.learner)
     assert vote(phone, room).status_code == 204
     assert Attempt.objects.get().learner == seat.learner
-    assert "Your answer is saved" in phone.get(at("pulse", room), {"seen": 1}).text
+    assert "Your answer is saved" in phone.get(at("poll", room), {"seen": 1}).text
 
 
 def test_polls_cost_no_query_each_and_answers_wake_no_phone(room, slow_clock, django_assert_num_queries):
     phones = [join(room) for _ in range(5)]
     with django_assert_num_queries(2):
-        assert {phone.get(at("pulse", room), {"seen": 1})["Room-Version"] for phone in phones} == {str(room.version)}
+        assert {phone.get(at("poll", room), {"seen": 1})["Room-Version"] for phone in phones} == {str(room.version)}
     vote(phones[0], room)
     with django_assert_num_queries(0):
-        assert {phone.get(at("pulse", room), {"seen": room.version}).status_code for phone in phones} == {204}
+        assert {phone.get(at("poll", room), {"seen": room.version}).status_code for phone in phones} == {204}
 
 
 def test_a_process_that_is_behind_neither_turns_a_phone_back_nor_refuses_its_answer(room, slow_clock):
     phone = join(room)
-    phone.get(at("pulse", room))
+    phone.get(at("poll", room))
     Room.objects.update(place="1.vote2", version=room.version + 1)
     room.refresh_from_db()
-    assert phone.get(at("pulse", room), {"seen": room.version}).status_code == 204
+    assert phone.get(at("poll", room), {"seen": room.version}).status_code == 204
     assert vote(phone, room).status_code == 204
 
 
@@ -146,5 +147,5 @@ def test_joining_two_devices_does_not_bring_back_the_votes_of_a_removed_one(room
     presenter.post(at("remove", room), {"seat": room.seats.get(name="Sam").pk})
     opener, kept = (removed, seated) if seated_is_kept else (seated, removed)
     opener.post(f"/en/me/link/{kept.cookies['midturn_learner'].value}/")
-    assert list(visible_attempts(room.sitting).values_list("correct", flat=True)) == [False]
+    assert list(visible_attempts(room.group).values_list("correct", flat=True)) == [False]
     assert Attempt.objects.count() == 2

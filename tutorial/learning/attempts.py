@@ -31,16 +31,16 @@ def record(
     *,
     activity: Activity = Activity.LESSON,
     round: int = 1,
-    sitting_id: int | None = None,
+    group_id: int | None = None,
     occasion: str = "",
 ) -> Attempt:
     """Store an answer and return the attempt that counts, which is the earlier one if this is a repeat.
 
-    A learner answers an item once per activity, sitting, round and `occasion`. Without a sitting the attempt is
+    A learner answers an item once per activity, group, round and `occasion`. Without a group the attempt is
     self-paced, and is shared with each of the learner's cohorts that has its lesson at this moment.
     """
     # The token makes keys differ between learners, so that joining two records loses nothing.
-    slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, sitting_id, round, occasion)
+    slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, group_id, round, occasion)
     fields = {
         "lesson": answer.lesson,
         "item": answer.item,
@@ -51,7 +51,7 @@ def record(
         "answer": answer.given,
         "correct": answer.correct,
         "help": answer.help,
-        "sitting_id": sitting_id,
+        "group_id": group_id,
         "round": round,
     }
     audience = [] if activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED else _covering(learner, answer.lesson)
@@ -65,4 +65,4 @@ def record(
 
 def _covering(learner: Learner, lesson: str) -> list[int]:
     """The learner's enrolments in cohorts that have this lesson."""
-    return [pk for pk, lessons in learner.enrolments.values_list("pk", "sitting__lessons") if lesson in lessons]
+    return [pk for pk, lessons in learner.enrolments.values_list("pk", "group__lessons") if lesson in lessons]

@@ -11,30 +11,30 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
 from tutorial.learning.assessment.takes import FINISH
-from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Enrolment, Share, Sitting
+from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Enrolment, LearnerGroup, Share
 from tutorial.people.models import Learner
 
 
-def visible_attempts(sitting: Sitting) -> QuerySet[Attempt]:
+def visible_attempts(group: LearnerGroup) -> QuerySet[Attempt]:
     """All that the host may see. A cohort's reports read it through `Cohort.answers`, which retells it."""
-    if not sitting.lessons:
-        return Attempt.objects.filter(sitting=sitting, learner__enrolments__sitting=sitting)
-    shared = Attempt.objects.filter(shares__enrolment__sitting=sitting, lesson__in=sitting.lessons)
-    return _settled(shared, Learner.objects.filter(enrolments__sitting=sitting))
+    if not group.lessons:
+        return Attempt.objects.filter(group=group, learner__enrolments__group=group)
+    shared = Attempt.objects.filter(shares__enrolment__group=group, lesson__in=group.lessons)
+    return _settled(shared, Learner.objects.filter(enrolments__group=group))
 
 
-def shareable(learner: Learner, sitting: Sitting) -> QuerySet[Attempt]:
+def shareable(learner: Learner, group: LearnerGroup) -> QuerySet[Attempt]:
     """The learner's work in a cohort's lessons that is private, and that they may choose to share."""
-    own = learner.attempts.filter(lesson__in=sitting.lessons, imported=False)
+    own = learner.attempts.filter(lesson__in=group.lessons, imported=False)
     answers = own.exclude(kind__in=NEVER_SHARED).exclude(activity=Activity.WORKSHOP)
-    shared = Share.objects.filter(enrolment__learner=learner, enrolment__sitting=sitting)
+    shared = Share.objects.filter(enrolment__learner=learner, enrolment__group=group)
     return _settled(answers.exclude(pk__in=shared.values("attempt")), [learner])
 
 
 @transaction.atomic
 def share_earlier(enrolment: Enrolment, agreed: Collection[int]) -> None:
     """Share the attempts that a page offered, and none that has become shareable since it was drawn."""
-    offered = set(shareable(enrolment.learner, enrolment.sitting).values_list("pk", flat=True))
+    offered = set(shareable(enrolment.learner, enrolment.group).values_list("pk", flat=True))
     shares = [Share(enrolment=enrolment, attempt_id=pk, is_earlier=True) for pk in offered.intersection(agreed)]
     Share.objects.bulk_create(shares, ignore_conflicts=True)
 

@@ -48,14 +48,14 @@ class Entry(NamedTuple):
         return json.loads(self.answer_json)
 
 
-def history(token: str | None, lesson: str | None = None, *, sitting: int | None = None) -> list[Entry]:
+def history(token: str | None, lesson: str | None = None, *, group: int | None = None) -> list[Entry]:
     """Attempts in lessons and their quizzes, oldest first. A visitor without a token costs no query.
 
-    Given a `sitting`, only what that cohort lacks counts as withheld.
+    Given a `group`, only what that cohort lacks counts as withheld.
     """
     if not token:
         return []
-    query = QUERY.format("AND e.sitting_id = %s" if sitting else "", "AND a.lesson = %s" if lesson else "")
+    query = QUERY.format("AND e.sitting_id = %s" if group else "", "AND a.lesson = %s" if lesson else "")
     with connection.cursor() as cursor:
-        cursor.execute(query, [value for value in (sitting, token, lesson) if value])
+        cursor.execute(query, [value for value in (group, token, lesson) if value])
         return list(map(Entry._make, cursor.fetchall()))

@@ -4,26 +4,29 @@ from django.utils import timezone
 from tutorial.people.models import Learner
 
 
-class Sitting(models.Model):
-    """An occasion whose attempts a host may see. A cohort or a room points to one."""
+class LearnerGroup(models.Model):
+    """The people whose attempts a host may see. A cohort or a room points to one."""
 
     lessons = models.JSONField(default=list, help_text="Slugs of the lessons whose self-paced attempts count here.")
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        db_table = "learning_sitting"  # this and the `sitting_id` columns keep the names that they were released with
+
     def __str__(self) -> str:
-        return f"Sitting {self.pk}"
+        return f"Group {self.pk}"
 
 
 class Enrolment(models.Model):
-    """A learner's place in a sitting, under the name that they gave its host."""
+    """A learner's place in a group, under the name that they gave its host."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="enrolments", db_index=False)
-    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="enrolments")
+    group = models.ForeignKey(LearnerGroup, models.CASCADE, related_name="enrolments", db_column="sitting_id")
     name = models.CharField(max_length=80)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["learner", "sitting"], name="enrolled_once")]
+        constraints = [models.UniqueConstraint(fields=["learner", "group"], name="enrolled_once")]
 
     def __str__(self) -> str:
         return self.name
@@ -72,7 +75,9 @@ class Attempt(models.Model):
     answer = models.JSONField()
     correct = models.BooleanField()
     help = models.CharField(max_length=8, choices=Help, default=Help.UNAIDED)
-    sitting = models.ForeignKey(Sitting, models.SET_NULL, null=True, related_name="attempts", db_index=False)
+    group = models.ForeignKey(
+        LearnerGroup, models.SET_NULL, null=True, related_name="attempts", db_index=False, db_column="sitting_id"
+    )
     imported = models.BooleanField(default=False, help_text="It came from a file, so no host is shown it.")
     round = models.PositiveIntegerField(default=1, help_text="Which take of a quiz, vote in a room or hint.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -82,9 +87,9 @@ class Attempt(models.Model):
         indexes = [
             models.Index(fields=["learner", "lesson", "item"], name="attempts_of_a_learner"),
             models.Index(
-                fields=["sitting", "item", "round"],
+                fields=["group", "item", "round"],
                 name="attempts_of_a_sitting",
-                condition=models.Q(sitting__isnull=False),
+                condition=models.Q(group__isnull=False),
             ),
         ]
 

@@ -15,7 +15,7 @@ Task = Literal["read", "answer", "quiz", "exercise"]
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     number: int
     page: Page
     url: str
@@ -30,11 +30,11 @@ class Step:
 
 
 @once
-def steps(lesson: Lesson) -> tuple[Step, ...]:
+def steps(lesson: Lesson) -> tuple[LessonStep, ...]:
     return tuple(_step(number, page) for number, page in enumerate(lesson.pages, 1))
 
 
-def following(lesson: Lesson, step: Step) -> str:
+def following(lesson: Lesson, step: LessonStep) -> str:
     """The address of the next page, or of the next lesson, or of the course."""
     if later := steps(lesson)[step.number :]:
         return later[0].url
@@ -46,9 +46,9 @@ def items_of(part: Part) -> tuple[Item, ...]:
     return part.cards if isinstance(part, CardsPart) else items_in(part)
 
 
-def _step(number: int, page: Page) -> Step:
+def _step(number: int, page: Page) -> LessonStep:
     parts = page.parts(get_language() or "en")
     items = tuple(item for part in parts for item in items_of(part))
     kinds = {part.kind for part in parts}
     task: Task = "quiz" if "quiz" in kinds else "exercise" if "exercise" in kinds else "answer" if items else "read"
-    return Step(number, page, url("learning:page", page.lesson, page.slug), task, parts, items)
+    return LessonStep(number, page, url("learning:page", page.lesson, page.slug), task, parts, items)

@@ -13,7 +13,7 @@ from tutorial.formats.write import to_json, to_python, to_typescript
 from tutorial.learning import pictures
 from tutorial.learning.fragments import fragment, once
 from tutorial.learning.history import Entry
-from tutorial.learning.outline import Step, items_of, steps
+from tutorial.learning.outline import LessonStep, items_of, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.questions import pose, review
 from tutorial.learning.quiz import Take
@@ -37,7 +37,7 @@ class Reader:
     """What one person's view of a page depends on."""
 
     lesson: Lesson
-    step: Step
+    step: LessonStep
     seed: int
     progress: Progress
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from tutorial.course import Course, Item, Lesson
 from tutorial.learning.history import Entry, history
 from tutorial.learning.models import Activity
-from tutorial.learning.outline import Step, steps
+from tutorial.learning.outline import LessonStep, steps
 from tutorial.learning.quiz import Take, pass_mark, rebuild_take
 from tutorial.people.learners import learner_token
 
@@ -18,7 +18,7 @@ from tutorial.people.learners import learner_token
 @dataclass(frozen=True)
 class Place:
     lesson: Lesson
-    step: Step
+    step: LessonStep
 
 
 class Progress:
@@ -46,7 +46,7 @@ class Progress:
     def take(self, lesson: Lesson, wanted: int | None) -> Take:
         return rebuild_take(lesson, self._in_quiz(lesson), str(self.token), wanted)
 
-    def is_done(self, lesson: Lesson, step: Step) -> bool:
+    def is_done(self, lesson: Lesson, step: LessonStep) -> bool:
         if step.task == "quiz":
             return self.best_score(lesson) >= pass_mark(len(lesson.questions))
         if step.task == "read":
@@ -64,7 +64,7 @@ class Progress:
                 takes[entry.round].add(entry.item)
         return max(map(len, takes.values()), default=0)
 
-    def next_step(self, lesson: Lesson) -> Step | None:
+    def next_step(self, lesson: Lesson) -> LessonStep | None:
         """The first unfinished page from where the learner last worked, or else from the start."""
         last = self._last_place([lesson])
         left_at = last.step.number if last else 0
@@ -99,7 +99,7 @@ class Progress:
         return [entry for entry in self.entries if entry.lesson == lesson.slug and entry.activity == Activity.QUIZ]
 
 
-def _belongs(entry: Entry, step: Step) -> bool:
+def _belongs(entry: Entry, step: LessonStep) -> bool:
     if entry.activity == Activity.QUIZ:
         return step.task == "quiz"
     return entry.item == step.id or any(item.id == entry.item for item in step.items)

@@ -12,7 +12,7 @@ from tutorial.course import Card, FramingPair, Item, Lesson, Question
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.history import history
 from tutorial.learning.models import Activity, Kind
-from tutorial.learning.outline import Step
+from tutorial.learning.outline import LessonStep
 from tutorial.learning.progress import Progress
 from tutorial.learning.questions import read_answer
 from tutorial.people.learners import ensure_learner, learner_token
@@ -48,11 +48,11 @@ def whole_number(text: str | None) -> int | None:
     return int(text) if text and text.isdecimal() and len(text) < 10 else None
 
 
-def submit_reading(request: HttpRequest, step: Step) -> None:
+def submit_reading(request: HttpRequest, step: LessonStep) -> None:
     record(ensure_learner(request), Answer(step.page.lesson, step.id, "", Kind.PAGE, correct=True))
 
 
-def submit_item(request: HttpRequest, step: Step) -> Item:
+def submit_item(request: HttpRequest, step: LessonStep) -> Item:
     """Record the answer to one of a page's cards, framing pairs or checks."""
     item = sent_item(request.POST, step.items)
     token = learner_token(request)

@@ -1,24 +1,20 @@
 from django.urls import path
 
-from tutorial.learning import exercises, pages, views
-from tutorial.learning.assessment import result
-from tutorial.learning.assessment import views as assessment
-from tutorial.learning.record import views as record
-from tutorial.learning.study import drills, review
+from tutorial.learning.views import assessment, course, drills, exercises, pages, record, results, review
 
 app_name = "learning"
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("lessons/", views.lessons, name="lessons"),
-    path("lessons/<slug:slug>/", views.lesson, name="lesson"),
+    path("", course.home, name="home"),
+    path("lessons/", course.lessons, name="lessons"),
+    path("lessons/<slug:slug>/", course.lesson, name="lesson"),
     path("lessons/<slug:slug>/<slug:page_slug>/", pages.page, name="page"),
     path("exercises/<str:item>/", exercises.check, name="exercise"),
     path("exercises/<str:item>/help/", exercises.give_help, name="help"),
     path("review/", review.review, name="review"),
     path("drills/", drills.drills, name="drills"),
     path("assessment/", assessment.overview, name="assessment"),
-    path("assessment/results/<int:number>/", result.result, name="result"),
-    path("assessment/results/<int:number>/<str:item>/", result.explanation, name="explanation"),
+    path("assessment/results/<int:number>/", results.result, name="result"),
+    path("assessment/results/<int:number>/<str:item>/", results.explanation, name="explanation"),
     path("assessment/<str:item>/", assessment.task, name="task"),
     path("assessment/<str:item>/draw/", assessment.redraw, name="redraw"),
     path("assessment/<str:item>/hand-in/", assessment.hand_in, name="hand_in"),

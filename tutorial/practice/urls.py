@@ -1,11 +1,11 @@
 from django.urls import path
 
-from tutorial.practice import api, views
+from tutorial.practice.views import api, lab
 
 app_name = "practice"
 urlpatterns = [
-    path("lab/", views.lab, name="lab"),
-    path("lab/agent.py", views.agent, name="agent"),
+    path("lab/", lab.lab, name="lab"),
+    path("lab/agent.py", lab.agent, name="agent"),
 ]
 api_urlpatterns = [
     path("api/practice", api.create, name="practice-new"),

@@ -13,7 +13,7 @@ from tutorial.teams.models import Cohort
 
 
 def cohorts_of(host: User) -> QuerySet[Cohort]:
-    return Cohort.objects.filter(host=host).select_related("sitting")
+    return Cohort.objects.filter(host=host).select_related("group")
 
 
 def own_cohort(host: User, pk: int) -> Cohort:
@@ -22,7 +22,7 @@ def own_cohort(host: User, pk: int) -> Cohort:
 
 def own_enrolments(request: HttpRequest, pk: int) -> QuerySet[Enrolment]:
     """The visitor's place in this cohort, if they have one."""
-    return Enrolment.objects.filter(learner=own_learner(request), sitting__cohort__id=pk)
+    return Enrolment.objects.filter(learner=own_learner(request), group__cohort__id=pk)
 
 
 def invitation(request: HttpRequest, cohort: Cohort) -> dict[str, object]:

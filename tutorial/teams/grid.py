@@ -17,7 +17,7 @@ from tutorial.learning.content import current_course
 from tutorial.learning.fragments import once
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Attempt, Enrolment
-from tutorial.learning.outline import Step, steps
+from tutorial.learning.outline import LessonStep, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
 from tutorial.teams.cells import Cell, Given, first_attempts, is_unaided, judge
@@ -33,11 +33,11 @@ class Person:
     name: str
     cells: dict[str, Cell]  # by skill id, for every skill of the path
     marks: Marks
-    to_do: list[Step]  # quizzes not passed and exercises not repaired
+    to_do: list[LessonStep]  # quizzes not passed and exercises not repaired
     status: Status
 
 
-Review = tuple[dict[str, Cell], Marks, list[Step], Status]
+Review = tuple[dict[str, Cell], Marks, list[LessonStep], Status]
 Stamp = tuple[int, int | None, int | None]  # the count and the sum of the shares' ids, and the finished assessments
 E = TypeVar("E", bound=Enrolment)
 
@@ -68,7 +68,7 @@ class Grid:
         self.tasks = [
             (lesson, step) for lesson, _ in self.columns for step in steps(lesson) if step.task in ("quiz", "exercise")
         ]
-        enrolled = cohort.sitting.enrolments.filter(name=only.name) if only else cohort.sitting.enrolments.all()
+        enrolled = cohort.group.enrolments.filter(name=only.name) if only else cohort.group.enrolments.all()
         finishes = Attempt.objects.filter(learner=OuterRef("learner"), lesson="", item=FINISH)
         finished = Subquery(finishes.values("learner").annotate(count=Count("pk")).values("count"))
         counted = enrolled.annotate(count=Count("shares"), total=Sum("shares"), finished=finished)
@@ -93,7 +93,7 @@ class Grid:
 
     def _reviews(self, cohort: Cohort, stamps: dict[int, Stamp]) -> dict[int, Review]:
         """By learner. Attempts never change, so a record is read again only when its stamp has."""
-        memory = _memory(self.course, cohort.key, tuple(cohort.sitting.lessons))
+        memory = _memory(self.course, cohort.key, tuple(cohort.group.lessons))
         known = {
             learner: kept[1] for learner, stamp in stamps.items() if (kept := memory.get(learner)) and kept[0] == stamp
         }

@@ -13,7 +13,7 @@ from django.utils.translation import get_language
 from tutorial.course import Lesson
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Sitting
+from tutorial.learning.models import LearnerGroup
 from tutorial.learning.retelling import Told, retell
 from tutorial.people.models import new_token
 
@@ -26,10 +26,10 @@ def earliest_today() -> date:
 
 
 class Cohort(models.Model):
-    """A team on a path of lessons. Its sitting holds the lessons and the members: delete that to delete both."""
+    """A team on a path of lessons. Its group holds the lessons and the members: delete that to delete both."""
 
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="cohorts")
-    sitting = models.OneToOneField(Sitting, models.CASCADE, related_name="cohort")
+    group = models.OneToOneField(LearnerGroup, models.CASCADE, related_name="cohort", db_column="sitting_id")
     key = models.UUIDField(unique=True, help_text="The same for a repeated submit.")
     name = models.CharField(max_length=80)
     due = models.DateField(null=True)
@@ -46,11 +46,11 @@ class Cohort(models.Model):
     @property
     def lessons(self) -> list[Lesson]:
         """Those that the course still has, in its order."""
-        return [lesson for lesson in current_course().lessons if lesson.slug in self.sitting.lessons]
+        return [lesson for lesson in current_course().lessons if lesson.slug in self.group.lessons]
 
     @property
     def missing_lessons(self) -> list[str]:
-        return [slug for slug in self.sitting.lessons if current_course().lesson(slug) is None]
+        return [slug for slug in self.group.lessons if current_course().lesson(slug) is None]
 
     @property
     def due_in_words(self) -> str:
@@ -66,7 +66,7 @@ class Cohort(models.Model):
         `row` is a named tuple of columns, some of which may be `computed`. `only` narrows to some people or items.
         """
         columns: Any = row
-        attempts = visible_attempts(self.sitting).filter(only or models.Q()).annotate(**computed)
+        attempts = visible_attempts(self.group).filter(only or models.Q()).annotate(**computed)
         rows = attempts.order_by("learner_id", "created_at", "pk").values_list(*columns._fields)
         records = groupby(map(columns._make, rows), attrgetter("learner_id"))
         return {learner: list(retell(own)) for learner, own in records}

@@ -19,7 +19,7 @@ def offer(learner: Learner | None, cohort: Cohort) -> Offer:
     """Only in lessons that the course has today, since the page could not name the others."""
     if not learner:
         return Offer([], [])
-    private = shareable(learner, cohort.sitting).filter(lesson__in=[lesson.slug for lesson in cohort.lessons])
+    private = shareable(learner, cohort.group).filter(lesson__in=[lesson.slug for lesson in cohort.lessons])
     attempts = list(private.order_by("pk").only("learner", "lesson", "kind", "correct", "help"))
     counts = Counter((attempt.lesson, is_evidence(attempt)) for attempt in attempts)
     lessons = [(lesson, counts[lesson.slug, True], counts[lesson.slug, False]) for lesson in cohort.lessons]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tutorial.teams import cohorts, exports, joining, reports
+from tutorial.teams.views import cohorts, exports, joining, reports
 
 app_name = "teams"
 urlpatterns = [

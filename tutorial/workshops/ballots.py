@@ -9,9 +9,9 @@ from typing import NamedTuple
 from django.db import connection
 
 from tutorial.course import Question
-from tutorial.workshops.moments import Moment
+from tutorial.workshops.states import RoomState
 
-# The `+` keeps the planner off the sitting's index, which would scan the whole room for each seat.
+# The `+` keeps the planner off the group's index, which would scan the whole room for each seat.
 QUERY = """
     SELECT holder.token, owner.id, owner.token, a.round, CAST(a.answer AS text)
     FROM people_learner holder
@@ -32,15 +32,15 @@ class Ballot(NamedTuple):
     answers: dict[int, str]  # JSON, by round
 
 
-def own_ballot(moment: Moment, token: str | None) -> Ballot | None:
+def own_ballot(state: RoomState, token: str | None) -> Ballot | None:
     """None if the token holds no seat."""
-    return _read(ONE_SEAT, *_subject(moment), token).get(token) if token else None
+    return _read(ONE_SEAT, *_subject(state), token).get(token) if token else None
 
 
-def ballot_on_arrival(moment: Moment, token: str | None) -> Ballot | None:
+def ballot_on_arrival(state: RoomState, token: str | None) -> Ballot | None:
     """As it stood when the room reached its version. The whole room asks within a second, and shares one query."""
-    return _every_ballot(moment.room.key, moment.room.version, _subject(moment)).get(token or "") or own_ballot(
-        moment, token
+    return _every_ballot(state.room.key, state.room.version, _subject(state)).get(token or "") or own_ballot(
+        state, token
     )
 
 
@@ -49,10 +49,10 @@ def _every_ballot(_key: str, _version: int, subject: tuple[int, str, str, str]) 
     return _read(EVERY_SEAT, *subject)
 
 
-def _subject(moment: Moment) -> tuple[int, str, str, str]:
-    question = moment.content
+def _subject(state: RoomState) -> tuple[int, str, str, str]:
+    question = state.content
     named = (question.lesson, question.id, question.content_hash) if isinstance(question, Question) else ("", "", "")
-    return (moment.room.sitting_id, *named)
+    return (state.room.group_id, *named)
 
 
 def _read(query: str, *parameters: int | str) -> dict[str, Ballot]:

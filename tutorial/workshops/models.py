@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from tutorial.learning.models import Enrolment, Sitting
+from tutorial.learning.models import Enrolment, LearnerGroup
 
 LONGEST_TITLE = 120
 
@@ -20,10 +20,10 @@ class Plan(models.Model):
 
 
 class Room(models.Model):
-    """One run of a plan. Everything that its screens show follows from this row and its sitting's attempts."""
+    """One run of a plan. Everything that its screens show follows from this row and its group's attempts."""
 
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="rooms")
-    sitting = models.OneToOneField(Sitting, models.CASCADE, related_name="room")
+    group = models.OneToOneField(LearnerGroup, models.CASCADE, related_name="room", db_column="sitting_id")
     key = models.CharField(max_length=32, unique=True, help_text="In addresses. Unlike the code, it cannot be guessed.")
     code = models.CharField(max_length=6, unique=True)
     title = models.CharField(max_length=LONGEST_TITLE)
@@ -68,11 +68,11 @@ class Repair(models.Model):
     item = models.CharField(max_length=200)
     request = models.TextField(help_text="JSON as text, since PostgreSQL's JSON cannot hold every string.")
     rules = models.TextField(blank=True, help_text="Ids of the rules that it breaks, separated by spaces.")
-    unmet_goals = models.TextField(blank=True, help_text="Ids of goals, likewise. Empty once it is mended.")
+    unmet_goals = models.TextField(blank=True, help_text="Ids of goals, likewise. Empty once it is repaired.")
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["seat", "item"], name="one_repair_a_seat")]
 
     def __str__(self) -> str:
-        return f"{self.item}: {self.unmet_goals or 'mended'}"
+        return f"{self.item}: {self.unmet_goals or 'repaired'}"

@@ -38,7 +38,7 @@ def localised(words: Words) -> str:
 
 
 @dataclass(frozen=True)
-class Step:
+class PlanStep:
     kind: str  # a key of ICONS
     item: str = ""
     minutes: int = 0
@@ -88,7 +88,7 @@ class Step:
         """The "title", "text" or "notes" in the active language."""
         return localised(getattr(self, part))
 
-    def in_one_language(self) -> "Step":
+    def in_one_language(self) -> "PlanStep":
         """As the editor shows it."""
         title, text, notes = ({language(): self.said(part)} for part in ("title", "text", "notes"))
         return replace(self, title=title, text=text, notes=notes)
@@ -99,36 +99,38 @@ class ReadyMade:
     slug: str
     title: Words
     summary: Words
-    steps: tuple[Step, ...]
+    steps: tuple[PlanStep, ...]
 
 
-def read_steps(stored: Iterable[Mapping[str, Any]]) -> list[Step]:
-    return [Step(**step) for step in stored]
+def read_steps(stored: Iterable[Mapping[str, Any]]) -> list[PlanStep]:
+    return [PlanStep(**step) for step in stored]
 
 
-def stored_steps(steps: Iterable[Step]) -> list[dict[str, Any]]:
+def stored_steps(steps: Iterable[PlanStep]) -> list[dict[str, Any]]:
     return [asdict(step) for step in steps]
 
 
-def running_order(steps: Iterable[Step]) -> list[Step]:
+def running_order(steps: Iterable[PlanStep]) -> list[PlanStep]:
     """What a room goes through: the plan between a lobby and an ending, with its opening questions asked again."""
     steps = list(steps)
     again = [replace(step, votes="after") for step in steps if step.is_asked_again]
-    return [Step("lobby"), *steps, *again, Step("end")]
+    return [PlanStep("lobby"), *steps, *again, PlanStep("end")]
 
 
-def total_minutes(steps: Iterable[Step]) -> int:
+def total_minutes(steps: Iterable[PlanStep]) -> int:
     return sum(step.minutes for step in running_order(steps))
 
 
-def steps_on_offer(lesson: Lesson) -> list[Step]:
+def steps_on_offer(lesson: Lesson) -> list[PlanStep]:
     """What a host can add from a lesson. The assessment's items stay unseen."""
     offers: dict[str, Iterable[Content]] = {
         "walkthrough": lesson.walkthroughs,
         "question": lesson.questions,
         "repair": lesson.exercises,
     }
-    return [Step(kind, content.id, USUAL_MINUTES[kind]) for kind, contents in offers.items() for content in contents]
+    return [
+        PlanStep(kind, content.id, USUAL_MINUTES[kind]) for kind, contents in offers.items() for content in contents
+    ]
 
 
 @cache

@@ -11,8 +11,8 @@ from tutorial.learning.questions import read_answer
 from tutorial.people.models import Learner
 from tutorial.workshops import repairs, votes
 from tutorial.workshops.models import Room
-from tutorial.workshops.moments import Moment
 from tutorial.workshops.seats import take_seat
+from tutorial.workshops.states import RoomState
 
 PEOPLE = 24
 KNOWS_THE_ANSWER = {1: 0.3, 2: 0.7}  # by round; the others guess
@@ -23,17 +23,17 @@ def fill(room: Room) -> None:
         take_seat(room, Learner.objects.create(), _("Simulated %(number)02d") % {"number": number}, is_simulated=True)
 
 
-def take_part(moment: Moment) -> None:
+def take_part(state: RoomState) -> None:
     """Answer whatever has just been put to the room."""
-    room, content = moment.room, moment.content
-    chance = random.Random(f"{room.key} {moment.place}")
+    room, content = state.room, state.content
+    chance = random.Random(f"{room.key} {state.place}")
     seats = room.seats.filter(is_simulated=True).select_related("learner").order_by("pk")
-    if isinstance(content, Question) and moment.round:
+    if isinstance(content, Question) and state.round:
         for seat in seats:
-            knows = chance.random() < KNOWS_THE_ANSWER[moment.round]
+            knows = chance.random() < KNOWS_THE_ANSWER[state.round]
             if answer := _answer(content, room.seed, knows, chance):
-                votes.cast(room, seat.learner, answer, moment.round)
-    elif isinstance(content, Exercise) and not moment.is_revealed:
+                votes.cast(room, seat.learner, answer, state.round)
+    elif isinstance(content, Exercise) and not state.is_revealed:
         scenarios = [content.solution, content.starter, *(wrong.scenario for wrong in content.wrong_repairs)]
         drafts = [grade(content, scenario.request) for scenario in [content.solution, *scenarios]]
         for seat in seats:

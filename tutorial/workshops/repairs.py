@@ -11,8 +11,8 @@ from django.utils import timezone
 from tutorial.course import Exercise, Grade, Text, grade
 from tutorial.course.text import stock_words
 from tutorial.learning.attempts import Answer
-from tutorial.learning.exercises import LONGEST_KEPT_REPAIR
 from tutorial.learning.models import Kind
+from tutorial.learning.views.exercises import LONGEST_KEPT_REPAIR
 from tutorial.rules.catalogue import Rule, rules
 from tutorial.rules.secrets import mask
 from tutorial.workshops.models import Repair, Room, Seat

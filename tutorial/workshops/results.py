@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from tutorial.learning.consent import visible_attempts
 from tutorial.workshops.models import Room
-from tutorial.workshops.plans import Step, read_steps
+from tutorial.workshops.plans import PlanStep, read_steps
 from tutorial.workshops.repairs import repairs_in
 from tutorial.workshops.votes import percent
 
@@ -39,7 +39,7 @@ class Comparison:
 
 
 def marks_in(room: Room, learner_id: int | None = None) -> Marks:
-    attempts = visible_attempts(room.sitting)
+    attempts = visible_attempts(room.group)
     if learner_id:
         attempts = attempts.filter(learner=learner_id)
     # Oldest last, so that a first answer stands even if its question was edited and asked again.
@@ -47,7 +47,7 @@ def marks_in(room: Room, learner_id: int | None = None) -> Marks:
     return {(learner, item, round): correct for learner, item, round, correct in rows}
 
 
-def answerable_steps(room: Room) -> list[Step]:
+def answerable_steps(room: Room) -> list[PlanStep]:
     return [step for step in read_steps(room.steps) if step.kind in ("question", "repair") and step.votes != "after"]
 
 
@@ -83,7 +83,7 @@ def table(room: Room) -> Iterator[list[object]]:
         yield [seat.name, int(seat.is_simulated), *(None if cell is None else int(cell) for cell in cells)]
 
 
-def round_name(step: Step, round: int) -> str:
+def round_name(step: PlanStep, round: int) -> str:
     if step.kind == "repair":
         return step.label
     if step.votes in ("before", "after"):

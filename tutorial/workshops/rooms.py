@@ -10,12 +10,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from tutorial.learning.models import Sitting
+from tutorial.learning.models import LearnerGroup
 from tutorial.people.models import Learner
 from tutorial.workshops import rehearsal
 from tutorial.workshops.models import Room
-from tutorial.workshops.moments import Moment
-from tutorial.workshops.plans import Step, running_order, stored_steps
+from tutorial.workshops.plans import PlanStep, running_order, stored_steps
+from tutorial.workshops.states import RoomState
 
 # No vowels, so no words, and no two characters that look alike from the back of a room.
 CODE_ALPHABET = "CDFGHJKMNPRTVWXY3479"
@@ -23,16 +23,16 @@ CODE_LENGTH = 6
 LOOKS_PER_SECOND = 10
 
 
-def open_room(host: User, title: str, steps: Iterable[Step], *, key: str = "", is_rehearsal: bool = False) -> Room:
+def open_room(host: User, title: str, steps: Iterable[PlanStep], *, key: str = "", is_rehearsal: bool = False) -> Room:
     """Open a room in its lobby. Asking again with the same `key` gives the same room."""
     key, order = key or secrets.token_hex(16), stored_steps(running_order(steps))
     while not (room := Room.objects.filter(key=key).first()):
         code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
         try:
             with transaction.atomic():
-                sitting = Sitting.objects.create()
+                group = LearnerGroup.objects.create()
                 room = Room.objects.create(
-                    host=host, sitting=sitting, key=key, code=code, title=title, steps=order, is_rehearsal=is_rehearsal
+                    host=host, group=group, key=key, code=code, title=title, steps=order, is_rehearsal=is_rehearsal
                 )
                 if is_rehearsal:
                     rehearsal.fill(room)
@@ -42,12 +42,12 @@ def open_room(host: User, title: str, steps: Iterable[Step], *, key: str = "", i
     return room
 
 
-def move(room: Room, seen: str, target: Moment) -> None:
+def move(room: Room, seen: str, target: RoomState) -> None:
     """Go to `target` only if the room is still at the place that the presenter saw, so that no step is skipped."""
-    if seen != Moment(room).place:
+    if seen != RoomState(room).place:
         return
     # Stepping back into the lobby undoes a false start. Returning there later, to show the code, leaves the clock on.
-    is_false_start = not target.position and Moment(room).position <= 1
+    is_false_start = not target.position and RoomState(room).position <= 1
     started_at = None if is_false_start else room.started_at or timezone.now()
     revealed = sorted({*room.revealed, target.position}) if target.is_revealed else room.revealed
     with transaction.atomic():
@@ -70,20 +70,20 @@ def delete(room: Room) -> None:
     """People keep their answers, which only lose their tie to the room. Simulated people go with it."""
     with transaction.atomic():
         Learner.objects.filter(pk__in=room.seats.filter(is_simulated=True).values("learner")).delete()
-        room.sitting.delete()
+        room.group.delete()
     _room_during.cache_clear()
 
 
-def present_moment(key: str) -> Moment | None:
+def present_state(key: str) -> RoomState | None:
     room = Room.objects.filter(key=key).first()
-    return Moment(room) if room else None
+    return RoomState(room) if room else None
 
 
-def recent_moment(key: str) -> Moment | None:
+def recent_state(key: str) -> RoomState | None:
     """The room as it was a tenth of a second ago at most: a thousand polls a second then cost ten queries."""
     return _room_during(key, int(time.monotonic() * LOOKS_PER_SECOND))
 
 
 @lru_cache(maxsize=256)
-def _room_during(key: str, _tick: int) -> Moment | None:
-    return present_moment(key)
+def _room_during(key: str, _tick: int) -> RoomState | None:
+    return present_state(key)

@@ -18,14 +18,14 @@ from tutorial.rules.facts import platforms
 from tutorial.site.links import others_can_reach, qr_code, shared_url
 from tutorial.workshops import repairs, results, votes
 from tutorial.workshops.models import Room
-from tutorial.workshops.moments import Moment
 from tutorial.workshops.plans import read_steps
+from tutorial.workshops.states import RoomState
 
 
 def stamp(room: Room) -> str:
     """Differs whenever a host's screen would. Answers and arrivals leave the version alone, to spare the phones."""
     drafts = repairs.repairs_in(room).aggregate(Count("pk"), Max("updated_at"))
-    return digest([roster_stamp(room), visible_attempts(room.sitting).count(), str(drafts), _minutes_gone(room)])
+    return digest([roster_stamp(room), visible_attempts(room.group).count(), str(drafts), _minutes_gone(room)])
 
 
 def roster_stamp(room: Room) -> str:
@@ -33,12 +33,12 @@ def roster_stamp(room: Room) -> str:
 
 
 def context(request: HttpRequest, room: Room) -> dict[str, Any]:
-    moment, steps = Moment(room), read_steps(room.steps)
+    state, steps = RoomState(room), read_steps(room.steps)
     # With no language in it, the address opens in each phone's own.
     link = shared_url(request, f"/join/{room.code}/")
     return {
         "room": room,
-        "moment": moment,
+        "state": state,
         "steps": steps,
         "people": room.seats.count(),
         "link": link,
@@ -48,22 +48,22 @@ def context(request: HttpRequest, room: Room) -> dict[str, Any]:
         "port": request.get_port(),
         "other_addresses": [] if settings.PUBLIC_URL else settings.NETWORK_NAMES[1:3],
         "minutes_gone": _minutes_gone(room),
-        "minutes_due": sum(step.minutes for step in steps[: moment.position + 1]),
+        "minutes_due": sum(step.minutes for step in steps[: state.position + 1]),
         "minutes_in_all": sum(step.minutes for step in steps),
         "round_name": results.round_name,
-        **_content(moment),
+        **_content(state),
     }
 
 
-def _content(moment: Moment) -> dict[str, Any]:
-    room, content = moment.room, moment.content
+def _content(state: RoomState) -> dict[str, Any]:
+    room, content = state.room, state.content
     if isinstance(content, Question):
         posed = pose(content, room.seed)
         scenario = posed.shown.scenario
         pieces = [(votes.letter(token), view) for token, view in posed.pieces.items()]
-        if pieces and moment.is_revealed:
+        if pieces and state.is_revealed:
             pieces = [(votes.letter(token), posed.pieces[token]) for token in votes.tokens_in(posed.shown, content.key)]
-        acted_out = content.mark(content.key).scenario if moment.is_revealed and content.scenario else None
+        acted_out = content.mark(content.key).scenario if state.is_revealed and content.scenario else None
         return {
             "posed": posed,
             "pieces": pieces,
@@ -75,14 +75,14 @@ def _content(moment: Moment) -> dict[str, Any]:
             "picture": pictures.judged(acted_out, "stage-strip") if acted_out else None,
         }
     if isinstance(content, Walkthrough):
-        beat = content.steps[int(moment.phase) - 1]
+        beat = content.steps[int(state.phase) - 1]
         return {"beat": beat, "picture": pictures.judged(beat.scenario, "stage-strip", focus=beat.focus)}
     if isinstance(content, Exercise):
-        own = content.solution if moment.is_revealed else content.starter
+        own = content.solution if state.is_revealed else content.starter
         shown = repairs.spotlit(room, content) or grade(content, own.request)
         picture = pictures.judged(shown.scenario, "stage-strip")
         return {"standing": repairs.standing(room, content), "grade": shown, "picture": picture}
-    return {"comparisons": results.comparisons(room, results.marks_in(room))} if moment.kind == "end" else {}
+    return {"comparisons": results.comparisons(room, results.marks_in(room))} if state.kind == "end" else {}
 
 
 def _last_requests(scenario: Scenario | None, kind: str) -> list[Strip]:

@@ -31,7 +31,7 @@ def take_seat(room: Room, learner: Learner, nickname: str, *, is_simulated: bool
         names = (f"{nickname} {number}" if number > 1 else nickname for number in count(1))
         name = next(name for name in names if _folded(name) not in taken)
         return room.seats.create(
-            learner=learner, sitting_id=room.sitting_id, name=name, folded_name=_folded(name), is_simulated=is_simulated
+            learner=learner, group_id=room.group_id, name=name, folded_name=_folded(name), is_simulated=is_simulated
         )
 
 

@@ -1,9 +1,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
-from django.views.decorators.http import require_safe
 
-from tutorial.workshops import pulse
-from tutorial.workshops.views import joining, phone, planning, presenting
+from tutorial.workshops.views import joining, phone, planning, polling, presenting
 
 
 class RoomKey(StringConverter):
@@ -17,7 +15,7 @@ urlpatterns = [
     path("join/", joining.enter_code, name="enter_code"),
     path("join/<slug:code>/", joining.join, name="join"),
     path("room/<room:key>/", phone.phone, name="phone"),
-    path("room/<room:key>/pulse/", require_safe(pulse.pulse), name="pulse"),
+    path("room/<room:key>/pulse/", polling.poll, name="poll"),
     path("room/<room:key>/answer/", phone.answer, name="answer"),
     path("room/<room:key>/repair/<str:item>/check/", phone.check, name="check"),
     path("host/workshops/", planning.home, name="home"),

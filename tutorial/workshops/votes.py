@@ -45,11 +45,11 @@ def letter(token: str) -> str:
 
 
 def cast(room: Room, learner: Learner, answer: Answer, round: int = 1) -> None:
-    record(learner, answer, activity=Activity.WORKSHOP, round=round, sitting_id=room.sitting_id)
+    record(learner, answer, activity=Activity.WORKSHOP, round=round, group_id=room.group_id)
 
 
 def tally(room: Room, question: Question) -> Tally:
-    attempts = visible_attempts(room.sitting).filter(item=question.id, content_hash=question.content_hash)
+    attempts = visible_attempts(room.group).filter(item=question.id, content_hash=question.content_hash)
     voters, right = Counter[int](), Counter[int]()
     picks = Counter[tuple[Any, int]]()
     for round, answer, correct, people in attempts.values_list("round", "answer", "correct").annotate(n=Count("pk")):

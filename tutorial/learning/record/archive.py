@@ -8,6 +8,7 @@ from typing import Annotated
 from uuid import UUID
 
 import msgspec
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -63,11 +64,12 @@ class Archive(Heading):
 
 def pack(learner: Learner) -> bytes:
     """The file holds no token, so it gives nobody access to the record. Enrolments are listed, but never read back."""
+    lessons = F("group__lessons")  # under the name that the format was released with
     archive = {
         "format": FORMAT,
         "version": VERSION,
         "exported_at": timezone.now(),
-        "enrolments": list(learner.enrolments.order_by("pk").values("name", "sitting__lessons", "created_at")),
+        "enrolments": list(learner.enrolments.order_by("pk").values("name", "created_at", sitting__lessons=lessons)),
         "attempts": list(learner.attempts.order_by("created_at", "pk").values(*Row.__struct_fields__)),
     }
     return gzip.compress(msgspec.json.encode(archive), compresslevel=6)

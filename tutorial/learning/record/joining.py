@@ -24,15 +24,15 @@ def join(kept: Learner, other: Learner) -> None:
     other.attempts.filter(key__in=kept.attempts.values("key")).delete()
     for side in (kept, other):
         # Answers from a room that this side was removed from must not come back under the other side's nickname.
-        in_rooms = side.attempts.filter(sitting__isnull=False)
-        in_rooms.exclude(sitting__in=side.enrolments.values("sitting")).update(sitting=None)
+        in_rooms = side.attempts.filter(group__isnull=False)
+        in_rooms.exclude(group__in=side.enrolments.values("group")).update(group=None)
     shifts = _shifts(_quiz_answers(kept), _quiz_answers(other))
     moved = [When(activity=Activity.QUIZ, lesson=slug, then=F("round") + by) for slug, by in shifts.items()]
     other.attempts.update(learner=kept, round=Case(*moved, default=F("round"), output_field=Attempt.round.field))
 
     earliest: dict[int, Enrolment] = {}
     for enrolment in Enrolment.objects.filter(learner__in=both).order_by("pk"):
-        if (first := earliest.setdefault(enrolment.sitting_id, enrolment)) != enrolment:
+        if (first := earliest.setdefault(enrolment.group_id, enrolment)) != enrolment:
             enrolment.shares.update(enrolment=first)
             enrolment.delete()
     other.enrolments.update(learner=kept)

@@ -9,7 +9,7 @@ from tutorial.course import Course, Lesson, Skill
 from tutorial.course.drills import variations
 from tutorial.learning.fragments import once
 from tutorial.learning.ledger import Line
-from tutorial.learning.models import Enrolment, Sitting
+from tutorial.learning.models import Enrolment, LearnerGroup
 from tutorial.learning.skills import Standing, standings
 from tutorial.people.models import Learner
 from tutorial.site.jinja import url
@@ -49,14 +49,14 @@ def _places(course: Course) -> dict[Skill, tuple[str, bool]]:
 
 
 def memberships(learner: Learner, course: Course) -> list[Membership]:
-    """Cohorts and rooms belong to apps above this one, so they are found by their link to the sitting."""
-    owners = [link.name for link in Sitting._meta.related_objects if isinstance(link, OneToOneRel)]
+    """Cohorts and rooms belong to apps above this one, so they are found by their link to the group."""
+    owners = [link.name for link in LearnerGroup._meta.related_objects if isinstance(link, OneToOneRel)]
     enrolments = learner.enrolments.order_by("-pk")
     return [
         Membership(
             enrolment,
-            next((owner for name in owners if (owner := getattr(enrolment.sitting, name, None))), None),
-            [lesson for lesson in course.lessons if lesson.slug in enrolment.sitting.lessons],
+            next((owner for name in owners if (owner := getattr(enrolment.group, name, None))), None),
+            [lesson for lesson in course.lessons if lesson.slug in enrolment.group.lessons],
         )
-        for enrolment in enrolments.select_related("sitting", *(f"sitting__{name}" for name in owners))
+        for enrolment in enrolments.select_related("group", *(f"group__{name}" for name in owners))
     ]

@@ -119,7 +119,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "unmet_goals",
-                    models.TextField(blank=True, help_text="Ids of goals, likewise. Empty once it is mended."),
+                    models.TextField(blank=True, help_text="Ids of goals, likewise. Empty once it is repaired."),
                 ),
                 ("updated_at", models.DateTimeField(auto_now=True)),
                 (

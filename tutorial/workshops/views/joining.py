@@ -10,8 +10,8 @@ from tutorial.people.names import tidy_name
 from tutorial.people.throttle import client_address
 from tutorial.workshops import seats
 from tutorial.workshops.models import Room, Seat
-from tutorial.workshops.moments import Moment
 from tutorial.workshops.rooms import CODE_LENGTH
+from tutorial.workshops.states import RoomState
 
 
 @require_safe
@@ -51,7 +51,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _why_closed(room: Room) -> str:
-    if Moment(room).kind == "end":
+    if RoomState(room).kind == "end":
         return _("This workshop has ended.")
     if room.is_locked:
         return _("This room is locked. Ask the presenter to let people in.")

@@ -23,11 +23,12 @@ from tutorial.people.learners import learner_token, own_learner, remembers_learn
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
 from tutorial.site.htmx import is_htmx
-from tutorial.workshops import pulse, repairs, results, rooms, votes
+from tutorial.workshops import repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot
 from tutorial.workshops.models import Room, Seat
-from tutorial.workshops.moments import Moment
 from tutorial.workshops.plans import language
+from tutorial.workshops.stage import draw_stage
+from tutorial.workshops.states import RoomState
 
 
 def seat_required(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -55,17 +56,17 @@ def _not_seated(request: HttpRequest) -> HttpResponse:
 @require_safe
 @seat_required
 def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
-    room, moment = seat.room, Moment(seat.room)
-    stage = pulse.stage(moment, own_ballot(moment, seat.learner.token), language())
-    context = {"seat": seat, "room": room, "moment": moment, "stage": Markup(stage)}
-    if moment.kind == "end":
+    room, state = seat.room, RoomState(seat.room)
+    stage = draw_stage(state, own_ballot(state, seat.learner.token), language())
+    context = {"seat": seat, "room": room, "state": state, "stage": Markup(stage)}
+    if state.kind == "end":
         return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
-    if not isinstance(moment.content, Exercise):
+    if not isinstance(state.content, Exercise):
         return render(request, "workshops/phone/room.html", context)
-    if moment.is_revealed:
-        picture = pictures.judged(moment.content.solution, "solution")
+    if state.is_revealed:
+        picture = pictures.judged(state.content.solution, "solution")
         return render(request, "workshops/phone/solution.html", {**context, "picture": picture})
-    bench = with_csrf(request, _opening_bench(moment.content, room.key))
+    bench = with_csrf(request, _opening_bench(state.content, room.key))
     return render(request, "workshops/phone/repair.html", {**context, "bench": bench})
 
 
@@ -73,43 +74,43 @@ def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
 @remembers_learner
 def answer(request: HttpRequest, key: str) -> HttpResponse:
     """Acknowledge a vote once it is committed. A repeat is acknowledged too, even after the vote has closed."""
-    form, moment = request.POST, rooms.recent_moment(key)
-    if moment and not _is_about(form, moment):
-        moment = rooms.present_moment(key)
-    ballot = moment and own_ballot(moment, learner_token(request))
-    if not moment or not ballot:
+    form, state = request.POST, rooms.recent_state(key)
+    if state and not _is_about(form, state):
+        state = rooms.present_state(key)
+    ballot = state and own_ballot(state, learner_token(request))
+    if not state or not ballot:
         return _not_seated(request)
-    learner, question = Learner(pk=ballot.learner_id, token=ballot.learner_token), moment.content
-    if _is_about(form, moment) and moment.round and isinstance(question, Question):
-        given = read_answer(question, moment.room.seed, form)
+    learner, question = Learner(pk=ballot.learner_id, token=ballot.learner_token), state.content
+    if _is_about(form, state) and state.round and isinstance(question, Question):
+        given = read_answer(question, state.room.seed, form)
         if given is None:
             remedy = _("Make one choice for each part and send it again.")
             return error_response(request, 400, _("That answer is not complete"), remedy)
-        if moment.round not in ballot.answers:
-            votes.cast(moment.room, learner, given, moment.round)
-    elif not _was_counted(moment.room, learner, form):
+        if state.round not in ballot.answers:
+            votes.cast(state.room, learner, given, state.round)
+    elif not _was_counted(state.room, learner, form):
         return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
     return HttpResponse(status=204) if is_htmx(request) else redirect("workshops:phone", key)
 
 
-def _is_about(form: QueryDict, moment: Moment) -> bool:
-    return (form.get("place"), form.get("version")) == (moment.place, moment.content_hash)
+def _is_about(form: QueryDict, state: RoomState) -> bool:
+    return (form.get("place"), form.get("version")) == (state.place, state.content_hash)
 
 
 def _was_counted(room: Room, learner: Learner, form: QueryDict) -> bool:
     try:
-        then = Moment(room, form.get("place"))
+        then = RoomState(room, form.get("place"))
     except LookupError:
         return False
-    return learner.attempts.filter(sitting=room.sitting_id, item=then.step.item, round=then.round or 0).exists()
+    return learner.attempts.filter(group=room.group_id, item=then.step.item, round=then.round or 0).exists()
 
 
 @seat_required
 @takes_workbench
 def check(request: HttpRequest, posted: Workbench, seat: Seat, item: str) -> HttpResponse:
-    moment = Moment(seat.room)
-    exercise = moment.content
-    if not isinstance(exercise, Exercise) or exercise.id != item or moment.is_revealed:
+    state = RoomState(seat.room)
+    exercise = state.content
+    if not isinstance(exercise, Exercise) or exercise.id != item or state.is_revealed:
         return error_response(request, 409, _("This repair round is over"), _("Your page will move on by itself."))
     result = grade(exercise, posted.last_request)
     repairs.keep(seat.room, seat, exercise, result)

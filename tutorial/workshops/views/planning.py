@@ -17,7 +17,7 @@ from tutorial.site.jinja import url
 from tutorial.site.links import others_can_reach
 from tutorial.workshops import editing, plans, rooms
 from tutorial.workshops.models import LONGEST_TITLE, Plan, Room
-from tutorial.workshops.moments import Moment
+from tutorial.workshops.states import RoomState
 
 
 @require_safe
@@ -27,7 +27,7 @@ def home(request: HttpRequest, host: User) -> HttpResponse:
     context = {
         "ready_made": plans.ready_made().values(),
         "own_plans": [(plan, plans.read_steps(plan.steps)) for plan in Plan.objects.filter(host=host).order_by("-pk")],
-        "moments": [Moment(room) for room in own_rooms],
+        "states": [RoomState(room) for room in own_rooms],
         "total_minutes": plans.total_minutes,
         "localised": plans.localised,
         "reachable": others_can_reach(),
@@ -86,7 +86,7 @@ def delete(request: HttpRequest, host: User, number: int) -> HttpResponse:
     return redirect("workshops:home")
 
 
-def _plan_named(host: User, name: str) -> tuple[str, list[plans.Step]]:
+def _plan_named(host: User, name: str) -> tuple[str, list[plans.PlanStep]]:
     """A ready-made plan by its slug, or the host's own by its number."""
     if ready := plans.ready_made().get(name):
         return plans.localised(ready.title), list(ready.steps)
@@ -94,14 +94,18 @@ def _plan_named(host: User, name: str) -> tuple[str, list[plans.Step]]:
     return plan.title, plans.read_steps(plan.steps)
 
 
-def _open(request: HttpRequest, host: User, title: str, steps: list[plans.Step], *, is_rehearsal: bool) -> HttpResponse:
+def _open(
+    request: HttpRequest, host: User, title: str, steps: list[plans.PlanStep], *, is_rehearsal: bool
+) -> HttpResponse:
     # The key follows from the form, so a double click opens one room.
     asked = (host.pk, request.path, is_rehearsal, request.POST.get("nonce") or secrets.token_hex(8))
     key = salted_hmac("room key", ascii(asked), algorithm="sha256").hexdigest()[:32]
     return redirect("workshops:console", rooms.open_room(host, title, steps, key=key, is_rehearsal=is_rehearsal).key)
 
 
-def _editor(request: HttpRequest, plan: Plan, title: str, steps: list[plans.Step], status: int = 200) -> HttpResponse:
+def _editor(
+    request: HttpRequest, plan: Plan, title: str, steps: list[plans.PlanStep], status: int = 200
+) -> HttpResponse:
     context = {
         "plan": plan,
         "plan_title": title,

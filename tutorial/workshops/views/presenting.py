@@ -18,14 +18,14 @@ from tutorial.site.htmx import is_htmx
 from tutorial.site.spreadsheets import csv_response
 from tutorial.workshops import repairs, results, rooms, screens
 from tutorial.workshops.models import Room
-from tutorial.workshops.moments import Moment
+from tutorial.workshops.states import RoomState
 
 
 def own_room(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @host_required
     @wraps(view)
     def wrapper(request: HttpRequest, host: User, /, key: str, **kwargs: Any) -> HttpResponse:
-        return view(request, get_object_or_404(Room.objects.select_related("sitting"), host=host, key=key), **kwargs)
+        return view(request, get_object_or_404(Room.objects.select_related("group"), host=host, key=key), **kwargs)
 
     return wrapper
 
@@ -59,7 +59,7 @@ def roster(request: HttpRequest, room: Room) -> HttpResponse:
 @own_room
 def move(request: HttpRequest, room: Room) -> HttpResponse:
     try:
-        target = Moment(room, request.POST["to"])
+        target = RoomState(room, request.POST["to"])
     except LookupError:
         raise Http404 from None
     rooms.move(room, request.POST.get("from", ""), target)
@@ -71,7 +71,7 @@ def move(request: HttpRequest, room: Room) -> HttpResponse:
 def spotlight(request: HttpRequest, room: Room) -> HttpResponse:
     """Put a copy of one draft on the projector, or take it off."""
     chosen = whole_number(request.POST.get("repair"))
-    repair = repairs.repairs_in(room).filter(pk=chosen or 0, item=Moment(room).step.item).exclude(request="").first()
+    repair = repairs.repairs_in(room).filter(pk=chosen or 0, item=RoomState(room).step.item).exclude(request="").first()
     if chosen and repair is None:
         return error_response(request, 409, _("That attempt cannot be shown"), _("It is gone, or too long."))
     rooms.change(room, spotlight=repair.request if repair else "")

@@ -19,7 +19,7 @@ from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.fragments import fragment, once, wants_part, with_csrf
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Help, Kind
-from tutorial.learning.outline import Step, following, steps
+from tutorial.learning.outline import LessonStep, following, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.retelling import retell
 from tutorial.learning.submissions import refusable, sent_item, stale, whole_number
@@ -127,7 +127,7 @@ def _answer(exercise: Exercise, level: Help) -> Answer:
     return Answer(exercise.lesson, exercise.id, exercise.content_hash, Kind.EXERCISE, correct=False, help=level)
 
 
-def _step_of(exercise: Exercise) -> Step | None:
+def _step_of(exercise: Exercise) -> LessonStep | None:
     route = steps(lesson_or_404(exercise.lesson))
     return next((step for step in route if any(item is exercise for item in step.items)), None)
 

@@ -108,8 +108,8 @@ def import_record(request: HttpRequest) -> HttpResponse:
 @remembers_learner
 def leave(request: HttpRequest) -> HttpResponse:
     """Leave a cohort. A room's answers belong to an event that has happened, and go only with the record."""
-    sitting = whole_number(request.POST.get("sitting"))
-    Enrolment.objects.filter(learner=own_learner(request), sitting=sitting or 0).exclude(sitting__lessons=[]).delete()
+    group = whole_number(request.POST.get("group"))
+    Enrolment.objects.filter(learner=own_learner(request), group=group or 0).exclude(group__lessons=[]).delete()
     return _back("left")
 
 

@@ -6,12 +6,12 @@ from django.views.decorators.http import require_safe
 
 from tutorial.course import Course, Lesson
 from tutorial.learning.content import current_course, explains_broken_lesson, lesson_or_404, shown_problems
-from tutorial.learning.exercises import workbench
 from tutorial.learning.fragments import Visit, once, with_csrf
 from tutorial.learning.ledger import ledger
 from tutorial.learning.outline import steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.study.schedule import schedule
+from tutorial.learning.views.exercises import workbench
 from tutorial.people.learners import remembers_learner
 
 

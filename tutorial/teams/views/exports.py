@@ -87,7 +87,7 @@ def _answers(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         _("First attempt"),
         pgettext("cohort", "Result"),
     ]
-    named = by_name(cohort.sitting.enrolments.all())
+    named = by_name(cohort.group.enrolments.all())
     # The database keeps UTC and can spell it: making a datetime of each row would cost more than the query.
     records = cohort.answers(Timed, time=Cast("created_at", TextField()))
     rows = list(chain.from_iterable(records.values()))

@@ -32,20 +32,20 @@ LARGEST_COHORT = 2000
 @remembers_learner
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    cohort = Cohort.objects.select_related("sitting", "host").filter(code=code).first()
+    cohort = Cohort.objects.select_related("group", "host").filter(code=code).first()
     if cohort and own_enrolments(request, cohort.pk).exists():
         return redirect(cohort)
     if not cohort or not cohort.is_open:
         remedy = _("Ask your lead for a new one. If you have already joined, your cohort is on your progress page.")
         return error_response(request, 404, _("This link is closed or has been replaced"), remedy)
-    if cohort.sitting.enrolments.count() >= LARGEST_COHORT:
+    if cohort.group.enrolments.count() >= LARGEST_COHORT:
         remedy = _("A cohort holds %(limit)s people. Ask your lead to start another.") % {"limit": LARGEST_COHORT}
         return error_response(request, 409, _("This cohort is full"), remedy)
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         chosen = form.cleaned_data
         with transaction.atomic():
-            place = {"learner": _joiner(request, chosen["key"]), "sitting": cohort.sitting}
+            place = {"learner": _joiner(request, chosen["key"]), "group": cohort.group}
             enrolment, _is_new = Enrolment.objects.get_or_create(**place, defaults={"name": chosen["name"]})
             share_earlier(enrolment, chosen["earlier"])
         return redirect(cohort)
@@ -56,19 +56,19 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 @remembers_learner
 @require_http_methods(["GET", "HEAD", "POST"])
 def path(request: HttpRequest, pk: int) -> HttpResponse:
-    enrolment = own_enrolments(request, pk).select_related("learner", "sitting__cohort__host").first()
-    grid = enrolment and Grid(enrolment.sitting.cohort, only=enrolment)
+    enrolment = own_enrolments(request, pk).select_related("learner", "group__cohort__host").first()
+    grid = enrolment and Grid(enrolment.group.cohort, only=enrolment)
     if not enrolment or not grid or not grid.people:
         remedy = _("Your progress is still yours. To join, or to join again, open the link from your lead.")
         return error_response(request, 404, _("You are not in this cohort"), remedy)
-    cohort = enrolment.sitting.cohort
+    cohort = enrolment.group.cohort
     form = NameForm(request.POST if request.method == "POST" else None, initial={"name": enrolment.name})
     if form.is_valid():
         own_enrolments(request, pk).update(name=form.cleaned_data["name"])
         return redirect(cohort)
     # The path leads through whatever the lead has yet to see, even if the learner has done it in private.
     token, own_path = learner_token(request), Course(tuple(cohort.lessons))
-    entries = history(token, sitting=cohort.sitting_id)
+    entries = history(token, group=cohort.group_id)
     progress = Progress(token, [entry for entry in entries if not entry.withheld])
     context = {
         "cohort": cohort,

@@ -45,7 +45,7 @@ def grid(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 @require_safe
 def questions(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    lesson = next((slug for slug in cohort.sitting.lessons if slug == request.GET.get("lesson")), "")
+    lesson = next((slug for slug in cohort.group.lessons if slug == request.GET.get("lesson")), "")
     whole = Grid(cohort)
     page = Paginator(most_missed(whole, lesson), QUESTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
     named = {person.enrolment.learner_id: (person.enrolment.pk, person.name) for person in whole.people}
@@ -58,7 +58,7 @@ def questions(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 def person(request: HttpRequest, host: User, pk: int, member: int) -> HttpResponse:
     """A person's skills or, with `?attempt=`, one of their attempts among the others at its skill."""
     cohort = own_cohort(host, pk)
-    enrolment = get_object_or_404(cohort.sitting.enrolments, pk=member)
+    enrolment = get_object_or_404(cohort.group.enrolments, pk=member)
     own, attempts = Grid(cohort, only=enrolment), _by_skill(cohort, enrolment)
     if not own.people:  # they left this instant
         raise Http404

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from tutorial.course import Exercise, Question, Walkthrough
 from tutorial.workshops.models import Room
-from tutorial.workshops.plans import Content, Step
+from tutorial.workshops.plans import Content, PlanStep
 
 ROUNDS = {"vote1": 1, "vote2": 2}
 QUESTION_PHASES = {
@@ -24,13 +24,13 @@ class Move:
     label: str
 
 
-class Moment:
+class RoomState:
     def __init__(self, room: Room, place: str | None = None) -> None:
-        """The room's present moment, or another of its places. Raises LookupError for a step that it lacks."""
+        """The room's present state, or another of its places. Raises LookupError for a step that it lacks."""
         position, _dot, phase = (place or room.place).partition(".")
         self.room = room
         self.position = {str(number): number for number in range(len(room.steps))}[position]
-        self.step = Step(**room.steps[self.position])
+        self.step = PlanStep(**room.steps[self.position])
         self.content: Content | None = self.step.content
         # An edit to a lesson can take a phase away from under a running room.
         self.phase = phase if phase in self._phases else self._phases[0]
@@ -77,7 +77,7 @@ class Moment:
             return self._move(later[0])
         if self.position + 1 == len(self.room.steps):
             return None
-        following = Moment(self.room, str(self.position + 1))
+        following = RoomState(self.room, str(self.position + 1))
         label = _("Finish") if following.kind == "end" else _("Start") if self.kind == "lobby" else _("Next step")
         return Move(following.place, label)
 
@@ -87,7 +87,7 @@ class Moment:
             return Move(self._at(earlier[-1]), _("Back"))
         if not self.position:
             return None
-        previous = Moment(self.room, str(self.position - 1))
+        previous = RoomState(self.room, str(self.position - 1))
         # Going back over a step that was skipped must not give its answer away.
         is_secret = "reveal" in previous._phases and previous.position not in self.room.revealed
         return Move(previous._at(previous._phases[0 if is_secret else -1]), _("Back"))

@@ -13,9 +13,9 @@ from tutorial.learning.assessment import takes
 from tutorial.learning.assessment.bench import blind_bench
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course
-from tutorial.learning.exercises import repair_answer
 from tutorial.learning.models import Activity
 from tutorial.learning.submissions import RefusedError, read_choice, refusable, sent_item, stale, whole_number
+from tutorial.learning.views.exercises import repair_answer
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.rules.request import parse
 from tutorial.site.jinja import url

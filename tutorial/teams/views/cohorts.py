@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Sitting
+from tutorial.learning.models import LearnerGroup
 from tutorial.people.hosts import host_required
 from tutorial.people.models import new_token
 from tutorial.site.jinja import url
@@ -26,7 +26,7 @@ FRIDAY = 4
 @host_required
 @require_safe
 def cohorts(request: HttpRequest, host: User) -> HttpResponse:
-    listed = cohorts_of(host).annotate(size=Count("sitting__enrolments")).order_by("-pk")
+    listed = cohorts_of(host).annotate(size=Count("group__enrolments")).order_by("-pk")
     return render(request, "teams/cohorts.html", {"cohorts": list(listed)})
 
 
@@ -47,14 +47,14 @@ def create(request: HttpRequest, host: User, pk: int | None = None) -> HttpRespo
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    initial = {"name": cohort.name, "due": cohort.due, "lessons": cohort.sitting.lessons}
+    initial = {"name": cohort.name, "due": cohort.due, "lessons": cohort.group.lessons}
     form = CohortForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         chosen = form.cleaned_data
         # A lesson that fails to load today could not be ticked, and may be back tomorrow.
         lessons = sorted({*chosen["lessons"], *cohort.missing_lessons})
         with transaction.atomic():
-            Sitting.objects.filter(pk=cohort.sitting_id).update(lessons=lessons)
+            LearnerGroup.objects.filter(pk=cohort.group_id).update(lessons=lessons)
             Cohort.objects.filter(pk=pk).update(name=chosen["name"], due=chosen["due"])
         return redirect("teams:grid", pk)
     return _form_page(request, "teams/settings.html", form, cohort=cohort, **invitation(request, cohort))
@@ -75,7 +75,7 @@ def change_link(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 @host_required
 @require_POST
 def remove(request: HttpRequest, host: User, pk: int, member: int) -> HttpResponse:
-    own_cohort(host, pk).sitting.enrolments.filter(pk=member).delete()
+    own_cohort(host, pk).group.enrolments.filter(pk=member).delete()
     return redirect("teams:grid", pk)
 
 
@@ -83,7 +83,7 @@ def remove(request: HttpRequest, host: User, pk: int, member: int) -> HttpRespon
 @require_POST
 def delete(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     """The members' attempts belong to them, and stay."""
-    Sitting.objects.filter(cohort__id=pk, cohort__host=host).delete()
+    LearnerGroup.objects.filter(cohort__id=pk, cohort__host=host).delete()
     return redirect("teams:cohorts")
 
 
@@ -97,8 +97,8 @@ def _create_once(host: User, form: CohortForm) -> Cohort:
     key = uuid.uuid5(form.cleaned_data["key"], ascii((host.pk, name, due, lessons)))
     try:
         with transaction.atomic():
-            sitting = Sitting.objects.create(lessons=lessons)
-            return Cohort.objects.create(host=host, sitting=sitting, key=key, name=name, due=due)
+            group = LearnerGroup.objects.create(lessons=lessons)
+            return Cohort.objects.create(host=host, group=group, key=key, name=name, due=due)
     except IntegrityError:
         return Cohort.objects.get(key=key)
 

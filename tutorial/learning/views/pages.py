@@ -9,11 +9,11 @@ from markupsafe import Markup
 from tutorial.course import Exercise, Lesson
 from tutorial.learning import parts
 from tutorial.learning.content import explains_broken_lesson, lesson_or_404, page_or_404
-from tutorial.learning.exercises import workbench
 from tutorial.learning.fragments import Visit, fragment, once, wants_part, with_csrf
-from tutorial.learning.outline import Step, following, items_of, steps
+from tutorial.learning.outline import LessonStep, following, items_of, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.submissions import refusable, submit_item, submit_quiz, submit_reading, whole_number
+from tutorial.learning.views.exercises import workbench
 from tutorial.people.learners import remembers_learner
 
 PART = '<div class="part part-{1}" id="part-{0}">{2}</div>'
@@ -59,7 +59,7 @@ def _body(reader: parts.Reader, take: int | None, place: int | None) -> str:
     return "".join([*(PART.format(number, *part) for number, part in enumerate(shown, 1)), pager])
 
 
-def _submit(request: HttpRequest, lesson: Lesson, step: Step) -> HttpResponse:
+def _submit(request: HttpRequest, lesson: Lesson, step: LessonStep) -> HttpResponse:
     if "read" in request.POST:
         submit_reading(request, step)
         return redirect(following(lesson, step))
@@ -80,7 +80,7 @@ def _submit(request: HttpRequest, lesson: Lesson, step: Step) -> HttpResponse:
     return _part_reply(request, reader, reader.part(part))
 
 
-def _reader(request: HttpRequest, lesson: Lesson, step: Step) -> parts.Reader:
+def _reader(request: HttpRequest, lesson: Lesson, step: LessonStep) -> parts.Reader:
     return parts.Reader(lesson, step, parts.shuffle_seed(request), Progress.of(request, lesson))
 
 

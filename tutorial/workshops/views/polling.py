@@ -1,0 +1,28 @@
+"""What a phone asks every second. `PollMiddleware` calls this view directly."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from tutorial.learning.submissions import whole_number
+from tutorial.people.learners import learner_token
+from tutorial.workshops.ballots import ballot_on_arrival, own_ballot
+from tutorial.workshops.rooms import present_state, recent_state
+from tutorial.workshops.stage import draw_stage
+
+
+@require_safe
+def poll(request: HttpRequest, key: str) -> HttpResponse:
+    """204 while the room is at the version that the phone has seen, 410 without a seat, or else the new stage."""
+    seen = whole_number(request.META.get("QUERY_STRING", "").removeprefix("seen=")) or 0
+    state = recent_state(key)
+    if state and state.room.version < seen:  # another process has shown this phone something newer
+        state = present_state(key)
+    headers = {"Cache-Control": "no-store"}
+    if state and state.room.version == seen:
+        return HttpResponse(status=204, headers=headers)
+    # A phone that has just answered names no version, and needs its answer as it is now.
+    ballot = state and (ballot_on_arrival if seen else own_ballot)(state, learner_token(request))
+    if not state or not ballot:
+        return HttpResponse(status=410, headers=headers)
+    language = request.path_info.split("/")[1]
+    return HttpResponse(draw_stage(state, ballot, language), headers={**headers, "Room-Version": state.room.version})
