@@ -59,12 +59,12 @@ def _take_lessons(learners: Sequence[Learner], lessons: Sequence[Lesson], rng: r
 
 
 def populate(learners: int, cohort_size: int) -> Cohort:
-    """A cohort that has finished the whole course, among learners who have finished its first lesson."""
+    """A cohort that has finished the whole course, as has the last learner. The rest have finished its first lesson."""
     rng, lessons = random.Random(1), current_course().lessons
     with transaction.atomic():
         people = Learner.objects.bulk_create(Learner() for _ in range(learners))
-        _take_lessons(people[:cohort_size], lessons, rng)
-        _take_lessons(people[cohort_size:], lessons[:1], rng)
+        _take_lessons([*people[:cohort_size], people[-1]], lessons, rng)
+        _take_lessons(people[cohort_size:-1], lessons[:1], rng)
         group = LearnerGroup.objects.create(lessons=[lesson.slug for lesson in lessons])
         Enrolment.objects.bulk_create(
             Enrolment(group=group, learner=learner, name=f"Learner {learner.pk}") for learner in people[:cohort_size]

@@ -40,7 +40,7 @@ SESSION_COOKIE_NAME = "midturn_session"
 CSRF_COOKIE_NAME = "midturn_csrf"
 LANGUAGE_COOKIE_NAME = "midturn_language"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_COOKIES
-CSRF_FAILURE_VIEW = "tutorial.site.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "tutorial.site.views.csrf_failure"
 
 LOGIN_URL = "people:sign_in"
 AUTH_PASSWORD_VALIDATORS = [
@@ -87,7 +87,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "tutorial.site.compression.CompressionMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
     "tutorial.workshops.middleware.PollMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -144,6 +144,8 @@ else:
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# It holds an entry for each member of a cohort whose grid has been drawn.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 5000}}}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = list(LANGUAGE_NAMES.items())

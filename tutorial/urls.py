@@ -21,7 +21,7 @@ urlpatterns = [
     path("healthz", views.health),
 ]
 
-handler400 = "tutorial.site.errors.bad_request"
-handler403 = "tutorial.site.errors.forbidden"
-handler404 = "tutorial.site.errors.not_found"
-handler500 = "tutorial.site.errors.server_error"
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

@@ -2,6 +2,7 @@ import pytest
 
 from tutorial.course import load_course
 from tutorial.learning.outline import steps
+from tutorial.words import LANGUAGES
 
 BUDGET = 55_000  # bytes of gzipped HTML, CSS and JavaScript
 
@@ -12,7 +13,7 @@ def test_the_heaviest_lesson_page_is_within_its_budget_on_a_cold_visit(page, cli
         step.url.replace("/en/", f"/{language}/")
         for lesson in load_course().lessons
         for step in steps(lesson)
-        for language in ("en", "it")
+        for language in LANGUAGES
         if (step.task == "exercise") == exercise
     ]
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from tutorial.course import Card, Question, load_course
 from tutorial.learning.attempts import Answer
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity, Attempt, Enrolment, Kind, LearnerGroup
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
@@ -70,6 +71,10 @@ def answer_to(item, correct=True, **changes):
     kind = Kind.CARD if isinstance(item, Card) else Kind.QUESTION if isinstance(item, Question) else Kind.EXERCISE
     given = getattr(item, "key", "")
     return replace(Answer(item.lesson, item.id, item.content_hash, kind, correct, given), **changes)
+
+
+def entry(item, correct, help="unaided", kind="question", activity="lesson", day="2027-01-02"):
+    return Entry(0, 0, "", item, kind, activity, 1, correct, help, "", f"{day} 09:30:00", "{}", "null")
 
 
 def learner_in(client):

@@ -80,7 +80,7 @@ def test_an_edit_shows_without_a_restart(client, ours):
 def test_editing_reordering_and_removing_content_never_corrupts_progress(client, me, ours, days_pass, tmp_path):
     def done():
         progress = Progress(me.token, history(me.token))
-        return {step.page.slug for step in steps(ours.now) if progress.is_done(ours.now, step)}
+        return {step.page.slug for step in steps(ours.now) if progress.is_done(step)}
 
     def assert_the_site_works():
         lesson_pages = [step.url for step in steps(ours.now)] if ours.now else []

@@ -3,10 +3,9 @@ from random import Random
 
 import pytest
 
-from tests.learning.support import PARTIAL, answering, asked_in
+from tests.learning.support import PARTIAL, answering, asked_in, entry
 from tutorial.course import load_course
 from tutorial.course.drills import choose_seed, drill, variations
-from tutorial.learning.ledger import Line
 from tutorial.learning.models import Attempt
 from tutorial.learning.skills import drill_item
 from tutorial.learning.study.weights import weights
@@ -69,7 +68,7 @@ def test_a_missed_kind_comes_up_more_and_fades_once_it_is_learned():
     variation = variations()["tools-reordered"]
 
     def share(*results):
-        lines = [Line(drill_item(variation), "question", right, "unaided", "drill", 1, "") for right in results]
+        lines = [entry(drill_item(variation), right, activity="drill") for right in results]
         weight, random = weights(load_course(), lines), Random(0)
         drawn = Counter(choose_seed("predict", random, weight) % len(variations()) for _ in range(1000))
         return drawn[list(variations()).index(variation.name)]

@@ -64,4 +64,4 @@ def test_no_query_count_grows_with_the_record(client, me, address):
             assert client.get(f"/en/{address}").status_code == 200
         return len(queries)
 
-    assert queries_after_adding(1) == queries_after_adding(300) <= 3
+    assert queries_after_adding(1) == queries_after_adding(300) <= 4

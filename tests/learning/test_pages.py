@@ -7,6 +7,7 @@ from tutorial.course import load_course
 from tutorial.learning.models import Attempt
 from tutorial.learning.outline import steps
 from tutorial.people.models import Learner
+from tutorial.words import LANGUAGES
 
 pytestmark = pytest.mark.django_db
 
@@ -15,7 +16,7 @@ def done_pages(response):
     return re.findall(r'<a href="([^"]+)"[^>]* data-done', response.text)
 
 
-@pytest.mark.parametrize("language", ["en", "it"])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_every_page_opens_without_a_query_or_a_repeated_id(client, language, django_assert_num_queries):
     paths = ["", "lessons/"]
     for lesson in load_course().lessons:
@@ -39,7 +40,7 @@ def test_wrong_methods_are_refused(client):
         assert client.post(path).status_code == 405
 
 
-def test_a_shared_frame_keeps_each_visitors_theme_and_address(client):
+def test_a_page_keeps_each_visitors_theme_and_address(client):
     address = steps(first_lesson())[0].url
     client.cookies["midturn_theme"] = "dark"
     assert 'data-theme="dark"' in client.get(f"{address}?take=2").text
@@ -48,7 +49,7 @@ def test_a_shared_frame_keeps_each_visitors_theme_and_address(client):
     assert f"{address.replace('/en/', '/it/')}?take=3" in page
 
 
-def test_a_shared_part_carries_each_visitors_own_csrf_token(client):
+def test_a_part_carries_each_visitors_own_csrf_token(client):
     step, part = find_part("check")
     for visitor in (type(client)(enforce_csrf_checks=True) for _ in range(2)):
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', visitor.get(step.url).text)[1]
@@ -141,11 +142,11 @@ def test_moving_on_finishes_a_reading_page_and_the_home_page_continues_after_it(
     assert re.search(r'class="button resume[^"]*" href="([^"]+)"', client.get("/en/").text)[1] == following.url
 
 
-def test_a_learners_page_takes_one_query_however_much_they_have_done(client, django_assert_max_num_queries):
+def test_a_learners_page_takes_two_queries_however_much_they_have_done(client, django_assert_max_num_queries):
     step, part = find_part("check")
     client.post(step.url, answering(part.question))
     for question in first_lesson().first_quiz:
         client.post(find_part("quiz")[0].url, {**answering(question), "take": 1})
     for path in (step.url for step in steps(first_lesson())):
-        with django_assert_max_num_queries(1):
+        with django_assert_max_num_queries(2):
             assert client.get(path).status_code == 200

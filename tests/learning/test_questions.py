@@ -8,7 +8,9 @@ from django.template import engines
 
 from tests.learning.support import answering
 from tutorial.course import Question, load_course
-from tutorial.learning.questions import pose, read_answer, review
+from tutorial.learning.forms import sent_answer
+from tutorial.learning.questions import pose, review
+from tutorial.site.errors import RefusedError
 
 QUESTIONS = [item for item in load_course().items.values() if isinstance(item, Question)]
 pytestmark = pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
@@ -29,7 +31,7 @@ def test_nothing_gives_the_key_away_before_the_answer(question):
 
 @pytest.mark.parametrize("right", [True, False])
 def test_a_sent_form_is_marked_and_every_reason_can_be_read(question, right):
-    answer = read_answer(question, 5, QueryDict(urlencode(answering(question, right, seed=5))))
+    answer = sent_answer(QueryDict(urlencode(answering(question, right, seed=5))), question)
     assert answer.correct is right
     marked = review(question, 5, answer.given)
     html = macros().answered(marked, "it")
@@ -38,4 +40,5 @@ def test_a_sent_form_is_marked_and_every_reason_can_be_read(question, right):
 
 
 def test_an_empty_form_is_no_answer(question):
-    assert read_answer(question, 5, QueryDict()) is None
+    with pytest.raises(RefusedError, match="not complete"):
+        sent_answer(QueryDict("seed=5"), question)

@@ -3,10 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.learning.support import PARTIAL, answer_to, answering, asked_in, first_lesson, naming
+from tests.learning.support import PARTIAL, answer_to, answering, asked_in, entry, first_lesson, naming
 from tutorial.course import load_course
 from tutorial.learning.attempts import record
-from tutorial.learning.ledger import Line
 from tutorial.learning.study.schedule import schedule
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +16,7 @@ REVIEW = "/en/review/"
 def days_until_due(item, *history):
     """`history` pairs days ago with whether the answer was right."""
     today = timezone.now().date()
-    lines = [Line(item.id, "", right, "", "lesson", 1, str(today - timedelta(ago))) for ago, right in history]
+    lines = [entry(item.id, right, day=today - timedelta(ago)) for ago, right in history]
     return [(booking.due - today).days for booking in schedule(load_course(), lines).bookings]
 
 

@@ -2,9 +2,8 @@ import gzip
 
 import pytest
 from django.conf import settings
-from django.http import HttpResponse
 
-from tutorial.site.compression import CompressionMiddleware
+from tests.learning.support import fill_record, learner_in
 
 GZIP = {"Accept-Encoding": "gzip, br"}
 
@@ -19,14 +18,14 @@ def test_a_page_unpacks_to_itself_and_its_length_varies(client):
     assert "Accept-Encoding" in packed[0]["Vary"]
 
 
-@pytest.mark.parametrize(("path", "encoding"), [("css/base.css", "gzip"), ("vendor/fonts/inter.woff2", None)])
-def test_static_text_is_compressed_and_fonts_are_not(client, path, encoding):
-    response = client.get(settings.STATIC_URL + path, headers=GZIP)
-    body = response.getvalue()
-    assert response.get("Content-Encoding") == encoding
-    assert (gzip.decompress(body) if encoding else body) == (settings.STATIC_ROOT / path).read_bytes()
+def test_static_text_is_compressed(client):
+    response = client.get(f"{settings.STATIC_URL}css/base.css", headers=GZIP)
+    assert gzip.decompress(response.getvalue()) == (settings.STATIC_ROOT / "css/base.css").read_bytes()
 
 
-def test_a_reply_that_names_its_encoding_is_left_alone(rf):
-    reply = HttpResponse("a" * 10_000, headers={"Content-Encoding": "identity"})
-    assert CompressionMiddleware(lambda request: reply)(rf.get("/", headers=GZIP)).content == b"a" * 10_000
+@pytest.mark.django_db
+def test_an_export_is_not_gzipped_twice(client):
+    fill_record(learner_in(client), 20)
+    response = client.get("/en/me/export/", headers=GZIP)
+    assert response["Content-Encoding"] == "identity"
+    assert gzip.decompress(response.content).startswith(b"{")

@@ -15,7 +15,6 @@ from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, L
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
-from tutorial.teams.cells import Given
 from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
 
@@ -71,7 +70,7 @@ def seen(member):
 
 def shown(cohort):
     """The ids of the attempts that the lead is shown."""
-    return [row.pk for rows in Cohort.objects.get(pk=cohort.pk).answers(Given).values() for row in rows]
+    return [row.pk for rows in Cohort.objects.get(pk=cohort.pk).answers().values() for row in rows]
 
 
 def tick(page):

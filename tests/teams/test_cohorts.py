@@ -9,6 +9,7 @@ from tests.teams.support import address, browser_of, give, make_cohort, question
 from tutorial.course import load_course
 from tutorial.learning.models import Enrolment, LearnerGroup
 from tutorial.teams.models import Cohort
+from tutorial.words import LANGUAGES
 
 
 def filled(**fields):
@@ -57,7 +58,7 @@ def test_a_bad_form_says_why_and_keeps_the_rest(lead, fault, message):
     assert not LearnerGroup.objects.exists()
 
 
-@pytest.mark.parametrize("language", ["en", "it"])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_the_suggested_date_is_a_friday_that_leaves_time(lead, monkeypatch, language):
     monkeypatch.setattr(timezone, "now", lambda: datetime(2020, 1, 2, 9, tzinfo=UTC))  # a Thursday
     assert 'value="2020-01-10"' in lead.get(f"/{language}/host/cohorts/new/").text

@@ -10,7 +10,6 @@ from tests.teams.device import Device, checks_of, exercises_of, page_of, quiz_of
 from tests.teams.support import address, everything, make_cohort, read_csv, seen, shown, tick
 from tutorial.course import load_course
 from tutorial.learning.models import Attempt, Enrolment
-from tutorial.teams.cells import Given
 
 LESSON, OTHER_LESSON = load_course().lessons[:2]
 CHECK, EXERCISE = checks_of(LESSON)[0], exercises_of(LESSON)[0]
@@ -135,7 +134,7 @@ def test_a_quiz_after_private_takes_looks_like_a_first_take(laptop, cohort, answ
     laptop.join(cohort)
     assert asked_in(laptop.get(quiz_of(LESSON))) == first_page
     laptop.quiz(LESSON, [True] * 5)
-    (rows,) = cohort.answers(Given).values()
+    (rows,) = cohort.answers().values()
     assert [(row.item, row.round) for row in rows] == [(question.id, 1) for question in LESSON.first_quiz]
 
 

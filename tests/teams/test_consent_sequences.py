@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 import pytest
+from django.core.cache.backends.dummy import DummyCache
 from django.db import transaction
 
 from tests.teams.device import Device, checks_of, exercises_of, quiz_of
@@ -190,7 +191,7 @@ class World:
         """Every report reads the same once the rest is destroyed, along with what the stored marks say of it."""
         before = self._reports(cohort)
         with transaction.atomic(), monkeypatch.context() as patch:
-            patch.setattr(grid, "_memory", lambda *_: {})
+            patch.setattr(grid, "cache", DummyCache("", {}))
             Attempt.objects.exclude(pk__in=[each.pk for work in self.agreed(cohort).values() for each in work]).delete()
             Attempt.objects.filter(correct=True).update(help="unaided")
             assert self._reports(cohort) == before

@@ -115,7 +115,7 @@ def test_every_item_of_a_lesson_can_be_reported_and_opened(lead, host, lesson):
         attempt = give(ada, item, right=getattr(item, "kind", "") == "exercise")
         assert "data-replay" in lead.get(address("person", cohort, ada), {"attempt": attempt.pk}).text
     answered = most_missed(Grid(cohort))
-    shares = [share for result in results(cohort, answered) for share in result.shares()]
+    shares = [share for result in results(cohort, answered) for share in result.groups()]
     assert set(answered) == set(items)
     assert all(share.label or share.options or share.order for share in shares)
 
@@ -130,7 +130,7 @@ def test_results_count_first_attempts_and_put_the_common_mistake_first(lead, coh
         record(member.learner, replace(answer_to(question, False), given=option.id))
         give(member, question, activity=Activity.QUIZ)
     worst, _framing = results(cohort, most_missed(Grid(cohort)))
-    counted = [(share.options[0][1], len(share.replies)) for share in worst.shares()]
+    counted = [(share.options[0][1], len(share.replies)) for share in worst.groups()]
     assert counted == [(question.right.text, 1), (common.text, 2), (rare.text, 1)]
     page = lead.get(address("questions", cohort)).text
     assert "3 of 4 missed it" in page

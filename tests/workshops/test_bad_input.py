@@ -19,8 +19,9 @@ def requests(host, presenter, visitor, room_of):
     go(voting, "1.vote1"), go(working, "1.work")
     submit(phone, working, exercise().starter.request)
     plan = Plan.objects.create(host=host, title="Mine")
-    slide = {"0-kind": "talk", "0-item": "", "0-minutes": 3, "0-title": "A", "0-text": "B", "0-notes": "C"}
-    editor = {"title": "Ours", "revision": 1, "do": "up:0", **slide}
+    slide = {"kind": "talk", "item": "", "minutes": 3, "title": "A", "text": "B", "notes": "C"}
+    editor = {"title": "Ours", "revision": 1, "do": "up:0", "step-TOTAL_FORMS": 1, "step-INITIAL_FORMS": 1}
+    editor |= {f"step-0-{name}": value for name, value in slide.items()}
     draft = Draft.of([exercise().solution.request]).pack()
     return {
         "enter_code": (visitor(), reverse("workshops:enter_code"), {"code": voting.code}),

@@ -4,9 +4,9 @@ from django.urls import reverse
 from tests.workshops.support import asking, at, go, join, question_of, route
 from tutorial.course import load_course
 from tutorial.words import LANGUAGES
-from tutorial.workshops import editing, rehearsal, rooms
+from tutorial.workshops import rehearsal, rooms
 from tutorial.workshops.models import Plan, Room
-from tutorial.workshops.plans import read_steps, ready_made, steps_on_offer, total_minutes
+from tutorial.workshops.plans import VOTES, read_steps, ready_made, steps_on_offer, total_minutes
 
 
 def test_the_ready_made_plans_take_thirty_and_ninety_minutes():
@@ -19,7 +19,7 @@ def test_a_ready_made_plan_names_lesson_content_once_with_notes_in_both_language
     named = [(step.kind, step.item) for step in plan.steps if step.kind != "talk"]
     assert set(named) <= offers
     assert len(set(named)) == len(named)
-    assert all(step.minutes > 0 and step.votes in editing.VOTES for step in plan.steps)
+    assert all(step.minutes > 0 and step.votes in VOTES for step in plan.steps)
     words = [plan.title, plan.summary, *(step.notes for step in plan.steps)]
     words += [part for step in plan.steps if step.kind == "talk" for part in (step.title, step.text)]
     assert all(set(part) == set(LANGUAGES) and len(set(part.values())) == len(LANGUAGES) for part in words)
@@ -52,9 +52,10 @@ def form_of(plan, **changes):
     """What the editor's page would send."""
     plan.refresh_from_db()
     fields = {"title": plan.title, "revision": plan.revision}
+    fields |= dict.fromkeys(["step-TOTAL_FORMS", "step-INITIAL_FORMS"], len(plan.steps))
     for place, step in enumerate(read_steps(plan.steps)):
-        fields |= {f"{place}-{name}": getattr(step, name) for name in ("kind", "item", "minutes", "votes")}
-        fields |= {f"{place}-{name}": step.said(name) for name in ("title", "text", "notes")}
+        fields |= {f"step-{place}-{name}": getattr(step, name) for name in ("kind", "item", "minutes", "votes")}
+        fields |= {f"step-{place}-{name}": step.said(name) for name in ("title", "text", "notes")}
     return fields | changes
 
 
@@ -86,7 +87,7 @@ def test_steps_are_added_once_reordered_and_removed_with_their_notes(plan, send)
     item = question_of().id
     for action in (f"add:{item}", f"add:{item}", "add:", "add:no.such-item", f"add:{load_course().assessment[0].id}"):
         send(form_of(plan, do=action))
-    page = send(form_of(plan, do="up:1", **{"0-notes": "</textarea>\r\nAsk\0"}))
+    page = send(form_of(plan, do="up:1", **{"step-0-notes": "</textarea>\r\nAsk\0"}))
     assert [(step.item, step.said("notes")) for step in steps_of(plan)] == [("", ""), (item, "</textarea>\nAsk")]
     assert "&lt;/textarea&gt;" in page.text
     send(form_of(plan, do="remove:0"))
@@ -104,9 +105,33 @@ def test_a_form_sent_twice_acts_once_and_a_stale_tab_loses_nothing(plan, send):
 @pytest.mark.parametrize("junk", ["", "-1", "9" * 50, "\0", "up:99", "remove:x", "after", "²"])
 def test_junk_in_any_field_leaves_a_plan_that_runs(plan, send, junk):
     send(form_of(plan, do=f"add:{question_of().id}"))
-    assert send(form_of(plan, do=junk, title=junk, **{"0-minutes": junk, "0-votes": junk})).status_code == 200
+    for field in ("do", "title", "step-0-minutes", "step-0-votes", "step-0-kind", "step-TOTAL_FORMS"):
+        assert send(form_of(plan, **{field: junk})).status_code in (200, 400), field
     assert send(form_of(plan, do="start")).status_code == 200
     assert len(list(route(Room.objects.get()))) == 6
+
+
+def test_a_field_out_of_range_is_marked_and_nothing_typed_is_lost(plan, send):
+    send(form_of(plan, do="add:"))
+    typed = form_of(plan, title="A new title", **{"step-0-minutes": 241, "step-0-notes": "New notes"})
+    send(form_of(plan, title="From another tab"))
+    page = send(typed)
+    assert (page.status_code, page.text.count('aria-invalid="true"')) == (400, 1)
+    assert all(words in page.text for words in ("A new title", "New notes", 'value="241"', "less than or equal to 240"))
+    assert f'name="revision" value="{typed["revision"]}"' in page.text
+    assert Plan.objects.get().title == "From another tab"
+
+
+def test_notes_as_long_as_the_browser_allows_are_kept_whole(plan, send):
+    send(form_of(plan, do="add:"))
+    send(form_of(plan, **{"step-0-notes": "a\r\n" * 1999 + "bc"}))
+    assert steps_of(plan)[0].said("notes") == "a\n" * 1999 + "bc"
+
+
+def test_a_form_that_does_not_count_its_steps_is_refused_without_an_empty_editor(plan, send):
+    send(form_of(plan, do="add:"))
+    page = send({"title": "Old page", "revision": 2, "0-kind": "talk"})
+    assert (page.status_code, 'name="revision"' in page.text, len(steps_of(plan))) == (400, False, 1)
 
 
 def test_a_running_room_keeps_its_own_copy(presenter, plan, send):

@@ -65,9 +65,9 @@ def test_a_repeated_or_stale_move_skips_nothing(presenter, room_of):
     assert Room.objects.values_list("place", "version").get() == ("1.vote1", 2)
 
 
-@pytest.mark.parametrize("target", ["99", "-1", "x", "\0"])
-def test_a_move_to_nowhere_is_refused(presenter, room_of, target):
-    assert presenter.post(at("move", room_of()), {"from": "0.show", "to": target}).status_code == 404
+@pytest.mark.parametrize(("target", "status"), [("99", 404), ("-1", 404), ("x", 404), ("\0", 400), ("", 400)])
+def test_a_move_to_nowhere_is_refused(presenter, room_of, target, status):
+    assert presenter.post(at("move", room_of()), {"from": "0.show", "to": target}).status_code == status
 
 
 def test_a_screen_is_sent_again_only_when_it_has_changed(presenter, room_of):

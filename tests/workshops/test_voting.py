@@ -121,7 +121,7 @@ def test_a_seat_follows_a_record_that_was_joined_to_another(room):
 
 def test_polls_cost_no_query_each_and_answers_wake_no_phone(room, slow_clock, django_assert_num_queries):
     phones = [join(room) for _ in range(5)]
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         assert {phone.get(at("poll", room), {"seen": 1})["Room-Version"] for phone in phones} == {str(room.version)}
     vote(phones[0], room)
     with django_assert_num_queries(0):

@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from tutorial.builder import rows as layout
 from tutorial.builder.blocks import BlockView
 from tutorial.builder.rows import Row, row_path
-from tutorial.builder.text import per_language
 from tutorial.builder.verdicts import marks
 from tutorial.formats.verdicts import Mark
 from tutorial.rules import RequestReport
 from tutorial.rules.history import Message
 from tutorial.rules.paths import message_index, prompt_order
 from tutorial.rules.request import parse
+from tutorial.site.language import per_language
 
 FOLD_ABOVE = 60  # messages
 EDGE = 3  # messages always shown at each end of a folded conversation

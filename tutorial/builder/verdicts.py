@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from django.conf import settings
 
 from tutorial.builder.rows import row_path
-from tutorial.builder.text import language, per_language, printable
+from tutorial.builder.text import printable
 from tutorial.course import load_course
 from tutorial.formats.verdicts import Mark, Verdict, mark_of, verdicts_of
 from tutorial.rules import Finding, RequestReport
 from tutorial.rules.report import OUTCOMES
 from tutorial.site.jinja import url
+from tutorial.site.language import language, per_language
 
 MOST_FINDINGS = 20
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
@@ -18,12 +19,13 @@ from tutorial.builder.editing.controls import Addition, Control
 from tutorial.builder.editing.form import RowForm, new_messages, row_form
 from tutorial.builder.editing.settings import model_controls
 from tutorial.builder.strip import Strip, draw
-from tutorial.builder.text import language
 from tutorial.builder.verdicts import Summary, summarize
 from tutorial.formats.verdicts import Mark, overall
 from tutorial.rules import Report, RequestReport, check
 from tutorial.rules.envelope import open_envelope
 from tutorial.site.errors import error_response
+from tutorial.site.forms import cleaned
+from tutorial.site.language import language
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,16 +137,24 @@ def _gravity(result: RequestReport) -> int:
     return 2 if any(each.outcome.endswith("-lost") for each in result.findings) else int(result.verdict == "uncertain")
 
 
+class WorkbenchForm(forms.Form):
+    draft = forms.Field(required=False)  # `Draft.unpack` checks it
+    request = forms.CharField(required=False)
+    open = forms.CharField(required=False)
+    focus = forms.CharField(required=False)
+    tab = forms.CharField(required=False)
+
+
 def takes_workbench(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Call `view(request, bench, ...)` with the workbench that was posted, or say why it cannot be read."""
 
     @require_POST
     @wraps(view)
     def reading(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        posted = request.POST
-        viewpoint = Viewpoint(*(posted.get(name, "") for name in ("request", "open", "focus", "tab")))
+        posted = cleaned(WorkbenchForm(request.POST))
+        viewpoint = Viewpoint(posted["request"], posted["open"], posted["focus"], posted["tab"])
         try:
-            return view(request, Workbench(Draft.unpack(posted.get("draft", "")), viewpoint), *args, **kwargs)
+            return view(request, Workbench(Draft.unpack(posted["draft"] or ""), viewpoint), *args, **kwargs)
         except DraftError as error:
             remedy = str(error)
         except RecursionError:

@@ -4,9 +4,11 @@ import uuid
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import transaction
 
+from tutorial.course import Item
 from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Help, Kind, Share
 from tutorial.people.models import Learner
 
@@ -23,6 +25,10 @@ class Answer:
     given: object = ""
     shown: Mapping[str, object] = field(default_factory=dict)
     help: Help = Help.UNAIDED
+
+    @classmethod
+    def to(cls, item: Item, kind: Kind, correct: bool, given: object, **others: Any) -> "Answer":
+        return cls(item.lesson, item.id, item.content_hash, kind, correct, given, **others)
 
 
 def record(
@@ -41,19 +47,8 @@ def record(
     """
     # The token makes keys differ between learners, so that joining two records loses nothing.
     slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, group_id, round, occasion)
-    fields = {
-        "lesson": answer.lesson,
-        "item": answer.item,
-        "kind": answer.kind,
-        "activity": activity,
-        "content_hash": answer.content_hash,
-        "shown": answer.shown,
-        "answer": answer.given,
-        "correct": answer.correct,
-        "help": answer.help,
-        "group_id": group_id,
-        "round": round,
-    }
+    fields = {**vars(answer), "activity": activity, "group_id": group_id, "round": round}
+    fields["answer"] = fields.pop("given")
     audience = [] if activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED else _covering(learner, answer.lesson)
     with transaction.atomic() if audience else nullcontext():
         key = uuid.uuid5(uuid.NAMESPACE_OID, repr(slot))

@@ -7,11 +7,10 @@ a room because the attempt names it.
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
-from tutorial.learning.assessment.takes import FINISH
-from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Enrolment, LearnerGroup, Share
+from tutorial.learning.models import FINISH, NEVER_SHARED, Activity, Attempt, Enrolment, LearnerGroup, Share
 from tutorial.people.models import Learner
 
 
@@ -29,6 +28,16 @@ def shareable(learner: Learner, group: LearnerGroup) -> QuerySet[Attempt]:
     answers = own.exclude(kind__in=NEVER_SHARED).exclude(activity=Activity.WORKSHOP)
     shared = Share.objects.filter(enrolment__learner=learner, enrolment__group=group)
     return _settled(answers.exclude(pk__in=shared.values("attempt")), [learner])
+
+
+def withheld_from(enrolments: QuerySet[Enrolment]) -> Q:
+    """The condition that one of these cohorts has an attempt's lesson, and may not see the attempt. Empty for none."""
+    withheld = Q()
+    for enrolment, lessons in enrolments.values_list("pk", "group__lessons"):
+        if lessons:
+            shares = Share.objects.filter(enrolment=enrolment, attempt=OuterRef("pk"))
+            withheld |= Q(~Exists(shares), ~Q(kind__in=NEVER_SHARED), lesson__in=lessons)
+    return withheld
 
 
 @transaction.atomic

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -10,18 +9,14 @@ from django.core import checks
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tutorial.course import Course, Lesson, Page, Problem, load_course
+from tutorial.course import Course, Lesson, Problem, load_course
 from tutorial.course.validation import lesson_problems
 from tutorial.site.links import others_can_reach
 
 
-def _folders() -> tuple[Path, ...]:
-    return tuple(settings.LESSON_FOLDERS)
-
-
 def current_course() -> Course:
     """Cheap to call on every request; an edited lesson shows within a second."""
-    return load_course(_folders())
+    return load_course(settings.LESSON_FOLDERS)
 
 
 def lesson_or_404(slug: str) -> Lesson:
@@ -29,13 +24,6 @@ def lesson_or_404(slug: str) -> Lesson:
     if lesson is None:
         raise Http404
     return lesson
-
-
-def page_or_404(lesson: Lesson, slug: str) -> Page:
-    page = lesson.page(slug)
-    if page is None:
-        raise Http404
-    return page
 
 
 @lru_cache(maxsize=1)

@@ -1,61 +1,72 @@
-"""Reading a learner's self-paced attempts: the one query behind a lesson page."""
+"""Reading attempts. Pages, review, reports and rooms all get them from `read`, as `Entry` rows."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db import connection
+from django.db.models import Case, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast
 
-# Written out because the ORM takes longer to build this query than the rest of a page takes to serve.
-# A repaired request can be long, and no page shows it.
-# The last column is `withheld`, as lookups because PostgreSQL takes longer to plan the joins than to run the query.
-# REPLACE looks for the quoted slug in the list of lessons: the two databases have no JSON operator in common.
-QUERY = """
-    SELECT a.lesson, a.item, a.activity, a.round, a.correct, a.help, a.content_hash, CAST(a.shown AS text),
-           CASE WHEN a.kind = 'exercise' THEN 'null' ELSE CAST(a.answer AS text) END,
-           a.kind NOT IN ('card', 'page') AND EXISTS (
-               SELECT 1 FROM learning_enrolment e WHERE e.learner_id = a.learner_id {} AND CASE
-                   WHEN EXISTS (SELECT 1 FROM learning_share WHERE enrolment_id = e.id AND attempt_id = a.id) THEN false
-                   ELSE (SELECT REPLACE(CAST(lessons AS text), '"' || a.lesson || '"', '') <> CAST(lessons AS text)
-                         FROM learning_sitting WHERE id = e.sitting_id)
-               END
-           )
-    FROM learning_attempt a JOIN people_learner l ON a.learner_id = COALESCE(l.joined_to_id, l.id)
-    WHERE l.token = %s AND a.activity IN ('lesson', 'quiz') {}
-    ORDER BY a.created_at, a.id
-"""
+from tutorial.learning.consent import withheld_from
+from tutorial.learning.models import Attempt, Enrolment, Kind
+from tutorial.people.learners import owner_of
 
 
 class Entry(NamedTuple):
-    """An attempt, in a form that a cache can use as a key."""
+    """An attempt as a light row. A report reads 200,000, so JSON and times stay text until they are asked for."""
 
+    pk: int
+    learner_id: int
     lesson: str
     item: str
+    kind: str
     activity: str
     round: int
     correct: bool
     help: str
     content_hash: str
+    time: str  # in UTC, beginning like "2027-01-02 09:30:00"
     shown_json: str
-    answer_json: str
-    withheld: bool  # from a cohort that has its lesson, so the work is there to be done again
+    answer_json: str  # null for an exercise: a repair can be long, so it is read from its `Attempt`
+    withheld: bool = False  # from a cohort that has its lesson, so the work is there to be done again
+
+    @property
+    def day(self) -> str:
+        return self.time[:10]
 
     @property
     def seed(self) -> int:
         return int(json.loads(self.shown_json).get("seed", 0))
 
     @property
-    def answer(self) -> object:
+    def answer(self) -> Any:
         return json.loads(self.answer_json)
 
 
-def history(token: str | None, lesson: str | None = None, *, group: int | None = None) -> list[Entry]:
-    """Attempts in lessons and their quizzes, oldest first. A visitor without a token costs no query.
+_AS_TEXT = {
+    "time": Cast("created_at", TextField()),
+    "shown_json": Cast("shown", TextField()),
+    "answer_json": Case(
+        When(kind=Kind.EXERCISE, then=Value("null")), default=Cast("answer", TextField()), output_field=TextField()
+    ),
+}
+
+
+def read(attempts: QuerySet[Attempt], withheld: Q | None = None) -> list[Entry]:
+    """Oldest first. What a host is to see must come from `consent.visible_attempts`."""
+    columns: list[Any] = [_AS_TEXT.get(name, name) for name in Entry._fields if name != "withheld"]
+    if withheld:
+        columns.append(withheld)
+    rows = attempts.order_by("created_at", "pk").values_list(*columns)
+    return [Entry(*row) for row in rows]
+
+
+def history(token: str | None, *only: Q, group: int | None = None) -> list[Entry]:
+    """A learner's own attempts. A visitor without a token costs no query.
 
     Given a `group`, only what that cohort lacks counts as withheld.
     """
     if not token:
         return []
-    query = QUERY.format("AND e.sitting_id = %s" if group else "", "AND a.lesson = %s" if lesson else "")
-    with connection.cursor() as cursor:
-        cursor.execute(query, [value for value in (group, token, lesson) if value])
-        return list(map(Entry._make, cursor.fetchall()))
+    learner = owner_of(token)
+    enrolments = Enrolment.objects.filter(Q(group=group) if group else Q(), learner=learner)
+    return read(Attempt.objects.filter(*only, learner=learner), withheld_from(enrolments))

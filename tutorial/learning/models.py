@@ -1,3 +1,6 @@
+import json
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
@@ -52,6 +55,9 @@ class Activity(models.TextChoices):
     WORKSHOP = "workshop"
 
 
+START, FINISH = "assessment/start", "assessment/finish"  # the items of the rows that open and close an assessment
+
+
 class Help(models.TextChoices):
     UNAIDED = "unaided"
     HINTED = "hinted"
@@ -99,6 +105,14 @@ class Attempt(models.Model):
     @property
     def seed(self) -> int:
         return int(self.shown.get("seed", 0))
+
+    @property
+    def repair(self) -> Any:
+        """The request that was handed in. An opened hint has none, and a very long one is stored cut short."""
+        try:
+            return json.loads(self.answer["request"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return None
 
 
 class Share(models.Model):

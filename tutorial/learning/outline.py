@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from django.utils.translation import get_language
-
 from tutorial.course import Item, Lesson, Page, Part
 from tutorial.course.parts import CardsPart, items_in
 from tutorial.learning.content import current_course
-from tutorial.learning.fragments import once
 from tutorial.site.jinja import url
+from tutorial.site.language import language, per_language
 
 Task = Literal["read", "answer", "quiz", "exercise"]
 
 
 @dataclass(frozen=True)
 class LessonStep:
+    lesson: Lesson
     number: int
     page: Page
     url: str
@@ -28,27 +27,31 @@ class LessonStep:
         """What the record calls this page once it is read. No item's id holds a slash."""
         return f"{self.page.lesson}/{self.page.slug}"
 
+    @property
+    def following(self) -> str:
+        """The address of the next page, or of the next lesson, or of the course."""
+        if later := steps(self.lesson)[self.number :]:
+            return later[0].url
+        lessons = current_course().lessons[self.lesson.number :]
+        return url("learning:lesson", lessons[0].slug) if lessons else url("learning:lessons")
 
-@once
+
+@per_language
 def steps(lesson: Lesson) -> tuple[LessonStep, ...]:
-    return tuple(_step(number, page) for number, page in enumerate(lesson.pages, 1))
+    return tuple(_step(lesson, number, page) for number, page in enumerate(lesson.pages, 1))
 
 
-def following(lesson: Lesson, step: LessonStep) -> str:
-    """The address of the next page, or of the next lesson, or of the course."""
-    if later := steps(lesson)[step.number :]:
-        return later[0].url
-    lessons = current_course().lessons[lesson.number :]
-    return url("learning:lesson", lessons[0].slug) if lessons else url("learning:lessons")
+def step_of(lesson: Lesson, item: Item) -> LessonStep | None:
+    return next((step for step in steps(lesson) if item in step.items), None)
 
 
 def items_of(part: Part) -> tuple[Item, ...]:
     return part.cards if isinstance(part, CardsPart) else items_in(part)
 
 
-def _step(number: int, page: Page) -> LessonStep:
-    parts = page.parts(get_language() or "en")
+def _step(lesson: Lesson, number: int, page: Page) -> LessonStep:
+    parts = page.parts(language())
     items = tuple(item for part in parts for item in items_of(part))
     kinds = {part.kind for part in parts}
     task: Task = "quiz" if "quiz" in kinds else "exercise" if "exercise" in kinds else "answer" if items else "read"
-    return LessonStep(number, page, url("learning:page", page.lesson, page.slug), task, parts, items)
+    return LessonStep(lesson, number, page, url("learning:page", page.lesson, page.slug), task, parts, items)

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import Q
 from django.http import HttpRequest
 
 from tutorial.course import Course, Item, Lesson
@@ -14,30 +14,29 @@ from tutorial.learning.outline import LessonStep, steps
 from tutorial.learning.quiz import Take, pass_mark, rebuild_take
 from tutorial.people.learners import learner_token
 
-
-@dataclass(frozen=True)
-class Place:
-    lesson: Lesson
-    step: LessonStep
+SELF_PACED = (Activity.LESSON.value, Activity.QUIZ.value)
 
 
 class Progress:
     def __init__(self, token: str | None, entries: Sequence[Entry]) -> None:
         self.token = token
-        self.entries = entries  # oldest first
-        in_pages = [entry for entry in entries if entry.activity == Activity.LESSON]
+        self.entries = [entry for entry in entries if entry.activity in SELF_PACED]  # oldest first
+        in_pages = [entry for entry in self.entries if entry.activity == Activity.LESSON]
         self.latest = {entry.item: entry for entry in in_pages}
         self.solved = {entry.item for entry in in_pages if entry.correct}
 
     @classmethod
-    def of(cls, request: HttpRequest, lesson: Lesson | None = None) -> "Progress":
+    def of(cls, request: HttpRequest, lesson: Lesson) -> "Progress":
         token = learner_token(request)
-        return cls(token, history(token, lesson.slug if lesson else None))
+        return cls(token, history(token, Q(lesson=lesson.slug, activity__in=SELF_PACED)))
 
     def answer_to(self, item: Item) -> Entry | None:
         """The last answer given on the item's page, unless the item has changed since or the answer is withheld."""
         entry = self._on_show.get(item.id)
         return entry if entry and entry.content_hash == item.content_hash else None
+
+    def answers_to(self, items: Sequence[Item]) -> list[Entry | None]:
+        return [self.answer_to(item) for item in items]
 
     def next_occasion(self, item: Item) -> str:
         """Tells a new attempt on the item's page from the earlier ones, and is the same for a double submit."""
@@ -46,16 +45,16 @@ class Progress:
     def take(self, lesson: Lesson, wanted: int | None) -> Take:
         return rebuild_take(lesson, self._in_quiz(lesson), str(self.token), wanted)
 
-    def is_done(self, lesson: Lesson, step: LessonStep) -> bool:
+    def is_done(self, step: LessonStep) -> bool:
         if step.task == "quiz":
-            return self.best_score(lesson) >= pass_mark(len(lesson.questions))
+            return self.best_score(step.lesson) >= pass_mark(len(step.lesson.questions))
         if step.task == "read":
             return step.id in self.latest
         needed = self.solved if step.task == "exercise" else self.latest
         return all(item.id in needed for item in step.items)
 
     def done(self, lesson: Lesson) -> tuple[bool, ...]:
-        return tuple(self.is_done(lesson, step) for step in steps(lesson))
+        return tuple(self.is_done(step) for step in steps(lesson))
 
     def best_score(self, lesson: Lesson) -> int:
         takes = defaultdict(set)
@@ -66,33 +65,31 @@ class Progress:
 
     def next_step(self, lesson: Lesson) -> LessonStep | None:
         """The first unfinished page from where the learner last worked, or else from the start."""
-        last = self._last_place([lesson])
-        left_at = last.step.number if last else 0
-        unfinished = [step for step in steps(lesson) if not self.is_done(lesson, step)]
+        last = self._last_step([lesson])
+        left_at = last.number if last else 0
+        unfinished = [step for step in steps(lesson) if not self.is_done(step)]
         return min(unfinished, key=lambda step: step.number < left_at, default=None)
 
-    def resume(self, course: Course) -> Place | None:
+    def resume(self, course: Course) -> LessonStep | None:
         """Where "continue" leads: nowhere before the first answer, or after the last."""
         if not self.entries:
             return None
-        last = self._last_place(course.lessons)
+        last = self._last_step(course.lessons)
         left_at = last.lesson.number if last else 0
-        for lesson in sorted(course.lessons, key=lambda lesson: lesson.number < left_at):
-            if step := self.next_step(lesson):
-                return Place(lesson, step)
-        return None
+        onward = sorted(course.lessons, key=lambda lesson: lesson.number < left_at)
+        return next(filter(None, map(self.next_step, onward)), None)
 
     @cached_property
     def _on_show(self) -> dict[str, Entry]:
         return {entry.item: entry for entry in self.entries if entry.activity == Activity.LESSON and not entry.withheld}
 
-    def _last_place(self, lessons: Sequence[Lesson]) -> Place | None:
+    def _last_step(self, lessons: Sequence[Lesson]) -> LessonStep | None:
         """The page of the latest attempt that has one: the home page's example and removed items have none."""
         by_slug = {lesson.slug: lesson for lesson in lessons}
         for entry in reversed(self.entries):
             lesson = by_slug.get(entry.lesson)
             if lesson and (step := next((step for step in steps(lesson) if _belongs(entry, step)), None)):
-                return Place(lesson, step)
+                return step
         return None
 
     def _in_quiz(self, lesson: Lesson) -> list[Entry]:

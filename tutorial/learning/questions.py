@@ -1,8 +1,10 @@
 """Posing and marking a question of any kind. The macros in learning/questions.html show these values."""
 
+import zlib
 from dataclasses import dataclass
 
-from django.http import QueryDict
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
 from markupsafe import Markup
 
 from tutorial.builder.strip import Strip, draw
@@ -10,6 +12,8 @@ from tutorial.course import Choice, Mark, Question, Reason, Shown
 from tutorial.learning import pictures
 from tutorial.learning.attempts import Answer
 from tutorial.learning.models import Kind
+
+SHUFFLES = 24  # every order of four options could appear
 
 
 @dataclass(frozen=True)
@@ -33,15 +37,13 @@ class Marked:
     outcome: Markup  # what the rule module says of the answer, where it can be acted out
 
 
-def pose(question: Question, seed: int, *, size: str = "normal", given: object = None) -> Posed:
-    """The same seed gives the same order of options. `size` is the strip's."""
+def pose(question: Question, seed: int, *, given: object = None) -> Posed:
+    """The same seed gives the same order of options."""
     shown = question.present(seed)
     id = f"question-{question.name}"
     rows = {choice.path: choice.token for choice in shown.groups[0].choices if choice.path}
     chosen = rows.get(given) if isinstance(given, str) else None
-    picture = Markup()
-    if shown.scenario:
-        picture = pictures.unjudged(shown.scenario, id, size=size, choices=rows, chosen=chosen)
+    picture = pictures.unjudged(shown.scenario, id, choices=rows, chosen=chosen) if shown.scenario else Markup()
     pieces = {
         choice.token: draw([choice.message], id=f"{id}-piece-{choice.token}")
         for choice in shown.groups[0].choices
@@ -50,20 +52,20 @@ def pose(question: Question, seed: int, *, size: str = "normal", given: object =
     return Posed(id, question, seed, shown, picture, pieces)
 
 
-def read_answer(question: Question, seed: int, form: QueryDict) -> Answer | None:
-    """Mark what the form sent, or return None if it is not a whole answer."""
-    shown = question.present(seed)
-    if shown.kind == "order":
-        placed = {form.get(f"place-{token}"): token for token in shown.ids}
-        tokens = [placed.get(str(place), "") for place in range(1, len(shown.ids) + 1)]
-    else:
-        tokens = [token for group in shown.groups for token in form.getlist(group.name)]
-    given = shown.answer(tokens)
-    if given is None:
-        return None
-    offered = {"seed": seed, "options": list(shown.ids.values())}
-    correct = question.mark(given).correct
-    return Answer(question.lesson, question.id, question.content_hash, Kind.QUESTION, correct, given, offered)
+def answer_to(question: Question, seed: int, given: object) -> Answer:
+    """Mark an answer for the record."""
+    shown = {"seed": seed, "options": list(question.present(seed).ids.values())}
+    return Answer.to(question, Kind.QUESTION, question.mark(given).correct, given, shown=shown)
+
+
+def shuffle_seed(request: HttpRequest) -> int:
+    return zlib.crc32(browser_secret(request).encode()) % SHUFFLES
+
+
+def browser_secret(request: HttpRequest) -> str:
+    """Differs between browsers and survives a reload, even before there is a learner."""
+    get_token(request)
+    return str(request.META["CSRF_COOKIE"])
 
 
 def review(question: Question, seed: int, given: object) -> Marked:

@@ -1,7 +1,7 @@
 """A take of a lesson's quiz, rebuilt from the record on every request so that it needs no state of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from tutorial.course import Lesson, Question, Skill
 from tutorial.course.model import QUIZ_LENGTH
@@ -19,7 +19,7 @@ class Take:
     number: int  # among the takes that the page shows
     round: int  # what the record calls it
     questions: tuple[Question, ...]  # those answered come first
-    answers: Mapping[str, Entry] = field(hash=False)  # so that a take can be a cache key
+    answers: Mapping[str, Entry]
 
     @property
     def finished(self) -> bool:

@@ -2,36 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, Protocol, Self, TypeVar
 
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity, Help
 
 # Plain strings, because a report compares them for each of a cohort's answers.
 LESSON, QUIZ, REVIEW, UNAIDED = Activity.LESSON.value, Activity.QUIZ.value, Activity.REVIEW.value, Help.UNAIDED.value
 
 
-class Told(Protocol):
-    """A named tuple with these columns of an attempt."""
-
-    @property
-    def lesson(self) -> str: ...
-    @property
-    def item(self) -> str: ...
-    @property
-    def activity(self) -> str: ...
-    @property
-    def round(self) -> int: ...
-    @property
-    def correct(self) -> bool: ...
-    @property
-    def help(self) -> str: ...
-    def _replace(self, *, round: Any = ..., help: Any = ...) -> Self: ...
-
-
-T = TypeVar("T", bound=Told)
-
-
-def retell(rows: Iterable[T]) -> Iterator[T]:
+def retell(rows: Iterable[Entry]) -> Iterator[Entry]:
     """One person's attempts, oldest first, with whatever refers to an attempt that is not among them put right.
 
     A repair counts as helped only by the hints here, and the takes of a quiz are numbered from 1. A hint without the

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, Protocol
+from typing import Literal
 
 from tutorial.course import Course, Skill
 from tutorial.course.drills import Variation, variations
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Help, Kind
 
 Standing = Literal["unaided", "hinted", "not-yet"]
@@ -15,27 +16,14 @@ RECENT = 5  # items
 _NOT_ANSWERS = frozenset((Kind.CARD.value, Kind.PAGE.value))
 
 
-class Row(Protocol):
-    """An `Attempt`, or a named tuple of these four of its columns."""
-
-    @property
-    def item(self) -> str: ...
-    @property
-    def kind(self) -> str: ...
-    @property
-    def correct(self) -> bool: ...
-    @property
-    def help(self) -> str: ...
-
-
-def is_evidence(row: Row) -> bool:
+def is_evidence(row: Entry) -> bool:
     """Rating a card, reading a page and opening a hint are recorded too, but are not answers."""
     return row.kind not in _NOT_ANSWERS and (row.correct or row.help == Help.UNAIDED)
 
 
-def standing(rows: Iterable[Row]) -> Standing:
+def standing(rows: Iterable[Entry]) -> Standing:
     """Judge one person's attempts at one skill, oldest first, by the last answers to the items met most recently."""
-    latest: dict[str, Row] = {}
+    latest: dict[str, Entry] = {}
     for row in filter(is_evidence, rows):
         latest.pop(row.item, None)
         latest[row.item] = row
@@ -66,7 +54,7 @@ def _drilled_skills(course: Course) -> dict[str, Skill]:
     }
 
 
-def standings(course: Course, rows: Iterable[Row]) -> dict[str, Standing]:
+def standings(course: Course, rows: Iterable[Entry]) -> dict[str, Standing]:
     """One person's standing by skill id, for the skills that they have tried. The rows come oldest first."""
     by_skill = defaultdict(list)
     for row in filter(is_evidence, rows):

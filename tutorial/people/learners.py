@@ -30,7 +30,11 @@ def learner_token(request: HttpRequest) -> str | None:
 
 def own_learner(request: HttpRequest) -> Subquery:
     """The id of the visitor's learner, to filter by within another query: `filter(learner=own_learner(request))`."""
-    holder = Learner.objects.filter(token=learner_token(request) or "")
+    return owner_of(learner_token(request))
+
+
+def owner_of(token: str | None) -> Subquery:
+    holder = Learner.objects.filter(token=token or "")
     return Subquery(holder.values(owner=Coalesce("joined_to", "pk", output_field=BigIntegerField())))
 
 

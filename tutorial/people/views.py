@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.contrib import auth
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from tutorial.people.forms import SignInForm
 from tutorial.people.hosts import host_required, private_channel_only
 from tutorial.people.invitations import LIFETIME, open_invitations
 from tutorial.people.throttle import Throttle, client_address
@@ -26,14 +27,12 @@ WRONG_PASSWORDS_FROM_ANYWHERE = Throttle("sign-in-anywhere", limit=100, window=t
 @private_channel_only
 @require_http_methods(["GET", "HEAD", "POST"])
 def sign_in(request: HttpRequest) -> HttpResponse:
-    form = AuthenticationForm(request)
-    if request.method == "POST":
-        typed = User.normalize_username(request.POST.get("username", "").strip().replace("\0", ""))
-        name = User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
+    form = SignInForm(request, request.POST if request.method == "POST" else None)
+    if form.is_bound:
+        name = form.account_name
         tallies = [(WRONG_PASSWORDS, f"{client_address(request)} {name}"), (WRONG_PASSWORDS_FROM_ANYWHERE, name)]
         if not all(throttle.spend(who) for throttle, who in tallies):
             return error_response(request, 429, _("Too many wrong passwords"), _("Try again in ten minutes."))
-        form = AuthenticationForm(request, {"username": name, "password": request.POST.get("password", "")})
         if form.is_valid():
             for throttle, who in tallies:
                 throttle.refund(who)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from tutorial.builder.draft import Draft
-from tutorial.builder.text import per_language
 from tutorial.course.examples import run_script
+from tutorial.site.language import per_language
 
 PADDING = 55  # repeats that bring the prompt past the shortest length that the current models cache
 

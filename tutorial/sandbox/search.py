@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from django.utils.translation import get_language
 from markupsafe import Markup
 
 from tutorial.course import Course, Lesson, Part, Text
 from tutorial.course.parts import ExamplePart, ProsePart, TakeawaysPart, WalkthroughPart
-from tutorial.learning.fragments import once
 from tutorial.rules import facts
 from tutorial.rules.catalogue import rules
 from tutorial.rules.explain import explain
 from tutorial.site.jinja import url
+from tutorial.site.language import language, per_language
 
 Kind = Literal["lesson", "rule", "term", "model"]
 
@@ -108,9 +107,9 @@ def _excerpt(text: str, terms: list[str]) -> Markup:
     return Markup().join([*pieces, text[at:end], " …" if end < len(text) else ""])
 
 
-@once
+@per_language
 def _documents(course: Course) -> dict[str, Document]:
-    lang = get_language() or "en"
+    lang = language()
     in_lessons = (document for lesson in course.lessons for document in _lesson_documents(lesson, lang))
     return {document.url: document for document in (*in_lessons, *_rule_documents(lang), *_model_documents())}
 

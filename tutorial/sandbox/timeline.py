@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tutorial.builder.blocks import NAME_LENGTH
-from tutorial.builder.text import excerpt, language
+from tutorial.builder.text import excerpt
 from tutorial.builder.workbench import Workbench
 from tutorial.formats.verdicts import Verdict, overall, verdicts_of
 from tutorial.rules import Report
 from tutorial.rules.envelope import BETA_HEADER, open_envelope
 from tutorial.rules.paths import message_index
 from tutorial.rules.values import as_list
+from tutorial.site.language import language
 
 FOLD_ABOVE = 8  # requests
 NEIGHBOURS = 1  # listed on each side of the selected request

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tutorial.builder.text import language
 from tutorial.formats.phrases import dollars, figure
 from tutorial.formats.verdicts import overall
 from tutorial.rules import CacheReport, RequestReport
 from tutorial.rules.report import Totals
+from tutorial.site.language import language
 
 SERIES = ("read", "written", "uncached")  # from the bottom of a column up
 SLOT = 10  # the width that a request takes in the chart's own units

@@ -8,13 +8,16 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.csrf import requires_csrf_token
 
 from tutorial.site.htmx import is_htmx
 
 logger = logging.getLogger(__name__)
 
 PROGRAM_PATHS = ("/api/", "/healthz")
+
+
+class RefusedError(Exception):
+    """Raise it anywhere under a view. The arguments are those of `error_response`: a status, a title and a remedy."""
 
 
 def error_response(request: HttpRequest, status: int, title: str, remedy: str) -> HttpResponse:
@@ -32,37 +35,8 @@ def error_response(request: HttpRequest, status: int, title: str, remedy: str) -
     return response
 
 
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(
-        request, 400, _("That request could not be read"), _("Check the address, reload the page and try again.")
-    )
-
-
-def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 403, _("This page is not open to you"), _("Ask the person who sent you the link."))
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(
-        request, 404, _("There is nothing at this address"), _("The link may be mistyped, or its page may be gone.")
-    )
-
-
-@requires_csrf_token
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return error_response(
-        request, 403, _("This page has expired"), _("Reload it and try again. Midturn needs cookies to be allowed.")
-    )
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    return error_response(
-        request, 500, _("Something went wrong on the server"), _("What you had already saved is safe. Try again.")
-    )
-
-
 class FaultMiddleware:
-    """Refuse an oversize form before reading it, and say so when the database cannot be used."""
+    """Refuse an oversize form before reading it, and put a refusal or a database fault into words."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -77,6 +51,8 @@ class FaultMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, RefusedError):
+            return error_response(request, *exception.args)
         if not isinstance(exception, OperationalError | InterfaceError):
             return None
         logger.error("The database cannot be used: %s", exception)

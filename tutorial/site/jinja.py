@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -12,6 +12,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import translation
 from markupsafe import Markup, escape
+
+from tutorial.site.language import per_language
+from tutorial.words import LANGUAGES
 
 EXTENSIONS = ["jinja2.ext.i18n"]
 
@@ -33,12 +36,8 @@ def page_context(request: HttpRequest) -> dict[str, str | None]:
     return {"lang": translation.get_language(), "theme": theme if theme in ("light", "dark") else ""}
 
 
+@per_language
 def url(name: str, *args: object) -> str:
-    return _reversed(translation.get_language(), name, args)
-
-
-@lru_cache(maxsize=4096)
-def _reversed(language: str, name: str, args: tuple[object, ...]) -> str:
     return reverse(name, args=args)
 
 
@@ -49,7 +48,7 @@ def static(path: str) -> str:
 def in_language(request: HttpRequest, language: str) -> str:
     """This page's address in another language."""
     prefix, _, rest = request.get_full_path()[1:].partition("/")
-    return f"/{language}/{rest if prefix in dict(settings.LANGUAGES) else ''}"
+    return f"/{language}/{rest if prefix in LANGUAGES else ''}"
 
 
 @cache

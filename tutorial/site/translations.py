@@ -1,4 +1,4 @@
-"""Keep each app's Italian catalogue in step with its code and templates, with no system gettext."""
+"""Keep each app's catalogues in step with its code and templates, with no system gettext."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -10,7 +10,9 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from tutorial.site.environment import CONTENT_DIR, PACKAGE_DIR
+from tutorial.words import LANGUAGES
 
+TRANSLATED = LANGUAGES[1:]  # the interface is written in the first
 KEYWORDS = {
     **DEFAULT_KEYWORDS,
     "gettext_lazy": None,
@@ -20,7 +22,7 @@ KEYWORDS = {
 }
 METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 OPTIONS = {"**.html": {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}}
-HEADER = rb"""# Midturn's interface in Italian. The translations are model-written.
+HEADER = rb"""# Midturn's interface. The translations are model-written.
 msgid ""
 msgstr ""
 "Project-Id-Version: Midturn 1\n"
@@ -31,24 +33,24 @@ msgstr ""
 """
 
 
-def po_path(app: str) -> Path:
-    return PACKAGE_DIR / app / "locale" / "it" / "LC_MESSAGES" / "django.po"
+def po_path(app: str, lang: str) -> Path:
+    return PACKAGE_DIR / app / "locale" / lang / "LC_MESSAGES" / "django.po"
 
 
-def stored_catalogue(app: str) -> Catalog:
-    if not po_path(app).exists():
-        return read_po(BytesIO(HEADER), locale="it")
-    with po_path(app).open("rb") as file:
-        return read_po(file, locale="it")
+def stored_catalogue(app: str, lang: str) -> Catalog:
+    if not po_path(app, lang).exists():
+        return read_po(BytesIO(HEADER), locale=lang)
+    with po_path(app, lang).open("rb") as file:
+        return read_po(file, locale=lang)
 
 
-def current_catalogue(app: str) -> Catalog:
+def current_catalogue(app: str, lang: str) -> Catalog:
     """The stored translations of exactly the words that the app uses today."""
     template = Catalog()
     for folder in (PACKAGE_DIR / app, CONTENT_DIR / "templates" / app):
         for _, _, words, _, context in extract_from_dir(folder, METHODS, OPTIONS, KEYWORDS):
             template.add(words, context=context)
-    catalogue = stored_catalogue(app)
+    catalogue = stored_catalogue(app, lang)
     catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
     return catalogue
 
@@ -66,9 +68,9 @@ def compiled(catalogue: Catalog) -> bytes:
     return buffer.getvalue()
 
 
-def save(app: str, catalogue: Catalog) -> None:
-    path = po_path(app)
+def save(app: str, lang: str, catalogue: Catalog) -> None:
+    path = po_path(app, lang)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         write_po(file, catalogue, width=0, no_location=True, sort_output=True, ignore_obsolete=True)
-    path.with_suffix(".mo").write_bytes(compiled(stored_catalogue(app)))
+    path.with_suffix(".mo").write_bytes(compiled(stored_catalogue(app, lang)))

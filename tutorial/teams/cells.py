@@ -1,28 +1,13 @@
 """One cell of the grid: a person's first attempts at a skill, and where they stand on it now."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Help
-from tutorial.learning.skills import Row, is_evidence, standing
+from tutorial.learning.skills import is_evidence, standing
 
 State = Literal["unaided", "caught-up", "hinted", "not-yet", "untried"]
-R = TypeVar("R", bound=Row)
-
-
-class Given(NamedTuple):
-    """The columns of an attempt that the grid needs."""
-
-    pk: int
-    learner_id: int
-    lesson: str
-    item: str
-    kind: str
-    activity: str
-    round: int
-    correct: bool
-    help: str
-    content_hash: str
 
 
 class Cell(NamedTuple):
@@ -40,20 +25,20 @@ class Cell(NamedTuple):
         return self.state in ("hinted", "not-yet")
 
 
-def is_unaided(row: Row) -> bool:
+def is_unaided(row: Entry) -> bool:
     return row.correct and row.help == Help.UNAIDED
 
 
-def first_attempts(rows: Iterable[R]) -> list[R]:
+def first_attempts(rows: Iterable[Entry]) -> list[Entry]:
     """One person's first answer to each item. The rows come oldest first."""
-    first: dict[str, R] = {}
+    first: dict[str, Entry] = {}
     for row in rows:
         if row.item not in first and is_evidence(row):
             first[row.item] = row
     return list(first.values())
 
 
-def judge(rows: Sequence[Given], first: Sequence[Given]) -> Cell:
+def judge(rows: Sequence[Entry], first: Sequence[Entry]) -> Cell:
     """The standing that the learner sees too, told apart by whether their first attempts had already earned it."""
     if not first:
         # Hints were opened, and the request is still not repaired.

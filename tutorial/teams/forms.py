@@ -68,3 +68,8 @@ class SharingForm(forms.Form):
 
 class JoinForm(OnceForm, NameForm, SharingForm):
     pass
+
+
+class LinkForm(forms.Form):
+    action = forms.ChoiceField(choices={"open": "open", "close": "close", "renew": "renew"})
+    code = forms.CharField(required=False)  # of the link that the page showed

@@ -3,28 +3,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, partial
 from itertools import chain
 from operator import attrgetter
-from typing import Literal, TypeVar, cast
-from uuid import UUID
+from typing import Literal, TypeVar
 
+from django.core.cache import cache
 from django.db.models import Count, OuterRef, Q, Subquery, Sum
 
-from tutorial.course import Card, Course, Item, Lesson, Skill
-from tutorial.learning.assessment.takes import FINISH
+from tutorial.course import Card, Lesson, Skill
+from tutorial.course.items import digest
 from tutorial.learning.content import current_course
-from tutorial.learning.fragments import once
 from tutorial.learning.history import Entry
-from tutorial.learning.models import Attempt, Enrolment
+from tutorial.learning.models import FINISH, Attempt, Enrolment
 from tutorial.learning.outline import LessonStep, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
-from tutorial.teams.cells import Cell, Given, first_attempts, is_unaided, judge
+from tutorial.teams.cells import Cell, first_attempts, is_unaided, judge
 from tutorial.teams.models import Cohort
 
 Status = Literal["ready", "needs-help", "under-way", "not-started"]
-Marks = dict[Item, bool | None]  # whether a first attempt was right without help; None if the item has changed since
+# By item id: whether a first attempt was right without help. None if the item has changed since.
+Marks = dict[str, bool | None]
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,8 @@ class Person:
     status: Status
 
 
-Review = tuple[dict[str, Cell], Marks, list[LessonStep], Status]
-Stamp = tuple[int, int | None, int | None]  # the count and the sum of the shares' ids, and the finished assessments
+Review = tuple[dict[str, Cell], Marks, list[str], Status]  # as in `Person`, with the ids of what is left to do
+KEEP_REVIEWS = 24 * 60 * 60  # seconds
 E = TypeVar("E", bound=Enrolment)
 
 
@@ -62,20 +61,20 @@ def by_name(enrolments: Iterable[E]) -> list[tuple[E, str]]:
 class Grid:
     def __init__(self, cohort: Cohort, only: Enrolment | None = None) -> None:
         self.course = current_course()
-        self._skill_of = cache(partial(skill_of, self.course))
         self.columns = [(lesson, tested_skills(lesson)) for lesson in cohort.lessons]
         self.skills = [skill for _, skills in self.columns for skill in skills]
-        self.tasks = [
-            (lesson, step) for lesson, _ in self.columns for step in steps(lesson) if step.task in ("quiz", "exercise")
-        ]
+        pages = (step for lesson, _ in self.columns for step in steps(lesson))
+        self.tasks = {step.id: step for step in pages if step.task in ("quiz", "exercise")}
         enrolled = cohort.group.enrolments.filter(name=only.name) if only else cohort.group.enrolments.all()
         finishes = Attempt.objects.filter(learner=OuterRef("learner"), lesson="", item=FINISH)
         finished = Subquery(finishes.values("learner").annotate(count=Count("pk")).values("count"))
         counted = enrolled.annotate(count=Count("shares"), total=Sum("shares"), finished=finished)
         named = [(enrolment, name) for enrolment, name in by_name(counted) if only in (None, enrolment)]
-        stamps = {each.learner_id: (each.count, each.total, each.finished) for each, _ in named}
-        reviews = self._reviews(cohort, stamps)
-        self.people = [Person(enrolment, name, *reviews[enrolment.learner_id]) for enrolment, name in named]
+        # Attempts never change, so a review holds until the shares, the finished assessments or the course do.
+        prefix = f"{cohort.key}:{self._course_digest()}"
+        keys = {each.learner_id: f"{prefix}:{each.pk}:{each.count}:{each.total}:{each.finished}" for each, _ in named}
+        reviews = self._reviews(cohort, keys)
+        self.people = [self._person(each, name, reviews[keys[each.learner_id]]) for each, name in named]
 
     def with_status(self, status: str) -> list[Person]:
         return [person for person in self.people if person.status == status]
@@ -91,43 +90,40 @@ class Grid:
         found = [(skill, people) for skill in self.skills if (people := self.needing_help(skill))]
         return sorted(found, key=lambda entry: -len(entry[1]))
 
-    def _reviews(self, cohort: Cohort, stamps: dict[int, Stamp]) -> dict[int, Review]:
-        """By learner. Attempts never change, so a record is read again only when its stamp has."""
-        memory = _memory(self.course, cohort.key, tuple(cohort.group.lessons))
-        known = {
-            learner: kept[1] for learner, stamp in stamps.items() if (kept := memory.get(learner)) and kept[0] == stamp
-        }
-        unread = stamps.keys() - known.keys()
-        records = cohort.answers(Given, Q(learner__in=unread))
-        for learner in unread:
-            known[learner] = self._review(records.get(learner, []))
-            memory[learner] = stamps[learner], known[learner]
-        return known
+    def _person(self, enrolment: Enrolment, name: str, review: Review) -> Person:
+        cells, marks, to_do, status = review
+        return Person(enrolment, name, cells, marks, [self.tasks[id] for id in to_do], status)
 
-    def _review(self, rows: list[Given]) -> Review:
-        by_skill, by_lesson = defaultdict(list), defaultdict(list)
+    def _course_digest(self) -> str:
+        """Of all that `_review` reads of the course."""
+        items = [(item.id, item.content_hash, item.skill.id, item.use) for item in self.course.items.values()]
+        tasks = [(id, step.task, [item.id for item in step.items]) for id, step in self.tasks.items()]
+        return digest([items, tasks, [skill.id for skill in self.skills]])
+
+    def _reviews(self, cohort: Cohort, keys: dict[int, str]) -> dict[str, Review]:
+        """By cache key. Only the records whose review is not in the cache are read."""
+        kept = cache.get_many(keys.values())
+        unread = [learner for learner, key in keys.items() if key not in kept]
+        records = cohort.answers(Q(learner__in=unread))
+        fresh = {keys[learner]: self._review(records.get(learner, [])) for learner in unread}
+        cache.set_many(fresh, KEEP_REVIEWS)
+        return kept | fresh
+
+    def _review(self, rows: list[Entry]) -> Review:
+        by_skill, progress = defaultdict(list), Progress(None, rows)
         for row in rows:
-            by_skill[self._skill_of(row.item)].append(row)
-            by_lesson[row.lesson].append(row)
+            by_skill[skill_of(self.course, row.item)].append(row)
         first = {skill: first_attempts(own) for skill, own in by_skill.items()}
         cells = {skill.id: judge(by_skill[skill], first.get(skill, ())) for skill in self.skills}
         marks = {
-            item: is_unaided(row) if row.content_hash == item.content_hash else None
+            item.id: is_unaided(row) if row.content_hash == item.content_hash else None
             for row in chain.from_iterable(first.values())
             if (item := self.course.items.get(row.item))
         }
-        # Whether a quiz or an exercise is done depends only on the columns that both kinds of row have.
-        progress = {lesson: Progress(None, cast(list[Entry], by_lesson[lesson.slug])) for lesson, _ in self.columns}
-        to_do = [step for lesson, step in self.tasks if not progress[lesson].is_done(lesson, step)]
+        to_do = [id for id, step in self.tasks.items() if not progress.is_done(step)]
         status: Status = "under-way" if rows else "not-started"
         if any(cell.needs_help for cell in cells.values()):
             status = "needs-help"
         elif cells and not to_do and all(cell.is_solid for cell in cells.values()):
             status = "ready"
         return cells, marks, to_do, status
-
-
-@once
-def _memory(course: Course, cohort: UUID, lessons: tuple[str, ...]) -> dict[int, tuple[Stamp, Review]]:
-    """What this process last made of each learner's record."""
-    return {}

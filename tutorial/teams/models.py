@@ -1,7 +1,5 @@
+from collections import defaultdict
 from datetime import date, timedelta
-from itertools import groupby
-from operator import attrgetter
-from typing import Any, TypeVar
 
 from babel.dates import format_date
 from django.conf import settings
@@ -13,11 +11,10 @@ from django.utils.translation import get_language
 from tutorial.course import Lesson
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.content import current_course
+from tutorial.learning.history import Entry, read
 from tutorial.learning.models import LearnerGroup
-from tutorial.learning.retelling import Told, retell
+from tutorial.learning.retelling import retell
 from tutorial.people.models import new_token
-
-R = TypeVar("R", bound=Told)
 
 
 def earliest_today() -> date:
@@ -60,13 +57,9 @@ class Cohort(models.Model):
     def is_overdue(self) -> bool:
         return self.due is not None and self.due < earliest_today()
 
-    def answers(self, row: type[R], only: models.Q | None = None, **computed: Any) -> dict[int, list[R]]:
-        """What the lead is shown, by learner and oldest first. Every report starts here.
-
-        `row` is a named tuple of columns, some of which may be `computed`. `only` narrows to some people or items.
-        """
-        columns: Any = row
-        attempts = visible_attempts(self.group).filter(only or models.Q()).annotate(**computed)
-        rows = attempts.order_by("learner_id", "created_at", "pk").values_list(*columns._fields)
-        records = groupby(map(columns._make, rows), attrgetter("learner_id"))
-        return {learner: list(retell(own)) for learner, own in records}
+    def answers(self, *only: models.Q) -> dict[int, list[Entry]]:
+        """What the lead is shown, by learner and oldest first. Every report starts here."""
+        records = defaultdict(list)
+        for entry in read(visible_attempts(self.group).filter(*only)):
+            records[entry.learner_id].append(entry)
+        return {learner: list(retell(records[learner])) for learner in sorted(records)}

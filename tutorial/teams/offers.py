@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tutorial.course import Lesson
 from tutorial.learning.consent import shareable
+from tutorial.learning.history import read
 from tutorial.learning.skills import is_evidence
 from tutorial.people.models import Learner
 from tutorial.teams.models import Cohort
@@ -20,7 +21,7 @@ def offer(learner: Learner | None, cohort: Cohort) -> Offer:
     if not learner:
         return Offer([], [])
     private = shareable(learner, cohort.group).filter(lesson__in=[lesson.slug for lesson in cohort.lessons])
-    attempts = list(private.order_by("pk").only("learner", "lesson", "kind", "correct", "help"))
+    attempts = read(private)
     counts = Counter((attempt.lesson, is_evidence(attempt)) for attempt in attempts)
     lessons = [(lesson, counts[lesson.slug, True], counts[lesson.slug, False]) for lesson in cohort.lessons]
     return Offer([attempt.pk for attempt in attempts], [line for line in lessons if any(line[1:])])

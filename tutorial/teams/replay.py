@@ -2,8 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 from markupsafe import Markup
 
@@ -12,26 +11,8 @@ from tutorial.course.drills import drill
 from tutorial.course.reading import as_envelope
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Activity
+from tutorial.learning.models import Activity, Attempt
 from tutorial.learning.questions import Marked, review
-
-
-class Whole(NamedTuple):
-    """An attempt with all that it takes to show it again."""
-
-    pk: int
-    learner_id: int
-    lesson: str
-    item: str
-    kind: str
-    activity: str
-    round: int
-    correct: bool
-    help: str
-    content_hash: str
-    shown: dict[str, Any]
-    answer: Any
-    created_at: datetime
 
 
 @dataclass(frozen=True)
@@ -45,16 +26,16 @@ class Replay:
     stored: str = ""  # the bare answer, when it cannot be drawn
 
 
-def replay(attempt: Whole) -> Replay:
-    seed = attempt.shown.get("seed", 0)
+def replay(attempt: Attempt) -> Replay:
+    seed = attempt.seed
     is_drill = attempt.activity == Activity.DRILL
     item = drill(attempt.shown["form"], seed).question if is_drill else current_course().items.get(attempt.item)
     text = str(attempt.answer.get("request", "")) if isinstance(attempt.answer, dict) else ""
-    request = _whole_request(text)
+    request = Scenario((as_envelope(attempt.repair),)) if attempt.repair is not None else None
     if item is None or item.content_hash != attempt.content_hash:
         kind: Literal["changed", "gone"] = "changed" if item else "gone"
         if request:  # without verdicts, which depended on the requests before it
-            return Replay(kind, item, repair=pictures.unjudged(request, "repair", size="normal", choices={}))
+            return Replay(kind, item, repair=pictures.unjudged(request, "repair"))
         return Replay(kind, item, stored=text or json.dumps(attempt.answer))
     if isinstance(item, Question):
         return Replay("question", item, marked=review(item, seed, attempt.answer))
@@ -66,11 +47,3 @@ def replay(attempt: Whole) -> Replay:
         return Replay("exercise", item, starter=starter, stored=text)
     repair = pictures.judged(item.starter.ending_in(request.request), "repair", findings=True)
     return Replay("exercise", item, starter=starter, repair=repair)
-
-
-def _whole_request(text: str) -> Scenario | None:
-    """An opened hint has no request, and of a very long one only the opening is kept."""
-    try:
-        return Scenario((as_envelope(json.loads(text)),))
-    except ValueError:
-        return None

@@ -4,8 +4,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from tutorial.course import Exercise, FramingPair, Item, Question
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Help, Kind
-from tutorial.learning.skills import Row, is_evidence
+from tutorial.learning.skills import is_evidence
 
 
 def states() -> dict[str, str]:
@@ -27,7 +28,7 @@ def statuses() -> dict[str, str]:
     }
 
 
-def result(row: Row) -> str:
+def result(row: Entry) -> str:
     if not is_evidence(row):
         return _("Opened the solution") if row.help == Help.SHOWN else _("Opened a hint")
     if row.kind != Kind.EXERCISE or not row.correct:

@@ -6,19 +6,22 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from tutorial.course import Exercise, Lesson, Question, Walkthrough
 from tutorial.course.loading import BUILT_IN
 from tutorial.course.text import in_language
 from tutorial.learning.content import current_course
+from tutorial.site.forms import whole_number
+from tutorial.site.language import language
 
 Content = Question | Exercise | Walkthrough
 Words = Mapping[str, str]  # by language
 
 CONTENT_TYPES: dict[str, type[Content]] = {"walkthrough": Walkthrough, "question": Question, "repair": Exercise}
 USUAL_MINUTES = {"talk": 3, "walkthrough": 5, "question": 4, "repair": 8}
+VOTES = ("twice", "once", "before")
+MOST_STEPS = 100
 ICONS = {
     "lobby": "users",
     "talk": "megaphone",
@@ -27,10 +30,6 @@ ICONS = {
     "repair": "wrench",
     "end": "flag",
 }
-
-
-def language() -> str:
-    return get_language() or "en"
 
 
 def localised(words: Words) -> str:
@@ -131,6 +130,31 @@ def steps_on_offer(lesson: Lesson) -> list[PlanStep]:
     return [
         PlanStep(kind, content.id, USUAL_MINUTES[kind]) for kind, contents in offers.items() for content in contents
     ]
+
+
+def change(steps: list[PlanStep], button: str) -> int | None:
+    """Do what a button of the editor asks, such as "up:3" or "add:ITEM", and return the place to come back to."""
+    verb, _colon, subject = button.partition(":")
+    if verb == "add":
+        offers = {step.item: step for lesson in current_course().lessons for step in steps_on_offer(lesson)}
+        step = offers.get(subject) if subject else PlanStep("talk", minutes=USUAL_MINUTES["talk"])
+        if step and len(steps) < MOST_STEPS:
+            steps[:] = without_repeats([*steps, step.in_one_language()])
+        return len(steps) - 1
+    place = whole_number(subject)
+    if place is None or place >= len(steps):
+        return None
+    step = steps.pop(place)
+    if verb != "remove":
+        place = max(0, place + (-1 if verb == "up" else 1))
+        steps.insert(place, step)
+    return min(place, len(steps) - 1)
+
+
+def without_repeats(steps: list[PlanStep]) -> list[PlanStep]:
+    """An item counts once, because its votes are stored under its id."""
+    items = [step.item for step in steps]
+    return [step for place, step in enumerate(steps) if not step.item or items.index(step.item) == place]
 
 
 @cache

@@ -2,12 +2,10 @@
 
 import random
 
-from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from tutorial.course import Exercise, Question, grade
-from tutorial.learning.attempts import Answer
-from tutorial.learning.questions import read_answer
+from tutorial.course import Exercise, Question, Shown, grade
+from tutorial.learning.questions import answer_to
 from tutorial.people.models import Learner
 from tutorial.workshops import repairs, votes
 from tutorial.workshops.models import Room
@@ -31,8 +29,8 @@ def take_part(state: RoomState) -> None:
     if isinstance(content, Question) and state.round:
         for seat in seats:
             knows = chance.random() < KNOWS_THE_ANSWER[state.round]
-            if answer := _answer(content, room.seed, knows, chance):
-                votes.cast(room, seat.learner, answer, state.round)
+            given = content.key if knows else _guess(content.present(room.seed), chance)
+            votes.cast(room, seat.learner, answer_to(content, room.seed, given), state.round)
     elif isinstance(content, Exercise) and not state.is_revealed:
         scenarios = [content.solution, content.starter, *(wrong.scenario for wrong in content.wrong_repairs)]
         drafts = [grade(content, scenario.request) for scenario in [content.solution, *scenarios]]
@@ -40,12 +38,7 @@ def take_part(state: RoomState) -> None:
             repairs.keep(room, seat, content, chance.choice(drafts))
 
 
-def _answer(question: Question, seed: int, knows: bool, chance: random.Random) -> Answer | None:
-    shown, form = question.present(seed), QueryDict(mutable=True)
-    if knows:
-        form.update(votes.form_fields(shown, question.key))
-    elif shown.kind == "order":
-        form.update(votes.form_fields(shown, chance.sample(question.key, len(question.key))))
-    else:
-        form.update({group.name: chance.choice(group.choices).token for group in shown.groups})
-    return read_answer(question, seed, form)
+def _guess(shown: Shown, chance: random.Random) -> object:
+    if shown.kind == "order":
+        return shown.answer(chance.sample(list(shown.ids), len(shown.ids)))
+    return shown.answer([chance.choice(group.choices).token for group in shown.groups])

@@ -11,8 +11,8 @@ from django.utils import timezone
 from tutorial.course import Exercise, Grade, Text, grade
 from tutorial.course.text import stock_words
 from tutorial.learning.attempts import Answer
+from tutorial.learning.exercises import LONGEST_KEPT_REPAIR
 from tutorial.learning.models import Kind
-from tutorial.learning.views.exercises import LONGEST_KEPT_REPAIR
 from tutorial.rules.catalogue import Rule, rules
 from tutorial.rules.secrets import mask
 from tutorial.workshops.models import Repair, Room, Seat
@@ -49,8 +49,7 @@ def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
     }
     with transaction.atomic():
         if result.passed:
-            named = exercise.lesson, exercise.id, exercise.content_hash
-            cast(room, seat.learner, Answer(*named, Kind.EXERCISE, True, {"request": state["request"]}))
+            cast(room, seat.learner, Answer.to(exercise, Kind.EXERCISE, True, {"request": state["request"]}))
         repair, is_new = seat.repairs.get_or_create(item=exercise.id, defaults=state)
         if not is_new:
             seat.repairs.filter(pk=repair.pk).exclude(unmet_goals="").update(**state, updated_at=timezone.now())

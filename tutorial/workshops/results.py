@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from tutorial.learning.consent import visible_attempts
+from tutorial.learning.history import read
 from tutorial.workshops.models import Room
 from tutorial.workshops.plans import PlanStep, read_steps
 from tutorial.workshops.repairs import repairs_in
@@ -43,8 +44,7 @@ def marks_in(room: Room, learner_id: int | None = None) -> Marks:
     if learner_id:
         attempts = attempts.filter(learner=learner_id)
     # Oldest last, so that a first answer stands even if its question was edited and asked again.
-    rows = attempts.order_by("-pk").values_list("learner", "item", "round", "correct")
-    return {(learner, item, round): correct for learner, item, round, correct in rows}
+    return {(entry.learner_id, entry.item, entry.round): entry.correct for entry in reversed(read(attempts))}
 
 
 def answerable_steps(room: Room) -> list[PlanStep]:

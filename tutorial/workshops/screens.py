@@ -7,14 +7,12 @@ from django.db.models import Count, Max
 from django.http import HttpRequest
 from django.utils import timezone
 
-from tutorial.builder.draft import DEFAULT_PLATFORM
 from tutorial.builder.strip import Strip, draw
 from tutorial.course import Exercise, Question, Scenario, Walkthrough, grade
 from tutorial.course.items import digest
 from tutorial.learning import pictures
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.questions import pose
-from tutorial.rules.facts import platforms
 from tutorial.site.links import others_can_reach, qr_code, shared_url
 from tutorial.workshops import repairs, results, votes
 from tutorial.workshops.models import Room
@@ -67,16 +65,14 @@ def _content(state: RoomState) -> dict[str, Any]:
         return {
             "posed": posed,
             "pieces": pieces,
-            "platform": platforms()[scenario.platform].name
-            if scenario and scenario.platform != DEFAULT_PLATFORM
-            else "",
+            "platform": pictures.platform_name(scenario) if scenario else "",
             "strips": _last_requests(scenario, posed.shown.kind),
             "tally": votes.tally(room, content),
             "picture": pictures.judged(acted_out, "stage-strip") if acted_out else None,
         }
     if isinstance(content, Walkthrough):
         beat = content.steps[int(state.phase) - 1]
-        return {"beat": beat, "picture": pictures.judged(beat.scenario, "stage-strip", focus=beat.focus)}
+        return {"beat": beat, "picture": pictures.illustration(beat.scenario, "stage-strip", beat.focus)}
     if isinstance(content, Exercise):
         own = content.solution if state.is_revealed else content.starter
         shown = repairs.spotlit(room, content) or grade(content, own.request)

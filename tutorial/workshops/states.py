@@ -34,6 +34,14 @@ class RoomState:
         self.content: Content | None = self.step.content
         # An edit to a lesson can take a phase away from under a running room.
         self.phase = phase if phase in self._phases else self._phases[0]
+        self._identity = room.key, self.place, self.content
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        """Equal states look the same on a phone, so a state can be a cache key."""
+        return isinstance(other, RoomState) and self._identity == other._identity
 
     @property
     def place(self) -> str:

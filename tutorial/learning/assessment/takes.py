@@ -1,7 +1,6 @@
 """Takes of the assessment, rebuilt from the record. A start row opens one, and a finish row says what it covered."""
 
 import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from math import ceil
@@ -10,12 +9,11 @@ from django.http import HttpRequest
 
 from tutorial.course import Course, Exercise, Item
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.ledger import Line
-from tutorial.learning.models import Activity, Attempt, Kind
+from tutorial.learning.history import Entry
+from tutorial.learning.models import FINISH, START, Activity, Attempt, Kind
 from tutorial.people.learners import learner_token, own_learner
 from tutorial.people.models import Learner
 
-START, FINISH = "assessment/start", "assessment/finish"
 PASS_SHARE = 0.8
 
 
@@ -88,8 +86,7 @@ def finish(learner: Learner, take: Take, course: Course) -> None:
     record(learner, closing, activity=Activity.ASSESSMENT, round=take.id)
 
 
-def without_open_takes(lines: Iterable[Line]) -> list[Line]:
+def without_open_takes(entries: list[Entry]) -> list[Entry]:
     """What may be shown to the learner: marks of an assessment stay hidden until it is finished."""
-    lines = list(lines)
-    finished = {line.round for line in lines if line.item == FINISH}
-    return [line for line in lines if line.activity != Activity.ASSESSMENT or line.round in finished]
+    finished = {entry.round for entry in entries if entry.item == FINISH}
+    return [entry for entry in entries if entry.activity != Activity.ASSESSMENT or entry.round in finished]

@@ -10,7 +10,7 @@ import fsrs
 from django.utils import timezone
 
 from tutorial.course import Card, Course, Question
-from tutorial.learning.ledger import Line
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity
 
 # Whole days and no fuzz, so that one record always gives one schedule.
@@ -48,23 +48,24 @@ class Schedule:
         return [booking for booking in self.bookings if booking.due == self.bookings[0].due]
 
 
-def schedule(course: Course, lines: Iterable[Line]) -> Schedule:
+def reviewable(course: Course) -> dict[str, Card | Question]:
+    return {id: item for id, item in course.items.items() if isinstance(item, Card | Question) and item.use == "lesson"}
+
+
+def schedule(course: Course, entries: Iterable[Entry]) -> Schedule:
     """A card is booked from its first rating, and a question from its first miss."""
-    today = timezone.now().date()
-    reviewable = {
-        item.id: item for item in course.items.values() if isinstance(item, Card | Question) and item.use == "lesson"
-    }
+    today, items = timezone.now().date(), reviewable(course)
     days: dict[str, dict[str, bool]] = defaultdict(dict)
     last_review = {}
-    for line in lines:
-        item = reviewable.get(line.item)
-        if item and (line.item in days or not line.correct or isinstance(item, Card)):
+    for entry in entries:
+        item = items.get(entry.item)
+        if item and (entry.item in days or not entry.correct or isinstance(item, Card)):
             # A day counts once, and by its worst answer: being right just after a miss proves nothing.
-            days[line.item][line.day] = bool(line.correct) and days[line.item].get(line.day, True)
-            if line.activity == Activity.REVIEW:
-                last_review[line.item] = line.day
+            days[entry.item][entry.day] = bool(entry.correct) and days[entry.item].get(entry.day, True)
+            if entry.activity == Activity.REVIEW:
+                last_review[entry.item] = entry.day
     bookings = [
-        Booking(reviewable[id], _due(tuple(results.items())), last_review.get(id) == today.isoformat())
+        Booking(items[id], _due(tuple(results.items())), last_review.get(id) == today.isoformat())
         for id, results in days.items()
     ]
     return Schedule(sorted(bookings, key=lambda booking: booking.due), today)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from tutorial.course import Course
 from tutorial.course.drills import Variation
-from tutorial.learning.ledger import Line
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity
 from tutorial.learning.skills import drill_item, standings
 
@@ -16,13 +16,13 @@ WEAK_SKILL = 2
 NOT_BEGUN = 0.25
 
 
-def weights(course: Course, lines: Sequence[Line]) -> Callable[[Variation], float]:
+def weights(course: Course, entries: Sequence[Entry]) -> Callable[[Variation], float]:
     results = defaultdict(list)
-    for line in lines:
-        if line.activity == Activity.DRILL:
-            results[line.item].append(line.correct)
-    begun = {item.lesson for id in {line.item for line in lines} if (item := course.items.get(id))}
-    weak = {skill for skill, level in standings(course, lines).items() if level != "unaided"}
+    for entry in entries:
+        if entry.activity == Activity.DRILL:
+            results[entry.item].append(entry.correct)
+    begun = {item.lesson for id in {entry.item for entry in entries} if (item := course.items.get(id))}
+    weak = {skill for skill, level in standings(course, entries).items() if level != "unaided"}
 
     def weight(variation: Variation) -> float:
         recent = results[drill_item(variation)][-REMEMBERED:]

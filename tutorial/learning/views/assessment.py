@@ -13,21 +13,22 @@ from tutorial.learning.assessment import takes
 from tutorial.learning.assessment.bench import blind_bench
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course
+from tutorial.learning.exercises import repair_answer
+from tutorial.learning.forms import AssessmentForm, sent_answer, sent_item, stale
 from tutorial.learning.models import Activity
-from tutorial.learning.submissions import RefusedError, read_choice, refusable, sent_item, stale, whole_number
-from tutorial.learning.views.exercises import repair_answer
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.rules.request import parse
+from tutorial.site.errors import RefusedError
+from tutorial.site.forms import cleaned
 from tutorial.site.jinja import url
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @remembers_learner
-@refusable
 def overview(request: HttpRequest) -> HttpResponse:
     course, taken = current_course(), takes.takes_of(request)
     paper, take = takes.paper(course), takes.open_take(taken)
-    if request.method == "POST" and "finish" in request.POST:
+    if request.method == "POST" and cleaned(AssessmentForm(request.POST), stale)["finish"]:
         named = _named_take(request, taken)
         takes.finish(ensure_learner(request), named, course)
         return redirect("learning:result", named.number)
@@ -49,14 +50,10 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @remembers_learner
-@refusable
 def task(request: HttpRequest, item: str) -> HttpResponse:
     paper, found = takes.paper(current_course()), _item_or_404(item)
     if request.method == "POST":
-        if not isinstance(found, Question):
-            raise stale()
-        sent_item(request.POST, (found,))
-        return redirect(_keep(request, found, read_choice(found, request.POST)))
+        return redirect(_keep(request, found, sent_answer(request.POST, sent_item(request.POST, [found]))))
     take = takes.open_take(takes.takes_of(request))
     if not take:
         return redirect("learning:assessment")
@@ -84,10 +81,8 @@ def redraw(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
 
 @remembers_learner
 @takes_workbench
-@refusable
 def hand_in(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
-    exercise = _repair_or_404(item)
-    sent_item(request.POST, (exercise,))
+    exercise = sent_item(request.POST, [_repair_or_404(item)])
     answer = repair_answer(exercise, posted.last_request, passed=grade(exercise, posted.last_request).passed)
     return HttpResponseClientRedirect(_keep(request, exercise, answer))
 
@@ -103,7 +98,7 @@ def _keep(request: HttpRequest, item: Item, answer: Answer) -> str:
 
 
 def _named_take(request: HttpRequest, taken: list[takes.Take]) -> takes.Take:
-    id = whole_number(request.POST.get("take"))
+    id = cleaned(AssessmentForm(request.POST), stale)["take"]
     take = next((take for take in taken if take.id == id), None)
     if not take:
         raise stale()

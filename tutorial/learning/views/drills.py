@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 from urllib.parse import urlencode
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
@@ -12,14 +13,19 @@ from tutorial.course.drills import Form, choose_seed, drill, variations
 from tutorial.learning import questions
 from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course
-from tutorial.learning.fragments import page_or_part, wants_part
-from tutorial.learning.ledger import ledger
-from tutorial.learning.models import Activity, Attempt
-from tutorial.learning.parts import browser_secret
+from tutorial.learning.forms import (
+    SeedForm,
+    sent_answer,
+    sent_item,
+    stale,
+)
+from tutorial.learning.history import history
+from tutorial.learning.models import Activity
 from tutorial.learning.skills import drill_item
 from tutorial.learning.study.weights import weights
-from tutorial.learning.submissions import read_choice, refusable, sent_item, stale, whole_number
-from tutorial.people.learners import ensure_learner, own_learner, remembers_learner
+from tutorial.people.learners import ensure_learner, learner_token, remembers_learner
+from tutorial.site.forms import cleaned, whole_number
+from tutorial.site.htmx import page_or_part, wants_part
 from tutorial.site.jinja import url
 
 SHOWN_RESULTS = 10
@@ -27,7 +33,6 @@ SHOWN_RESULTS = 10
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @remembers_learner
-@refusable
 def drills(request: HttpRequest) -> HttpResponse:
     course = current_course()
     form: Form = "find" if request.GET.get("form") == "find" else "predict"
@@ -40,39 +45,31 @@ def drills(request: HttpRequest) -> HttpResponse:
         seed = _submit(request, form)
         if not wants_part(request):
             return redirect(f"{here}&answered={seed}")
-    lines = ledger(request)
-    results = [line.correct for line in lines if line.activity == Activity.DRILL]
+    entries = history(learner_token(request))
+    results = [entry.correct for entry in entries if entry.activity == Activity.DRILL]
     marked = None if seed is None else _marked(request, form, seed)
     context: dict[str, object] = {"here": here, "form": form, "only": only, "lessons": lessons, "marked": marked}
     if not marked:
-        weight = weights(course, lines)
+        weight = weights(course, entries)
         # The same drill after a reload, and a new one after an answer.
-        random = Random(f"{browser_secret(request)} {len(results)} {only}")
+        random = Random(f"{questions.browser_secret(request)} {len(results)} {only}")
         seed = choose_seed(form, random, lambda variation: weight(variation) if only in ("", variation.lesson) else 0)
         context["posed"] = questions.pose(drill(form, seed).question, seed)
     tally = {"number": len(results) + (not marked), "recent": results[-SHOWN_RESULTS:]}
-    return page_or_part(request, "study/drills", context | tally)
+    return page_or_part(request, "learning/study/drills.html", "learning/study/drills_part.html", context | tally)
 
 
 def _submit(request: HttpRequest, form: Form) -> int:
-    seed = whole_number(request.POST.get("seed"))
-    if seed is None:
-        raise stale()
+    seed: int = cleaned(SeedForm(request.POST), stale)["seed"]
     posed = drill(form, seed)
-    sent_item(request.POST, (posed.question,))
-    answer = replace(read_choice(posed.question, request.POST), item=drill_item(posed.variation))
-    answer = replace(answer, shown={"seed": seed, "form": form})
+    answer = sent_answer(request.POST, sent_item(request.POST, [posed.question]), seed)
+    answer = replace(answer, item=drill_item(posed.variation), shown={"seed": seed, "form": form})
     record(ensure_learner(request), answer, activity=Activity.DRILL, occasion=form)
     return seed
 
 
 def _marked(request: HttpRequest, form: Form, seed: int) -> questions.Marked | None:
     posed = drill(form, seed)
-    attempt = Attempt.objects.filter(
-        learner=own_learner(request),
-        lesson=posed.variation.lesson,
-        item=drill_item(posed.variation),
-        content_hash=posed.question.content_hash,
-        shown__form=form,
-    ).first()
-    return questions.review(posed.question, seed, attempt.answer) if attempt else None
+    named = Q(lesson=posed.variation.lesson, item=drill_item(posed.variation), content_hash=posed.question.content_hash)
+    given = history(learner_token(request), named, Q(shown__form=form))
+    return questions.review(posed.question, seed, given[0].answer) if given else None

@@ -10,17 +10,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from tutorial.course.drills import variations
 from tutorial.learning.assessment.takes import without_open_takes
 from tutorial.learning.content import current_course
-from tutorial.learning.ledger import ledger
+from tutorial.learning.forms import ImportForm, LeaveForm, ReplaceLinkForm, stale
+from tutorial.learning.history import history
 from tutorial.learning.models import Attempt, Enrolment
-from tutorial.learning.record import archive, joining, overview
-from tutorial.learning.skills import is_evidence
-from tutorial.learning.submissions import refusable, stale, whole_number
+from tutorial.learning.record import archive, joining
+from tutorial.learning.record.memberships import memberships
+from tutorial.learning.skills import is_evidence, standings
 from tutorial.people import learners
 from tutorial.people.learners import find_learner, own_learner, remembers_learner
 from tutorial.people.throttle import Throttle, client_address
 from tutorial.site.errors import error_response
+from tutorial.site.forms import cleaned, whole_number
 from tutorial.site.jinja import url
 from tutorial.site.links import others_can_reach, qr_code, shared_url
 
@@ -50,7 +53,7 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
         return _back("joined" if present and present != linked else "linked")
     if present == linked:
         return _back("linked")
-    shared_with = [each for side in (linked, present) if side for each in overview.memberships(side, current_course())]
+    shared_with = [each for side in (linked, present) if side for each in memberships(side, current_course())]
     context = {"present": present, "shared_with": shared_with}
     return render(request, "learning/record/link.html", context)
 
@@ -58,19 +61,19 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 @remembers_learner
-@refusable
 def replace_link(request: HttpRequest) -> HttpResponse:
     """The browser gets its new token one step before the old ones end, so a lost reply never locks it out."""
     learner = find_learner(request)
     if not learner or request.method != "POST":
         return redirect("learning:record")
-    if "token" not in request.POST:
+    token = cleaned(ReplaceLinkForm(request.POST), stale)["token"]
+    if not token:
         successor = learner.former_selves.create()
         learners.become(request, successor)
         return render(request, "learning/record/replace.html", {"token": successor.token})
-    if request.POST["token"] != learners.learner_token(request):
+    if token != learners.learner_token(request):
         raise stale()
-    learners.keep_only(learner, request.POST["token"])
+    learners.keep_only(learner, token)
     return _back("replaced")
 
 
@@ -82,7 +85,9 @@ def export(request: HttpRequest) -> HttpResponse:
     if not learner:
         return redirect("learning:record")
     name = content_disposition_header(True, f"midturn-record-{timezone.now():%F}.json.gz")
-    return HttpResponse(archive.pack(learner), "application/gzip", headers={"Content-Disposition": name})
+    # Gzipped a second time on its way, a download may be saved with both layers.
+    headers = {"Content-Disposition": name, "Content-Encoding": "identity"}
+    return HttpResponse(archive.pack(learner), "application/gzip", headers=headers)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -93,9 +98,9 @@ def import_record(request: HttpRequest) -> HttpResponse:
         return redirect("learning:record")
     if not IMPORTS.spend(client_address(request)):
         return _own_page(request, _("Too many imports have come from this network. Try again in an hour."), 429)
-    file = request.FILES.get("file")
+    form = ImportForm(files=request.FILES)
     try:
-        attempts = archive.unpack(file.read() if file else b"")
+        attempts = archive.unpack(form.cleaned_data["file"].read() if form.is_valid() else b"")
     except archive.ArchiveError as error:
         return _own_page(request, str(error), 400)
     if Attempt.objects.filter(learner=own_learner(request), imported=True).count() > archive.MOST_ATTEMPTS:
@@ -108,8 +113,8 @@ def import_record(request: HttpRequest) -> HttpResponse:
 @remembers_learner
 def leave(request: HttpRequest) -> HttpResponse:
     """Leave a cohort. A room's answers belong to an event that has happened, and go only with the record."""
-    group = whole_number(request.POST.get("group"))
-    Enrolment.objects.filter(learner=own_learner(request), group=group or 0).exclude(group__lessons=[]).delete()
+    group = cleaned(LeaveForm(request.POST), stale)["group"]
+    Enrolment.objects.filter(learner=own_learner(request), group=group).exclude(group__lessons=[]).delete()
     return _back("left")
 
 
@@ -129,12 +134,15 @@ def _back(done: str) -> HttpResponse:
 
 
 def _own_page(request: HttpRequest, refusal: str = "", status: int = 200) -> HttpResponse:
-    course, learner, lines = current_course(), find_learner(request), without_open_takes(ledger(request))
+    course, learner = current_course(), find_learner(request)
+    entries = without_open_takes(history(learners.learner_token(request)))
     address = shared_url(request, url("learning:link", learner.token)) if learner else ""
     context = {
-        "skills": overview.skills_by_lesson(course, lines),
-        "answers": sum(map(is_evidence, lines)),
-        "memberships": overview.memberships(learner, course) if learner else [],
+        "course": course,
+        "standings": standings(course, entries),
+        "drilled": {variation.skill for variation in variations().values()},
+        "answers": sum(map(is_evidence, entries)),
+        "memberships": memberships(learner, course) if learner else [],
         "link": address,
         "qr": qr_code(address) if learner else "",
         "reachable": others_can_reach(),

@@ -1,6 +1,5 @@
 """A finished take: a sheet to print, and each answer with its explanation."""
 
-import json
 from collections import defaultdict
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,7 +10,6 @@ from tutorial.course import Exercise, Question, grade
 from tutorial.learning import pictures, questions
 from tutorial.learning.assessment.takes import Take, takes_of
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Attempt
 from tutorial.people.learners import remembers_learner
 from tutorial.rules import facts
 
@@ -41,7 +39,7 @@ def explanation(request: HttpRequest, number: int, item: str) -> HttpResponse:
     if isinstance(found, Question):
         context["marked"] = questions.review(found, take.id, shown.answer if shown else found.key)
     else:
-        handed_in = _handed_in(shown)
+        handed_in = shown and shown.repair
         graded = grade(found, handed_in) if handed_in else None
         if graded and shown and graded.passed != shown.correct:  # marked by an earlier release
             graded, context["changed"] = None, True
@@ -49,13 +47,6 @@ def explanation(request: HttpRequest, number: int, item: str) -> HttpResponse:
         context["yours"] = pictures.judged(graded.scenario, "yours", findings=True) if graded else None
         context["solution"] = pictures.judged(found.solution, "solution")
     return render(request, "learning/assessment/explanation.html", context)
-
-
-def _handed_in(attempt: Attempt | None) -> object:
-    try:
-        return json.loads(attempt.answer["request"]) if attempt else None
-    except (ValueError, LookupError, TypeError, RecursionError):  # a very long repair is stored cut short
-        return None
 
 
 def _finished_or_404(request: HttpRequest, number: int) -> Take:

@@ -19,12 +19,14 @@ from tutorial.practice.panel import Panel
 from tutorial.rules import facts
 from tutorial.rules.report import Totals
 from tutorial.sandbox import exports, usage
+from tutorial.sandbox.forms import ExportForm, SendForm, ShareForm
 from tutorial.sandbox.presets import presets
 from tutorial.sandbox.repairing import offers
 from tutorial.sandbox.sending import next_request
 from tutorial.sandbox.sharing import LONGEST_PREVIEW, Copy
 from tutorial.sandbox.timeline import entries, lookalikes
 from tutorial.site.errors import error_response
+from tutorial.site.forms import cleaned
 from tutorial.site.links import others_can_reach
 
 
@@ -54,8 +56,8 @@ def send(request: HttpRequest, bench: Workbench) -> HttpResponse:
     if bench.report.requests[-1].verdict == "rejected":
         remedy = _("The API answers it with a 400, so there is no reply to append. Repair it first.")
         return error_response(request, 409, _("The last request is rejected"), remedy)
-    think, call = "think" in request.POST, "call" in request.POST
-    return _answer(request=next_request(bench.draft, think=think, call=call, language=request.LANGUAGE_CODE))
+    wanted = cleaned(SendForm(request.POST))
+    return _answer(request=next_request(bench.draft, **wanted, language=request.LANGUAGE_CODE))
 
 
 @takes_workbench
@@ -68,14 +70,13 @@ def repair(request: HttpRequest, bench: Workbench) -> HttpResponse:
 
 @takes_workbench
 def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
-    name = request.POST.get("format", "")
-    chosen, places = exports.FORMATS.get(name, exports.FORMATS["pytest"]), _conversation_up_to_selected(bench)
+    sent = cleaned(ExportForm(request.POST))
+    chosen, places = exports.FORMATS[sent["format"] or "pytest"], _conversation_up_to_selected(bench)
     draft = replace(bench.draft, requests=[bench.draft.requests[place] for place in places])
     exported, masked = exports.as_exported(draft, chosen)
     results = Workbench(exported).report.requests
     # Until the person chooses, the test is the strictest that passes: it then guards the cache too.
-    asked = request.POST.get("strict")
-    strict = asked == "true" if asked else not any(fails(result, strict=True) for result in results)
+    strict = not any(fails(result, strict=True) for result in results) if sent["strict"] is None else sent["strict"]
     try:
         text = chosen.write(exported, strict)
     except exports.TooLargeError:
@@ -96,7 +97,7 @@ def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
 
 @takes_workbench
 def share(request: HttpRequest, bench: Workbench) -> HttpResponse:
-    has_text = request.POST.get("text") == "true"
+    has_text = bool(cleaned(ShareForm(request.POST))["text"])
     copy = Copy.with_text(bench) if has_text else Copy.without_text(bench)
     file, contents = copy.file(), copy.contents() if has_text else ""
     context = {

@@ -4,15 +4,14 @@ from itertools import groupby
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
 from tutorial.course import Card, Course, Lesson, Text
 from tutorial.learning.content import current_course
-from tutorial.learning.fragments import wants_part
 from tutorial.learning.outline import steps
 from tutorial.rules import facts
 from tutorial.sandbox.search import fold, search
+from tutorial.site.htmx import page_or_part
 
 LONGEST_QUERY = 2000
 # What one sheet of A4 or Letter holds in css/handbook.css's print layout, counted in characters.
@@ -59,6 +58,4 @@ def fitting_takeaways(course: Course, lang: str) -> dict[Lesson, list[Text]]:
 def search_page(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
     context = {"query": query, "hits": search(current_course(), query) if query else []}
-    response = render(request, f"sandbox/reference/{'hits' if wants_part(request) else 'search'}.html", context)
-    patch_vary_headers(response, ["HX-Request"])
-    return response
+    return page_or_part(request, "sandbox/reference/search.html", "sandbox/reference/hits.html", context)

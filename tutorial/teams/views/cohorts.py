@@ -15,9 +15,10 @@ from tutorial.learning.content import current_course
 from tutorial.learning.models import LearnerGroup
 from tutorial.people.hosts import host_required
 from tutorial.people.models import new_token
+from tutorial.site.forms import cleaned
 from tutorial.site.jinja import url
 from tutorial.teams.access import cohorts_of, invitation, own_cohort
-from tutorial.teams.forms import CohortForm
+from tutorial.teams.forms import CohortForm, LinkForm
 from tutorial.teams.models import Cohort
 
 FRIDAY = 4
@@ -63,10 +64,11 @@ def settings(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 @host_required
 @require_POST
 def change_link(request: HttpRequest, host: User, pk: int) -> HttpResponse:
-    cohort, action = own_cohort(host, pk), request.POST.get("action")
+    cohort, sent = own_cohort(host, pk), cleaned(LinkForm(request.POST))
+    action = sent["action"]
     if action in ("open", "close"):
         Cohort.objects.filter(pk=pk).update(is_open=action == "open")
-    elif action == "renew" and request.POST.get("code") == cohort.code:
+    elif sent["code"] == cohort.code:
         # Only the link that the page showed, so that a second click does not end the new one.
         Cohort.objects.filter(pk=pk, code=cohort.code).update(code=new_token(), is_open=True)
     return redirect(f"{url('teams:settings', pk)}{'?renewed' if action == 'renew' else ''}#link")

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import TextField
-from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import slugify
-from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
 from tutorial.learning.content import current_course
 from tutorial.learning.skills import skill_of
 from tutorial.people.hosts import host_required
+from tutorial.site.language import language
 from tutorial.site.spreadsheets import csv_response
 from tutorial.teams import words
 from tutorial.teams.access import own_cohort
@@ -24,31 +22,18 @@ from tutorial.teams.grid import Grid, by_name
 from tutorial.teams.models import Cohort
 
 
-class Timed(NamedTuple):
-    pk: int
-    learner_id: int
-    lesson: str
-    item: str
-    kind: str
-    activity: str
-    round: int
-    correct: bool
-    help: str
-    time: str
-
-
 @host_required
 @require_safe
 def people(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    return csv_response(f"{slugify(cohort.name) or 'cohort'}-people.csv", _people(cohort, get_language() or "en"))
+    return csv_response(f"{slugify(cohort.name) or 'cohort'}-people.csv", _people(cohort, language()))
 
 
 @host_required
 @require_safe
 def answers(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    return csv_response(f"{slugify(cohort.name) or 'cohort'}-answers.csv", _answers(cohort, get_language() or "en"))
+    return csv_response(f"{slugify(cohort.name) or 'cohort'}-answers.csv", _answers(cohort, language()))
 
 
 def _people(cohort: Cohort, lang: str) -> Iterator[list[object]]:
@@ -88,8 +73,7 @@ def _answers(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         pgettext("cohort", "Result"),
     ]
     named = by_name(cohort.group.enrolments.all())
-    # The database keeps UTC and can spell it: making a datetime of each row would cost more than the query.
-    records = cohort.answers(Timed, time=Cast("created_at", TextField()))
+    records = cohort.answers()
     rows = list(chain.from_iterable(records.values()))
     skills = {item: skill_of(course, item) for item in {row.item for row in rows}}
     titles = {item: skill.title.plain(lang) for item, skill in skills.items() if skill}
@@ -99,6 +83,14 @@ def _answers(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         own = records.get(enrolment.learner_id, [])
         first = {row.pk for row in first_attempts(own)}
         for row in own:
-            time = row.time[:19]
             result = results[row.kind, row.correct, row.help]
-            yield [name, time, row.lesson, titles.get(row.item), row.item, row.activity, int(row.pk in first), result]
+            yield [
+                name,
+                row.time[:19],
+                row.lesson,
+                titles.get(row.item),
+                row.item,
+                row.activity,
+                int(row.pk in first),
+                result,
+            ]

@@ -4,6 +4,7 @@ from base64 import urlsafe_b64encode
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
@@ -14,7 +15,7 @@ from tutorial.course import Course
 from tutorial.learning.consent import share_earlier
 from tutorial.learning.history import history
 from tutorial.learning.models import Enrolment, Share
-from tutorial.learning.progress import Progress
+from tutorial.learning.progress import SELF_PACED, Progress
 from tutorial.people.learners import become, ensure_learner, find_learner, learner_token, remembers_learner
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
@@ -68,7 +69,7 @@ def path(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(cohort)
     # The path leads through whatever the lead has yet to see, even if the learner has done it in private.
     token, own_path = learner_token(request), Course(tuple(cohort.lessons))
-    entries = history(token, group=cohort.group_id)
+    entries = history(token, Q(activity__in=SELF_PACED), group=cohort.group_id)
     progress = Progress(token, [entry for entry in entries if not entry.withheld])
     context = {
         "cohort": cohort,

@@ -10,16 +10,18 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from tutorial.course import Skill
+from tutorial.learning.consent import visible_attempts
 from tutorial.learning.content import current_course
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Enrolment
 from tutorial.learning.skills import skill_of
 from tutorial.people.hosts import host_required
 from tutorial.teams import words
 from tutorial.teams.access import invitation, own_cohort
-from tutorial.teams.cells import Given, first_attempts
+from tutorial.teams.cells import first_attempts
 from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
-from tutorial.teams.replay import Whole, replay
+from tutorial.teams.replay import replay
 from tutorial.teams.results import most_missed, results
 
 PEOPLE_TO_A_PAGE = 50
@@ -66,21 +68,19 @@ def person(request: HttpRequest, host: User, pk: int, member: int) -> HttpRespon
     context = {"grid": own, "person": own.people[0], "attempts": attempts, "first": first}
     if "attempt" not in request.GET:
         return _report(request, "person", cohort, context)
-    asked = request.GET["attempt"]
-    items = [attempt.item for listed in attempts.values() for attempt in listed if str(attempt.pk) == asked]
-    at_item = cohort.answers(Whole, Q(learner=enrolment.learner_id, item__in=items))
-    for attempt in at_item.get(enrolment.learner_id, []):
-        if str(attempt.pk) == asked:
-            context |= {"skill": skill_of(own.course, attempt.item), "attempt": attempt, "replay": replay(attempt)}
+    for skill, listed in attempts.items():
+        for attempt in (attempt for attempt in listed if str(attempt.pk) == request.GET["attempt"]):
+            whole = get_object_or_404(visible_attempts(cohort.group), pk=attempt.pk)
+            context |= {"skill": skill, "attempt": attempt, "made_at": whole.created_at, "replay": replay(whole)}
             return _report(request, "attempt", cohort, context)
     raise Http404
 
 
-def _by_skill(cohort: Cohort, enrolment: Enrolment) -> dict[Skill | None, list[Given]]:
+def _by_skill(cohort: Cohort, enrolment: Enrolment) -> dict[Skill | None, list[Entry]]:
     """Attempts at items that the course no longer has come under `None`."""
     course = current_course()
-    attempts: dict[Skill | None, list[Given]] = {}
-    for attempt in cohort.answers(Given, Q(learner=enrolment.learner_id)).get(enrolment.learner_id, []):
+    attempts: dict[Skill | None, list[Entry]] = {}
+    for attempt in cohort.answers(Q(learner=enrolment.learner_id)).get(enrolment.learner_id, []):
         attempts.setdefault(skill_of(course, attempt.item), []).append(attempt)
     return attempts
 

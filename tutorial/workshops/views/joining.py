@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from tutorial.people.learners import ensure_learner, own_learner, remembers_learner
-from tutorial.people.names import tidy_name
 from tutorial.people.throttle import client_address
 from tutorial.workshops import seats
+from tutorial.workshops.forms import NicknameForm
 from tutorial.workshops.models import Room, Seat
 from tutorial.workshops.rooms import CODE_LENGTH
 from tutorial.workshops.states import RoomState
@@ -39,15 +39,12 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return _code_page(request, code, _("No room has this code. Compare it with the one on the screen."), 404)
     if refusal := _why_closed(room):
         return _code_page(request, code, refusal, 403)
-    typed, error = request.POST.get("nickname", ""), ""
-    if request.method == "POST":
-        nickname = tidy_name(typed[:200])
-        if 0 < len(nickname) <= seats.LONGEST_NICKNAME:
-            seats.take_seat(room, ensure_learner(request), nickname)
-            return redirect("workshops:phone", room.key)
-        error = _("Choose a nickname of 1 to %(most)d characters.") % {"most": seats.LONGEST_NICKNAME}
-    context = {"room": room, "typed": typed, "error": error, "longest": seats.LONGEST_NICKNAME}
-    return render(request, "workshops/phone/nickname.html", context, status=400 if error else 200)
+    form = NicknameForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        seats.take_seat(room, ensure_learner(request), form.cleaned_data["nickname"])
+        return redirect("workshops:phone", room.key)
+    context = {"room": room, "field": form["nickname"], "longest": seats.LONGEST_NICKNAME}
+    return render(request, "workshops/phone/nickname.html", context, status=400 if form.errors else 200)
 
 
 def _why_closed(room: Room) -> str:

@@ -5,28 +5,28 @@ from functools import wraps
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
-from tutorial.builder.draft import Draft
-from tutorial.builder.workbench import Viewpoint, Workbench, takes_workbench
-from tutorial.course import Exercise, Grade, Item, Question, grade
+from tutorial.builder.workbench import Workbench, takes_workbench
+from tutorial.course import Exercise, Item, Question, grade
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
-from tutorial.learning.fragments import CSRF_SLOT, once, with_csrf
-from tutorial.learning.questions import read_answer
+from tutorial.learning.exercises import graded_bench, opening
+from tutorial.learning.forms import sent_answer
 from tutorial.people.learners import learner_token, own_learner, remembers_learner
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
 from tutorial.site.htmx import is_htmx
 from tutorial.workshops import repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot
+from tutorial.workshops.forms import (
+    VoteForm,
+)
 from tutorial.workshops.models import Room, Seat
-from tutorial.workshops.plans import language
 from tutorial.workshops.stage import draw_stage
 from tutorial.workshops.states import RoomState
 
@@ -57,49 +57,41 @@ def _not_seated(request: HttpRequest) -> HttpResponse:
 @seat_required
 def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
     room, state = seat.room, RoomState(seat.room)
-    stage = draw_stage(state, own_ballot(state, seat.learner.token), language())
+    stage = draw_stage(state, own_ballot(state, seat.learner.token))
     context = {"seat": seat, "room": room, "state": state, "stage": Markup(stage)}
     if state.kind == "end":
         return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
     if not isinstance(state.content, Exercise):
         return render(request, "workshops/phone/room.html", context)
     if state.is_revealed:
-        picture = pictures.judged(state.content.solution, "solution")
+        picture = pictures.illustration(state.content.solution, "solution")
         return render(request, "workshops/phone/solution.html", {**context, "picture": picture})
-    bench = with_csrf(request, _opening_bench(state.content, room.key))
-    return render(request, "workshops/phone/repair.html", {**context, "bench": bench})
+    return render(request, "workshops/phone/repair.html", {**context, "opening": opening(state.content)})
 
 
 @require_POST
 @remembers_learner
 def answer(request: HttpRequest, key: str) -> HttpResponse:
     """Acknowledge a vote once it is committed. A repeat is acknowledged too, even after the vote has closed."""
-    form, state = request.POST, rooms.recent_state(key)
-    if state and not _is_about(form, state):
+    form, state = VoteForm(request.POST), rooms.recent_state(key)
+    place, version = (form.cleaned_data["place"], form.cleaned_data["version"]) if form.is_valid() else ("", "")
+    if state and (place, version) != (state.place, state.content_hash):
         state = rooms.present_state(key)
     ballot = state and own_ballot(state, learner_token(request))
     if not state or not ballot:
         return _not_seated(request)
-    learner, question = Learner(pk=ballot.learner_id, token=ballot.learner_token), state.content
-    if _is_about(form, state) and state.round and isinstance(question, Question):
-        given = read_answer(question, state.room.seed, form)
-        if given is None:
-            remedy = _("Make one choice for each part and send it again.")
-            return error_response(request, 400, _("That answer is not complete"), remedy)
+    if (place, version) == (state.place, state.content_hash) and state.round and isinstance(state.content, Question):
+        given = sent_answer(request.POST, state.content, state.room.seed)
         if state.round not in ballot.answers:
-            votes.cast(state.room, learner, given, state.round)
-    elif not _was_counted(state.room, learner, form):
+            votes.cast(state.room, ballot.learner, given, state.round)
+    elif not _was_counted(state.room, ballot.learner, place):
         return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
     return HttpResponse(status=204) if is_htmx(request) else redirect("workshops:phone", key)
 
 
-def _is_about(form: QueryDict, state: RoomState) -> bool:
-    return (form.get("place"), form.get("version")) == (state.place, state.content_hash)
-
-
-def _was_counted(room: Room, learner: Learner, form: QueryDict) -> bool:
+def _was_counted(room: Room, learner: Learner, place: str) -> bool:
     try:
-        then = RoomState(room, form.get("place"))
+        then = RoomState(room, place)
     except LookupError:
         return False
     return learner.attempts.filter(group=room.group_id, item=then.step.item, round=then.round or 0).exists()
@@ -114,21 +106,7 @@ def check(request: HttpRequest, posted: Workbench, seat: Seat, item: str) -> Htt
         return error_response(request, 409, _("This repair round is over"), _("Your page will move on by itself."))
     result = grade(exercise, posted.last_request)
     repairs.keep(seat.room, seat, exercise, result)
-    return _bench(result, posted.viewpoint).reply(request, "workshops/phone/repair_reply.html", {"grade": result})
-
-
-def _bench(result: Grade, viewpoint: Viewpoint) -> Workbench:
-    *sent, last = result.scenario.requests
-    bench = Workbench(Draft.of([last], platform=result.scenario.platform), viewpoint, sent)
-    bench.report = result.scenario.report
-    return bench
-
-
-@once
-def _opening_bench(exercise: Exercise, key: str) -> str:
-    result = grade(exercise, exercise.starter.request)
-    context = {"exercise": exercise, "grade": result, "bench": _bench(result, Viewpoint()), "key": key}
-    return render_to_string("workshops/phone/bench.html", {**context, "lang": language(), "csrf": CSRF_SLOT})
+    return graded_bench(result, posted.viewpoint).reply(request, "workshops/phone/repair_reply.html", {"grade": result})
 
 
 def _own_results(seat: Seat) -> dict[str, object]:

@@ -1,8 +1,11 @@
 """A host's plans and rooms: listing, copying, editing and starting."""
 
 import secrets
+from dataclasses import asdict
+from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.exceptions import BadRequest
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,11 +14,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from tutorial.learning.content import current_course
-from tutorial.learning.submissions import whole_number
 from tutorial.people.hosts import host_required
+from tutorial.site.forms import cleaned, whole_number
 from tutorial.site.jinja import url
 from tutorial.site.links import others_can_reach
-from tutorial.workshops import editing, plans, rooms
+from tutorial.workshops import plans, rooms
+from tutorial.workshops.forms import PlanForm, StartForm, StepFormSet
 from tutorial.workshops.models import LONGEST_TITLE, Plan, Room
 from tutorial.workshops.states import RoomState
 
@@ -40,7 +44,7 @@ def home(request: HttpRequest, host: User) -> HttpResponse:
 @require_POST
 @host_required
 def start(request: HttpRequest, host: User, name: str) -> HttpResponse:
-    return _open(request, host, *_plan_named(host, name), is_rehearsal="rehearse" in request.POST)
+    return _open(request, host, *_plan_named(host, name), is_rehearsal=cleaned(StartForm(request.POST))["rehearse"])
 
 
 @require_POST
@@ -63,20 +67,29 @@ def new(request: HttpRequest, host: User) -> HttpResponse:
 def edit(request: HttpRequest, host: User, number: int) -> HttpResponse:
     plan = get_object_or_404(Plan, host=host, pk=number)
     if request.method != "POST":
-        return _editor(request, plan, plan.title, plans.read_steps(plan.steps))
-    form, action = request.POST, request.POST.get("do", "")
-    title, steps = editing.typed(form, "title", LONGEST_TITLE) or plan.title, editing.posted_steps(form)
-    landing = editing.apply(steps, action)
-    stored, revision = plans.stored_steps(steps), whole_number(form.get("revision")) or 0
+        return _editor(request, plan, *_filled_in(plan.title, plans.read_steps(plan.steps)))
+    form, formset = PlanForm(request.POST), StepFormSet(request.POST, prefix="step")
+    counts = cleaned(formset.management_form)
+    if counts["TOTAL_FORMS"] != counts["INITIAL_FORMS"]:  # the page sends them alike, and a miscount would drop steps
+        raise BadRequest
+    if not all([form.is_valid(), formset.is_valid()]):
+        return _editor(request, plan, form, formset, status=400)
+    title, revision, action = (
+        form.cleaned_data["title"] or plan.title,
+        form.cleaned_data["revision"],
+        form.cleaned_data["do"],
+    )
+    steps = plans.without_repeats([each.step for each in formset])
+    landing, stored = plans.change(steps, action), plans.stored_steps(steps)
     if not Plan.objects.filter(pk=plan.pk, revision=revision).update(title=title, steps=stored, revision=revision + 1):
         plan.refresh_from_db()
         if (plan.title, plan.steps) != (title, stored):  # otherwise it is the same form, sent twice
-            return _editor(request, plan, title, steps, status=409)
+            return _editor(request, plan, *_filled_in(title, steps), status=409)
     if action in ("start", "rehearse"):
         return _open(request, host, title, steps, is_rehearsal=action == "rehearse")
     lesson = action.removeprefix("add:").partition(".")[0] if action.startswith("add:") else ""
     query = f"saved&lesson={lesson}" if current_course().lesson(lesson) else "saved"
-    return redirect(f"{url('workshops:edit_plan', plan.pk)}?{query}{'#' if landing else ''}{landing}")
+    return redirect(f"{url('workshops:edit_plan', plan.pk)}?{query}{'' if landing is None else f'#step-{landing}'}")
 
 
 @require_POST
@@ -98,22 +111,28 @@ def _open(
     request: HttpRequest, host: User, title: str, steps: list[plans.PlanStep], *, is_rehearsal: bool
 ) -> HttpResponse:
     # The key follows from the form, so a double click opens one room.
-    asked = (host.pk, request.path, is_rehearsal, request.POST.get("nonce") or secrets.token_hex(8))
+    asked = (host.pk, request.path, is_rehearsal, cleaned(StartForm(request.POST))["nonce"] or secrets.token_hex(8))
     key = salted_hmac("room key", ascii(asked), algorithm="sha256").hexdigest()[:32]
     return redirect("workshops:console", rooms.open_room(host, title, steps, key=key, is_rehearsal=is_rehearsal).key)
 
 
-def _editor(
-    request: HttpRequest, plan: Plan, title: str, steps: list[plans.PlanStep], status: int = 200
-) -> HttpResponse:
+def _filled_in(title: str, steps: list[plans.PlanStep]) -> tuple[PlanForm, Any]:
+    initial = [asdict(step) | {part: step.said(part) for part in ("title", "text", "notes")} for step in steps]
+    return PlanForm(initial={"title": title}), StepFormSet(initial=initial, prefix="step")
+
+
+def _editor(request: HttpRequest, plan: Plan, form: PlanForm, formset: Any, status: int = 200) -> HttpResponse:
+    steps = [each.step for each in formset]
     context = {
         "plan": plan,
-        "plan_title": title,
+        "form": form,
+        "formset": formset,
+        # A form with an error is still as old as it was, so that saving it again cannot replace a newer plan unseen.
+        "revision": form["revision"].value() if form.is_bound and not form.has_error("revision") else plan.revision,
         "steps": steps,
         "minutes": plans.total_minutes(steps),
         "offers": {lesson: plans.steps_on_offer(lesson) for lesson in current_course().lessons},
         "is_outdated": status == 409,
-        "limits": editing,
         "nonce": secrets.token_hex(8),
     }
     return render(request, "workshops/plan.html", context, status=status)

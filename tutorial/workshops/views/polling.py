@@ -1,10 +1,11 @@
 """What a phone asks every second. `PollMiddleware` calls this view directly."""
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from django.views.decorators.http import require_safe
 
-from tutorial.learning.submissions import whole_number
 from tutorial.people.learners import learner_token
+from tutorial.site.forms import whole_number
 from tutorial.workshops.ballots import ballot_on_arrival, own_ballot
 from tutorial.workshops.rooms import present_state, recent_state
 from tutorial.workshops.stage import draw_stage
@@ -24,5 +25,5 @@ def poll(request: HttpRequest, key: str) -> HttpResponse:
     ballot = state and (ballot_on_arrival if seen else own_ballot)(state, learner_token(request))
     if not state or not ballot:
         return HttpResponse(status=410, headers=headers)
-    language = request.path_info.split("/")[1]
-    return HttpResponse(draw_stage(state, ballot, language), headers={**headers, "Room-Version": state.room.version})
+    with translation.override(request.path_info.split("/")[1]):
+        return HttpResponse(draw_stage(state, ballot), headers={**headers, "Room-Version": state.room.version})

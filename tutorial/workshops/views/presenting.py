@@ -11,12 +11,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from tutorial.learning.submissions import whole_number
 from tutorial.people.hosts import host_required
 from tutorial.site.errors import error_response
+from tutorial.site.forms import cleaned
 from tutorial.site.htmx import is_htmx
 from tutorial.site.spreadsheets import csv_response
 from tutorial.workshops import repairs, results, rooms, screens
+from tutorial.workshops.forms import LockForm, MoveForm, RemoveForm, SpotlightForm
 from tutorial.workshops.models import Room
 from tutorial.workshops.states import RoomState
 
@@ -58,11 +59,12 @@ def roster(request: HttpRequest, room: Room) -> HttpResponse:
 @require_POST
 @own_room
 def move(request: HttpRequest, room: Room) -> HttpResponse:
+    sent = cleaned(MoveForm(request.POST))
     try:
-        target = RoomState(room, request.POST["to"])
+        target = RoomState(room, sent["to"])
     except LookupError:
         raise Http404 from None
-    rooms.move(room, request.POST.get("from", ""), target)
+    rooms.move(room, sent["from"], target)
     return _done(request, room)
 
 
@@ -70,7 +72,7 @@ def move(request: HttpRequest, room: Room) -> HttpResponse:
 @own_room
 def spotlight(request: HttpRequest, room: Room) -> HttpResponse:
     """Put a copy of one draft on the projector, or take it off."""
-    chosen = whole_number(request.POST.get("repair"))
+    chosen = cleaned(SpotlightForm(request.POST))["repair"]
     repair = repairs.repairs_in(room).filter(pk=chosen or 0, item=RoomState(room).step.item).exclude(request="").first()
     if chosen and repair is None:
         return error_response(request, 409, _("That attempt cannot be shown"), _("It is gone, or too long."))
@@ -81,7 +83,7 @@ def spotlight(request: HttpRequest, room: Room) -> HttpResponse:
 @require_POST
 @own_room
 def lock(request: HttpRequest, room: Room) -> HttpResponse:
-    rooms.change(room, is_locked=request.POST.get("locked") == "yes")
+    rooms.change(room, is_locked=cleaned(LockForm(request.POST))["locked"] == "yes")
     return _done(request, room)
 
 
@@ -89,7 +91,7 @@ def lock(request: HttpRequest, room: Room) -> HttpResponse:
 @own_room
 def remove(request: HttpRequest, room: Room) -> HttpResponse:
     """The person keeps their own progress. Their answers leave the room's counts."""
-    if seat := room.seats.filter(pk=whole_number(request.POST.get("seat")) or 0).first():
+    if seat := room.seats.filter(pk=cleaned(RemoveForm(request.POST))["seat"]).first():
         with transaction.atomic():
             (seat.learner if seat.is_simulated else seat).delete()
             rooms.change(room)
