@@ -68,11 +68,15 @@ def test_a_draft_with_headers_that_no_paste_would_give_gets_an_answer(client, qu
     assert_answered(ask(client, question, [], draft=draft))
 
 
-@pytest.mark.parametrize("field", ["draft", "request", "open", "focus", "tab", "format", "strict"])
+@pytest.mark.parametrize("field", ["draft", "request", "open", "focus", "tab", "strict"])
 def test_an_odd_form_field_gets_an_answer(client, field):
     for odd in (MARKUP, "\0", "9" * 5000, "²", "messages.²", "messages." + "9" * 5000):
         for question in ("check", "repair", "export"):
             assert_answered(ask(client, question, conversation(messages=LOOP), **{field: odd}))
+
+
+def test_an_unknown_export_format_is_refused(client):
+    assert ask(client, "export", conversation(messages=LOOP), format=MARKUP).status_code == 400
 
 
 @pytest.mark.parametrize(

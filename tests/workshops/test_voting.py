@@ -92,7 +92,7 @@ def test_an_answer_that_could_not_be_stored_is_not_acknowledged(room, monkeypatc
     phone = join(room)
     monkeypatch.setattr(votes, "record", fail)
     assert vote(phone, room).status_code == 503
-    monkeypatch.setattr(polling, "own_ballot", fail)
+    monkeypatch.setattr(polling, "polled_ballot", fail)
     assert phone.get(at("poll", room)).status_code == 503
 
 
@@ -117,6 +117,15 @@ def test_a_seat_follows_a_record_that_was_joined_to_another(room):
     assert vote(phone, room).status_code == 204
     assert Attempt.objects.get().learner == seat.learner
     assert "Your answer is saved" in phone.get(at("poll", room), {"seen": 1}).text
+
+
+def test_a_new_private_link_gives_no_second_vote(room):
+    phone = join(room)
+    vote(phone, room)
+    Learner.objects.update(token="n" * 32)
+    phone.cookies["midturn_learner"] = "n" * 32
+    assert vote(phone, room, right=False).status_code == 204
+    assert Attempt.objects.get().correct
 
 
 def test_polls_cost_no_query_each_and_answers_wake_no_phone(room, slow_clock, django_assert_num_queries):

@@ -24,7 +24,6 @@ from tutorial.formats.verdicts import Mark, overall
 from tutorial.rules import Report, RequestReport, check
 from tutorial.rules.envelope import open_envelope
 from tutorial.site.errors import error_response
-from tutorial.site.forms import cleaned
 from tutorial.site.language import language
 
 
@@ -151,10 +150,11 @@ def takes_workbench(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
     @require_POST
     @wraps(view)
     def reading(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        posted = cleaned(WorkbenchForm(request.POST))
-        viewpoint = Viewpoint(posted["request"], posted["open"], posted["focus"], posted["tab"])
+        form = WorkbenchForm(request.POST)
+        form.full_clean()  # a field that is not valid is left out, and so has its default
+        packed = form.cleaned_data.pop("draft") or ""
         try:
-            return view(request, Workbench(Draft.unpack(posted["draft"] or ""), viewpoint), *args, **kwargs)
+            return view(request, Workbench(Draft.unpack(packed), Viewpoint(**form.cleaned_data)), *args, **kwargs)
         except DraftError as error:
             remedy = str(error)
         except RecursionError:

@@ -1,5 +1,6 @@
 """Posing and marking a question of any kind. The macros in learning/questions.html show these values."""
 
+import json
 import zlib
 from dataclasses import dataclass
 
@@ -11,9 +12,12 @@ from tutorial.builder.strip import Strip, draw
 from tutorial.course import Choice, Mark, Question, Reason, Shown
 from tutorial.learning import pictures
 from tutorial.learning.attempts import Answer
+from tutorial.learning.history import Entry
 from tutorial.learning.models import Kind
+from tutorial.site.language import per_language
 
 SHUFFLES = 24  # every order of four options could appear
+LONGEST_ANSWER = 1000  # characters of JSON
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,16 @@ def browser_secret(request: HttpRequest) -> str:
     """Differs between browsers and survives a reload, even before there is a learner."""
     get_token(request)
     return str(request.META["CSRF_COOKIE"])
+
+
+def review_entry(question: Question, entry: Entry) -> Marked:
+    """`review` for an answer on record, whose verdict is kept. An imported file can hold an answer of any length."""
+    return _reviewed(question, entry.seed, entry.answer_json if len(entry.answer_json) < LONGEST_ANSWER else "null")
+
+
+@per_language
+def _reviewed(question: Question, seed: int, answer_json: str) -> Marked:
+    return review(question, seed, json.loads(answer_json))
 
 
 def review(question: Question, seed: int, given: object) -> Marked:

@@ -20,5 +20,5 @@ def per_language(build: F) -> F:
 
     Course values compare by identity and an edited lesson is loaded as new ones, so they are safe as arguments.
     """
-    built = lru_cache(maxsize=2048)(lambda _language, *args: build(*args))
+    built = lru_cache(maxsize=1024)(lambda _language, *args: build(*args))
     return cast(F, wraps(build)(lambda *args: built(get_language(), *args)))

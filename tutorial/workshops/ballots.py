@@ -1,8 +1,9 @@
-"""Who holds a seat, and how they voted on the present question."""
+"""Who holds a seat, and how they voted on the present question. A whole room asks within a second."""
 
 from collections import defaultdict
 from functools import lru_cache
-from typing import NamedTuple
+
+from django.db.models import Q
 
 from tutorial.course import Question
 from tutorial.learning.history import read
@@ -11,34 +12,39 @@ from tutorial.people.learners import owner_of
 from tutorial.people.models import Learner
 from tutorial.workshops.states import RoomState
 
-
-class Ballot(NamedTuple):
-    learner: Learner
-    answers: dict[int, str]  # JSON, by round
+Ballot = tuple[tuple[int, str], ...]  # each round in which someone voted, with their answer as JSON
 
 
-def own_ballot(state: RoomState, token: str | None) -> Ballot | None:
-    """None if the token holds no seat."""
-    for learner in Learner.objects.filter(pk=owner_of(token), enrolments__group=state.room.group_id):
-        return Ballot(learner, _answers(state, learner=learner)[learner.pk])
-    return None
+def seated_learner(state: RoomState, token: str | None) -> Learner | None:
+    seated = Learner.objects.filter(enrolments__group=state.room.group_id)
+    # Only the token of a record that was joined to another needs the second, slower query.
+    return next(iter(seated.filter(token=token or "") or seated.filter(pk=owner_of(token))), None)
 
 
-def ballot_on_arrival(state: RoomState, token: str | None) -> Ballot | None:
-    """As it stood when the room reached its version. The whole room asks within a second, and shares one reading."""
-    return _every_ballot(state, state.room.version).get(token or "") or own_ballot(state, token)
+def own_ballot(state: RoomState, learner: Learner) -> Ballot:
+    return _ballots(state, Q(learner=learner)).get(learner.pk, ())
+
+
+def polled_ballot(state: RoomState, token: str | None, *, afresh: bool) -> Ballot | None:
+    """As it stood when the room reached its version, unless it is wanted `afresh`. None without a seat."""
+    learners, ballots = _on_arrival(state, state.room.version)
+    learner = learners.get(token or "")
+    if learner and not afresh:
+        return ballots.get(learner.pk, ())
+    learner = learner or seated_learner(state, token)
+    return own_ballot(state, learner) if learner else None
 
 
 @lru_cache(maxsize=16)
-def _every_ballot(state: RoomState, _version: int) -> dict[str, Ballot]:
-    answers, seated = _answers(state), Learner.objects.filter(enrolments__group=state.room.group_id)
-    return {learner.token: Ballot(learner, answers[learner.pk]) for learner in seated}
+def _on_arrival(state: RoomState, _version: int) -> tuple[dict[str, Learner], dict[int, Ballot]]:
+    seated = Learner.objects.filter(enrolments__group=state.room.group_id)
+    return {learner.token: learner for learner in seated}, _ballots(state, Q())
 
 
-def _answers(state: RoomState, **whose: Learner) -> dict[int, dict[int, str]]:
+def _ballots(state: RoomState, whose: Q) -> dict[int, Ballot]:
     answers: dict[int, dict[int, str]] = defaultdict(dict)
     if isinstance(question := state.content, Question):
         named = {"lesson": question.lesson, "item": question.id, "content_hash": question.content_hash}
-        for vote in read(Attempt.objects.filter(group=state.room.group_id, **named, **whose)):
+        for vote in read(Attempt.objects.filter(whose, group=state.room.group_id, **named)):
             answers[vote.learner_id].setdefault(vote.round, vote.answer_json)
-    return answers
+    return {learner: tuple(sorted(own.items())) for learner, own in answers.items()}

@@ -14,14 +14,10 @@ from tutorial.workshops.states import RoomState
 from tutorial.workshops.votes import form_fields
 
 
-def draw_stage(state: RoomState, ballot: Ballot | None) -> str:
-    """People who answered alike share one drawing."""
-    return _drawn(state, tuple(sorted(ballot.answers.items())) if ballot else ())
-
-
 @per_language
-def _drawn(state: RoomState, answers: tuple[tuple[int, str], ...]) -> str:
-    content, given = state.content, {round: json.loads(answer) for round, answer in answers}
+def draw_stage(state: RoomState, ballot: Ballot) -> str:
+    """People who answered alike share one drawing."""
+    content, given = state.content, {round: json.loads(answer) for round, answer in ballot}
     context: dict[str, Any] = {"state": state, "lang": language(), "given": given}
     if isinstance(content, Question):
         seed, latest = state.room.seed, given[max(given)] if given else None

@@ -48,6 +48,13 @@ def cast(room: Room, learner: Learner, answer: Answer, round: int = 1) -> None:
     record(learner, answer, activity=Activity.WORKSHOP, round=round, group_id=room.group_id)
 
 
+def cast_once(room: Room, learner: Learner, answer: Answer, round: int) -> None:
+    """`record` knows a repeat by the learner's token, which a joined record or a new link changes."""
+    named = {"lesson": answer.lesson, "item": answer.item, "content_hash": answer.content_hash}
+    if not learner.attempts.filter(group=room.group_id, round=round, **named).exists():
+        cast(room, learner, answer, round)
+
+
 def tally(room: Room, question: Question) -> Tally:
     attempts = visible_attempts(room.group).filter(item=question.id, content_hash=question.content_hash)
     voters, right = Counter[int](), Counter[int]()

@@ -58,4 +58,4 @@ def _marked(question: Item | None, entries: list[Entry]) -> questions.Marked | N
         return None
     wanted = question.id, question.content_hash, Activity.REVIEW
     last = next((each for each in reversed(entries) if (each.item, each.content_hash, each.activity) == wanted), None)
-    return questions.review(question, last.seed, last.answer) if last else None
+    return questions.review_entry(question, last) if last else None

@@ -22,7 +22,7 @@ from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
 from tutorial.site.htmx import is_htmx
 from tutorial.workshops import repairs, results, rooms, votes
-from tutorial.workshops.ballots import own_ballot
+from tutorial.workshops.ballots import own_ballot, seated_learner
 from tutorial.workshops.forms import (
     VoteForm,
 )
@@ -57,7 +57,7 @@ def _not_seated(request: HttpRequest) -> HttpResponse:
 @seat_required
 def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
     room, state = seat.room, RoomState(seat.room)
-    stage = draw_stage(state, own_ballot(state, seat.learner.token))
+    stage = draw_stage(state, own_ballot(state, seat.learner))
     context = {"seat": seat, "room": room, "state": state, "stage": Markup(stage)}
     if state.kind == "end":
         return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
@@ -77,14 +77,13 @@ def answer(request: HttpRequest, key: str) -> HttpResponse:
     place, version = (form.cleaned_data["place"], form.cleaned_data["version"]) if form.is_valid() else ("", "")
     if state and (place, version) != (state.place, state.content_hash):
         state = rooms.present_state(key)
-    ballot = state and own_ballot(state, learner_token(request))
-    if not state or not ballot:
+    learner = state and seated_learner(state, learner_token(request))
+    if not state or not learner:
         return _not_seated(request)
     if (place, version) == (state.place, state.content_hash) and state.round and isinstance(state.content, Question):
         given = sent_answer(request.POST, state.content, state.room.seed)
-        if state.round not in ballot.answers:
-            votes.cast(state.room, ballot.learner, given, state.round)
-    elif not _was_counted(state.room, ballot.learner, place):
+        votes.cast_once(state.room, learner, given, state.round)
+    elif not _was_counted(state.room, learner, place):
         return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
     return HttpResponse(status=204) if is_htmx(request) else redirect("workshops:phone", key)
 

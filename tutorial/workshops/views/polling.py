@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from tutorial.people.learners import learner_token
 from tutorial.site.forms import whole_number
-from tutorial.workshops.ballots import ballot_on_arrival, own_ballot
+from tutorial.workshops.ballots import polled_ballot
 from tutorial.workshops.rooms import present_state, recent_state
 from tutorial.workshops.stage import draw_stage
 
@@ -22,8 +22,8 @@ def poll(request: HttpRequest, key: str) -> HttpResponse:
     if state and state.room.version == seen:
         return HttpResponse(status=204, headers=headers)
     # A phone that has just answered names no version, and needs its answer as it is now.
-    ballot = state and (ballot_on_arrival if seen else own_ballot)(state, learner_token(request))
-    if not state or not ballot:
+    ballot = polled_ballot(state, learner_token(request), afresh=not seen) if state else None
+    if not state or ballot is None:
         return HttpResponse(status=410, headers=headers)
     with translation.override(request.path_info.split("/")[1]):
         return HttpResponse(draw_stage(state, ballot), headers={**headers, "Room-Version": state.room.version})
