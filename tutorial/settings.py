@@ -144,7 +144,7 @@ else:
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# It holds an entry for each member of a cohort whose grid has been drawn.
+# For teams/grid.py, which keeps an entry for each member of a cohort.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 5000}}}
 
 LANGUAGE_CODE = "en"

@@ -1,5 +1,6 @@
 import re
 import uuid
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -8,7 +9,8 @@ from django.utils.html import strip_tags
 
 from tests.learning.support import first_lesson
 from tests.teams.support import address, enrol, give, make_cohort, master, question_of, seen, shown
-from tutorial.course import load_course
+from tutorial.course import Course, load_course
+from tutorial.learning import content
 from tutorial.learning.consent import share_earlier
 from tutorial.learning.models import Activity, Attempt, Enrolment, Help, LearnerGroup, Share
 from tutorial.people.models import Learner
@@ -119,3 +121,13 @@ def test_a_grid_seen_before_follows_every_change_to_what_may_be_seen(cohort, ada
     assert seen(again).status == "not-started"
     give(again, question_of("choose"), right=False, activity=Activity.QUIZ, round=2)
     assert seen(again).status == "needs-help"
+
+
+def test_a_grid_seen_before_follows_an_edit_of_the_course(ada, monkeypatch):
+    question, lesson = question_of("choose"), first_lesson()
+    give(ada, question)
+    assert seen(ada).marks == {question.id: True}
+    items = tuple(replace(item, content_hash="edited") if item is question else item for item in lesson.items)
+    edited = Course((replace(lesson, items=items), *load_course().lessons[1:]))
+    monkeypatch.setattr(content, "load_course", lambda _folders: edited)
+    assert seen(ada).marks == {question.id: None}

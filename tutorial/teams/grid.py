@@ -71,7 +71,7 @@ class Grid:
         counted = enrolled.annotate(count=Count("shares"), total=Sum("shares"), finished=finished)
         named = [(enrolment, name) for enrolment, name in by_name(counted) if only in (None, enrolment)]
         # Attempts never change, so a review holds until the shares, the finished assessments or the course do.
-        prefix = f"{cohort.key}:{self._course_digest()}"
+        prefix = f"{cohort.key}:{self._course_digest(cohort)}"
         keys = {each.learner_id: f"{prefix}:{each.pk}:{each.count}:{each.total}:{each.finished}" for each, _ in named}
         reviews = self._reviews(cohort, keys)
         self.people = [self._person(each, name, reviews[keys[each.learner_id]]) for each, name in named]
@@ -94,11 +94,11 @@ class Grid:
         cells, marks, to_do, status = review
         return Person(enrolment, name, cells, marks, [self.tasks[id] for id in to_do], status)
 
-    def _course_digest(self) -> str:
-        """Of all that `_review` reads of the course."""
+    def _course_digest(self, cohort: Cohort) -> str:
+        """Of the cohort's lessons, and of all that `_review` reads of the course. Keep the two in step."""
         items = [(item.id, item.content_hash, item.skill.id, item.use) for item in self.course.items.values()]
         tasks = [(id, step.task, [item.id for item in step.items]) for id, step in self.tasks.items()]
-        return digest([items, tasks, [skill.id for skill in self.skills]])
+        return digest([cohort.group.lessons, items, tasks, [skill.id for skill in self.skills]])
 
     def _reviews(self, cohort: Cohort, keys: dict[int, str]) -> dict[str, Review]:
         """By cache key. Only the records whose review is not in the cache are read."""
