@@ -80,11 +80,11 @@ def addresses(lesson: Lesson) -> list[str]:
 def lessons_meet_target(label: str, visitor: Visitor, paths: list[str]) -> bool:
     first = [milliseconds(partial(visitor.get, path)) for path in paths]
     rounds = [[milliseconds(partial(visitor.get, path)) for path in paths] for _ in range(ROUNDS)]
-    times = [min(each) for each in zip(*rounds, strict=True)]
+    times: list[float] = [min(each) for each in zip(*rounds, strict=True)]
     worst, slowest = max(zip(times, paths, strict=True))
     print(f"  {label}: median {statistics.median(times):.1f} ms, slowest {worst:.1f} ms ({slowest})", end="; ")
     print(f"first time: median {statistics.median(first):.0f}, slowest {max(first):.0f}", flush=True)
-    return max(times) <= TARGET
+    return worst <= TARGET
 
 
 def time_an_answer(visitor: Visitor, path: str) -> None:

@@ -11,7 +11,7 @@ from tutorial.builder.draft import Draft
 from tutorial.course import load_course
 from tutorial.learning.models import Attempt
 from tutorial.workshops import rooms
-from tutorial.workshops.plans import Step
+from tutorial.workshops.plans import PlanStep
 
 STORM = "mid-conversation-system-messages.storm-notice"
 STORM_PAGE = "/en/lessons/mid-conversation-system-messages/repair-cache/"
@@ -55,7 +55,7 @@ def test_a_wording_is_placed_with_the_keyboard(page):
 
 def test_a_wording_is_placed_by_touch_in_a_repair_round(new_context, live_server, host, settings):
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "room.test"]
-    room = rooms.open_room(host, "Friday", [Step("repair", STORM, 8)])
+    room = rooms.open_room(host, "Friday", [PlanStep("repair", STORM, 8)])
     phone = join(new_context, live_server, room.code, "Ada")
     go(room, "1.work")
     settle(phone)

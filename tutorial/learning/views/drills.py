@@ -13,12 +13,7 @@ from tutorial.course.drills import Form, choose_seed, drill, variations
 from tutorial.learning import questions
 from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course
-from tutorial.learning.forms import (
-    SeedForm,
-    sent_answer,
-    sent_item,
-    stale,
-)
+from tutorial.learning.forms import SeedForm, sent_answer, sent_item, stale
 from tutorial.learning.history import history
 from tutorial.learning.models import Activity
 from tutorial.learning.skills import drill_item

@@ -9,10 +9,7 @@ from tutorial.course import Card, Course, Item, Question
 from tutorial.learning import pictures, questions
 from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course
-from tutorial.learning.forms import (
-    sent_answer,
-    sent_item,
-)
+from tutorial.learning.forms import sent_answer, sent_item
 from tutorial.learning.history import Entry, history
 from tutorial.learning.models import Activity
 from tutorial.learning.study.schedule import reviewable, schedule

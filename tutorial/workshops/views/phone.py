@@ -23,9 +23,7 @@ from tutorial.site.errors import error_response
 from tutorial.site.htmx import is_htmx
 from tutorial.workshops import repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot, seated_learner
-from tutorial.workshops.forms import (
-    VoteForm,
-)
+from tutorial.workshops.forms import VoteForm
 from tutorial.workshops.models import Room, Seat
 from tutorial.workshops.stage import draw_stage
 from tutorial.workshops.states import RoomState
