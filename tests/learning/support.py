@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from tutorial.course import Card, Question, load_course
 from tutorial.learning.attempts import Answer
-from tutorial.learning.models import Activity, Attempt, Enrolment, Kind, Sitting
+from tutorial.learning.history import Entry
+from tutorial.learning.models import Activity, Attempt, Enrolment, Kind, LearnerGroup
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
@@ -72,6 +73,10 @@ def answer_to(item, correct=True, **changes):
     return replace(Answer(item.lesson, item.id, item.content_hash, kind, correct, given), **changes)
 
 
+def entry(item, correct, help="unaided", kind="question", activity="lesson", day="2027-01-02"):
+    return Entry(0, 0, "", item, kind, activity, 1, correct, help, "", f"{day} 09:30:00", "{}", "null")
+
+
 def learner_in(client):
     learner = Learner.objects.create()
     client.cookies[COOKIE] = learner.token
@@ -79,9 +84,9 @@ def learner_in(client):
 
 
 def enrol(learner, *lessons, **fields):
-    sitting = Sitting.objects.create(lessons=list(lessons))
-    Enrolment.objects.create(learner=learner, sitting=sitting, **{"name": "A", **fields})
-    return sitting
+    group = LearnerGroup.objects.create(lessons=list(lessons))
+    Enrolment.objects.create(learner=learner, group=group, **{"name": "A", **fields})
+    return group
 
 
 def fill_record(learner, count):

@@ -11,11 +11,10 @@ from django.urls import reverse
 from tests.learning.support import first_lesson, tokens_for
 from tutorial.course import Card, Exercise, FramingPair
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, Share, Sitting
+from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, LearnerGroup, Share
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
-from tutorial.teams.cells import Given
 from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
 
@@ -25,12 +24,12 @@ def address(name, *rows):
 
 
 def make_cohort(host, name="Payments", lessons=None, **fields):
-    sitting = Sitting.objects.create(lessons=[lesson.slug for lesson in lessons or [first_lesson()]])
-    return Cohort.objects.create(host=host, sitting=sitting, name=name, key=uuid.uuid4(), **fields)
+    group = LearnerGroup.objects.create(lessons=[lesson.slug for lesson in lessons or [first_lesson()]])
+    return Cohort.objects.create(host=host, group=group, name=name, key=uuid.uuid4(), **fields)
 
 
 def enrol(cohort, name, learner=None):
-    return Enrolment.objects.create(sitting=cohort.sitting, name=name, learner=learner or Learner.objects.create())
+    return Enrolment.objects.create(group=cohort.group, name=name, learner=learner or Learner.objects.create())
 
 
 def browser_of(visitor, learner):
@@ -65,13 +64,13 @@ def master(member, lesson):
 
 def seen(member):
     """The member's row of the lead's grid."""
-    cohort = Cohort.objects.get(sitting=member.sitting)
+    cohort = Cohort.objects.get(group=member.group)
     return next(person for person in Grid(cohort).people if person.enrolment == member)
 
 
 def shown(cohort):
     """The ids of the attempts that the lead is shown."""
-    return [row.pk for rows in Cohort.objects.get(pk=cohort.pk).answers(Given).values() for row in rows]
+    return [row.pk for rows in Cohort.objects.get(pk=cohort.pk).answers().values() for row in rows]
 
 
 def tick(page):
@@ -88,4 +87,4 @@ def read_csv(content):
 
 
 def everything():
-    return [list(model.objects.order_by("pk").values()) for model in (Cohort, Sitting, Enrolment, Attempt, Share)]
+    return [list(model.objects.order_by("pk").values()) for model in (Cohort, LearnerGroup, Enrolment, Attempt, Share)]

@@ -1,5 +1,6 @@
 import re
 import uuid
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -8,9 +9,10 @@ from django.utils.html import strip_tags
 
 from tests.learning.support import first_lesson
 from tests.teams.support import address, enrol, give, make_cohort, master, question_of, seen, shown
-from tutorial.course import load_course
+from tutorial.course import Course, load_course
+from tutorial.learning import content
 from tutorial.learning.consent import share_earlier
-from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Share, Sitting
+from tutorial.learning.models import Activity, Attempt, Enrolment, Help, LearnerGroup, Share
 from tutorial.people.models import Learner
 
 
@@ -96,7 +98,7 @@ def test_500_people_take_as_many_queries_as_one(lead, cohort, ada, report):
     give(ada, first_lesson().exercises[0])
     alone = queries()
     learners = Learner.objects.bulk_create(Learner() for _ in range(499))
-    Enrolment.objects.bulk_create(Enrolment(learner=one, sitting=cohort.sitting, name=one.pk) for one in learners)
+    Enrolment.objects.bulk_create(Enrolment(learner=one, group=cohort.group, name=one.pk) for one in learners)
     answers = list(Attempt.objects.values("lesson", "item", "kind", "content_hash", "answer", "correct"))
     Attempt.objects.bulk_create(Attempt(learner=one, key=uuid.uuid4(), **row) for one in learners for row in answers)
     unshared = Attempt.objects.filter(shares=None).values_list("pk", "learner__enrolments")
@@ -108,7 +110,7 @@ def test_500_people_take_as_many_queries_as_one(lead, cohort, ada, report):
 def test_a_grid_seen_before_follows_every_change_to_what_may_be_seen(cohort, ada):
     master(ada, first_lesson())
     assert seen(ada).status == "ready"
-    Sitting.objects.update(lessons=[lesson.slug for lesson in load_course().lessons])
+    LearnerGroup.objects.update(lessons=[lesson.slug for lesson in load_course().lessons])
     assert seen(ada).status == "under-way"
     ada.delete()
     again = enrol(cohort, "Ada", ada.learner)
@@ -119,3 +121,13 @@ def test_a_grid_seen_before_follows_every_change_to_what_may_be_seen(cohort, ada
     assert seen(again).status == "not-started"
     give(again, question_of("choose"), right=False, activity=Activity.QUIZ, round=2)
     assert seen(again).status == "needs-help"
+
+
+def test_a_grid_seen_before_follows_an_edit_of_the_course(ada, monkeypatch):
+    question, lesson = question_of("choose"), first_lesson()
+    give(ada, question)
+    assert seen(ada).marks == {question.id: True}
+    items = tuple(replace(item, content_hash="edited") if item is question else item for item in lesson.items)
+    edited = Course((replace(lesson, items=items), *load_course().lessons[1:]))
+    monkeypatch.setattr(content, "load_course", lambda _folders: edited)
+    assert seen(ada).marks == {question.id: None}

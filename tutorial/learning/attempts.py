@@ -4,9 +4,11 @@ import uuid
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import transaction
 
+from tutorial.course import Item
 from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Help, Kind, Share
 from tutorial.people.models import Learner
 
@@ -24,6 +26,10 @@ class Answer:
     shown: Mapping[str, object] = field(default_factory=dict)
     help: Help = Help.UNAIDED
 
+    @classmethod
+    def to(cls, item: Item, kind: Kind, correct: bool, given: object, **others: Any) -> "Answer":
+        return cls(item.lesson, item.id, item.content_hash, kind, correct, given, **others)
+
 
 def record(
     learner: Learner,
@@ -31,29 +37,18 @@ def record(
     *,
     activity: Activity = Activity.LESSON,
     round: int = 1,
-    sitting_id: int | None = None,
+    group_id: int | None = None,
     occasion: str = "",
 ) -> Attempt:
     """Store an answer and return the attempt that counts, which is the earlier one if this is a repeat.
 
-    A learner answers an item once per activity, sitting, round and `occasion`. Without a sitting the attempt is
+    A learner answers an item once per activity, group, round and `occasion`. Without a group the attempt is
     self-paced, and is shared with each of the learner's cohorts that has its lesson at this moment.
     """
     # The token makes keys differ between learners, so that joining two records loses nothing.
-    slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, sitting_id, round, occasion)
-    fields = {
-        "lesson": answer.lesson,
-        "item": answer.item,
-        "kind": answer.kind,
-        "activity": activity,
-        "content_hash": answer.content_hash,
-        "shown": answer.shown,
-        "answer": answer.given,
-        "correct": answer.correct,
-        "help": answer.help,
-        "sitting_id": sitting_id,
-        "round": round,
-    }
+    slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, group_id, round, occasion)
+    fields = {**vars(answer), "activity": activity, "group_id": group_id, "round": round}
+    fields["answer"] = fields.pop("given")
     audience = [] if activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED else _covering(learner, answer.lesson)
     with transaction.atomic() if audience else nullcontext():
         key = uuid.uuid5(uuid.NAMESPACE_OID, repr(slot))
@@ -65,4 +60,4 @@ def record(
 
 def _covering(learner: Learner, lesson: str) -> list[int]:
     """The learner's enrolments in cohorts that have this lesson."""
-    return [pk for pk, lessons in learner.enrolments.values_list("pk", "sitting__lessons") if lesson in lessons]
+    return [pk for pk, lessons in learner.enrolments.values_list("pk", "group__lessons") if lesson in lessons]

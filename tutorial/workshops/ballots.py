@@ -1,66 +1,50 @@
-"""Who holds a seat, and how they voted on the present question.
+"""Who holds a seat, and how they voted on the present question. A whole room asks within a second."""
 
-Read whenever a phone redraws or answers, and in SQL because the ORM would cost more than the rest of the request.
-"""
-
+from collections import defaultdict
 from functools import lru_cache
-from typing import NamedTuple
 
-from django.db import connection
+from django.db.models import Q
 
 from tutorial.course import Question
-from tutorial.workshops.moments import Moment
+from tutorial.learning.history import read
+from tutorial.learning.models import Attempt
+from tutorial.people.learners import owner_of
+from tutorial.people.models import Learner
+from tutorial.workshops.states import RoomState
 
-# The `+` keeps the planner off the sitting's index, which would scan the whole room for each seat.
-QUERY = """
-    SELECT holder.token, owner.id, owner.token, a.round, CAST(a.answer AS text)
-    FROM people_learner holder
-    JOIN people_learner owner ON owner.id = {}
-    JOIN learning_enrolment e ON e.learner_id = owner.id AND e.sitting_id = %s
-    LEFT JOIN learning_attempt a ON a.learner_id = owner.id AND a.lesson = %s AND a.item = %s
-        AND +a.sitting_id = e.sitting_id AND a.content_hash = %s
-    {}
-    ORDER BY a.id DESC
-"""
-ONE_SEAT = QUERY.format("COALESCE(holder.joined_to_id, holder.id)", "WHERE holder.token = %s")
-EVERY_SEAT = QUERY.format("holder.id", "")
+Ballot = tuple[tuple[int, str], ...]  # each round in which someone voted, with their answer as JSON
 
 
-class Ballot(NamedTuple):
-    learner_id: int
-    learner_token: str
-    answers: dict[int, str]  # JSON, by round
+def seated_learner(state: RoomState, token: str | None) -> Learner | None:
+    seated = Learner.objects.filter(enrolments__group=state.room.group_id)
+    # Only the token of a record that was joined to another needs the second, slower query.
+    return next(iter(seated.filter(token=token or "") or seated.filter(pk=owner_of(token))), None)
 
 
-def own_ballot(moment: Moment, token: str | None) -> Ballot | None:
-    """None if the token holds no seat."""
-    return _read(ONE_SEAT, *_subject(moment), token).get(token) if token else None
+def own_ballot(state: RoomState, learner: Learner) -> Ballot:
+    return _ballots(state, Q(learner=learner)).get(learner.pk, ())
 
 
-def ballot_on_arrival(moment: Moment, token: str | None) -> Ballot | None:
-    """As it stood when the room reached its version. The whole room asks within a second, and shares one query."""
-    return _every_ballot(moment.room.key, moment.room.version, _subject(moment)).get(token or "") or own_ballot(
-        moment, token
-    )
+def polled_ballot(state: RoomState, token: str | None, *, afresh: bool) -> Ballot | None:
+    """As it stood when the room reached its version, unless it is wanted `afresh`. None without a seat."""
+    learners, ballots = _on_arrival(state, state.room.version)
+    learner = learners.get(token or "")
+    if learner and not afresh:
+        return ballots.get(learner.pk, ())
+    learner = learner or seated_learner(state, token)
+    return own_ballot(state, learner) if learner else None
 
 
 @lru_cache(maxsize=16)
-def _every_ballot(_key: str, _version: int, subject: tuple[int, str, str, str]) -> dict[str, Ballot]:
-    return _read(EVERY_SEAT, *subject)
+def _on_arrival(state: RoomState, _version: int) -> tuple[dict[str, Learner], dict[int, Ballot]]:
+    seated = Learner.objects.filter(enrolments__group=state.room.group_id)
+    return {learner.token: learner for learner in seated}, _ballots(state, Q())
 
 
-def _subject(moment: Moment) -> tuple[int, str, str, str]:
-    question = moment.content
-    named = (question.lesson, question.id, question.content_hash) if isinstance(question, Question) else ("", "", "")
-    return (moment.room.sitting_id, *named)
-
-
-def _read(query: str, *parameters: int | str) -> dict[str, Ballot]:
-    ballots: dict[str, Ballot] = {}
-    with connection.cursor() as cursor:
-        cursor.execute(query, parameters)
-        for token, learner_id, learner_token, round, answer in cursor.fetchall():
-            answers = ballots.setdefault(token, Ballot(learner_id, learner_token, {})).answers
-            if round:
-                answers[round] = answer
-    return ballots
+def _ballots(state: RoomState, whose: Q) -> dict[int, Ballot]:
+    answers: dict[int, dict[int, str]] = defaultdict(dict)
+    if isinstance(question := state.content, Question):
+        named = {"lesson": question.lesson, "item": question.id, "content_hash": question.content_hash}
+        for vote in read(Attempt.objects.filter(whose, group=state.room.group_id, **named)):
+            answers[vote.learner_id].setdefault(vote.round, vote.answer_json)
+    return {learner: tuple(sorted(own.items())) for learner, own in answers.items()}

@@ -6,19 +6,22 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from tutorial.course import Exercise, Lesson, Question, Walkthrough
 from tutorial.course.loading import BUILT_IN
 from tutorial.course.text import in_language
 from tutorial.learning.content import current_course
+from tutorial.site.forms import whole_number
+from tutorial.site.language import language
 
 Content = Question | Exercise | Walkthrough
 Words = Mapping[str, str]  # by language
 
 CONTENT_TYPES: dict[str, type[Content]] = {"walkthrough": Walkthrough, "question": Question, "repair": Exercise}
 USUAL_MINUTES = {"talk": 3, "walkthrough": 5, "question": 4, "repair": 8}
+VOTES = ("twice", "once", "before")
+MOST_STEPS = 100
 ICONS = {
     "lobby": "users",
     "talk": "megaphone",
@@ -29,16 +32,12 @@ ICONS = {
 }
 
 
-def language() -> str:
-    return get_language() or "en"
-
-
 def localised(words: Words) -> str:
     return in_language(words, language()) if words else ""
 
 
 @dataclass(frozen=True)
-class Step:
+class PlanStep:
     kind: str  # a key of ICONS
     item: str = ""
     minutes: int = 0
@@ -88,7 +87,7 @@ class Step:
         """The "title", "text" or "notes" in the active language."""
         return localised(getattr(self, part))
 
-    def in_one_language(self) -> "Step":
+    def in_one_language(self) -> "PlanStep":
         """As the editor shows it."""
         title, text, notes = ({language(): self.said(part)} for part in ("title", "text", "notes"))
         return replace(self, title=title, text=text, notes=notes)
@@ -99,36 +98,63 @@ class ReadyMade:
     slug: str
     title: Words
     summary: Words
-    steps: tuple[Step, ...]
+    steps: tuple[PlanStep, ...]
 
 
-def read_steps(stored: Iterable[Mapping[str, Any]]) -> list[Step]:
-    return [Step(**step) for step in stored]
+def read_steps(stored: Iterable[Mapping[str, Any]]) -> list[PlanStep]:
+    return [PlanStep(**step) for step in stored]
 
 
-def stored_steps(steps: Iterable[Step]) -> list[dict[str, Any]]:
+def stored_steps(steps: Iterable[PlanStep]) -> list[dict[str, Any]]:
     return [asdict(step) for step in steps]
 
 
-def running_order(steps: Iterable[Step]) -> list[Step]:
+def running_order(steps: Iterable[PlanStep]) -> list[PlanStep]:
     """What a room goes through: the plan between a lobby and an ending, with its opening questions asked again."""
     steps = list(steps)
     again = [replace(step, votes="after") for step in steps if step.is_asked_again]
-    return [Step("lobby"), *steps, *again, Step("end")]
+    return [PlanStep("lobby"), *steps, *again, PlanStep("end")]
 
 
-def total_minutes(steps: Iterable[Step]) -> int:
+def total_minutes(steps: Iterable[PlanStep]) -> int:
     return sum(step.minutes for step in running_order(steps))
 
 
-def steps_on_offer(lesson: Lesson) -> list[Step]:
+def steps_on_offer(lesson: Lesson) -> list[PlanStep]:
     """What a host can add from a lesson. The assessment's items stay unseen."""
     offers: dict[str, Iterable[Content]] = {
         "walkthrough": lesson.walkthroughs,
         "question": lesson.questions,
         "repair": lesson.exercises,
     }
-    return [Step(kind, content.id, USUAL_MINUTES[kind]) for kind, contents in offers.items() for content in contents]
+    return [
+        PlanStep(kind, content.id, USUAL_MINUTES[kind]) for kind, contents in offers.items() for content in contents
+    ]
+
+
+def change(steps: list[PlanStep], button: str) -> int | None:
+    """Do what a button of the editor asks, such as "up:3" or "add:ITEM", and return the place to come back to."""
+    verb, _colon, subject = button.partition(":")
+    if verb == "add":
+        offers = {step.item: step for lesson in current_course().lessons for step in steps_on_offer(lesson)}
+        step = offers.get(subject) if subject else PlanStep("talk", minutes=USUAL_MINUTES["talk"])
+        if step and len(steps) < MOST_STEPS:
+            steps[:] = without_repeats([*steps, step.in_one_language()])
+        return len(steps) - 1
+    place = whole_number(subject)
+    if place is None or place >= len(steps):
+        return None
+    step = steps.pop(place)
+    if verb != "remove":
+        place = max(0, place + (-1 if verb == "up" else 1))
+        steps.insert(place, step)
+    return min(place, len(steps) - 1)
+
+
+def without_repeats(steps: list[PlanStep]) -> list[PlanStep]:
+    """An item counts once, because its votes are stored under its id."""
+    items = [step.item for step in steps]
+    return [step for place, step in enumerate(steps) if not step.item or items.index(step.item) == place]
 
 
 @cache

@@ -12,12 +12,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Sitting
+from tutorial.learning.models import LearnerGroup
 from tutorial.people.hosts import host_required
 from tutorial.people.models import new_token
+from tutorial.site.forms import cleaned
 from tutorial.site.jinja import url
 from tutorial.teams.access import cohorts_of, invitation, own_cohort
-from tutorial.teams.forms import CohortForm
+from tutorial.teams.forms import CohortForm, LinkForm
 from tutorial.teams.models import Cohort
 
 FRIDAY = 4
@@ -26,7 +27,7 @@ FRIDAY = 4
 @host_required
 @require_safe
 def cohorts(request: HttpRequest, host: User) -> HttpResponse:
-    listed = cohorts_of(host).annotate(size=Count("sitting__enrolments")).order_by("-pk")
+    listed = cohorts_of(host).annotate(size=Count("group__enrolments")).order_by("-pk")
     return render(request, "teams/cohorts.html", {"cohorts": list(listed)})
 
 
@@ -47,14 +48,14 @@ def create(request: HttpRequest, host: User, pk: int | None = None) -> HttpRespo
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    initial = {"name": cohort.name, "due": cohort.due, "lessons": cohort.sitting.lessons}
+    initial = {"name": cohort.name, "due": cohort.due, "lessons": cohort.group.lessons}
     form = CohortForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         chosen = form.cleaned_data
         # A lesson that fails to load today could not be ticked, and may be back tomorrow.
         lessons = sorted({*chosen["lessons"], *cohort.missing_lessons})
         with transaction.atomic():
-            Sitting.objects.filter(pk=cohort.sitting_id).update(lessons=lessons)
+            LearnerGroup.objects.filter(pk=cohort.group_id).update(lessons=lessons)
             Cohort.objects.filter(pk=pk).update(name=chosen["name"], due=chosen["due"])
         return redirect("teams:grid", pk)
     return _form_page(request, "teams/settings.html", form, cohort=cohort, **invitation(request, cohort))
@@ -63,10 +64,11 @@ def settings(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 @host_required
 @require_POST
 def change_link(request: HttpRequest, host: User, pk: int) -> HttpResponse:
-    cohort, action = own_cohort(host, pk), request.POST.get("action")
+    cohort, sent = own_cohort(host, pk), cleaned(LinkForm(request.POST))
+    action = sent["action"]
     if action in ("open", "close"):
         Cohort.objects.filter(pk=pk).update(is_open=action == "open")
-    elif action == "renew" and request.POST.get("code") == cohort.code:
+    elif sent["code"] == cohort.code:
         # Only the link that the page showed, so that a second click does not end the new one.
         Cohort.objects.filter(pk=pk, code=cohort.code).update(code=new_token(), is_open=True)
     return redirect(f"{url('teams:settings', pk)}{'?renewed' if action == 'renew' else ''}#link")
@@ -75,7 +77,7 @@ def change_link(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 @host_required
 @require_POST
 def remove(request: HttpRequest, host: User, pk: int, member: int) -> HttpResponse:
-    own_cohort(host, pk).sitting.enrolments.filter(pk=member).delete()
+    own_cohort(host, pk).group.enrolments.filter(pk=member).delete()
     return redirect("teams:grid", pk)
 
 
@@ -83,7 +85,7 @@ def remove(request: HttpRequest, host: User, pk: int, member: int) -> HttpRespon
 @require_POST
 def delete(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     """The members' attempts belong to them, and stay."""
-    Sitting.objects.filter(cohort__id=pk, cohort__host=host).delete()
+    LearnerGroup.objects.filter(cohort__id=pk, cohort__host=host).delete()
     return redirect("teams:cohorts")
 
 
@@ -97,8 +99,8 @@ def _create_once(host: User, form: CohortForm) -> Cohort:
     key = uuid.uuid5(form.cleaned_data["key"], ascii((host.pk, name, due, lessons)))
     try:
         with transaction.atomic():
-            sitting = Sitting.objects.create(lessons=lessons)
-            return Cohort.objects.create(host=host, sitting=sitting, key=key, name=name, due=due)
+            group = LearnerGroup.objects.create(lessons=lessons)
+            return Cohort.objects.create(host=host, group=group, key=key, name=name, due=due)
     except IntegrityError:
         return Cohort.objects.get(key=key)
 

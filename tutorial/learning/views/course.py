@@ -1,0 +1,54 @@
+"""The home page, the course index and a lesson's overview."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from tutorial.learning.content import current_course, explains_broken_lesson, lesson_or_404, shown_problems
+from tutorial.learning.exercises import opening
+from tutorial.learning.hints import help_on_show
+from tutorial.learning.history import history
+from tutorial.learning.outline import steps
+from tutorial.learning.progress import Progress
+from tutorial.learning.study.schedule import schedule
+from tutorial.people.learners import learner_token, remembers_learner
+
+
+@require_safe
+@remembers_learner
+def home(request: HttpRequest) -> HttpResponse:
+    context = _course_context(request)
+    if exercise := context["course"].home_exercise:
+        taken = help_on_show(context["progress"], exercise)
+        context |= {"exercise": exercise, "opening": opening(exercise), "taken": taken}
+    return render(request, "learning/home.html", context)
+
+
+@require_safe
+@remembers_learner
+def lessons(request: HttpRequest) -> HttpResponse:
+    return render(request, "learning/lessons.html", _course_context(request) | {"problems": shown_problems()})
+
+
+@require_safe
+@remembers_learner
+@explains_broken_lesson
+def lesson(request: HttpRequest, slug: str) -> HttpResponse:
+    found = lesson_or_404(slug)
+    progress = Progress.of(request, found)
+    context = {
+        "lesson": found,
+        "steps": steps(found),
+        "done": progress.done(found),
+        "next_step": progress.next_step(found),
+    }
+    return render(request, "learning/lesson.html", context)
+
+
+def _course_context(request: HttpRequest) -> dict[str, Any]:
+    course, token = current_course(), learner_token(request)
+    entries = history(token)
+    progress, due = Progress(token, entries), len(schedule(course, entries).due)
+    return {"course": course, "progress": progress, "resume": progress.resume(course), "due": due}
