@@ -36,11 +36,14 @@ def running_server(
     """Serve from `folder`/data. The server leads its own process group, which `os.killpg` can end at once."""
     port = port or free_port()
     log = folder / f"server-{port}.log"
+    own = {"MIDTURN_DATA_DIR": str(folder / "data"), "DATABASE_URL": ""}
+    if command == MIDTURN:  # this checkout's code, whichever one is installed
+        own["PYTHONPATH"] = str(Path(__file__).parents[1])
     with log.open("ab") as output:
         process = subprocess.Popen(
             [*command, "serve", "--port", str(port), *options],
             cwd=folder,
-            env={**os.environ, "MIDTURN_DATA_DIR": str(folder / "data"), "DATABASE_URL": "", **environment},
+            env={**os.environ, **own, **environment},
             stdout=output,
             stderr=output,
             start_new_session=True,
