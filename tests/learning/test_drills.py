@@ -74,3 +74,9 @@ def test_a_missed_kind_comes_up_more_and_fades_once_it_is_learned():
         return drawn[list(variations()).index(variation.name)]
 
     assert share(False) > 5 * share() > 5 * share(False, True, True, True)
+
+
+def test_a_private_miss_does_not_steer_the_drills():
+    variation = variations()["tools-reordered"]
+    private = entry(drill_item(variation), False, activity="drill")._replace(withheld=True)
+    assert weights(load_course(), [private])(variation) == weights(load_course(), [])(variation)

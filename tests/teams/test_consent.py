@@ -108,15 +108,14 @@ def test_private_hints_close_so_that_the_next_gives_nothing_away(laptop, cohort,
     assert (laptop.next_help(EXERCISE), results()) == (2, ["Opened a hint", "Repaired with hints"])
 
 
-def test_a_hint_is_hidden_along_with_the_one_before_it_and_can_be_opened_again(laptop, cohort, results):
+def test_help_opened_as_a_member_still_counts_when_earlier_help_is_made_private(laptop, cohort, results):
     laptop.hint(EXERCISE)
     laptop.join(cohort, sharing=True)
     laptop.hint(EXERCISE)
+    laptop.repair(EXERCISE)
     laptop.post(address("withdraw", cohort))
-    assert results() == []
-    for _ in range(2):
-        laptop.hint(EXERCISE)
-    assert (laptop.next_help(EXERCISE), results()) == (3, ["Opened a hint"] * 2)
+    assert results() == ["Opened a hint", "Repaired with hints"]
+    assert laptop.next_help(EXERCISE) == 3
 
 
 def test_the_home_page_closes_private_hints_too(laptop, host):

@@ -13,19 +13,14 @@ LESSON, QUIZ, REVIEW, UNAIDED = Activity.LESSON.value, Activity.QUIZ.value, Acti
 def retell(rows: Iterable[Entry]) -> Iterator[Entry]:
     """One person's attempts, oldest first, with whatever refers to an attempt that is not among them put right.
 
-    A repair counts as helped only by the hints here, and the takes of a quiz are numbered from 1. A hint without the
-    one before it is left out, and so is a review without the miss that booked it.
+    A repair counts as helped only by the hints here, and the takes of a quiz are numbered from 1. A review
+    without the miss that booked it is left out.
     """
-    steps: dict[str, int] = {}  # of help, by exercise
-    levels: dict[str, str] = {}
+    levels: dict[str, str] = {}  # of help, by exercise
     missed: set[str] = set()
     takes: dict[str, dict[int, int]] = defaultdict(dict)
     for row in rows:
         if not row.correct and row.help != UNAIDED:  # a hint or the solution was opened
-            reached = steps.get(row.item, 0)
-            if row.round > reached + 1:
-                continue
-            steps[row.item] = max(reached, row.round)
             if levels.get(row.item) != Help.SHOWN:
                 levels[row.item] = row.help
         elif row.activity == LESSON:

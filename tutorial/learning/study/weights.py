@@ -17,6 +17,7 @@ NOT_BEGUN = 0.25
 
 
 def weights(course: Course, entries: Sequence[Entry]) -> Callable[[Variation], float]:
+    entries = [entry for entry in entries if not entry.withheld]  # a lead sees which drills come up
     results = defaultdict(list)
     for entry in entries:
         if entry.activity == Activity.DRILL:
