@@ -10,7 +10,7 @@ from tutorial.course import load_course
 from tutorial.course.examples import example_of
 from tutorial.rules.catalogue import PLACEHOLDER, rule, rules
 from tutorial.rules.facts.tables import read_toml
-from tutorial.sandbox.reference import family_titles
+from tutorial.sandbox.views.reference import family_titles
 from tutorial.words import LANGUAGES
 
 PACKAGE = Path(rule_module.__file__).parent
