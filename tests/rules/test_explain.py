@@ -7,7 +7,7 @@ from tests.rules.labelled import CASES, case_id, report_on
 from tutorial.rules.catalogue import rules
 from tutorial.rules.explain import explain
 
-QUOTED = [case for case in CASES if case["api_said"]]
+QUOTED = [case for case in CASES if case.get("api_said")]
 WORDED = [rule for rule in rules().values() if rule.api_error]
 
 

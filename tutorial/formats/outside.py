@@ -5,7 +5,6 @@ import re
 from tutorial.formats.phrases import say
 
 _KINDS = {
-    "too-long": r"(?:prompt|input) is too long|exceed context limit|context.window|context.length",
     "account": r"authentication.?error|permission.?error|billing.?error|invalid x-api-key|credit balance|usage limits",
     "busy": r"rate.?limit|overloaded|\bapi_error\b|internal server error|timeout.?error|timed out",
 }

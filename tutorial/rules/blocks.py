@@ -5,6 +5,7 @@ from tutorial.rules.values import Json, JsonObject, as_list, as_object, as_text,
 THINKING_TYPES = frozenset({"thinking", "redacted_thinking"})
 SIGNED_TYPES = THINKING_TYPES | {"compaction"}
 CALL_TYPES = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
+FILE_TYPES = frozenset({"image", "document", "search_result"})
 TOOL_CHANGE_TYPES = frozenset({"tool_addition", "tool_removal"})
 # What a client leaves out before a `fallback` block. The model that took over never saw it.
 DECLINED_TYPES = THINKING_TYPES | {"connector_text", "tool_use", "server_tool_use"}

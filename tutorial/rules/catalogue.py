@@ -1,7 +1,7 @@
 """The rules as data: outcome, sources, words and examples, read from rulebook/<family>/<rule>.toml."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -9,8 +9,10 @@ from typing import Literal, NamedTuple
 
 from tutorial.rules.facts.decoding import decode
 from tutorial.rules.facts.tables import Source, read_toml, source
-from tutorial.rules.report import Outcome
+from tutorial.rules.report import Advised, Outcome
+from tutorial.words import Words
 
+_WORDS = Words(__file__)
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _STAND_INS = {"index": "N", "block": "M", "api_path": "<path>", "where": "messages"}
 
@@ -20,15 +22,20 @@ class _Words(NamedTuple):
     problem: str
     remedy: str
     why: str
+    instead: str = ""
 
 
 class _OtherWords(NamedTuple):
     problem: str = ""
     remedy: str = ""
+    instead: str = ""
 
 
 class _Variant(NamedTuple):
     api_error: str | None = None
+    error_code: str | None = None
+    also_said: tuple[str, ...] = ()
+    advises: tuple[Advised, ...] = ()
     en: _OtherWords = _OtherWords()
     it: _OtherWords = _OtherWords()
 
@@ -48,6 +55,7 @@ class _Entry(NamedTuple):
     api_error: str | None = None
     error_code: str | None = None
     also_said: tuple[str, ...] = ()
+    advises: tuple[Advised, ...] = ()
     less_likely: bool = False
     variant: dict[str, _Variant] = {}
     scale: dict[str, int] = {}
@@ -77,10 +85,24 @@ class Rule:
         return self.error({})
 
     @property
-    def wordings(self) -> list[str]:
-        """Every template in which the API has been seen to report this fault, the usual one first."""
-        quoted = [self._entry.api_error, *(variant.api_error for variant in self._entry.variant.values())]
-        return [*filter(None, quoted), *self._entry.also_said]
+    def wordings(self) -> list[tuple[str | None, str]]:
+        """Every template in which this fault has been seen to be reported, with its variant, the usual one first."""
+        entries = self._entries.items()
+        quoted = [(variant, entry.api_error) for variant, entry in entries if entry.api_error]
+        return quoted + [(variant, text) for variant, entry in entries for text in entry.also_said]
+
+    @property
+    def codes(self) -> list[tuple[str | None, str]]:
+        """Its error codes, each with its variant."""
+        return [(variant, entry.error_code) for variant, entry in self._entries.items() if entry.error_code]
+
+    @property
+    def variants(self) -> list[str | None]:
+        return list(self._entries)
+
+    @property
+    def _entries(self) -> dict[str | None, _Entry | _Variant]:
+        return {None: self._entry, **self._entry.variant}  # type: ignore[dict-item]
 
     def script(self, which: Literal["failing", "passing"]) -> str:
         """Of one of its examples, which `course.examples` runs."""
@@ -95,8 +117,16 @@ class Rule:
     def problem(self, lang: str, params: Mapping[str, object]) -> str:
         return self._words("problem", lang, params)
 
-    def remedy(self, lang: str, params: Mapping[str, object]) -> str:
-        return self._words("remedy", lang, params)
+    def remedy(self, lang: str, params: Mapping[str, object], lacking: Container[Advised] = ()) -> str:
+        """One that relies on a feature in `lacking` gives way to its own `instead`, or else to the feature's."""
+        variant = self._variant(params)
+        entry = variant if variant.en.remedy else self._entry
+        words = getattr(entry, lang)
+        lacked = next((feature for feature in entry.advises if feature in lacking), None)
+        return _fill(words.instead or _WORDS.say(lacked, lang) if lacked else words.remedy, params)
+
+    def code(self, params: Mapping[str, object]) -> str | None:
+        return self._variant(params).error_code or self.error_code
 
     def error(self, params: Mapping[str, object]) -> str | None:
         own = self._variant(params).api_error

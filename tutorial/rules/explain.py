@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from math import log
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _MOST_RULES = 4
 
 class _Wording(NamedTuple):
     rule: str
+    variant: str | None
     rank: int  # 0 for the rule's usual wording
     pairs: list[str]
     letters: str
@@ -29,6 +30,11 @@ class _Wording(NamedTuple):
 
 def explain(text: str) -> list[str]:
     """Rule ids, likeliest first; none for text that is no error we know."""
+    return list(explain_variants(text))
+
+
+def explain_variants(text: str) -> dict[str, str | None]:
+    """The same rules, each with the variant whose error the text is."""
     # Only the letters are compared, so wrapping, quoting, indexes and lost backticks make no difference.
     letters = _letters(text[:_LONGEST_TEXT])
     present = {pair for pair in _weights() if pair in letters}
@@ -39,9 +45,12 @@ def explain(text: str) -> list[str]:
         if _is_recognisable(wording, letters, [pair in present for pair in wording.pairs], has_path)
     ]
     scored.sort(key=lambda each: (-round(each[0], 6), each[1].rank, rules()[each[1].rule].less_likely))
-    by_code = [rule.id for rule in rules().values() if rule.error_code and rule.error_code.replace("_", "") in letters]
-    by_words = [wording.rule for score, wording in scored if score >= scored[0][0] / 3]
-    return list(dict.fromkeys(by_code + by_words))[:_MOST_RULES]
+    by_code = [(rule.id, each) for rule in rules().values() for each, code in rule.codes if _letters(code) in letters]
+    by_words = [(wording.rule, wording.variant) for score, wording in scored if score >= scored[0][0] / 3]
+    found: dict[str, str | None] = {}
+    for rule_id, variant in by_code + by_words:
+        found.setdefault(rule_id, variant)
+    return dict(islice(found.items(), _MOST_RULES))
 
 
 def _letters(text: str) -> str:
@@ -72,9 +81,9 @@ def _is_recognisable(wording: _Wording, letters: str, found: list[bool], has_pat
 @cache
 def _wordings() -> list[_Wording]:
     return [
-        _Wording(rule.id, rank, _pairs(template), _letters(PLACEHOLDER.sub("", template)))
+        _Wording(rule.id, variant, rank, _pairs(template), _letters(PLACEHOLDER.sub("", template)))
         for rule in rules().values()
-        for rank, template in enumerate(rule.wordings)
+        for rank, (variant, template) in enumerate(rule.wordings)
     ]
 
 

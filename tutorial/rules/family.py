@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from importlib import import_module
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -27,6 +28,18 @@ class Family(NamedTuple):
     message: Callable[[Setup, Message], Iterable[Finding]] | None = None
     turn: Callable[[Setup, Turn, Nearby], Iterable[Finding]] | None = None
     request: Callable[[Request], Iterable[Finding]] | None = None
+
+
+def on_demand(module: str, **needed: Callable[..., object]) -> Family:
+    """A family for a feature that most requests lack. Its module is loaded once a check's condition holds.
+
+    Each keyword names one of the module's checks, and its condition takes that check's arguments.
+    """
+
+    def check(name: str, is_needed: Callable[..., object]) -> Callable[..., Iterable[Finding]]:
+        return lambda *given: getattr(import_module(module).FAMILY, name)(*given) if is_needed(*given) else ()
+
+    return Family(**{name: check(name, is_needed) for name, is_needed in needed.items()})
 
 
 class FamilyRunner:

@@ -16,7 +16,15 @@ _FREE_FORM = frozenset({"input", "input_schema", "input_examples"})  # rendered 
 _REFERENCES = {"tool_reference": ("name", "tool_name"), "mcp_tool_reference": ("server_name",)}
 _REFERENCES["mcp_toolset_reference"] = _REFERENCES["mcp_tool_reference"]
 _NOTABLE_TYPES = frozenset({"image", "document", "search_result", "tool_definition", "url", "base64", *_REFERENCES})
-_DEFAULTS = {"caller": {"type": "direct"}, "type": "custom", "clear_at": "never"}
+_DEFAULTS = {
+    "caller": {"type": "direct"},
+    "type": "custom",
+    "clear_at": "never",
+    "description": "",
+    "allowed_callers": ["direct"],
+}
+# The sources disagree on whether the prefix check compares these fields, unless they are true.
+_DOUBTED_FIELDS = frozenset({"caller", "trigger", "tools", "eager_input_streaming"})
 
 Form = tuple[Hashable, ...]
 
@@ -24,7 +32,7 @@ Form = tuple[Hashable, ...]
 class Fingerprint:
     """A block's content, apart from its position and its cache marker."""
 
-    __slots__ = ("exact", "form", "loose", "raw", "references", "role", "size", "strict", "traits", "urls")
+    __slots__ = ("doubts", "exact", "form", "loose", "raw", "references", "role", "size", "strict", "traits", "urls")
 
     def __init__(self, raw: JsonObject, role: str) -> None:
         self.raw = raw
@@ -33,8 +41,11 @@ class Fingerprint:
         self.traits = 0
         self.references: list[str] = []  # the tools and MCP servers that it names
         self.urls: list[str] = []
+        self.doubts: Form = ()  # what is left out of `loose` because the check may or may not compare it
         self.strict, self.form = self._read(raw)
         self.exact = hash((role, self.strict))
+        if (kind := raw.get("type")) == "mcp_tool_listing" or (kind == "compaction" and raw.get("content") is None):
+            self.doubts, self.form = self.strict, ()
         self.loose = hash((role, self.form)) if self.form else None  # None: the prefix check skips it
 
     def _read(self, raw: JsonObject) -> tuple[Form, Form]:
@@ -55,12 +66,22 @@ class Fingerprint:
                 shown = repr(value)
                 self.size += len(shown)
                 exact += name, shown
-                loose += name, _freeze(value)
+                loose += name, self._without_nulls(name, value) if "None" in shown else _freeze(value)
+            elif name in _DOUBTED_FIELDS and value is not None and value is not True:
+                self.doubts += name, _freeze(value)
+                exact += () if _says_nothing(name, value) else (name, self._read_nested(value)[0])
             elif not _says_nothing(name, value):
                 strictly, loosely = self._read_nested(value)
                 exact += name, strictly
                 loose += (name, loosely) if loosely else ()
         return tuple(exact), () if loose == ["text", "", "type", "text"] else tuple(loose)
+
+    def _without_nulls(self, name: str, value: Json) -> Hashable:
+        """The check ignores a null in a tool's definition. For a call's input, the sources say both."""
+        frozen = _freeze(value, nulls=False)
+        if name == "input" and frozen != (whole := _freeze(value)):
+            self.doubts += name, whole
+        return frozen
 
     def _read_nested(self, value: Json) -> tuple[Form, Form]:
         if type(value) is str:
@@ -94,12 +115,15 @@ def _says_nothing(name: str, value: Json) -> bool:
     return name == "cache_control" or (not value and type(value) not in (int, float)) or value == _DEFAULTS.get(name)
 
 
-def _freeze(value: Json) -> Hashable:
+def _freeze(value: Json, nulls: bool = True) -> Hashable:
     """Equal for the same parsed JSON, whatever its key order or the spelling of its numbers."""
     if type(value) is str:
         return value
     if type(value) is dict:
-        return ("object", *[(name, _freeze(value[name])) for name in sorted(value)])
+        return (
+            "object",
+            *[(name, _freeze(value[name], nulls)) for name in sorted(value) if nulls or value[name] is not None],
+        )
     if type(value) is list:
-        return ("array", *map(_freeze, value))
+        return ("array", *[_freeze(item, nulls) for item in value])
     return ("literal", repr(int(value) if type(value) is float and value.is_integer() else value))

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from itertools import count, groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tutorial.rules.blocks import CALL_TYPES, Block, parse_blocks
+from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, Block, parse_blocks
 from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.values import Json, JsonObject, as_text
 
@@ -15,11 +15,13 @@ _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
 class Memo:
     """Work done on a message that holds wherever it stands. Identical messages share one."""
 
-    __slots__ = ("passed_as_message", "passed_as_turn", "row", "serial")
+    __slots__ = ("files", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "row", "serial")
     _serials = count()
 
-    def __init__(self) -> None:
+    def __init__(self, *, may_hold_surrogate: bool = True) -> None:
         self.serial = next(self._serials)
+        self.may_hold_surrogate = may_hold_surrogate
+        self.files: dict[object, Any] | None = None  # what was read from its images and PDFs
         self.row: list[tuple[Fingerprint, Block]] = []  # its blocks as fingerprints, where it last stood
         self.passed_as_message: object = None  # the circumstances in which its checks last found nothing
         self.passed_as_turn: object = None
@@ -70,6 +72,7 @@ class History(NamedTuple):
     by_type: dict[str, list[Block]]
     marked: list[Block]
     search_results: list[Block]  # results that name tools
+    result_files: list[Block]  # the images, documents and search results inside tool results
     calls: dict[str, Block]  # the first with each id
 
     def continued(self, length: int, messages: list[Message]) -> "History":
@@ -77,7 +80,7 @@ class History(NamedTuple):
         return _extend(_rewind(self, length), messages)
 
 
-EMPTY = History([], [], [], {}, [], [], {})
+EMPTY = History([], [], [], {}, [], [], [], {})
 
 
 def _rewind(history: History, length: int) -> History:
@@ -98,6 +101,7 @@ def _rewind(history: History, length: int) -> History:
         by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
         marked=_before(history.marked, length),
         search_results=_before(history.search_results, length),
+        result_files=_before(history.result_files, length),
         calls=calls,
     )
 
@@ -118,8 +122,10 @@ def _extend(history: History, messages: list[Message]) -> History:
                 history.marked.append(block)
             if block.type in CALL_TYPES:
                 history.calls.setdefault(block.string("id"), block)
-            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str and block.tools_found:
-                history.search_results.append(block)
+            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str:
+                if block.tools_found:
+                    history.search_results.append(block)
+                history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)
     for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
         turns.append(Turn(list(run), len(turns)))
     return history

@@ -17,6 +17,11 @@ def exact_key(value: Json, version: int = _CANONICAL) -> bytes:
         return marshal.dumps(plain(value), version)
 
 
+def may_hold_surrogate(key: bytes) -> bool:
+    """Of the value behind an exact key, at far less cost than a walk. In UTF-8 each surrogate starts with this byte."""
+    return 0xED in key
+
+
 class SeenList:
     """Remembers a list without holding on to it, because its owner may change it in place."""
 

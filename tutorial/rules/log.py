@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tutorial.rules.blocks import CALL_TYPES, SIGNED_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.history import Memo, Message
-from tutorial.rules.identical import SeenList, exact_key
+from tutorial.rules.identical import SeenList, exact_key, may_hold_surrogate
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
 from tutorial.rules.request import without_messages
 from tutorial.rules.values import Json, as_list, as_text, dig, plain
@@ -31,8 +31,8 @@ class LoggedMessage:
 
     __slots__ = ("_message", "calls", "digest", "is_reply", "signatures")
 
-    def __init__(self, value: Json, index: int) -> None:
-        self._message = message = Message(plain(value), index, Memo())
+    def __init__(self, value: Json, index: int, exact: bytes) -> None:
+        self._message = message = Message(plain(value), index, Memo(may_hold_surrogate=may_hold_surrogate(exact)))
         self.is_reply = message.role == "assistant"
         self.signatures: list[str] = []
         self.calls: list[int | None] = []  # not the ids alone: some frameworks number their calls from 1
@@ -140,7 +140,7 @@ class LogReader:
     def _message(self, exact: bytes, value: Json, index: int) -> LoggedMessage:
         message = self._messages.get(hash(exact))
         if message is None:
-            message = self._messages[hash(exact)] = LoggedMessage(value, index)
+            message = self._messages[hash(exact)] = LoggedMessage(value, index, exact)
         return message
 
     def _head(self, fields: dict[str, Field]) -> ParsedHead:

@@ -21,6 +21,7 @@ class Head:
         self.deferred = {block.name: (fingerprint, block) for fingerprint, block in tools if block.is_deferred}
         # For the prefix check, tools are a set.
         self.tool_set = frozenset(fingerprint.loose for fingerprint, _ in self.loaded)
+        self.doubts = {block.name: fingerprint.doubts for fingerprint, block in self.loaded if fingerprint.doubts}
         self.system_text = tuple(fingerprint.loose for fingerprint, _ in system if fingerprint.loose is not None)
         self.key = hash((self.system_text, self.tool_set))
 

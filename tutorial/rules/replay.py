@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.blocks import Block
+from tutorial.rules.cache.clearing import cleared_results, cleared_thinking
 from tutorial.rules.cache.layout import LayoutBuilder
-from tutorial.rules.cache.store import CacheStore, CacheUse, Earlier
+from tutorial.rules.cache.store import CacheResult, CacheStore, CacheUse, Earlier
 from tutorial.rules.conversation import Conversation, Position
 from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.families import FAMILIES
@@ -14,7 +17,7 @@ from tutorial.rules.family import FamilyRunner
 from tutorial.rules.grouping import Grouping
 from tutorial.rules.log import LogReader
 from tutorial.rules.openings import Openings
-from tutorial.rules.parser import Parser
+from tutorial.rules.parser import Parsed, Parser
 from tutorial.rules.prefix.checker import PrefixChecker, ThinkingResult
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
@@ -22,6 +25,8 @@ from tutorial.rules.prompt import Prompt
 from tutorial.rules.report import OUTCOMES, Finding, RequestReport, verdict_of
 from tutorial.rules.request import Options, Request, Setup
 from tutorial.rules.side_requests import set_side_requests_apart
+from tutorial.rules.target import lacking_features
+from tutorial.rules.window import window_findings
 
 _KEPT_REQUESTS = 3  # for each reader. An older one is worked out again if a later request goes back to it
 
@@ -167,17 +172,37 @@ class Replay:
     def _check(
         self, position: Position, reader: _Reader, producer: AnsweredRequest | None, earlier: Earlier | None
     ) -> CheckedRequest:
-        request, prompt, unchanged = reader.parser.parse(position.entry)
+        request, prompt, unchanged = parsed = reader.parser.parse(position.entry)
         thinking = reader.thinking.check(request, prompt, unchanged, producer)
-        layout = reader.layouts.build(request, prompt, unchanged, dropped_blocks(request, thinking))
-        cache = self._cache.look(request, reader.layouts, layout, earlier)
+        cache = self._use_cache(reader.layouts, parsed, dropped_blocks(request, thinking), earlier)
         findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
+        findings += window_findings(request, cache.report.total_tokens)
+        if findings and (lacking := lacking_features(request)):
+            findings = [finding._replace(lacking=lacking) for finding in findings]
         if lookalike := self._grouping.lookalike(position):
             findings.append(Finding("may-continue-earlier-request", "advice", "messages", {"number": lookalike.number}))
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
         name = position.conversation.name
         report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, name)
         return CheckedRequest(report, request, prompt, thinking, cache.cache_use, position, reader)
+
+    def _use_cache(
+        self, layouts: LayoutBuilder, parsed: Parsed, dropped: list[Block], earlier: Earlier | None
+    ) -> CacheResult:
+        """With the blocks left out that the API drops or clears."""
+        request, prompt, unchanged = parsed
+
+        def without(cleared: list[Block]) -> CacheResult:
+            hidden = sorted({*dropped, *cleared}, key=attrgetter("message", "index")) if cleared else dropped
+            return self._cache.look(request, layouts, layouts.build(request, prompt, unchanged, hidden), earlier)
+
+        thinking = cleared_thinking(request)
+        whole = without(thinking)
+        results, least_saving = cleared_results(request, whole.report.total_tokens)
+        if not results:
+            return whole
+        edited = without(thinking + results)
+        return edited if whole.report.total_tokens - edited.report.total_tokens >= least_saving else whole
 
     def _checked_at(self, position: Position) -> CheckedRequest:
         """The workings on a request that was sent."""

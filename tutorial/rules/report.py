@@ -14,6 +14,8 @@ Verdict = Literal["accepted", "rejected", "uncertain"]
 Outcome = Literal["rejected", "uncertain", "thinking-lost", "cache-lost", "advice"]
 BlockState = Literal["valid", "invalid", "unreadable", "unknown"]
 CacheState = Literal["off", "cold", "kept", "lost"]
+# The features that a remedy may rely on, and that some models or platforms lack.
+Advised = Literal["system-messages", "tool-changes", "effort-messages", "inline-tools", "file-sources"]
 
 OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cache-lost", "advice")  # worst first
 _BLOCK_STATES: tuple[BlockState, ...] = ("invalid", "unreadable", "unknown", "valid")
@@ -25,6 +27,7 @@ class Finding(NamedTuple):
     path: str
     params: Mapping[str, object] = {}
     change: Change | None = None
+    lacking: frozenset[Advised] = frozenset()  # where the request goes
 
     @property
     def _entry(self) -> "Rule":
@@ -52,7 +55,7 @@ class Finding(NamedTuple):
 
     @property
     def error_code(self) -> str | None:
-        return self._entry.error_code
+        return self._entry.code(self.params)
 
     @property
     def api_error(self) -> str | None:
@@ -66,7 +69,7 @@ class Finding(NamedTuple):
         return " ".join(self._entry.problem(lang, each) for each in wordings)
 
     def remedy(self, lang: str = "en") -> str:
-        return self._entry.remedy(lang, self._words)
+        return self._entry.remedy(lang, self._words, self.lacking)
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         return {

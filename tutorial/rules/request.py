@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.blocks import THINKING_TYPES, Block, is_threshold_summary, parse_blocks
+from tutorial.rules.blocks import FILE_TYPES, THINKING_TYPES, Block, is_threshold_summary, parse_blocks
 from tutorial.rules.envelope import VERSION_HEADER, Envelope, open_envelope
 from tutorial.rules.history import EMPTY, History, Memo, Message
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
@@ -37,11 +38,16 @@ class Setup:
         self.batched = envelope.batched  # an item of a Message Batch
         self.platform = options.platform
         self.model_id = options.model or as_text(envelope.body.get("model")) or None
-        self.model = facts.find_model(self.model_id)  # None for a model that we do not know
+        # On Foundry, a deployment of `<model>-fast` sets the speed.
+        named = self.model_id and self.platform == "foundry" and self.model_id.removesuffix("-fast")
+        self.model = facts.find_model(named or self.model_id)  # None for a model that we do not know
+        self.is_fast = envelope.body.get("speed") == "fast" or bool(named and named != self.model_id)
         self.betas = frozenset([*(betas or ()), *(options.betas or ())])
         self.betas_known = betas is not None or options.betas is not None  # then one that is not in `betas` is missing
         self.tools = tools
         self.tool_types = frozenset(tool.type for tool in tools)
+        # With it, a result may say `running` and be followed by more, turns later.
+        self.has_wait_tool = any(kind.startswith("wait_") for kind in self.tool_types)
 
     def get(self, *keys: str) -> Json:
         """A field of the body, such as `get("thinking", "type")`, or None."""
@@ -56,9 +62,15 @@ class Setup:
         return False if self.betas_known else None
 
     @property
-    def has_wait_tool(self) -> bool:
-        """With it, a result may say `running` and be followed by more, turns later."""
-        return any(kind.startswith("wait_") for kind in self.tool_types)
+    def output_format(self) -> tuple[str, Json]:
+        """The path and value of the format that the reply must have, which an older field can give too."""
+        older = self.get("output_format")
+        return ("output_format", older) if older else ("output_config.format", self.get("output_config", "format"))
+
+    def context_edit(self, kind: str) -> JsonObject | None:
+        """The entry of `context_management.edits` with this type."""
+        edits = as_list(self.get("context_management", "edits"))
+        return next((edit for edit in edits if dig(edit, "type") == kind), None)
 
 
 class Parameters(Setup):
@@ -92,6 +104,16 @@ class Request(Parameters):
         yield from self.system
         for message in self.messages:
             yield from message.blocks
+
+    @property
+    def files(self) -> list[Block]:
+        """Every image, document and search result, those in tool results included, in the order of the messages."""
+        found = [block for kind in sorted(FILE_TYPES) for block in self.blocks_of(kind)] + self.history.result_files
+        return sorted(found, key=attrgetter("message"))
+
+    @property
+    def has_files(self) -> bool:
+        return bool(self.history.result_files) or not FILE_TYPES.isdisjoint(self.history.by_type)
 
     def first_call(self, call_id: str) -> Block | None:
         """The first `tool_use`, `server_tool_use` or `mcp_tool_use` block with this id."""

@@ -52,7 +52,7 @@ class Field:
         self.items: Field | None = None
         self.names = [self._read(option) for option in self.limits["is"].removesuffix("!").split("|")]
         self.types = {kind for name in self.names for kind in _TYPES[name]}
-        inspected = {dict} if self.shape else {list} if self.items else {str} if self.choices else set()
+        inspected = {kind for kind, spec in ((dict, self.shape), (list, self.items), (str, self.choices)) if spec}
         # A value of one of these types is right whatever it holds, which settles most fields at once.
         self.settled = self.types - inspected if _LIMITS.isdisjoint(self.limits) else self.types & {type(None)}
 
@@ -76,10 +76,10 @@ class Field:
             return self._string_faults(value)
         if not self.types:
             # Nobody has reported what a forbidden field does when it is null.
-            if value is None:
+            if value is None and not self.limits.get("even_null"):
                 return [Fault("unknown-field", {}, certain=False)]
             return [Fault(self.rule or "unknown-field", {"variant": "forbidden"})]
-        if self.choices and value not in self.choices:
+        if self.choices and value not in self.choices and not (kind is dict and self.shape):
             return [_not_among(self.choices)]
         if kind not in self.types:
             return [wrong_type(value, "array" if "array" in self.names else self.names[0])]
@@ -93,8 +93,10 @@ class Field:
     def _string_faults(self, value: str) -> Sequence[Fault]:
         limits = self.limits
         if self._pattern:
-            matches = self._pattern.fullmatch(value)
-            return () if matches else [Fault(self.rule or "name-malformed", {"pattern": limits["pattern"]})]
+            if self._pattern.fullmatch(value):
+                return ()
+            params = {"pattern": limits["pattern"], "variant": limits.get("variant")}
+            return [Fault(self.rule or "name-malformed", params)]
         if len(value) < limits.get("shortest", 0):
             return [Fault("out-of-range", {"variant": "shortest", "limit": limits["shortest"]})]
         if len(value) > limits.get("longest", len(value)):
@@ -130,7 +132,8 @@ class PlainShape:
         return found
 
     def _placed(self, faults: Sequence[Fault], name: str, item: Json) -> list[Fault]:
-        doubtful = item is None and name not in self._required and name not in _setting("never_null")
+        refuses_null = name in self._required or name in _setting("never_null") or not self.fields[name].types
+        doubtful = item is None and not refuses_null
         return [fault._replace(certain=fault.certain and not doubtful).under(name) for fault in faults]
 
     def _missing(self, value: JsonObject) -> Iterator[Fault]:

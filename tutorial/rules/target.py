@@ -1,8 +1,8 @@
 """What a request is sent to (model, platform, betas, API version), and how a rule reports what it finds there."""
 
 from tutorial.rules import facts
-from tutorial.rules.report import Finding
-from tutorial.rules.request import Setup
+from tutorial.rules.report import Advised, Finding
+from tutorial.rules.request import Parameters, Setup
 
 
 def rejected(rule: str, path: str, /, **params: object) -> Finding:
@@ -26,6 +26,17 @@ def platform_of(setup: Setup) -> facts.Platform:
     return facts.find_platform(setup.platform, setup.model_id)
 
 
+def lacking_features(setup: Setup) -> frozenset[Advised]:
+    """What no remedy may advise, because the model or the platform is not known to take it."""
+    model, platform = setup.model, platform_of(setup)
+    lacking: list[Advised] = [feature for feature in ("inline-tools", "file-sources") if feature in platform.lacks]
+    if model and (model.system_messages != "yes" or model.id in platform.no_system_messages):
+        lacking += "system-messages", "tool-changes"
+    if model and not (model.effort_messages and model.id in (platform.effort_models or [model.id])):
+        lacking.append("effort-messages")
+    return frozenset(lacking)
+
+
 def needs_beta(setup: Setup, feature: str, rule: str, path: str, /, **params: object) -> list[Finding]:
     """Nothing if the feature's header is sent, `rule` if it is not, and advice if the headers are unknown."""
     headers = facts.betas()[feature]
@@ -39,13 +50,13 @@ def needs_beta(setup: Setup, feature: str, rule: str, path: str, /, **params: ob
     return [rejected(rule, path, beta=headers[0], **params)]
 
 
-def refused_by_strict_version(setup: Setup, path: str) -> list[Finding]:
+def refused_by_strict_version(setup: Setup, path: str, variant: str) -> list[Finding]:
     """For what the newer API version refuses and the older one allows."""
     version = setup.version or setup.get("anthropic_version")
     if not isinstance(version, str):
         return [advice("depends-on-api-version", path, version=facts.STRICT_VERSION)]
     if version[-10:] >= facts.STRICT_VERSION and version[-10:-6].isdigit():
-        return [rejected("removed-in-api-version", path, version=version)]
+        return [rejected("removed-in-api-version", path, version=version, variant=variant)]
     return []
 
 
@@ -54,6 +65,15 @@ def thinking_is_off(setup: Setup) -> bool:
     if mode is None:
         return setup.model is not None and not setup.model.thinks_by_default
     return mode in ("disabled", "between_tools")
+
+
+def may_have_long_window(setup: Setup) -> bool:
+    """A beta once gave some older models a window of 1M tokens. No source says where it still does."""
+    return any(beta.startswith("context-1m-") for beta in setup.betas)
+
+
+def forces_a_call(request: Parameters) -> bool:
+    return request.get("tool_choice", "type") in ("any", "tool")
 
 
 def continues_a_thread(setup: Setup) -> bool:

@@ -1,6 +1,7 @@
 """Helpers for JSON values that nobody has validated."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from itertools import compress, count
 from operator import ne
@@ -12,6 +13,9 @@ JsonObject = dict[str, Any]
 TOO_DEEP = "[nested too deeply to be checked]"
 _MAX_DEPTH = 120
 _MAX_INTEGER = 10**4299  # Python refuses to print a longer one
+
+# Two halves side by side are written out as a pair.
+LONE_SURROGATE = r"[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]"
 
 compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
@@ -47,6 +51,10 @@ def _plain_object(value: object, depth: int) -> Json:
 def json_size(value: Json) -> int:
     """In bytes, as compact JSON."""
     return len(compact_json(value).encode(errors="replace"))
+
+
+def has_lone_surrogate(text: str) -> bool:
+    return not text.isascii() and re.search(LONE_SURROGATE, text) is not None
 
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:

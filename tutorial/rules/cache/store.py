@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.cache.clearing import clears_thinking
 from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder, model_for_estimates
 from tutorial.rules.paths import prompt_order
@@ -91,7 +92,9 @@ class CacheStore:
             params = {"tokens": marked[-1][0].tokens, "minimum": model.min_cache_tokens, "model": model.name}
             findings.append(Finding("cache-prefix-too-short", "advice", marked[-1][0].path, params))
         state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
-        return CacheResult(_priced(report, model) if request.model else report, state, findings, cache_use)
+        return CacheResult(
+            _priced(report, model, request.is_fast) if request.model else report, state, findings, cache_use
+        )
 
     def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
@@ -140,7 +143,8 @@ def _loss(
         return 0, []  # a new start, such as a subagent's, edits nothing
     if before.aside or not cache_use.entries or _lies_after_last_reply(request, cause.change.path):
         return 0, []  # a side request or another branch, which costs its conversation nothing
-    details = {"tokens": lost, "variant": cause.variant}
+    is_stripped = cause.variant == "dropped" and clears_thinking(request)
+    details = {"tokens": lost, "variant": "stripped" if is_stripped else cause.variant}
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
 
 
@@ -167,8 +171,8 @@ def _within_reach(layout: Layout, start: Place) -> Iterator[Place]:
                 yield number, index
 
 
-def _priced(report: CacheReport, model: facts.Model) -> CacheReport:
-    prices = model.prices_for(report.total_tokens)
+def _priced(report: CacheReport, model: facts.Model, is_fast: bool) -> CacheReport:
+    prices, factor = model.prices_for(report.total_tokens), model.fast_price_factor if is_fast else 1
 
     def cost(moved: int) -> float:
         """With the first `moved` tokens that were not read being read after all."""
@@ -180,6 +184,6 @@ def _priced(report: CacheReport, model: facts.Model) -> CacheReport:
         ):
             dollars += max(0, tokens - moved) * price
             moved = max(0, moved - tokens)
-        return round(dollars / 1e6, 8)
+        return round(dollars * factor / 1e6, 8)
 
     return report._replace(cost=cost(0), append_cost=cost(report.lost_tokens) if report.lost_tokens else None)

@@ -21,11 +21,18 @@ Quirk = Literal[
     "distrusts-frequent-reminders",  # a system message after every tool result can look like an injection to it
     "account-bound",  # its thinking works only in the account that produced it
     "readers-unknown",  # no source says which other models read its thinking, or whose it reads
+    "strips-thinking",  # it leaves out the thinking of earlier turns
+    "output-must-fit",  # it refuses a request whose input and `max_tokens` together exceed its window
+    "standard-keywords-only",  # it refuses most keywords from outside JSON Schema in a schema that it enforces
 ]
 Feature = Literal[
-    "inline-tools", "inline-mcp", "diagnostics", "on-demand-compaction", "adjacent-system-messages", "automatic-caching"
-]
-_NOT_INHERITED = ("name", "sources", "checked", "snapshot", "long_prompt", "max_output_tokens")
+    "inline-tools", "inline-mcp", "diagnostics", "on-demand-compaction", "adjacent-system-messages",
+    "automatic-caching", "cache-scope", "file-sources", "code-execution", "web-search", "web-fetch", "advisor",
+    "skills", "mcp", "programmatic-calls", "fallbacks",
+]  # fmt: skip
+_NOT_INHERITED = (
+    "name", "sources", "checked", "snapshot", "aliases", "retired", "long_prompt", "fast_mode", "fast_price_factor",
+)  # fmt: skip
 # A platform wraps the plain id: us.anthropic.claude-haiku-4-5-20251001-v1:0, claude-haiku-4-5@20251001.
 _SPELLING = re.compile(r"(?:arn:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z0-9-]+?)(?:[-@](\d{8}))?(?:-v1(?::0)?)?")
 
@@ -58,13 +65,23 @@ class Model(NamedTuple):
     thinks_by_default: bool
     effort_levels: tuple[Effort, ...]
     default_effort: Literal[Effort, ""]
-    takes: frozenset[Literal["prefill", "sampling", "forced-tools", "inference-geo"]]
+    takes: frozenset[
+        Literal["prefill", "sampling", "temperature-with-top-p", "forced-tools", "inference-geo", "compaction"]
+    ]
     quirks: frozenset[Quirk]
     reads: frozenset[str]
+    context_tokens: int
+    max_output_tokens: int
     sources: tuple[str, ...]
     checked: date
     snapshot: str | None = None
-    max_output_tokens: int | None = None
+    aliases: tuple[str, ...] = ()
+    retired: date | None = None
+    long_output_tokens: int | None = None  # with the beta for it
+    fast_mode: Literal["no", "yes", "beta", "ignored", "unknown"] = "no"
+    fast_price_factor: float = 1
+    refused_tools: tuple[str, ...] = ()
+    bedrock_only_tools: tuple[str, ...] = ()
     long_prompt: LongPrompt | None = None
 
     def prices_for(self, prompt_tokens: int) -> Prices:
@@ -84,6 +101,7 @@ class Platform(NamedTuple):
     name: str
     spelling: str
     max_request_mb: int
+    max_image_mb: int
     sources: tuple[str, ...]
     checked: date
     part_of: str | None = None
@@ -92,14 +110,24 @@ class Platform(NamedTuple):
     no_system_messages: tuple[str, ...] = ()
     no_effort_messages: tuple[str, ...] = ()
     prefix_check_models: tuple[str, ...] = ()  # empty when every model that has the check runs it here
+    effort_models: tuple[str, ...] = ()  # empty when every model that has effort messages takes them here
+    fast_models: tuple[str, ...] = ()
+    unlisted_models: tuple[str, ...] = ()
+    doubted_betas: tuple[str, ...] = ()
+    documents_count_as_images: bool = False
+    own_retirement_dates: bool = False
 
     def spell(self, model_id: str) -> str:
         return self.spelling.format(id=model_id)
 
 
+def _file_of(model_id: str) -> str:
+    return "models" if model_id in table("models") else "retired"
+
+
 def _row(model_id: str, where: str) -> dict[str, Any]:
     """With the values of the earlier row that it is `like`."""
-    rows = table("models")
+    rows = table("models") | table(_file_of(model_id))
     own = dict(rows[model_id])
     if (like := own.pop("like", None)) is None:
         return own
@@ -110,7 +138,7 @@ def _row(model_id: str, where: str) -> dict[str, Any]:
 
 @cache
 def _model(model_id: str) -> Model:
-    where = f"models.toml, [{model_id}]"
+    where = f"{_file_of(model_id)}.toml, [{model_id}]"
     model = decode(Model, {"id": model_id} | _row(model_id, where), where)
     _check_ids(model.reads, f"{where}, reads")
     if not model.prices.read < model.prices.input < model.prices.write_5m < model.prices.write_1h < model.prices.output:
@@ -125,15 +153,23 @@ def _check_ids(model_ids: Iterable[str], where: str) -> None:
 
 @cache
 def models() -> Mapping[str, Model]:
-    """Every model by its plain id, newest first."""
+    """Every model of models.toml by its plain id, newest first."""
     return {model_id: _model(model_id) for model_id in reversed(table("models"))}
+
+
+def retired_models() -> list[Model]:
+    """Those of retired.toml."""
+    return list(map(_model, table("retired")))
 
 
 @lru_cache(maxsize=256)
 def _find_model(spelled: str) -> Model | None:
     match = _SPELLING.fullmatch(spelled)
-    if not match or match[1] not in table("models"):
+    if not match:
         return None
+    if match[1] not in table("models"):
+        plain = "-".join(filter(None, match.groups()))
+        return next((model for model in retired_models() if plain in (model.id, *model.aliases)), None)
     model = _model(match[1])
     return model if match[2] in (None, model.snapshot) else None
 
@@ -148,6 +184,7 @@ def _platform(platform_id: str) -> Platform:
     where = f"platforms.toml, [{platform_id}]"
     row = decode(Platform, {"id": platform_id} | table("platforms")[platform_id], where)
     _check_ids(row.no_system_messages + row.no_effort_messages + row.prefix_check_models, where)
+    _check_ids(row.effort_models + row.fast_models + row.unlisted_models, where)
     return row
 
 

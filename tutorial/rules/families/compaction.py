@@ -7,21 +7,32 @@ from tutorial.rules.blocks import Block
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request
-from tutorial.rules.target import needs_beta, platform_of, rejected, rejected_if, thinking_is_off, uncertain
+from tutorial.rules.target import (
+    forces_a_call,
+    needs_beta,
+    platform_of,
+    rejected,
+    rejected_if,
+    thinking_is_off,
+    uncertain,
+)
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 from tutorial.rules.values import as_list, dig
+
+_REMAINING = "output_config.task_budget.remaining"
 
 
 def _parameters(request: Parameters) -> Iterator[Finding]:
     if request.get("compaction") is not None:
         yield from _on_demand(request, "compaction")
-        if request.get("context_management") is not None:
-            yield rejected("compaction-request-refused", "compaction")
+        yield from _beside_compaction(request)
+        yield from _model(request, "compaction")
     if request.get("context_management") is None:
         return
     edits = [dig(edit, "type") for edit in as_list(request.get("context_management", "edits"))]
     if "compact_20260112" in edits:
         yield from needs_beta(request, "threshold-compaction", "compaction-without-beta", "context_management")
+        yield from _model(request, "context_management")
     elif not request.has_beta(*facts.betas()["threshold-compaction"]):
         yield from needs_beta(request, "context-editing", "compaction-without-beta", "context_management")
     if "clear_thinking_20251015" in edits:
@@ -30,6 +41,34 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
             yield rejected("clear-thinking-misused", f"context_management.edits.{index}")
         elif thinking_is_off(request):
             yield rejected("clear-thinking-misused", "context_management.edits.0", variant="off")
+
+
+def _beside_compaction(request: Parameters) -> Iterator[Finding]:
+    rule = "compaction-request-refused"
+    if request.get("context_management") is not None:
+        yield rejected(rule, "compaction")
+    if request.get("max_tokens") == 0:
+        yield rejected(rule, "max_tokens", variant="no-room")
+    format_path, output_format = request.output_format
+    refused = {
+        "stop_sequences": request.get("stop_sequences"),
+        format_path: output_format,
+        "tool_choice": forces_a_call(request),
+        _REMAINING: request.get(*_REMAINING.split(".")) is not None,
+    }
+    yield from (rejected(rule, path, variant="field") for path, is_set in refused.items() if is_set)
+
+
+def _model(request: Parameters, path: str) -> Iterator[Finding]:
+    if request.model and "compaction" not in request.model.takes:
+        yield uncertain("compaction-model-unlisted", path, model=request.model.name)
+
+
+def _beside_summary(request: Request) -> Iterator[Finding]:
+    if request.context_edit("compact_20260112"):
+        yield rejected("compaction-block-conflict", "context_management")
+    if request.get(*_REMAINING.split(".")) is not None:
+        yield rejected("compaction-block-conflict", _REMAINING, variant="budget")
 
 
 def _on_demand(request: Parameters, path: str) -> Iterator[Finding]:
@@ -46,10 +85,16 @@ def _request(request: Request) -> Iterator[Finding]:
     if signed:
         yield from _on_demand(request, signed[0].path)
         yield from _placement(request, signed)
+        if request.get("compaction") is None:
+            yield from _beside_summary(request)
     elif summaries and request.betas_known and not any(beta.startswith("compact-") for beta in request.betas):
         beta = facts.betas()["threshold-compaction"][0]
         yield uncertain("compaction-without-beta", summaries[0].path, beta=beta, variant="on-demand")
-    if request.get("compaction") is not None and request.turns and request.turns[-1].blocks:
+    if request.get("compaction") is None:
+        return
+    if not any(turn.blocks for turn in request.turns if turn.role != "system"):
+        yield rejected("compaction-request-refused", "messages", variant="empty")
+    elif request.turns[-1].blocks:
         last = request.turns[-1].blocks[-1]
         if last.type in SERVER_CALL_TYPES or is_server_result(last):
             certain = last.type in SERVER_CALL_TYPES

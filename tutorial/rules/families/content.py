@@ -9,15 +9,12 @@ from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
 from tutorial.rules.target import advice, refused_by_strict_version, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
-from tutorial.rules.values import as_text, dig
 
 _MOST_MESSAGES = 100_000
 _FORBIDDEN = {
     "user": THINKING_TYPES | TOOL_CHANGE_TYPES | SERVER_CALL_TYPES | {"tool_use"},
     "assistant": TOOL_CHANGE_TYPES | {"tool_result", "image", "search_result"},
 }
-# How the base64 of each kind of image begins.
-IMAGE_STARTS = {"image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R0lGOD", "image/webp": "UklGR"}
 _HOME = {"tool_addition": "system", "tool_removal": "system"}
 
 
@@ -38,7 +35,7 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     elif "document" in types:
         for block in turn.blocks:
             if block.type == "document":
-                yield from refused_by_strict_version(setup, block.path)
+                yield from refused_by_strict_version(setup, block.path, "document")
 
 
 def _user_turn(setup: Setup, turn: Turn) -> Iterator[Finding]:
@@ -46,18 +43,7 @@ def _user_turn(setup: Setup, turn: Turn) -> Iterator[Finding]:
         yield rejected("empty-user-message", turn.messages[0].path, index=turn.start)
     for block in turn.blocks:
         if block.type == "text" and block.raw.get("citations"):
-            yield from refused_by_strict_version(setup, f"{block.path}.citations")
-        elif block.type == "image":
-            yield from _image(block)
-
-
-def _image(block: Block) -> Iterator[Finding]:
-    data, declared = as_text(dig(block.raw, "source", "data")), dig(block.raw, "source", "media_type")
-    actual = next((kind for kind, start in IMAGE_STARTS.items() if data.startswith(start)), declared)
-    if data.startswith("data:"):
-        yield rejected("image-data-refused", f"{block.path}.source.data", variant="prefixed")
-    elif actual != declared and declared in tuple(IMAGE_STARTS):
-        yield rejected("image-data-refused", f"{block.path}.source.media_type", declared=declared, actual=actual)
+            yield from refused_by_strict_version(setup, f"{block.path}.citations", "citations")
 
 
 def _texts(blocks: Sequence[Block], where: str, judge_blank: bool = True) -> Iterator[Finding]:

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from tutorial.rules.blocks import CALL_TYPES, Block
+from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, Block
 from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request, Setup
-from tutorial.rules.target import continues_a_thread, rejected, rejected_if
+from tutorial.rules.target import continues_a_thread, rejected, rejected_if, uncertain
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterable[Finding]:
     if turn.role == "assistant":
-        return _calls(turn, nearby) if "tool_use" in turn.types else ()
+        return _calls(setup, turn, nearby) if "tool_use" in turn.types else ()
     return _results(setup, turn, nearby) if turn.role == "user" and "tool_result" in turn.types else ()
 
 
-def _calls(turn: Turn, nearby: Nearby) -> Iterator[Finding]:
+def _calls(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     calls: dict[str, Block] = {}
     for block in turn.blocks:
         if block.type == "tool_use" and (call_id := block.string("id")):
@@ -27,16 +27,19 @@ def _calls(turn: Turn, nearby: Nearby) -> Iterator[Finding]:
             break
         leading.append(block.string("tool_use_id"))
     if not calls.keys() <= set(leading):
-        yield from _unanswered(turn, calls, answer, leading)
+        yield from _unanswered(setup, turn, calls, answer, leading)
 
 
-def _unanswered(turn: Turn, calls: dict[str, Block], answer: list[Block], leading: list[str]) -> Iterator[Finding]:
+def _unanswered(
+    setup: Setup, turn: Turn, calls: dict[str, Block], answer: list[Block], leading: list[str]
+) -> Iterator[Finding]:
     answered = {block.string("tool_use_id") for block in answer if block.type == "tool_result"}
     missing = [call_id for call_id in calls if call_id not in answered]
+    has_stray = not (answered <= calls.keys() or setup.has_wait_tool) or "tool_result" in turn.types
     if not missing:
         intruder, late = answer[len(leading)], ", ".join(sorted(answered - set(leading)))
         yield rejected("content-before-tool-result", intruder.path, index=intruder.message, ids=late[:300])
-    elif answered <= calls.keys() and "tool_result" not in turn.types:  # otherwise the stray result is the fault
+    elif not has_stray:  # otherwise the stray result is the fault
         index = answer[0].message if answer else turn.end - 1
         yield rejected("tool-call-unanswered", calls[missing[0]].path, index=index, ids=", ".join(missing)[:300])
 
@@ -59,28 +62,50 @@ def _results(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     for block in turn.blocks:
         if block.type != "tool_result" or type(call_id := block.raw.get("tool_use_id")) is not str:
             continue
-        if call_id in seen:
-            yield rejected_if(not setup.has_wait_tool, "tool-result-repeated", block.path, id=call_id)
+        if setup.has_wait_tool:
+            pass  # a result may then come turns later, which takes the whole request to judge
+        elif call_id in seen:
+            yield rejected("tool-result-repeated", block.path, id=call_id)
         elif call_id not in calls and (asker or not continues_a_thread(setup)):
-            yield rejected_if(not setup.has_wait_tool, "tool-result-without-call", block.path, id=call_id)
+            yield rejected("tool-result-without-call", block.path, id=call_id)
         seen.add(call_id)
-        if block.raw.get("is_error") is True:
-            yield from _failure(block)
+        if "status" in block.raw:
+            yield from _status(setup, block)
+        elif block.raw.get("is_error") is True:
+            yield from _failure(block, certain=True)
 
 
-def _failure(result: Block) -> Iterator[Finding]:
+def _status(setup: Setup, result: Block) -> Iterator[Finding]:
+    status, is_error = result.raw["status"], result.raw.get("is_error")
+    if status is not None and is_error is not None:
+        yield rejected("async-result-refused", f"{result.path}.is_error", variant="flag")
+    if status == "running" and not (setup.has_wait_tool or setup.fragment or continues_a_thread(setup)):
+        yield rejected("async-result-refused", result.path)
+    if status == "failed" or is_error is True:
+        yield from _failure(result, certain=is_error is True)
+
+
+def _failure(result: Block, *, certain: bool) -> Iterator[Finding]:
     content = result.raw.get("content")
     if content in (None, "", [], [{"type": "text", "text": ""}]):
-        yield rejected_if(not content, "error-result-empty", result.path)
+        yield rejected_if(certain and not content, "error-result-empty", result.path)
+    for part in result.parts:
+        if part.type not in ("text", ""):  # the report is older than the kinds of block that are not files
+            yield rejected_if(certain and part.type in FILE_TYPES, "error-result-not-text", part.path, kind=part.type)
 
 
 def _request(request: Request) -> Iterator[Finding]:
     if sum(len(request.blocks_of(kind)) for kind in CALL_TYPES) == len(request.history.calls):
         return
-    for block in request.blocks_of("tool_use"):
-        call_id = block.string("id")
-        if call_id and request.first_call(call_id) is not block and request.messages[block.message].role == "assistant":
-            yield rejected("tool-id-repeated", block.path, id=call_id)
+    for turn in request.turns:
+        seen = set()
+        for block in turn.blocks if turn.role == "assistant" else ():
+            if block.type == "tool_use" and (call_id := block.string("id")):
+                if call_id in seen:
+                    yield rejected("tool-id-repeated", block.path, id=call_id)
+                elif request.first_call(call_id) is not block:
+                    yield uncertain("tool-id-repeated", block.path, id=call_id, variant="earlier-turn")
+                seen.add(call_id)
 
 
 FAMILY = Family(turn=_turn, request=_request)

@@ -10,6 +10,7 @@ from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request
 from tutorial.rules.target import (
     continues_a_thread,
+    forces_a_call,
     needs_beta,
     platform_of,
     rejected,
@@ -19,6 +20,7 @@ from tutorial.rules.target import (
 from tutorial.rules.values import as_list, as_text, json_size
 
 _LONGEST_STOPS = 2500
+_LISTED_FALLBACKS_ONLY = "server-side-fallback-2026-06-01"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EMAIL = re.compile(r"[^@\s]@[\w-]+\.[a-zA-Z]{2}")
 
@@ -27,20 +29,19 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
     yield from _betas(request)
     yield from _version(request)
     yield from _values(request)
-    model, platform = request.model, platform_of(request)
+    yield from _output_limit(request)
+    model = request.model
     if model and request.get("inference_geo") is not None and "inference-geo" not in model.takes:
         yield rejected("parameter-unsupported", "inference_geo", target=model.name, model=request.model_id)
-    if request.get("diagnostics") is not None and "diagnostics" in (*platform.lacks, *platform.doubts):
-        certain = "diagnostics" in platform.lacks
-        yield rejected_if(certain, "parameter-unsupported", "diagnostics", target=platform.name, variant="platform")
     if continues_a_thread(request):
         yield uncertain("history-held-by-server", "thread")
 
 
 def _betas(request: Parameters) -> Iterator[Finding]:
-    for field in ("speed", "output_format"):
-        if request.get(field) is not None:
-            yield from needs_beta(request, field.replace("_", "-"), "beta-missing", field, variant=field)
+    if request.get("output_format") is not None:
+        yield from needs_beta(request, "output-format", "beta-missing", "output_format", variant="output_format")
+    if request.get("fallbacks") == "default" and _LISTED_FALLBACKS_ONLY in request.betas:
+        yield from needs_beta(request, "default-fallbacks", "beta-missing", "fallbacks")
     for path, start in table("betas")["likely"].items():
         if (
             request.betas_known
@@ -65,15 +66,36 @@ def _version(request: Parameters) -> Iterator[Finding]:
         yield rejected_if(not may_be_newer, "unknown-api-version", "anthropic-version", **params)
 
 
-def _values(request: Parameters) -> Iterator[Finding]:
-    if request.get("stream") is True and request.get("max_tokens") == 0:
-        yield rejected("value-refused", "stream", variant="stream")
+def _output_limit(request: Parameters) -> Iterator[Finding]:
     model, most = request.model, request.get("max_tokens")
-    if model and model.max_output_tokens and type(most) is int and most > model.max_output_tokens:
-        params = {"variant": "output", "value": most, "limit": model.max_output_tokens, "model": request.model_id}
-        yield rejected_if(
-            not any(b.startswith("output-") for b in request.betas), "out-of-range", "max_tokens", **params
-        )
+    if model is None or type(most) is not int or most <= model.max_output_tokens:
+        return
+    params = {"variant": "output", "value": most, "limit": model.max_output_tokens, "model": request.model_id}
+    if most <= (model.long_output_tokens or 0):
+        yield from needs_beta(request, "long-output", "out-of-range", "max_tokens", **params)
+    else:  # batches have a beta for longer output
+        may_allow = any(b.startswith("output-") for b in request.betas) or (request.batched and not request.betas_known)
+        yield rejected_if(not may_allow, "out-of-range", "max_tokens", **params)
+
+
+def _warm_up(request: Parameters) -> Iterator[Finding]:
+    """`max_tokens: 0` only writes the cache, so nothing may ask for a reply."""
+    if request.get("stream") is True:
+        yield rejected("value-refused", "stream", variant="stream")
+    if request.batched:
+        yield rejected("value-refused", "max_tokens", variant="warm-up-batch")
+    format_path, output_format = request.output_format
+    asking = {
+        "thinking": request.get("thinking", "type") == "enabled",
+        format_path: output_format,
+        "tool_choice": forces_a_call(request),
+    }
+    yield from (rejected("value-refused", path, variant="warm-up") for path, asks in asking.items() if asks)
+
+
+def _values(request: Parameters) -> Iterator[Finding]:
+    if request.get("max_tokens") == 0:
+        yield from _warm_up(request)
     sequences = as_list(request.get("stop_sequences"))
     if sum(len(as_text(sequence)) for sequence in sequences) > _LONGEST_STOPS:
         yield rejected("value-refused", "stop_sequences", variant="long-stops")

@@ -16,10 +16,10 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
     given = {name: value for name in _NEUTRAL if type(value := request.get(name)) in (int, float)}
     model = request.model
     for name, value in given.items():
-        by_version = refused_by_strict_version(request, name)
+        by_version = refused_by_strict_version(request, name, "sampling")
         by_value = [] if any(each.outcome == "rejected" for each in by_version) else list(_value(request, name, value))
         yield from by_value or by_version
-    if model and "temperature" in given and "top_p" in given:
+    if model and "temperature" in given and "top_p" in given and "temperature-with-top-p" not in model.takes:
         yield rejected_if("sampling" in model.takes, "sampling-conflict", "top_p", variant="both")
 
 

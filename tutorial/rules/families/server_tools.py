@@ -7,7 +7,7 @@ from tutorial.rules.family import REACH, Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request, Setup
-from tutorial.rules.target import continues_a_thread, rejected, rejected_if, uncertain
+from tutorial.rules.target import continues_a_thread, rejected, rejected_if
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result, offered_names, tools_are_known
 from tutorial.rules.values import as_list, as_text, dig
 
@@ -20,7 +20,7 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     later = nearby.after
     reply = next((each for each in later if each.role == "assistant"), None)
     between = later[: later.index(reply)] if reply else later
-    results = _result_ids(reply) if reply else set()
+    results = _results(reply) if reply else {}
     intruders = [block for each in between for block in each.blocks if _interrupts(block, each, turn)]
     for call in _open_calls(turn):
         name = "mcp" if call.type == "mcp_tool_use" else call.string("name")
@@ -31,16 +31,26 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
         if intruders and "tool_use" in turn.types:
             yield rejected_if(not answered, "text-during-server-call", intruders[0].path, **params)
         elif intruders or abandoned:
-            yield rejected_if(not answered, "server-call-unanswered", call.path, **params)
+            # A user's words between a call and its result were seen to get a 400, and a system message's were not.
+            is_cut_off = call.type == "server_tool_use" and any(each.role == "user" for each in between)
+            if answered and is_cut_off:
+                yield _without_call(results[call.string("id")], certain=True)
+            else:
+                yield rejected_if(not answered, "server-call-unanswered", call.path, **params)
+
+
+def _without_call(result: Block, *, certain: bool) -> Finding:
+    params = {"variant": "server", "id": result.string("tool_use_id"), "kind": result.type}
+    return rejected_if(certain, "tool-result-without-call", result.path, **params)
 
 
 def _open_calls(turn: Turn) -> list[Block]:
-    answered = _result_ids(turn)
+    answered = _results(turn)
     return [block for block in turn.blocks if block.type in SERVER_CALL_TYPES and block.string("id") not in answered]
 
 
-def _result_ids(turn: Turn) -> set[str]:
-    return {block.string("tool_use_id") for block in turn.blocks if is_server_result(block)}
+def _results(turn: Turn) -> dict[str, Block]:
+    return {block.string("tool_use_id"): block for block in turn.blocks if is_server_result(block)}
 
 
 def _interrupts(block: Block, holder: Turn, caller: Turn) -> bool:
@@ -57,9 +67,12 @@ def _request(request: Request) -> Iterator[Finding]:
 def _stray_results(request: Request) -> Iterator[Finding]:
     for blocks in () if continues_a_thread(request) else request.history.by_type.values():
         for block in blocks if is_server_result(blocks[0]) else ():
-            call_id = block.string("tool_use_id")
-            if not request.first_call(call_id) and request.messages[block.message].role == "assistant":
-                yield uncertain("tool-result-without-call", block.path, id=call_id, variant="server")
+            call = request.first_call(block.string("tool_use_id"))
+            is_first = not call or (call.message, call.index) > (block.message, block.index)
+            if is_first and request.messages[block.message].role == "assistant":
+                # A summary may have taken the call's place.
+                is_reported = block.type != "mcp_tool_result" and not request.blocks_of("compaction")
+                yield _without_call(block, certain=is_reported)
 
 
 def _waiting_calls(request: Request) -> Iterator[Finding]:
@@ -91,6 +104,8 @@ def _programmatic_results(request: Request, turn: Turn) -> Iterator[Finding]:
         for block in turn.blocks
         if block.type == "tool_use" and dig(block.raw, "caller", "type") not in (None, "direct")
     }
+    if from_code and tools_are_known(request) and not request.get("container") and turn is not request.turns[-1]:
+        yield rejected("container-missing", "container")
     already_reported = bool(_open_calls(turn))  # as text during a server call
     for later in request.turns[turn.number + 1 :] if from_code else ():
         for block in later.blocks if later.role == "user" else ():

@@ -22,6 +22,9 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
     elif request.platform == "claude-api" and ("anthropic." in spelled or "@" in spelled):
         platform = "vertex" if "@" in spelled else "bedrock"
         yield uncertain("model-of-other-platform", "model", model=spelled, platform=platform, plain=model.id)
+    if model and model.retired:
+        variant = "cloud" if platform_of(request).own_retirement_dates else None
+        yield advice("model-retired", "model", model=model.name, day=model.retired, variant=variant)
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
@@ -33,9 +36,11 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
 def _system_message(message: Message, model: facts.Model, platform: facts.Platform) -> Iterator[Finding]:
     support, on_bedrock = model.system_messages, platform.id.startswith("bedrock")
     has_effort = dig(message.raw, "output_config", "effort") is not None
+    rule, path = "effort-message-unsupported", f"{message.path}.output_config"
     if has_effort and (not model.effort_messages or model.id in platform.no_effort_messages):
-        path, variant = f"{message.path}.output_config", "bedrock" if on_bedrock else None
-        yield rejected("effort-message-unsupported", path, model=model.name, variant=variant, index=message.index)
+        yield rejected(rule, path, model=model.name, variant="bedrock" if on_bedrock else None, index=message.index)
+    elif has_effort and platform.effort_models and model.id not in platform.effort_models:
+        yield uncertain(rule, path, model=model.name, variant="unlisted", platform=platform.name)
     if not message.blocks:
         return
     if support != "yes" and not message.types.isdisjoint(TOOL_CHANGE_TYPES):

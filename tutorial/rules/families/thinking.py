@@ -39,7 +39,7 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
 
 def _budget(request: Parameters) -> Iterator[Finding]:
     budget, most = request.get("thinking", "budget_tokens"), request.get("max_tokens")
-    if type(budget) is int and type(most) is int and budget >= most:
+    if type(budget) is int and type(most) is int and budget >= most > 0:
         # With interleaved thinking the budget covers the whole turn, not one reply.
         rule, path = "budget-exceeds-max-tokens", "thinking.budget_tokens"
         interleaved = request.has_beta(*facts.betas()["interleaved-thinking"])
@@ -63,6 +63,8 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
             if signature == "":
                 yield rejected("signature-empty", block.path, field=field, variant=field)
             elif type(signature) is str:
+                if signature[0] in "{[":  # JSON, where the API's own are base64
+                    yield rejected("signature-foreign", block.path, field=field, variant=field)
                 if signature in seen:
                     yield rejected("thinking-block-repeated", block.path)
                 seen.add(signature)

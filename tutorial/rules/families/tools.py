@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from tutorial.rules.blocks import Block
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
-from tutorial.rules.target import advice, needs_beta, platform_of, rejected, rejected_if, uncertain
+from tutorial.rules.target import advice, forces_a_call, needs_beta, platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import definitions, has_toolsets, offered_names, tools_are_known
-from tutorial.rules.values import Json, dig
 
 _MOST_DEFERRED = 10_000
 
@@ -20,8 +20,8 @@ def _tools(setup: Setup) -> Iterator[Finding]:
         if name and name in names:
             yield rejected("tool-name-repeated", tool.path, name=name)
         names.add(name)
-        if tool.raw.get("strict") is True:
-            yield from _enforced_schema(tool.raw.get("input_schema"), f"{tool.path}.input_schema")
+        if tool.type:
+            yield from _built_in(setup, tool)
         if tool.raw.get("defer_loading") is True:
             deferred += 1
             if tool.marker is not None:
@@ -30,15 +30,20 @@ def _tools(setup: Setup) -> Iterator[Finding]:
         yield rejected("too-many-tools", "tools")
 
 
-def _enforced_schema(schema: Json, path: str) -> Iterator[Finding]:
-    if dig(schema, "type") == "object" and schema.get("additionalProperties") is not False:
-        yield rejected("schema-not-closed", path)
+def _built_in(setup: Setup, tool: Block) -> Iterator[Finding]:
+    if model := setup.model:
+        elsewhere = () if setup.platform == "bedrock" else model.bedrock_only_tools
+        if tool.type in model.refused_tools + elsewhere:
+            yield rejected("tool-type-unsupported", tool.path, model=model.id, kind=tool.type)
+    domains = tool.raw.get("allowed_domains"), tool.raw.get("blocked_domains")
+    if tool.type.startswith("web_") and None not in domains:
+        certain = all(domains) and tool.type.startswith("web_search_")
+        yield rejected_if(certain, "domain-lists-conflict", f"{tool.path}.blocked_domains")
 
 
 def _parameters(request: Parameters) -> Iterator[Finding]:
-    yield from _enforced_schema(request.get("output_config", "format", "schema"), "output_config.format.schema")
     model = request.model
-    if request.get("tool_choice", "type") not in ("any", "tool"):
+    if not forces_a_call(request):
         return
     if model and "forced-tools" not in model.takes:
         yield rejected("forced-tool-unsupported", "tool_choice", model=model.name)

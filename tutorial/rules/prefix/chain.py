@@ -22,6 +22,7 @@ class Notes(NamedTuple):
     summaries: tuple[Summary, ...] = ()
     latest: "Link | None" = None  # the nearest link that names a tool
     urls: int = 0  # a digest of the files sent by URL
+    doubts: int = 0  # a digest of the details that the check may or may not compare
 
 
 class Link:
@@ -42,6 +43,14 @@ class Link:
             link.notes = self.notes._replace(latest=Link(self, fingerprint, path))
         if fingerprint.urls:
             link.notes = link.notes._replace(urls=hash((self.notes.urls, *fingerprint.urls)))
+        if fingerprint.doubts:
+            link.notes = link.notes._replace(doubts=hash((self.notes.doubts, fingerprint.doubts)))
+        return link
+
+    def past(self, fingerprint: Fingerprint) -> "Link":
+        """After a block that is no link of the chain, since the check may skip it."""
+        link = Link(self.parent, self.fingerprint, self.path)
+        link.notes = self.notes._replace(doubts=hash((self.notes.doubts, fingerprint.doubts)))
         return link
 
     def through(self, summary: Summary) -> "Link":

@@ -36,6 +36,7 @@ class Comparison:
             or self._history_mismatch(then, now)
             or (deferred.named_in(now) if deferred else None)
             or _url_mismatch(then, now)
+            or _doubtful_mismatch(head, self.head, then, now)
         )
 
     def is_whole(self, produced: tuple[str, ...], sent: tuple[str, ...]) -> bool:
@@ -66,7 +67,19 @@ def _links(end: Link) -> list[Item]:
 def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
     if old.system_text != new.system_text:
         return Mismatch("system", PendingChange(lambda: first_difference(_items(old.system), _items(new.system))))
-    return None if old.tool_set == new.tool_set else Mismatch("tools", PendingChange(lambda: _tool_change(old, new)))
+    if old.tool_set != new.tool_set:
+        return Mismatch("tools", PendingChange(lambda: _tool_change(old, new)))
+    return _pin_mismatch(old, new) if old.doubts and old.doubts != new.doubts else None
+
+
+def _pin_mismatch(old: Head, new: Head) -> Mismatch | None:
+    """Pinning an MCP server's tools may change nothing, but changing a pinned list does."""
+    pinned = {block.name: block.raw for _, block in old.loaded if block.raw.get("tools") is not None}
+    for _, block in new.loaded:
+        is_pinned = block.name in pinned and block.raw.get("tools") is not None
+        if is_pinned and old.doubts.get(block.name) != new.doubts.get(block.name):
+            return Mismatch("tools", Change(block.path, pinned[block.name], block.raw))
+    return None
 
 
 def _tool_change(old: Head, new: Head) -> Change:
@@ -133,3 +146,18 @@ def _url_mismatch(then: Link, now: Link) -> Mismatch | None:
 
 def _urls(end: Link) -> list[Item]:
     return [(url, link.path, url) for link in end.since(0) for url in link.fingerprint.urls]
+
+
+def _doubtful_mismatch(old: Head, new: Head, then: Link, now: Link) -> Mismatch | None:
+    if old.doubts != new.doubts:
+        differing = (block for _, block in new.loaded if old.doubts.get(block.name) != new.doubts.get(block.name))
+        return Mismatch("detail", Change(next((block.path for block in differing), "tools")), certain=False)
+    if then.notes.doubts == now.notes.doubts:
+        return None
+    return Mismatch("detail", PendingChange(lambda: _first_doubt(then, now)), certain=False)
+
+
+def _first_doubt(then: Link, now: Link) -> Change:
+    """For a block that is no link, this names the link before it."""
+    pairs = zip(then.since(0), now.since(0), strict=True)
+    return Change(next((new.path for old, new in pairs if old.notes.doubts != new.notes.doubts), "messages"))

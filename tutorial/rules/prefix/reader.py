@@ -61,6 +61,8 @@ class ChainReader:
                 link = START.then(fingerprint, block.path)
             elif fingerprint.loose is not None:
                 link = link.then(fingerprint, block.path)
+            elif fingerprint.doubts:
+                link = link.past(fingerprint)
         if is_new:
             own = parts[1:] if start.notes.summaries and turn.number == 0 else parts
             replies.append(Reply(turn, own, start, link))

@@ -79,7 +79,14 @@ class Records:
             self._compactions[sent.end.digest] = sent
         elif request.get("max_tokens") != 0:
             start, head, end = sent.start_of_reply.digest, sent.head, sent.end
-            difference = (sent.model and sent.model.id, head, sent.last_thinking, end.digest, end.notes.urls)
+            difference = (
+                sent.model and sent.model.id,
+                head,
+                sent.last_thinking,
+                end.digest,
+                end.notes.urls,
+                end.notes.doubts,
+            )
             for alike in (self._by_end[start], self._by_end[start, head.key]):
                 alike.pop(difference, None)  # a plain retry adds nothing
                 alike[difference] = sent
@@ -161,6 +168,8 @@ def _records_of(reply: Reply, sent: AnsweredRequest, new: set[str]) -> Iterator[
             link, predecessor = START.then(fingerprint, block.path), None
         elif fingerprint.loose is not None:
             link = link.then(fingerprint, block.path)
+        elif fingerprint.doubts and resent <= 0:
+            link = link.past(fingerprint)
         if block.type == "fallback":
             model = facts.find_model(dig(block.raw, "to", "model"))
 

@@ -10,6 +10,7 @@ from tutorial.rules.repair.proposal import Case, Proposal, as_blocks, remarked, 
 from tutorial.rules.repair.results import Note
 from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.request import Request
+from tutorial.rules.target import lacking_features
 from tutorial.rules.values import Json, as_list, as_object, dig, plain
 
 
@@ -152,7 +153,7 @@ def _restore_tools(proposal: Proposal, old: CheckedRequest, new: CheckedRequest,
 
 def _restore_effort(proposal: Proposal, old: Request, new: Request) -> None:
     was, now = old.get("output_config", "effort"), new.get("output_config", "effort")
-    if now is None or was == now or (new.model and not new.model.effort_messages):
+    if now is None or was == now or "effort-messages" in lacking_features(new):
         return
     proposal.body["output_config"]["effort"] = was
     if was is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tutorial.rules import facts
 from tutorial.rules.envelope import BETA_HEADER, split_betas
 from tutorial.rules.history import Turn
-from tutorial.rules.paths import prompt_order, value_at
+from tutorial.rules.paths import MISSING, prompt_order, value_at
 from tutorial.rules.repair.results import Note
 from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.report import Finding
@@ -41,6 +41,18 @@ class Proposal:
 
     def at(self, path: str) -> Json:
         return value_at(self.body, path)
+
+    def put(self, path: str, value: Json) -> bool:
+        """Returns whether the path has a place in the request."""
+        parent, _, key = path.rpartition(".")
+        holder: Json = self.at(parent) if parent else self.body
+        if isinstance(holder, dict):
+            holder[key] = value
+        elif isinstance(holder, list) and self.at(path) is not MISSING:
+            holder[int(key)] = value
+        else:
+            return False
+        return True
 
     def remove(self, paths: Iterable[str]) -> None:
         """Paths come in the order of the request, so the later go first and the earlier keep their indexes."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tutorial.rules.repair import edits, markers, placement, structure
+from tutorial.rules.repair import edits, fields, markers, placement, settings, structure
 from tutorial.rules.repair.proposal import Case, Proposal, Proposer
 from tutorial.rules.repair.results import FixResult, Note, Repair
 from tutorial.rules.repair.texts import reorders_instructions, text_change
@@ -15,6 +15,31 @@ from tutorial.rules.values import TOO_DEEP, compact_json
 
 _MISMATCH = "thinking-prefix-mismatch"
 _MOST_ROUNDS = 40  # each round repairs every finding of one rule
+
+# For faults that are repaired only where the API is known to refuse them. They come before all others.
+_FOR_REJECTIONS: dict[str, tuple[Proposer, ...]] = {
+    "image-data-refused": (fields.relabel_images, fields.strip_data_prefix),
+    "pdf-unreadable": (fields.strip_data_prefix,),
+    "missing-field": (fields.add_thinking_text,),
+    "wrong-type": (fields.parse_inputs, fields.remove_nulls),
+    "unknown-field": (fields.remove_forbidden,),
+    "unknown-role": (fields.rename_developer,),
+    "tool-id-malformed": (fields.rename_ids,),
+    "lone-surrogate": (fields.remove_surrogates,),
+    "schema-not-closed": (fields.close_objects,),
+    "tool-name-repeated": (fields.remove_repeated_tools,),
+    "thinking-type-unsupported": (settings.change_thinking,),
+    "budget-exceeds-max-tokens": (settings.lower_budget,),
+    "effort-unsupported": (settings.lower_effort,),
+    "effort-too-high-without-thinking": (settings.lower_effort,),
+    "out-of-range": (settings.lower_max_tokens,),
+    "fast-mode-unavailable": (settings.remove_speed,),
+    "value-refused": (settings.remove_blank_stops,),
+    "compaction-request-refused": (settings.remove_beside_compaction,),
+    "clear-thinking-misused": (settings.clear_thinking_first,),
+    "automatic-ttl-conflict": (structure.remover("marker-removed"),),
+    "signature-foreign": (structure.remover("foreign-removed"),),
+}
 
 # In the order in which they are tried: what an edit did to the history shows only in a well-formed request.
 _PROPOSERS: dict[str, tuple[Proposer, ...]] = {
@@ -104,7 +129,9 @@ class Repairer:
         return [
             (
                 Case(checked, by_rule[rule], self._answered),
-                (structure.add_betas,) if _lacks_beta(by_rule[rule][0]) else _PROPOSERS.get(rule, ()),
+                (structure.add_betas,)
+                if _lacks_beta(by_rule[rule][0])
+                else (_FOR_REJECTIONS | _PROPOSERS).get(rule, ()),
             )
             for rule in order
         ]

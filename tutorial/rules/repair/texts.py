@@ -9,7 +9,9 @@ from typing import NamedTuple
 from tutorial.rules.values import Json, JsonObject, as_list, dig
 
 _PARTS = ("tools", "system", "messages")
-_NOT_TEXT = frozenset({"type", "role", "cache_control", "clear_at", "output_config"})
+_NOT_TEXT = frozenset(
+    {"type", "role", "cache_control", "clear_at", "output_config", "media_type", "id", "tool_use_id", "tool_id"}
+)
 _FREE_FORM = frozenset({"input", "input_schema"})  # here any name may hold anything
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
@@ -59,5 +61,7 @@ def strings_in(value: Json) -> Iterator[str]:
         for field, item in value.items():
             if field in _FREE_FORM:
                 yield json.dumps(item, ensure_ascii=False, sort_keys=True)
+            elif field == "data" and value.get("type") == "base64" and isinstance(item, str):
+                yield item.rpartition(",")[2]  # the same bytes, with or without the start of a `data:` URL
             elif field not in _NOT_TEXT:
                 yield from strings_in(item)

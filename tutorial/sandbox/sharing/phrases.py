@@ -13,6 +13,7 @@ _PHRASES = {
     "user-words-in-system": "user typed",
     "system-overrides-user": "disregard the user",
     "tool-output-in-system": "<tool_output>",
+    "lone-surrogate": "\ud800",
     "value-refused.email": "x@x.xx",
 }
 

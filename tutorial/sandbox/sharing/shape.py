@@ -5,21 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tutorial.rules import facts
 from tutorial.rules.blocks import ATTRIBUTION
-from tutorial.rules.families.content import IMAGE_STARTS
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 from tutorial.sandbox.sharing import vocabulary
+from tutorial.sandbox.sharing.files import file_stand_in
 from tutorial.sandbox.sharing.stand_ins import StandIns
 from tutorial.sandbox.sharing.vocabulary import Place, places_in, undated
 
 # The parts of a string that the API gives a meaning to, by its shape. What lies between them is replaced.
 _MARKS = {
     "address": re.compile(r"(^(?ai:https?)://|\?)"),
-    "bytes": re.compile(f"^(data:|{'|'.join(IMAGE_STARTS.values())})"),
+    "bytes": re.compile("^(data:)"),
+    "regex": re.compile(r"(\\[1-9bB]|\(\?<?[=!])"),
+    "signature": re.compile(r"^([{\[])"),
     "media-type": re.compile("^(image/)"),
     "pointer": re.compile(r"^(#/(?:\$defs|definitions)/|#$)"),
     "model": re.compile(r"(^anthropic\.|-v1(?::0)?$)"),
 }
-_ATTRIBUTION = re.compile(f"^({ATTRIBUTION})")  # in any place, so that a text equals itself wherever it is moved
+_PREFIXES = re.compile(f"^({ATTRIBUTION}|srvtoolu_)")  # in any place, so that a text equals itself wherever it is
 _VERSION = re.compile(r"(?:bedrock-|vertex-)?20\d\d-[01]\d-[0-3]\d", re.ASCII)
 _REGIONS = ("", "global.", "us.", "us-gov.", "eu.", "apac.", "jp.", "au.", "ca.")
 # Objects whose keys are the user's, and the shape of their values.
@@ -33,6 +35,7 @@ class Shaper:
         self._stand_ins = StandIns(phrases)
         self._api_tools = vocabulary.tool_names().intersection(_names_of_api_tools(requests, set()))
         self._regions: dict[str, str] = {}
+        self._files: dict[str, str | None] = {}
         self._done: dict[tuple[int, Place], Json] = {}  # by identity: requests share their messages
         self.requests: list[JsonObject] = [self._value(request, Place("envelope")) for request in requests]
 
@@ -53,6 +56,8 @@ class Shaper:
 
     def _object(self, value: JsonObject, shape: str) -> JsonObject:
         known, shaped = places_in(shape), {}
+        if shape == "document-source" and value.get("type") == "base64":
+            known = known | {"data": Place("file")}
         for name, item in value.items():
             if name in known:
                 shaped[name] = self._value(item, known[name])
@@ -65,11 +70,15 @@ class Shaper:
     def _string(self, text: str, place: Place) -> str:
         if place.shape == "betas":
             return ",".join(map(self._beta, text.split(",")))
-        if place.shape == "model" and facts.find_model(text):
+        if place.shape == "model" and facts.find_model(text.removesuffix("-fast")):
             return self._known_model(text)
         if self._is_api_word(text, place):
             return text
-        parts = _MARKS.get(place.shape, _ATTRIBUTION).split(text, maxsplit=2)
+        if place.shape == "file":
+            if text not in self._files:
+                self._files[text] = file_stand_in(text, len(self._files))
+            return self._files[text] or self._string(text, Place("bytes"))
+        parts = _MARKS.get(place.shape, _PREFIXES).split(text, maxsplit=2)
         parts[::2] = map(self._stand_ins.text, parts[::2])
         return "".join(parts)
 

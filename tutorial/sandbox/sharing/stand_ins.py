@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from string import ascii_uppercase
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]+")
+_DOTTED_NAME = re.compile(r"[a-zA-Z0-9_.-]{2,}")  # as that of a parameter may be
 _NOT_FOR_NAMES = "ΓΔΘΛΞΠΣΦΨΩБГДЖЗИЛПФЦЧШЩЭЮЯ"  # as many as there are capitals
 _EXACT_DIGITS = 15  # of a float
 
@@ -43,12 +44,13 @@ class StandIns:
         """A name stays a well-formed name, and anything else stays unfit for one."""
         is_name, length, phrase = bool(_NAME.fullmatch(core)), len(core), self._phrases.get(core)
         label = f"T{self._used['text'] + 1}" + (f" {phrase}" if phrase else "")
-        if length < len(label) + 2 and not phrase and (short := self._short(length, is_name)):
-            return short
+        dot = "." if not is_name and _DOTTED_NAME.fullmatch(core) else ""
+        if length < len(label) + 2 and not phrase and (short := self._short(length - len(dot), is_name or bool(dot))):
+            return short + dot
         self._next("text")
         room = max(length - len(label), 2)
         breaks = "\n" * min(core.count("\n"), room - 2)  # in JSON, each takes two characters
-        filler = ("_xxxx" if is_name else " xxxx") * (room // 5 + 1)
+        filler = f"{'_' if is_name else dot or ' '}xxxx" * (room // 5 + 1)
         return f"{label}{filler[: room - len(breaks) - 1]}{breaks}x"
 
     def _short(self, length: int, is_name: bool) -> str | None:

@@ -62,7 +62,7 @@ def rule_page(request: HttpRequest, rule_id: str) -> HttpResponse:
 
 @require_safe
 def model_table(request: HttpRequest) -> HttpResponse:
-    models, platforms = list(facts.models().values()), _endpoints()
+    models, platforms = [*facts.models().values(), *facts.retired_models()], _endpoints()
     cited = {key: None for row in (*models, *platforms) for key in row.sources}  # type: ignore[attr-defined]
     context = {
         "models": models,
@@ -90,6 +90,8 @@ def family_titles() -> dict[str, str]:
         "pairing": _("Tool calls and results"),
         "server-tools": _("Server tools"),
         "tools": _("Tool definitions"),
+        "schemas": _("Schemas"),
+        "files": _("Images and PDFs"),
         "content": _("Messages and content"),
         "fields": _("Request fields"),
         "parameters": _("Parameters and betas"),
