@@ -53,3 +53,7 @@ def test_a_finding_and_a_missed_skill_each_lead_to_a_page():
     lesson = COURSE.lessons[0]
     assert COURSE.page_teaching("system-first").slug == "placement"
     assert lesson.page_practising(COURSE.skills[f"{lesson.slug}.cache"]).slug == "prefix"
+
+
+def test_every_rule_that_a_page_teaches_names_its_lesson():
+    assert [rule.id for rule in rules().values() if COURSE.page_teaching(rule.id) and not rule.lesson] == []

@@ -10,6 +10,9 @@ CASES = [
     for file in sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
     for line in file.read_text(encoding="utf-8").splitlines()
 ]
+# The API refused these for what lies inside a signature. The same requests with genuine signatures are valid.
+HIDDEN_IN_SIGNATURES = ("wild-gemini-signature-as-redacted", "wild-assistant-turns-concatenated")
+DECIDABLE = [case for case in CASES if case["id"] not in HIDDEN_IN_SIGNATURES]
 
 
 def report_on(case):

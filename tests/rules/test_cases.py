@@ -1,13 +1,13 @@
 import pytest
 
-from tests.rules.labelled import CASES, case_id, report_on
+from tests.rules.labelled import DECIDABLE, case_id, report_on
 
 
 def lies_under(path, parent):
     return f"{path}.".startswith(f"{parent}.")
 
 
-@pytest.mark.parametrize("case", CASES, ids=case_id)
+@pytest.mark.parametrize("case", DECIDABLE, ids=case_id)
 def test_the_report_agrees_with_the_label(case):
     expect, report = case["expect"], report_on(case)
     faults = [finding.path for finding in report.findings if finding.outcome in ("rejected", "uncertain")]

@@ -3,11 +3,11 @@ import textwrap
 
 import pytest
 
-from tests.rules.labelled import CASES, case_id, report_on
-from tutorial.rules.catalogue import rules
-from tutorial.rules.explain import explain
+from tests.rules.labelled import DECIDABLE, case_id, report_on
+from tutorial.rules.catalogue import PLACEHOLDER, rules
+from tutorial.rules.explain import explain, explain_variants
 
-QUOTED = [case for case in CASES if case.get("api_said")]
+QUOTED = [case for case in DECIDABLE if case.get("api_said")]
 WORDED = [rule for rule in rules().values() if rule.api_error]
 
 
@@ -22,7 +22,7 @@ FORMS = {
     "json in json": lambda error: json.dumps({"log": json.dumps(in_a_body(textwrap.fill(error, 30)))}),
     "python": lambda error: f"anthropic.BadRequestError: Error code: 400 - {in_a_body(error)!r}",
     "escaped by go": lambda error: error.replace("'", "\\u0027"),
-    "no backticks": lambda error: error.replace("`", ""),
+    "no backticks": lambda error: error.replace("\\`", "").replace("`", ""),
     "smart quotes": lambda error: error.replace("'", "’").upper(),
 }
 
@@ -30,7 +30,8 @@ FORMS = {
 @pytest.mark.parametrize("case", QUOTED, ids=case_id)
 def test_the_apis_words_lead_to_a_rule_that_the_check_reports(case):
     reported = {finding.rule for finding in report_on(case).findings}
-    assert reported & set(explain(case["api_said"])[:2])
+    shared_by = 3 if "signature" in case["api_said"] else 2  # that many faults can have the same words
+    assert reported & set(explain(case["api_said"])[:shared_by])
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -79,6 +80,7 @@ def test_a_fragment_an_older_wording_or_a_code_names_its_rule_first(text, likeli
         "",
         "\x00\ud800",
         "400 Bad Request",
+        "The system changed, and then the tools changed too.",
         "The input should be short, and the range of topics wide.",
         "How do I send a system message to the model with a tool?",
         "TypeError: 'NoneType' object is not subscriptable",
@@ -91,3 +93,69 @@ def test_a_fragment_an_older_wording_or_a_code_names_its_rule_first(text, likeli
 )
 def test_unrelated_text_names_no_rule(text):
     assert explain(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "likeliest"),
+    [
+        (
+            "tools.3.custom.input_schema.properties: Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'",
+            "schema-key-malformed",
+        ),
+        ("Property keys should match pattern", "schema-key-malformed"),
+        ("input_schema does not support oneOf, allOf, or anyOf at the top level", "schema-root-union"),
+        ("tools.9.custom.input_schema: JSON schema is invalid.", "schema-invalid"),
+        ("tools.0.custom.input_schema.type: Field required", "missing-field"),
+        ("tools.0.custom.input_schema.type: Input should be 'object'", "value-not-allowed"),
+        ("tools.0.custom.input_schema: Input does not match the expected shape.", "wrong-type"),
+        ("Too many strict tools (21).", "too-many-strict-tools"),
+        ("Schemas contains too many optional parameters (25)", "schema-too-complex"),
+        ("Schemas contains too many parameters with union types (17 parameters with", "schema-too-complex"),
+        ("Schema is too complex for compilation.", "schema-too-complex"),
+        ("For 'integer' type, property 'minimum' is not supported", "schema-feature-unsupported"),
+        ("For 'number' type, properties maximum, minimum are not supported", "schema-feature-unsupported"),
+        ("For 'array' type, 'minItems' values other than 0 or 1 are not supported", "schema-feature-unsupported"),
+        ("output_format.schema: Schema type 'oneOf' is not supported", "schema-feature-unsupported"),
+        ("Invalid schema: Circular reference detected in schema definitions: Node -> Node.", "schema-recursive"),
+        ("At least one of the image dimensions exceed max allowed size: 8000 pixels", "image-too-large"),
+        ("image exceeds 5 MB maximum: 5265748 bytes > 5242880 bytes", "image-too-large"),
+        ("A maximum of 100 PDF pages may be provided.", "too-many-images"),
+        ("media_type: Input should be 'image/jpeg', 'image/png', 'image/gif' or 'image/webp'", "value-not-allowed"),
+        ("media_type: Input should be 'application/pdf'", "value-not-allowed"),
+        ("Image does not match the provided media type image/png", "image-data-refused"),
+        ("The PDF specified was not valid.", "pdf-unreadable"),
+        ("all content must be type `text` if `is_error` is true", "error-result-not-text"),
+        ("server_tool_use.id: String should match pattern '^srvtoolu_[a-zA-Z0-9_]+$'", "tool-id-malformed"),
+        ("container_id is required when there are pending tool uses", "container-missing"),
+        ("a request with a running or late result needs an entry for the wait tool", "async-result-refused"),
+        ("prompt is too long: 212345 tokens > 200000 maximum", "prompt-too-long"),
+        ("ValidationException: Input is too long for requested model.", "prompt-too-long"),
+        ("'claude-opus-5-5' does not support tool types: computer_20251124.", "tool-type-unsupported"),
+        ("The request body is not valid JSON: no low surrogate in string: line 1 column 9", "lone-surrogate"),
+        ("system.0.cache_control.ephemeral.scope: Extra inputs are not permitted", "unknown-field"),
+        ("messages.0.content.0.compaction.citations: Extra inputs are not permitted", "unknown-field"),
+        ("compaction_nothing_to_summarize", "compaction-request-refused"),
+        ("`compaction` requires anthropic-beta: compact-2026-09-04", "compaction-without-beta"),
+        ('{"cache_miss_reason": {"type": "tools_changed"}}', "cache-tools-changed"),
+        # The frameworks' own words.
+        ("ValueError: Received multiple non-consecutive system messages.", "system-before-user"),
+        (
+            "ValueError: `temperature` is not supported for claude-opus-5-6 at non-default values.",
+            "sampling-unsupported",
+        ),
+        ("AI_MissingToolResultsError: Tool result is missing for tool call toolu_1.", "tool-call-unanswered"),
+        ("UserError: Cannot provide a new user prompt when the message history contains", "tool-call-unanswered"),
+        ("'claude-opus-5-6' rejected a replayed thinking block: Anthropic binds each", "thinking-prefix-mismatch"),
+        ("history edit invalidated replayed thinking blocks, retrying with drop_block", "thinking-prefix-mismatch"),
+    ],
+)
+def test_an_error_about_a_limit_or_from_a_framework_names_its_rule_first(text, likeliest):
+    assert explain(text)[:1] == [likeliest]
+
+
+@pytest.mark.parametrize("rule", rules().values(), ids=list(rules()))
+def test_each_wording_leads_to_the_remedy_for_its_own_fault(rule):
+    for variant, template in rule.wordings:
+        found = explain_variants("400: " + PLACEHOLDER.sub("7", template.replace("{api_path}", "top_p")))
+        assert rule.id in found, template
+        assert rule.remedy("en", {"variant": found[rule.id]}) == rule.remedy("en", {"variant": variant}), template

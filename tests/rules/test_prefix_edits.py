@@ -5,6 +5,7 @@ from copy import deepcopy
 import pytest
 
 from tests.rules.conversations import CHAT, changed, last, log, request, rules, states
+from tests.rules.pictures import png
 
 VALID, INVALID = "valid", "invalid"
 LOOP = [
@@ -141,8 +142,8 @@ def test_a_new_url_may_serve_the_same_bytes(url, verdict, state):
 
 
 def test_other_image_bytes_are_an_edit():
-    source = {"type": "base64", "media_type": "image/png", "data": "AAAA"}
-    assert states(last([log(with_image(source))[0], request(with_image(source | {"data": "BBBB"}))])) == [INVALID]
+    source = {"type": "base64", "media_type": "image/png", "data": png(2, 2)}
+    assert states(last([log(with_image(source))[0], request(with_image(source | {"data": png(3, 3)}))])) == [INVALID]
 
 
 def without(*letters):

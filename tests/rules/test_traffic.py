@@ -81,7 +81,7 @@ def test_the_name_that_claude_code_uses_for_effort_messages_is_known():
 
 
 def call(kind, name, **fields):
-    return {"type": kind, "id": f"call_{name}", "name": name, "input": {"query": "lamp"}, **fields}
+    return {"type": kind, "id": f"srvtoolu_{name}", "name": name, "input": {"query": "lamp"}, **fields}
 
 
 def thought(name):
@@ -89,13 +89,13 @@ def thought(name):
 
 
 def results(*names):
-    return [{"type": "tool_result", "tool_use_id": f"call_{name}", "content": "Done."} for name in names]
+    return [{"type": "tool_result", "tool_use_id": f"srvtoolu_{name}", "content": "Done."} for name in names]
 
 
 PAGE = {"url": "https://example.com", "title": "Lamps"}
 CITED = [{"type": "web_search_result_location", "cited_text": "Brass", "encrypted_index": "e", **PAGE}]
 FOUND = [{"type": "web_search_result", "encrypted_content": "e", **PAGE}]
-FROM_CODE = {"caller": {"type": "code_execution_20260120", "tool_id": "call_code_execution"}}
+FROM_CODE = {"caller": {"type": "code_execution_20260120", "tool_id": "srvtoolu_code_execution"}}
 OUTPUT = {"type": "code_execution_result", "stdout": "2", "stderr": "", "return_code": 0, "content": []}
 # Each reply, and what the client sends after it. None resumes a paused turn.
 EXCHANGES = [
@@ -103,7 +103,7 @@ EXCHANGES = [
     ([thought("c"), call("server_tool_use", "web_search")], None),
     (
         [
-            {"type": "web_search_tool_result", "tool_use_id": "call_web_search", "content": FOUND},
+            {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_web_search", "content": FOUND},
             {"type": "redacted_thinking", "data": "d"},
             {"type": "text", "text": "It is brass.", "citations": CITED},
         ],
@@ -113,7 +113,7 @@ EXCHANGES = [
         [
             thought("e"),
             call("mcp_tool_use", "count", server_name="depot"),
-            {"type": "mcp_tool_result", "tool_use_id": "call_count", "is_error": False, "content": "2"},
+            {"type": "mcp_tool_result", "tool_use_id": "srvtoolu_count", "is_error": False, "content": "2"},
             call("server_tool_use", "code_execution"),
             call("tool_use", "price", **FROM_CODE),
         ],
@@ -122,7 +122,7 @@ EXCHANGES = [
     ([call("tool_use", "tax", **FROM_CODE)], results("tax")),
     (
         [
-            {"type": "code_execution_tool_result", "tool_use_id": "call_code_execution", "content": OUTPUT},
+            {"type": "code_execution_tool_result", "tool_use_id": "srvtoolu_code_execution", "content": OUTPUT},
             thought("f"),
             {"type": "text", "text": "Two left."},
         ],
@@ -158,6 +158,7 @@ def test_an_agent_loop_with_every_kind_of_reply_raises_nothing(store):
         ["user: Find a lamp."],
         **MAIN | {"tools": ["find", "stock", "price", "tax", *server_tools]},
         mcp_servers=[{"type": "url", "url": "https://example.com/mcp", "name": "depot"}],
+        container="container_1",
         context_management={"edits": [{"type": "compact_20260112"}]},
         betas=["threshold-compaction", "inline-mcp"],
     )

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from base64 import b64decode, b64encode
 from string import ascii_letters
 
 import pytest
@@ -12,6 +13,8 @@ from hypothesis import strategies as st
 from tests.builder.conversations import AGENT, LOOP
 from tests.notation import conversation, examples
 from tests.rules.labelled import CASES
+from tests.rules.pdfs import pdf
+from tests.rules.pictures import bmp, gif, jpeg, png, webp
 from tests.sandbox.asking import PROMPT
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench
@@ -178,3 +181,31 @@ def test_stand_ins_stay_different_when_the_short_ones_run_out():
     numbers = [*range(-200, 200), *(each / 7 for each in range(1, 7)), 1e300, 1e301, 10**400]
     assert len(set(map(stand_ins.number, numbers))) == len(numbers)
     assert repr(stand_ins.number(5.0)) == f"{stand_ins.number(5)}.0"
+
+
+@pytest.mark.parametrize(
+    ("media_type", "data"),
+    [
+        ("image/png", png(8001, 30)),
+        ("image/jpeg", jpeg(640, 480)),
+        ("image/gif", gif(9, 9)),
+        ("image/webp", webp(9000, 9)),
+        ("image/png", bmp(9, 9)),
+        ("application/pdf", pdf(101)),
+    ],
+    ids=lambda value: value[:15],
+)
+def test_a_file_keeps_its_kind_and_size_and_nothing_else(rf, media_type, data):
+    content = b64decode(data) + b"\n%plumotter" * 50
+    source = {"type": "base64", "media_type": media_type, "data": b64encode(content).decode()}
+    block = {"type": "document" if "pdf" in media_type else "image", "source": source}
+    copy = shaped(Draft(conversation(model="claude-haiku-4-5", messages=[{"role": "user", "content": [block]}])))
+    shared = b64decode(copy.draft.requests[0]["body"]["messages"][0]["content"][0]["source"]["data"])
+    assert copy.file().text
+    assert b"plumotter" not in shared
+    assert abs(len(shared) - len(content)) < 10
+
+
+def test_a_parameter_with_a_dot_in_its_name_stays_well_formed():
+    schema = {"type": "object", "properties": {"a.b": {}, "filter.status": {}}}
+    assert shaped(Draft(conversation(tools=[{"name": "find", "input_schema": schema}]))).file().text

@@ -65,7 +65,9 @@ class TextReport:
         self._conversations = len({report.conversation for report in reports})
 
     def __str__(self) -> str:
-        return "\n".join([*self._causes(), *self.findings(), *self._verdicts(), "", *self._estimates()])
+        return "\n".join(
+            [*self._causes(), *self.findings(), *self._verdicts(), *self._unseen(), "", *self._estimates()]
+        )
 
     def _causes(self) -> Iterator[str]:
         if self._conversations < 2:
@@ -132,6 +134,10 @@ class TextReport:
             cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
             cells[1] = self._painted(Mark(tone, cells[1]))
             yield "  ".join(cells).rstrip()
+
+    def _unseen(self) -> Iterator[str]:
+        if any(report.verdict == "accepted" for report in self._reports):
+            yield say("unseen", self._lang)
 
     def _estimates(self) -> Iterator[str]:
         lang = self._lang

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.blocks import Block
-from tutorial.rules.cache.clearing import cleared_results, cleared_thinking
 from tutorial.rules.cache.layout import LayoutBuilder
-from tutorial.rules.cache.store import CacheResult, CacheStore, CacheUse, Earlier
+from tutorial.rules.cache.store import CacheStore, CacheUse, Earlier
 from tutorial.rules.conversation import Conversation, Position
 from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.families import FAMILIES
@@ -17,7 +14,7 @@ from tutorial.rules.family import FamilyRunner
 from tutorial.rules.grouping import Grouping
 from tutorial.rules.log import LogReader
 from tutorial.rules.openings import Openings
-from tutorial.rules.parser import Parsed, Parser
+from tutorial.rules.parser import Parser
 from tutorial.rules.prefix.checker import PrefixChecker, ThinkingResult
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
@@ -172,9 +169,10 @@ class Replay:
     def _check(
         self, position: Position, reader: _Reader, producer: AnsweredRequest | None, earlier: Earlier | None
     ) -> CheckedRequest:
-        request, prompt, unchanged = parsed = reader.parser.parse(position.entry)
+        request, prompt, unchanged = reader.parser.parse(position.entry)
         thinking = reader.thinking.check(request, prompt, unchanged, producer)
-        cache = self._use_cache(reader.layouts, parsed, dropped_blocks(request, thinking), earlier)
+        layout = reader.layouts.build(request, prompt, unchanged, dropped_blocks(request, thinking))
+        cache = self._cache.look(request, reader.layouts, layout, earlier)
         findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
         findings += window_findings(request, cache.report.total_tokens)
         if findings and (lacking := lacking_features(request)):
@@ -185,24 +183,6 @@ class Replay:
         name = position.conversation.name
         report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, name)
         return CheckedRequest(report, request, prompt, thinking, cache.cache_use, position, reader)
-
-    def _use_cache(
-        self, layouts: LayoutBuilder, parsed: Parsed, dropped: list[Block], earlier: Earlier | None
-    ) -> CacheResult:
-        """With the blocks left out that the API drops or clears."""
-        request, prompt, unchanged = parsed
-
-        def without(cleared: list[Block]) -> CacheResult:
-            hidden = sorted({*dropped, *cleared}, key=attrgetter("message", "index")) if cleared else dropped
-            return self._cache.look(request, layouts, layouts.build(request, prompt, unchanged, hidden), earlier)
-
-        thinking = cleared_thinking(request)
-        whole = without(thinking)
-        results, least_saving = cleared_results(request, whole.report.total_tokens)
-        if not results:
-            return whole
-        edited = without(thinking + results)
-        return edited if whole.report.total_tokens - edited.report.total_tokens >= least_saving else whole
 
     def _checked_at(self, position: Position) -> CheckedRequest:
         """The workings on a request that was sent."""

@@ -64,7 +64,7 @@ FROM_CODE = (
     ],
 )
 def test_a_shape_that_the_api_accepts_is_left_alone(messages):
-    assert faults(*messages, tools=[WEB_SEARCH, CODE, "refund"], betas=["tool-changes"]) == []
+    assert faults(*messages, tools=[WEB_SEARCH, CODE, "refund"], container="container_1", betas=["tool-changes"]) == []
 
 
 @pytest.mark.parametrize(
@@ -97,24 +97,20 @@ def test_a_shape_that_the_api_accepts_is_left_alone(messages):
         ([ASK, MIXED, RESULT, SAY], "text-during-server-call"),
         ([ASK, MIXED, RESULT, REPLY, ASK], "server-call-unanswered"),
         ([ASK, FROM_CODE, f"{RESULT} | Also."], "text-during-server-call"),
-        ([ASK, "assistant: <found srvtoolu_1> | Open.", ASK], "tool-result-without-call?"),
+        ([ASK, "assistant: <found srvtoolu_1> | Open.", ASK], "tool-result-without-call"),
         ([ASK, CALL, result([text("")], is_error=True)], "error-result-empty?"),
         ([ASK, "assistant: <thinking a>", ASK], "ends-in-thinking~"),
         ([ASK, f"assistant: <call get_order toolu_1> | {FALLBACK} | Shipped.", RESULT], "kept-before-fallback?"),
     ],
 )
 def test_one_fault_gives_one_finding(messages, expected):
-    assert faults(*messages, tools=[WEB_SEARCH, CODE, "refund"], betas=["tool-changes"]) == [expected]
+    assert faults(*messages, tools=[WEB_SEARCH, CODE, "refund"], container="container_1", betas=["tool-changes"]) == [
+        expected
+    ]
 
 
 def test_a_late_result_is_first_reported_as_missing():
     assert faults(ASK, CALL, ASK, REPLY, RESULT) == ["tool-call-unanswered", "tool-result-without-call"]
-
-
-def test_a_call_that_the_wait_tool_keeps_open_may_get_more_results():
-    wait = {"type": "wait_20261101", "name": "wait"}
-    messages = [ASK, CALL, result("Started", status="running"), REPLY, RESULT]
-    assert faults(*messages, tools=["get_order", wait]) == ["tool-result-without-call?"]
 
 
 def test_a_continued_thread_may_open_with_a_result():

@@ -21,7 +21,8 @@ EFFORT = "system: <effort low>"
 
 
 def placed(*messages, **fields):
-    return faults(*messages, betas=BETAS, tools=[WEB_SEARCH, "refund"], **fields)
+    found = faults(*messages, **{"betas": BETAS, "tools": [WEB_SEARCH, "refund"]} | fields)
+    return [fault for fault in found if fault != "model-retired~"]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +117,10 @@ def test_each_model_takes_the_system_messages_that_its_documentation_lists(model
     [
         ("anthropic.claude-opus-5", [ASK, EFFORT], ["effort-message-unsupported"]),
         ("us.anthropic.claude-opus-5-5", [ASK, EFFORT], []),
+        ("us.anthropic.claude-fable-5-2", [ASK, EFFORT], []),
+        ("anthropic.claude-mythos-5-1", [ASK, EFFORT], []),
+        ("us.anthropic.claude-sonnet-5-5", [ASK, EFFORT], ["effort-message-unsupported?"]),
+        ("global.anthropic.claude-opus-5-6", [ASK, EFFORT], ["effort-message-unsupported?"]),
         ("anthropic.claude-mythos-5-1", [ASK, SAY], []),
         ("eu.anthropic.claude-mythos-5-1", [ASK, SAY], ["system-role-not-on-platform?"]),
         ("anthropic.claude-opus-5-5", [ASK, SAY, SAY], ["adjacent-system-on-bedrock?"]),
@@ -123,7 +128,7 @@ def test_each_model_takes_the_system_messages_that_its_documentation_lists(model
     ],
 )
 def test_bedrock_has_lists_of_its_own(model, messages, expected):
-    assert placed(*messages, model=model, platform="bedrock") == expected
+    assert placed(*messages, model=model, platform="bedrock", tools=[]) == expected
 
 
 @pytest.mark.parametrize("last", [REMIND, EFFORT, "system: <remove refund>", [SAY, {"clear_at": "never"}]])

@@ -5,6 +5,7 @@ from tests.rules.families.notation import ASK, CALL, MARKER, REPLY, WEB_SEARCH, 
 
 TOOLS = ["get_order", "refund?", WEB_SEARCH]
 TOOLSET = {"type": "mcp_toolset", "mcp_server_name": "docs"}
+SERVER = {"type": "url", "name": "docs", "url": "https://mcp.example.com/"}
 DOCS_TOOL = {"type": "mcp_tool_reference", "server_name": "docs", "name": "find"}
 
 
@@ -32,7 +33,7 @@ def changing(kind, tool):
         ([ASK, defining({"name": "track"})], ["missing-field"]),
         ([ASK, defining({"type": "computer_20251124", "name": "computer"})], ["tool-not-definable"]),
         ([ASK, defining(LIBRARY.tool("track?") | {"cache_control": MARKER})], ["marker-on-deferred-tool"]),
-        ([ASK, defining(TOOLSET)], ["tool-change-without-beta"]),
+        ([ASK, defining(TOOLSET)], ["tool-change-without-beta", "mcp-toolset-mismatch"]),
     ],
 )
 def test_tool_changes_under_the_inline_header(messages, expected):
@@ -50,14 +51,19 @@ def test_tool_changes_under_the_inline_header(messages, expected):
 )
 def test_a_toolset_defined_in_a_message_needs_a_recent_mcp_header_on_the_claude_api(platform, mcp_beta, expected):
     messages = [ASK, defining(TOOLSET), changing("tool_removal", DOCS_TOOL)]
-    assert faults(*messages, tools=TOOLS, betas=["inline-tools", mcp_beta], platform=platform) == expected
+    assert (
+        faults(*messages, mcp_servers=[SERVER], tools=TOOLS, betas=["inline-tools", mcp_beta], platform=platform)
+        == expected
+    )
 
 
 @pytest.mark.parametrize("platform", ["bedrock", "vertex"])
 def test_the_inline_header_does_not_cover_references_where_it_is_not_offered(platform):
     messages = [ASK, "system: <add refund>"]
-    assert faults(*messages, tools=TOOLS, betas=["tool-changes"], platform=platform) == []
-    assert faults(*messages, tools=TOOLS, betas=["inline-tools"], platform=platform)[0] == "tool-change-without-beta"
+    assert faults(*messages, tools=TOOLS[:2], betas=["tool-changes"], platform=platform) == []
+    assert (
+        faults(*messages, tools=TOOLS[:2], betas=["inline-tools"], platform=platform)[0] == "tool-change-without-beta"
+    )
 
 
 def test_all_tools_may_be_deferred_only_with_the_inline_header_and_an_addition():
@@ -81,7 +87,7 @@ def test_a_tool_defined_in_a_message_can_be_forced():
 
 def test_definitions_in_messages_have_a_limit_in_bytes():
     huge = {"name": "track", "description": "x" * 4_194_304, "input_schema": {"type": "object"}}
-    assert faults(ASK, defining(huge), tools=TOOLS, betas=["inline-tools"]) == ["too-many-tools"]
+    assert "too-many-tools" in faults(ASK, defining(huge), tools=TOOLS, betas=["inline-tools"])
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from tutorial.rules.blocks import THINKING_TYPES
 from tutorial.rules.cache.layout import Layout, Level
 from tutorial.rules.change import Change, Item, first_difference
 from tutorial.rules.paths import section_of
 from tutorial.rules.values import shared_length
 
-_SETTING_PATHS = {"effort": "output_config.effort", "format": "output_config.format", "web_search": "tools"}
+_SETTING_PATHS = {"effort": "output_config.effort", "web_search": "tools"}
 # These follow from what the messages hold, so an append can change them.
 _TRAITS = frozenset({"tool_definition", "citations", "images"})
 _SECTION_RULES = {"tools": "cache-tools-changed", "system": "cache-system-changed"}
@@ -16,7 +15,7 @@ _LOOKED_AHEAD = 200  # blocks searched to tell an insertion or a removal from an
 
 
 class Departure(NamedTuple):
-    section: str  # `model`, `tools`, `system`, `output_config` or `messages.N`
+    section: str  # `model`, `tools`, `system` or `messages.N`
     rule: str
     variant: str | None
     change: Change
@@ -28,8 +27,7 @@ def departures(old: Layout, new: Layout) -> list[Departure]:
     found = []
     for number, (before, after) in enumerate(zip(old, new, strict=True)):
         if before.root != after.root:
-            names = after.settings | before.settings
-            changed = [name for name in names if repr(after.settings.get(name)) != repr(before.settings.get(name))]
+            changed = [name for name, value in after.settings.items() if repr(value) != repr(before.settings[name])]
             found += [_of_setting(name, before, after, number) for name in changed]
         if before.steps is not after.steps and (departure := _of_content(before, after, number)):
             found.append(departure)
@@ -44,13 +42,13 @@ def first_change(found: list[Departure]) -> str | None:
 
 
 def _of_setting(name: str, before: Level, after: Level, number: int) -> Departure:
-    old, new = before.settings.get(name), after.settings.get(name)
+    old, new = before.settings[name], after.settings[name]
     if name == "model":
         return Departure("model", "cache-model-changed", None, Change("model", old, new), (0, 0))
     if name == "web_search":
         old, new = ("web_search" if searches else None for searches in (old, new))
     path = "messages" if name in _TRAITS else _SETTING_PATHS.get(name, name)
-    section = "output_config" if name == "format" else "messages.0" if after.name == "messages" else after.name
+    section = "messages.0" if after.name == "messages" else after.name
     return Departure(section, "cache-setting-changed", name, Change(path, old, new), (number, 0))
 
 
@@ -70,8 +68,7 @@ def _of_content(before: Level, after: Level, number: int) -> Departure | None:
     if after.name == "tools" and {key for key, _, _ in old} == {key for key, _, _ in new}:
         variant = "reordered"
     elif old and new and old[0][0] == ~after.steps.sent[index]:
-        variant = "dropped" if old[0][2].get("type") in tuple(THINKING_TYPES) else "cleared"
-        change = Change(change.path, old=old[0][2])
+        variant, change = "dropped", Change(change.path, old=old[0][2])
     return Departure(section_of(change.path), rule, variant, change, (number, index))
 
 

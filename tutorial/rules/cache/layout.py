@@ -88,7 +88,7 @@ class LayoutBuilder:
         self._layout: Layout | None = None
 
     def build(self, request: Request, prompt: Prompt, unchanged: int, dropped: list[Block]) -> Layout:
-        """`dropped` holds the blocks that the API leaves out, in order."""
+        """`dropped` holds the thinking blocks that the API leaves out, in order."""
         last_user = request.last_user
         resume = min(unchanged, self._first_hidden_change(request, dropped, last_user))
         if prompt.head is not self._head:
@@ -122,9 +122,8 @@ class LayoutBuilder:
             },
             {
                 "web_search": self._searches,
-                "speed": "fast" if request.is_fast else "standard",
+                "speed": request.get("speed") or "standard",
                 "citations": bool(traits & CITATIONS),
-                **({"format": output_format} if (output_format := request.output_format[1]) else {}),
             },
             {
                 "tool_choice": {name: choice[name] for name in sorted(choice) if choice[name]} or {"type": "auto"},

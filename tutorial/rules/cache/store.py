@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.cache.clearing import clears_thinking
 from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder, model_for_estimates
 from tutorial.rules.paths import prompt_order
@@ -143,8 +142,7 @@ def _loss(
         return 0, []  # a new start, such as a subagent's, edits nothing
     if before.aside or not cache_use.entries or _lies_after_last_reply(request, cause.change.path):
         return 0, []  # a side request or another branch, which costs its conversation nothing
-    is_stripped = cause.variant == "dropped" and clears_thinking(request)
-    details = {"tokens": lost, "variant": "stripped" if is_stripped else cause.variant}
+    details = {"tokens": lost, "variant": cause.variant}
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
 
 

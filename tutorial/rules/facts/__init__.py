@@ -21,7 +21,6 @@ Quirk = Literal[
     "distrusts-frequent-reminders",  # a system message after every tool result can look like an injection to it
     "account-bound",  # its thinking works only in the account that produced it
     "readers-unknown",  # no source says which other models read its thinking, or whose it reads
-    "strips-thinking",  # it leaves out the thinking of earlier turns
     "output-must-fit",  # it refuses a request whose input and `max_tokens` together exceed its window
     "standard-keywords-only",  # it refuses most keywords from outside JSON Schema in a schema that it enforces
 ]

@@ -1,16 +1,17 @@
 """Repair fields of blocks and tools that have one right value: labels, ids, and what a serialiser lost or added."""
 
-import json
 import re
 from collections.abc import Iterator
 
 from tutorial.rules.blocks import CALL_TYPES
+from tutorial.rules.images import read_image
 from tutorial.rules.paths import value_at
 from tutorial.rules.repair.proposal import Case, Proposal, unmarked
 from tutorial.rules.repair.results import Note
+from tutorial.rules.repair.texts import parsed_input
 from tutorial.rules.report import Finding
 from tutorial.rules.schemas.draft import subschemas
-from tutorial.rules.values import LONE_SURROGATE, Json, as_object, dig, plain
+from tutorial.rules.values import LONE_SURROGATE, Json, as_object, dig
 
 
 def _certain(case: Case, *variants: str | None) -> list[Finding]:
@@ -34,7 +35,11 @@ def relabel_images(case: Case) -> Iterator[Proposal | Note]:
 
 def strip_data_prefix(case: Case) -> Iterator[Proposal | Note]:
     urls = {each.path: value_at(case.request.body, each.path) for each in _certain(case, "prefixed")}
-    return _set(case, "prefix-removed", {path: url.partition(",")[2] for path, url in urls.items() if "," in url})
+    values = {path: url.partition(",")[2] for path, url in urls.items() if "," in url}
+    for path, data in list(values.items()):
+        if image := read_image(data):
+            values[f"{path.removesuffix('.data')}.media_type"] = image.media_type
+    return _set(case, "prefix-removed", values)
 
 
 def add_thinking_text(case: Case) -> Iterator[Proposal | Note]:
@@ -44,17 +49,9 @@ def add_thinking_text(case: Case) -> Iterator[Proposal | Note]:
 
 
 def parse_inputs(case: Case) -> Iterator[Proposal | Note]:
-    """Other APIs carry a call's input as a string of JSON."""
-    values = {}
-    for finding in case.findings:
-        given = value_at(case.request.body, finding.path)
-        if str(finding.params["api_path"]).endswith("tool_use.input") and type(given) is str:
-            try:
-                parsed = plain(json.loads(given.strip() or "{}", parse_constant=str))
-            except (ValueError, RecursionError):
-                continue
-            values |= {finding.path: parsed} if type(parsed) is dict else {}
-    return _set(case, "input-parsed", values)
+    paths = [each.path for each in case.findings if str(each.params["api_path"]).endswith("tool_use.input")]
+    inputs = {path: parsed_input(value_at(case.request.body, path)) for path in paths}
+    return _set(case, "input-parsed", {path: value for path, value in inputs.items() if type(value) is dict})
 
 
 def remove_nulls(case: Case) -> Iterator[Proposal | Note]:

@@ -4,9 +4,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from tutorial.rules.values import Json, JsonObject, as_list, dig
+from tutorial.rules.values import Json, JsonObject, as_list, dig, plain
 
 _PARTS = ("tools", "system", "messages")
 _NOT_TEXT = frozenset(
@@ -46,6 +47,14 @@ def _instructions(body: JsonObject) -> list[str]:
     return [text for message in messages for text in strings_in([message, message.get("output_config")])]
 
 
+def parsed_input(value: Json) -> Json:
+    """Other APIs carry a call's input as a string of JSON, which says the same as the object."""
+    with suppress(ValueError, RecursionError):
+        if type(value) is str and type(parsed := json.loads(value.strip() or "{}", parse_constant=str)) is dict:
+            return plain(parsed)
+    return value
+
+
 def texts_in(body: JsonObject) -> Counter[str]:
     """A signature counts, since it stands for the reasoning that it hides."""
     return Counter(filter(None, (text.strip() for part in _PARTS for text in strings_in(body.get(part)))))
@@ -60,7 +69,7 @@ def strings_in(value: Json) -> Iterator[str]:
     elif isinstance(value, dict):
         for field, item in value.items():
             if field in _FREE_FORM:
-                yield json.dumps(item, ensure_ascii=False, sort_keys=True)
+                yield json.dumps(parsed_input(item), ensure_ascii=False, sort_keys=True)
             elif field == "data" and value.get("type") == "base64" and isinstance(item, str):
                 yield item.rpartition(",")[2]  # the same bytes, with or without the start of a `data:` URL
             elif field not in _NOT_TEXT:

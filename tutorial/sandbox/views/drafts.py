@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.formats.errors import MEGABYTE
+from tutorial.formats.phrases import say
 from tutorial.formats.terminal import fails
 from tutorial.formats.write.masking import MASKED
 from tutorial.practice.panel import Panel
@@ -27,6 +28,7 @@ from tutorial.sandbox.sharing import LONGEST_PREVIEW, Copy
 from tutorial.sandbox.timeline import entries, lookalikes
 from tutorial.site.errors import error_response
 from tutorial.site.forms import cleaned
+from tutorial.site.language import language
 from tutorial.site.links import others_can_reach
 
 
@@ -119,6 +121,7 @@ def _timeline(bench: Workbench) -> dict[str, Any]:
         "entries": list(entries(bench)),
         "is_mixed": len({result.conversation for result in results}) > 1,
         "lookalikes": lookalikes(bench.report),
+        "unseen": say("unseen", language()) if results[bench.selected].verdict == "accepted" else "",
         "chart": usage.chart(results),
         "figures": (usage.figures(Totals.of([results[bench.selected].cache])), usage.figures(bench.report.totals)),
     }
