@@ -1,9 +1,11 @@
 """Driving a workshop as its people would."""
 
+from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.browser.bench import button
 from tests.learning.support import tokens_for
+from tutorial.builder.draft import Draft
 from tutorial.workshops.states import RoomState
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
@@ -59,3 +61,10 @@ def after_next_drawing(phone, action):
         action()
     with phone.expect_response("**/pulse/*"):
         pass
+
+
+def edit_into(phone, scenario):
+    """Replace the draft in one edit."""
+    session = f"{settings.STATIC_URL}js/workbench/session.js"
+    draft = Draft.of([scenario.request]).pack()
+    phone.evaluate("async ([from, draft]) => (await import(from)).replace(draft)", [session, draft])

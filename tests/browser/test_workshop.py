@@ -7,9 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.bench import button, row, settle, text_box
 from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no_sideways_scroll
-from tests.browser.room import after_next_drawing, choose, expect_place, expect_saved, join, send, sign_in
+from tests.browser.room import after_next_drawing, choose, edit_into, expect_place, expect_saved, join, send, sign_in
 from tests.workshops.support import asking, at, exercise, go, repairing, route, walking
-from tutorial.builder.draft import Draft
 from tutorial.learning.models import Attempt
 from tutorial.workshops import rehearsal, rooms
 from tutorial.workshops.models import Room
@@ -90,8 +89,7 @@ def test_a_presenter_and_three_phones_go_from_the_lobby_to_the_csv(page, new_con
         button(phone, "Repair the request").click()
     row(bea, "messages.0").click()
     text_box(bea).fill("A draft of my own")
-    solution = Draft.of([exercise().solution.request]).pack()
-    ada.evaluate("async ([from, draft]) => (await import(from)).replace(draft)", [_session_module(), solution])
+    edit_into(ada, exercise().solution)
     expect(ada.get_by_text("Repaired, and saved.")).to_be_visible()
     expect(console.locator("[data-count=repaired]")).to_have_text("1 / 3")
     expect(console.locator("[data-rule]").first.locator("b")).to_have_text("1")
@@ -126,10 +124,6 @@ def test_a_presenter_and_three_phones_go_from_the_lobby_to_the_csv(page, new_con
         ["Ada 2", "0", "0", "1", "0", "0", ""],
         ["Bea", "0", "0", "1", "0", "1", "0"],
     ]
-
-
-def _session_module():
-    return f"{site_settings.STATIC_URL}js/workbench/session.js"
 
 
 def test_a_phone_keeps_its_order_and_retries_until_its_answer_is_acknowledged(new_context, live_server, host):

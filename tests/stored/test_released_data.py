@@ -17,7 +17,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.server import open_url, running_server
 
 RELEASES = [path.parent for path in sorted(Path(__file__).parent.glob("*/contents.json"))]
-REPLACED_COLUMNS = {"shares_earlier"}  # see test_consent_migration.py
+REPLACED_COLUMNS = {"shares_earlier", "spotlight"}  # see test_consent_migration.py and test_spotlight_migration.py
 
 
 def attempts_in(export):

@@ -70,7 +70,8 @@ def test_the_host_is_refused_over_the_rooms_network(pattern, scene, visitor, hos
 @pytest.mark.parametrize("pattern", [each for each in HOST_PATTERNS if each.pattern.converters], ids=named)
 def test_another_host_finds_nothing(pattern, scene, visitor, django_user_model):
     other = visitor(django_user_model.objects.create_user("other"))
-    assert try_everything(other, pattern, *scene) - {405} == {404}
+    # Deleting what is not there leads back to the list, so that a second click is no error.
+    assert try_everything(other, pattern, *scene) - {405} == {302 if "delete" in pattern.name else 404}
 
 
 def test_a_host_lists_only_their_own(scene, visitor, presenter, django_user_model):

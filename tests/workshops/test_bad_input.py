@@ -9,7 +9,8 @@ from tutorial.builder.draft import Draft
 from tutorial.workshops.models import Plan, Repair
 
 QUERIES = ["enter_code", "console", "roster", "poll"]
-FORMS = ["join", "answer", "check", "move", "spotlight", "lock", "remove", "delete", "start", "edit_plan"]
+FORMS = ["join", "first_join", "answer", "check", "move", "spotlight", "lock", "remove", "delete"]
+FORMS += ["start", "copy_plan", "new_plan", "edit_plan"]
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def requests(host, presenter, visitor, room_of):
     go(voting, "1.vote1"), go(working, "1.work")
     submit(phone, working, exercise().starter.request)
     plan = Plan.objects.create(host=host, title="Mine")
-    slide = {"kind": "talk", "item": "", "minutes": 3, "title": "A", "text": "B", "notes": "C"}
+    slide = {"kind": "talk", "item": "", "minutes": 3, "title": "A", "text": "B", "notes": "C", "words": ""}
     editor = {"title": "Ours", "revision": 1, "do": "up:0", "step-TOTAL_FORMS": 1, "step-INITIAL_FORMS": 1}
     editor |= {f"step-0-{name}": value for name, value in slide.items()}
     draft = Draft.of([exercise().solution.request]).pack()
@@ -29,6 +30,7 @@ def requests(host, presenter, visitor, room_of):
         "roster": (presenter, at("roster", voting), {"seen": "0"}),
         "poll": (phone, at("poll", voting), {"seen": "0"}),
         "join": (join(room_of()), reverse("workshops:join", args=[voting.code]), {"nickname": "Kim"}),
+        "first_join": (visitor(), reverse("workshops:join", args=[voting.code]), {"nickname": "Kim"}),
         "answer": (phone, at("answer", voting), ballot(voting)),
         "check": (phone, at("check", working, exercise().id), {"draft": draft}),
         "move": (presenter, at("move", voting), {"from": "1.vote1", "to": "1.reveal"}),
@@ -37,6 +39,8 @@ def requests(host, presenter, visitor, room_of):
         "remove": (presenter, at("remove", working), {"seat": working.seats.get().pk}),
         "delete": (presenter, at("delete", working), {}),
         "start": (presenter, reverse("workshops:start", args=[plan.pk]), {"nonce": "a"}),
+        "copy_plan": (presenter, reverse("workshops:copy_plan", args=[plan.pk]), {"nonce": "a"}),
+        "new_plan": (presenter, reverse("workshops:new_plan"), {"nonce": "a"}),
         "edit_plan": (presenter, reverse("workshops:edit_plan", args=[plan.pk]), editor),
     }
 

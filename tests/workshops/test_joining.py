@@ -4,6 +4,7 @@ import pytest
 
 from tests.workshops.support import asking, at, go, join, vote
 from tutorial.learning.models import Attempt
+from tutorial.people.models import Learner
 from tutorial.site.links import qr_code
 from tutorial.workshops import seats
 
@@ -105,3 +106,41 @@ def test_wrong_codes_are_throttled_and_right_ones_cost_nothing(client, room_of, 
     assert client.get(f"/en/join/{room.code}/").status_code == 429
     assert client.get(f"/en/join/{room.code}/", REMOTE_ADDR="192.0.2.7").status_code == 200
     assert phones[0].get(f"/en/join/{room.code}/").url == at("phone", room)
+
+
+def at_the_nickname_page(visitor, room):
+    """A browser that has no record yet. Each call of the result sends its form, as if no reply had reached it."""
+    phone = visitor()
+    phone.get(f"/en/join/{room.code}/")
+
+    def send():
+        phone.cookies.pop("midturn_learner", None)
+        return phone.post(f"/en/join/{room.code}/", {"nickname": "Sam"})
+
+    return phone, send
+
+
+def test_a_join_whose_reply_was_lost_takes_the_same_seat_even_once_the_room_is_locked(visitor, presenter, room_of):
+    room = room_of()
+    phone, send = at_the_nickname_page(visitor, room)
+    send(), send()
+    presenter.post(at("lock", room), {"locked": "yes"})
+    assert send().url == at("phone", room)
+    assert (names(room), Learner.objects.count(), phone.get(at("phone", room)).status_code) == (["Sam"], 1, 200)
+
+
+def test_two_browsers_with_one_nickname_are_two_people(visitor, room_of):
+    room = room_of()
+    for _browser in range(2):
+        at_the_nickname_page(visitor, room)[1]()
+    assert names(room) == ["Sam", "Sam 2"]
+
+
+def test_sending_a_join_again_never_opens_a_record_that_holds_answers(visitor, room_of):
+    room = room_of(asking())
+    phone, send = at_the_nickname_page(visitor, room)
+    send()
+    go(room, "1.vote1")
+    vote(phone, room)
+    send()
+    assert phone.cookies["midturn_learner"].value != Attempt.objects.get().learner.token

@@ -1,4 +1,9 @@
+import html
+import re
+from dataclasses import replace
+
 import pytest
+from django.test import Client
 from django.urls import reverse
 
 from tests.workshops.support import asking, at, go, join, question_of, route
@@ -48,15 +53,15 @@ def test_a_code_that_is_taken_is_drawn_again(room_of, monkeypatch):
     assert [room_of().code, room_of().code] == ["CCCCCC", "DDDDDD"]
 
 
-def form_of(plan, **changes):
+def form_of(plan, lang="en", **changes):
     """What the editor's page would send."""
-    plan.refresh_from_db()
-    fields = {"title": plan.title, "revision": plan.revision}
-    fields |= dict.fromkeys(["step-TOTAL_FORMS", "step-INITIAL_FORMS"], len(plan.steps))
-    for place, step in enumerate(read_steps(plan.steps)):
-        fields |= {f"step-{place}-{name}": getattr(step, name) for name in ("kind", "item", "minutes", "votes")}
-        fields |= {f"step-{place}-{name}": step.said(name) for name in ("title", "text", "notes")}
-    return fields | changes
+    editor = Client(SERVER_NAME="127.0.0.1")
+    editor.force_login(plan.host)
+    page = editor.get(f"/{lang}/host/workshops/plans/{plan.pk}/").text
+    fields = re.findall(r'<input [^>]*?name="([\w-]+)"[^>]*? value="([^"]*)"', page)
+    fields += re.findall(r'<textarea name="([\w-]+)"[^>]*>(.*?)</textarea>', page, re.DOTALL)
+    fields += re.findall(r'<select name="([\w-]+)">.*?value="(\w+)" selected', page, re.DOTALL)
+    return {name: html.unescape(value) for name, value in fields} | changes
 
 
 @pytest.fixture
@@ -75,12 +80,48 @@ def steps_of(plan):
     return read_steps(plan.steps)
 
 
-def test_a_copy_is_the_hosts_own_in_the_pages_language(presenter):
-    original = next(iter(ready_made().values()))
-    assert presenter.post(f"/it/host/workshops/plans/{original.slug}/copy/", follow=True).status_code == 200
-    assert [step.notes for step in steps_of(Plan.objects.get())] == [
-        {"it": step.notes["it"]} for step in original.steps
-    ]
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("original", ready_made().values(), ids=ready_made())
+def test_copying_saving_and_reordering_keep_every_language(presenter, original, lang):
+    editor = presenter.post(f"/{lang}/host/workshops/plans/{original.slug}/copy/").url
+    plan, (first, second, *rest) = Plan.objects.get(), original.steps
+    assert steps_of(plan) == [first, second, *rest]
+    presenter.post(editor, form_of(plan, lang, do="up:1", **{"step-0-notes": "Mine"}))
+    assert steps_of(plan) == [second, replace(first, notes={**first.notes, lang: "Mine"}), *rest]
+
+
+def test_words_in_one_language_stand_for_the_other_until_it_is_edited(presenter, plan, send):
+    def save(lang, **changes):
+        presenter.post(f"/{lang}/host/workshops/plans/{plan.pk}/", form_of(plan, lang, **changes))
+        return [form_of(plan, each)["step-0-title"] for each in ("en", "it")]
+
+    send(form_of(plan, do="add:"))
+    assert save("it", **{"step-0-title": "Pausa"}) == ["Pausa", "Pausa"]
+    assert save("en") == ["Pausa", "Pausa"]
+    assert save("it", **{"step-0-title": "Pranzo"}) == ["Pranzo", "Pranzo"]
+    assert save("en", **{"step-0-title": "Lunch"}) == ["Lunch", "Pranzo"]
+    assert save("en", **{"step-0-title": ""}) == ["", "Pranzo"]
+
+
+@pytest.mark.parametrize(("name", "args"), [("copy_plan", [next(iter(ready_made()))]), ("new_plan", [])])
+def test_a_double_click_makes_one_plan_and_a_fresh_page_another(presenter, name, args):
+    address = reverse(f"workshops:{name}", args=args)
+    first, second, later = (presenter.post(address, {"nonce": nonce}).url for nonce in "aab")
+    assert (first == second != later, Plan.objects.count()) == (True, 2)
+
+
+def test_a_plan_deleted_twice_is_simply_gone(presenter, plan):
+    address = reverse("workshops:delete_plan", args=[plan.pk])
+    assert [presenter.post(address, follow=True).status_code for _click in range(2)] == [200, 200]
+    assert not Plan.objects.exists()
+
+
+def test_saving_a_plan_that_another_tab_deleted_loses_nothing(plan, send):
+    send(form_of(plan, do="add:"))
+    typed = form_of(plan, do="save", **{"step-0-notes": "Still wanted"})
+    Plan.objects.all().delete()
+    assert all("saved as a new one" in send(typed).text for _click in range(2))
+    assert [step.said("notes") for step in steps_of(Plan.objects.get())] == ["Still wanted"]
 
 
 def test_steps_are_added_once_reordered_and_removed_with_their_notes(plan, send):

@@ -4,7 +4,8 @@ import io
 import pytest
 
 from tests.learning.support import first_lesson
-from tests.workshops.support import asking, at, exercise, go, join, repairing, route, submit, vote, walking
+from tests.workshops.support import asking, at, everything, exercise, go, join, repairing, route, submit, vote, walking
+from tutorial.builder.draft import Draft
 from tutorial.learning.models import Attempt
 from tutorial.people.models import Learner
 from tutorial.workshops import rehearsal, repairs, results, rooms
@@ -180,3 +181,61 @@ def test_a_rehearsal_is_marked_kept_apart_and_leaves_nothing_behind(presenter, r
     assert table(presenter, real)[1:] == []
     presenter.post(at("delete", room))
     assert (Learner.objects.count(), Attempt.objects.count()) == (1, 1)
+
+
+@pytest.mark.parametrize("how", ["removed", "record deleted", "someone else removed"])
+def test_a_draft_leaves_the_projector_with_its_author(presenter, room_of, how):
+    room, starter = room_of(repairing()), exercise().starter
+    go(room, "1.work")
+    phone, _other = join(room, "Ada"), join(room, "Bea")
+    submit(phone, room, starter.with_body(messages=[{"role": "user", "content": "A line of my own"}]).request)
+    presenter.post(at("spotlight", room), {"repair": Repair.objects.get().pk})
+    submit(phone, room, starter.request)
+    seen = presenter.get(at("projector", room))["Room-Version"]
+    if how == "record deleted":
+        phone.post("/en/me/delete/")
+    else:
+        presenter.post(at("remove", room), {"seat": room.seats.get(name="Ada" if how == "removed" else "Bea").pk})
+    for screen in ("projector", "console"):
+        page = presenter.get(at(screen, room), {"seen": seen})
+        assert (page.status_code, "A line of my own" in page.text) == (200, how == "someone else removed")
+
+
+@pytest.mark.parametrize("then", ["stays out", "comes back", "comes back and edits", "joins it to an earlier seat"])
+def test_the_console_and_the_csv_agree_on_someone_who_repaired_and_lost_their_seat(presenter, room_of, then):
+    room = room_of(repairing())
+    go(room, "1.work")
+    earlier, phone = join(room, "Ada"), join(room, "Bea")
+    submit(earlier, room, exercise().starter.request)
+    submit(phone, room, exercise().solution.request)
+    if then == "joins it to an earlier seat":
+        phone.post(f"/en/me/link/{earlier.cookies['midturn_learner'].value}/")
+    else:
+        presenter.post(at("remove", room), {"seat": room.seats.get(name="Bea").pk})
+    if then.startswith("comes back"):
+        join(room, "Bea", phone)
+    if then.endswith("edits"):
+        submit(phone, room, exercise().starter.request)
+    cells, standing = [row[2] for row in table(presenter, room)[1:]], repairs.standing(room, exercise())
+    assert (standing.repaired, standing.working) == (cells.count("1"), cells.count("0"))
+    assert standing.repaired == (then != "stays out")
+
+
+def test_a_room_deleted_twice_is_simply_gone(presenter, room_of):
+    room = room_of(is_rehearsal=True)
+    assert [presenter.post(at("delete", room), follow=True).status_code for _click in range(2)] == [200, 200]
+    assert not Room.objects.exists()
+
+
+def test_a_repair_that_comes_after_its_round_is_handed_back_unless_the_room_has_it(room_of):
+    room, starter, solution = room_of(repairing()), exercise().starter.request, exercise().solution.request
+    go(room, "1.work")
+    stuck, done = join(room), join(room)
+    submit(stuck, room, starter), submit(done, room, solution)
+    go(room, "2")
+    before = everything()
+    assert [submit(phone, room, starter).status_code for phone in (stuck, done)] == [204, 204]
+    late = submit(stuck, room, solution)
+    assert (late.status_code, "Your last edits were not counted" in late.text) == (409, True)
+    assert Draft.of_scenario(exercise().solution).sandbox_url() in late.text
+    assert everything() == before

@@ -158,3 +158,21 @@ def test_joining_two_devices_does_not_bring_back_the_votes_of_a_removed_one(room
     opener.post(f"/en/me/link/{kept.cookies['midturn_learner'].value}/")
     assert list(visible_attempts(room.group).values_list("correct", flat=True)) == [False]
     assert Attempt.objects.count() == 2
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("votes", "place"), [("twice", "1.vote2"), ("before", "2.vote2")])
+def test_a_second_vote_shows_the_first_answer_but_a_closing_one_starts_afresh(room_of, kind, votes, place):
+    room = room_of(asking(kind, votes))
+    voter, latecomer = join(room), join(room)
+    go(room, "1.vote1")
+    vote(voter, room, right=False)
+    go(room, place)
+    assert ("Your first answer" in voter.get(at("phone", room)).text) == (votes == "twice")
+    assert not re.search("Your first answer|keep your answer", latecomer.get(at("phone", room)).text)
+
+
+def test_a_late_answer_is_told_apart_from_the_vote_that_is_open_now(room):
+    phone, form = join(room), ballot(room)
+    go(room, "1.vote2")
+    assert "A new vote is open" in phone.post(at("answer", room), form, headers=SCRIPT).text

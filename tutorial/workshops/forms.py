@@ -3,14 +3,15 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import BadRequest
+from django.core.signing import BadSignature, Signer
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from tutorial.people.names import tidy_name
 from tutorial.site.forms import ButtonField, NumberField
-from tutorial.site.language import language
 from tutorial.workshops.models import LONGEST_TITLE
-from tutorial.workshops.plans import MOST_STEPS, USUAL_MINUTES, VOTES, PlanStep
+from tutorial.workshops.plans import MOST_STEPS, PARTS, USUAL_MINUTES, VOTES, PlanStep, reworded
 from tutorial.workshops.seats import LONGEST_NICKNAME
 
 MOST_MINUTES = 240
@@ -25,6 +26,22 @@ class ProseField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n").replace("\0", "")
+
+
+class WordsField(forms.Field):
+    """A step's words in every language. They travel with the step, signed, so that they come back as they left."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return self._signer().sign_object(value, compress=True) if isinstance(value, dict) else value
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return self._signer().unsign_object(value) if value else {}
+        except BadSignature:
+            raise BadRequest from None
+
+    def _signer(self) -> Signer:
+        return Signer(salt="a step's words")
 
 
 class StartForm(forms.Form):
@@ -48,6 +65,7 @@ class StepForm(forms.Form):
     title = ProseField(LONGEST_TITLE)
     text = ProseField(LONGEST_TEXT)
     notes = ProseField(LONGEST_TEXT)
+    words = WordsField(required=False)
 
     @property
     def step(self) -> PlanStep:
@@ -55,7 +73,7 @@ class StepForm(forms.Form):
         values = self.cleaned_data if self.is_bound else self.initial
         kind, minutes = values.get("kind", "talk"), values.get("minutes")
         minutes = USUAL_MINUTES[kind] if minutes is None else minutes
-        title, text, notes = ({language(): values.get(part, "")} for part in ("title", "text", "notes"))
+        title, text, notes = (reworded(values.get("words", {}).get(part, {}), values.get(part, "")) for part in PARTS)
         return PlanStep(kind, values.get("item", ""), minutes, values.get("votes") or VOTES[0], title, text, notes)
 
 

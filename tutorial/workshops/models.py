@@ -14,6 +14,10 @@ class Plan(models.Model):
     title = models.CharField(max_length=LONGEST_TITLE)
     steps = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=1)
+    key = models.CharField(max_length=32, blank=True, help_text="The same for a form that is sent twice.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key"], condition=~models.Q(key=""), name="one_plan_a_form")]
 
     def __str__(self) -> str:
         return self.title
@@ -31,7 +35,6 @@ class Room(models.Model):
     place = models.CharField(max_length=20, default="0.show", help_text="A step's position and one of its phases.")
     version = models.PositiveIntegerField(default=1, help_text="Grows whenever a phone may have to change.")
     revealed = models.JSONField(default=list, help_text="Positions of the steps whose answer has been shown.")
-    spotlight = models.TextField(blank=True, help_text="The repair on the projector, as JSON.")
     is_rehearsal = models.BooleanField(default=False)
     is_locked = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -56,6 +59,7 @@ class Seat(Enrolment):
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats", db_index=False)
     folded_name = models.TextField()
     is_simulated = models.BooleanField(default=False)
+    arrival = models.CharField(max_length=64, blank=True, help_text="The same for a newcomer's join sent twice.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["room", "folded_name"], name="one_nickname_a_room")]
@@ -69,6 +73,7 @@ class Repair(models.Model):
     request = models.TextField(help_text="JSON as text, since PostgreSQL's JSON cannot hold every string.")
     rules = models.TextField(blank=True, help_text="Ids of the rules that it breaks, separated by spaces.")
     unmet_goals = models.TextField(blank=True, help_text="Ids of goals, likewise. Empty once it is repaired.")
+    projected = models.TextField(blank=True, help_text="The copy of `request` that is on the projector, if one is.")
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:

@@ -21,6 +21,7 @@ Words = Mapping[str, str]  # by language
 CONTENT_TYPES: dict[str, type[Content]] = {"walkthrough": Walkthrough, "question": Question, "repair": Exercise}
 USUAL_MINUTES = {"talk": 3, "walkthrough": 5, "question": 4, "repair": 8}
 VOTES = ("twice", "once", "before")
+PARTS = ("title", "text", "notes")  # the fields of a step that hold words
 MOST_STEPS = 100
 ICONS = {
     "lobby": "users",
@@ -34,6 +35,13 @@ ICONS = {
 
 def localised(words: Words) -> str:
     return in_language(words, language()) if words else ""
+
+
+def reworded(words: Words, typed: str) -> Words:
+    """Take what the editor sent as the active language's version, unless it is only what the editor was shown."""
+    if typed == localised(words).strip():
+        return words
+    return {**(words if any(words.values()) else {}), language(): typed}
 
 
 @dataclass(frozen=True)
@@ -84,13 +92,16 @@ class PlanStep:
         return {"lobby": _("People join"), "end": _("Before and after")}.get(self.kind, self.item)
 
     def said(self, part: str) -> str:
-        """The "title", "text" or "notes" in the active language."""
+        """One of `PARTS` in the active language."""
         return localised(getattr(self, part))
 
-    def in_one_language(self) -> "PlanStep":
-        """As the editor shows it."""
-        title, text, notes = ({language(): self.said(part)} for part in ("title", "text", "notes"))
-        return replace(self, title=title, text=text, notes=notes)
+    @property
+    def words(self) -> dict[str, Words]:
+        return {part: getattr(self, part) for part in PARTS}
+
+    @property
+    def is_translated(self) -> bool:
+        return any(len(words) > 1 for words in self.words.values())
 
 
 @dataclass(frozen=True)
@@ -139,7 +150,7 @@ def change(steps: list[PlanStep], button: str) -> int | None:
         offers = {step.item: step for lesson in current_course().lessons for step in steps_on_offer(lesson)}
         step = offers.get(subject) if subject else PlanStep("talk", minutes=USUAL_MINUTES["talk"])
         if step and len(steps) < MOST_STEPS:
-            steps[:] = without_repeats([*steps, step.in_one_language()])
+            steps[:] = without_repeats([*steps, step])
         return len(steps) - 1
     place = whole_number(subject)
     if place is None or place >= len(steps):

@@ -5,12 +5,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
-from tutorial.course import Exercise, Grade, Text, grade
+from tutorial.course import Exercise, Grade, Scenario, Text, grade
 from tutorial.course.text import stock_words
 from tutorial.learning.attempts import Answer
+from tutorial.learning.consent import visible_attempts
 from tutorial.learning.exercises import LONGEST_KEPT_REPAIR
 from tutorial.learning.models import Kind
 from tutorial.rules.catalogue import Rule, rules
@@ -40,7 +41,7 @@ class Standing:
 
 def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
     """Note a graded draft. A pass is also an attempt in the learner's record, and no later edit undoes it."""
-    request = mask(json.dumps(result.scenario.request))
+    request = _as_text(result.scenario)
     broken = {finding.rule for finding in result.scenario.result.findings if finding.outcome != "advice"}
     state = {
         "request": request if len(request) <= LONGEST_KEPT_REPAIR else "",
@@ -55,12 +56,25 @@ def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
             seat.repairs.filter(pk=repair.pk).exclude(unmet_goals="").update(**state, updated_at=timezone.now())
 
 
+def adds_nothing(seat: Seat, exercise: Exercise, draft: Scenario) -> bool:
+    """Whether a draft is untouched, is already kept, or comes after a pass."""
+    kept = seat.repairs.filter(Q(request=_as_text(draft)) | Q(unmet_goals=""), item=exercise.id)
+    return draft.request == exercise.starter.request or kept.exists()
+
+
+def _as_text(draft: Scenario) -> str:
+    return mask(json.dumps(draft.request))
+
+
 def repairs_in(room: Room) -> QuerySet[Repair]:
     return Repair.objects.filter(seat__room=room)
 
 
 def standing(room: Room, exercise: Exercise) -> Standing:
-    alike = repairs_in(room).filter(item=exercise.id).values_list("rules", "unmet_goals")
+    # Passes are counted from attempts, as in the results. Those outlive a seat, whereas drafts go with it.
+    passed = visible_attempts(room.group).filter(item=exercise.id).values("learner")
+    drafts = repairs_in(room).filter(Q(unmet_goals="") | ~Q(seat__learner__in=passed), item=exercise.id)
+    alike = drafts.values_list("rules", "unmet_goals")
     rows = list(alike.annotate(people=Count("pk"), example=Min("pk")).order_by("-people", "example"))
     goals = {goal.id: goal.text for goal in grade(exercise, exercise.starter.request).goals}
     broken = Counter[str]()
@@ -72,11 +86,21 @@ def standing(room: Room, exercise: Exercise) -> Standing:
     ]
     return Standing(
         working=sum(people for _rules, unmet, people, _example in rows if unmet),
-        repaired=sum(people for _rules, unmet, people, _example in rows if not unmet),
+        repaired=passed.distinct().count(),
         broken=[(rules()[rule], people) for rule, people in broken.most_common() if rule in rules()],
         groups=groups[:MOST_GROUPS],
     )
 
 
+def project(room: Room, repair: Repair | None) -> None:
+    """The copy stays as it is while its author goes on editing, and leaves the room with them."""
+    repairs_in(room).exclude(projected="").update(projected="")
+    if repair:
+        Repair.objects.filter(pk=repair.pk).update(projected=repair.request)
+
+
 def spotlit(room: Room, exercise: Exercise) -> Grade | None:
-    return grade(exercise, json.loads(room.spotlight)) if room.spotlight else None
+    request = (
+        repairs_in(room).filter(item=exercise.id).exclude(projected="").values_list("projected", flat=True).first()
+    )
+    return grade(exercise, json.loads(request)) if request else None

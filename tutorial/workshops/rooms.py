@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tutorial.learning.models import LearnerGroup
 from tutorial.people.models import Learner
-from tutorial.workshops import rehearsal
+from tutorial.workshops import rehearsal, repairs
 from tutorial.workshops.models import Room
 from tutorial.workshops.plans import PlanStep, running_order, stored_steps
 from tutorial.workshops.states import RoomState
@@ -52,11 +52,10 @@ def move(room: Room, seen: str, target: RoomState) -> None:
     revealed = sorted({*room.revealed, target.position}) if target.is_revealed else room.revealed
     with transaction.atomic():
         unmoved = Room.objects.filter(pk=room.pk, place=room.place)
-        moved = unmoved.update(
-            place=target.place, spotlight="", started_at=started_at, revealed=revealed, version=F("version") + 1
-        )
-        if moved and room.is_rehearsal:
-            rehearsal.take_part(target)
+        if unmoved.update(place=target.place, started_at=started_at, revealed=revealed, version=F("version") + 1):
+            repairs.project(room, None)
+            if room.is_rehearsal:
+                rehearsal.take_part(target)
     _room_during.cache_clear()
 
 

@@ -75,9 +75,10 @@ def _content(state: RoomState) -> dict[str, Any]:
         return {"beat": beat, "picture": pictures.illustration(beat.scenario, "stage-strip", beat.focus)}
     if isinstance(content, Exercise):
         own = content.solution if state.is_revealed else content.starter
-        shown = repairs.spotlit(room, content) or grade(content, own.request)
+        spotlit = repairs.spotlit(room, content)
+        shown = spotlit or grade(content, own.request)
         picture = pictures.judged(shown.scenario, "stage-strip")
-        return {"standing": repairs.standing(room, content), "grade": shown, "picture": picture}
+        return {"standing": repairs.standing(room, content), "grade": shown, "picture": picture, "spotlit": spotlit}
     return {"comparisons": results.comparisons(room, results.marks_in(room))} if state.kind == "end" else {}
 
 

@@ -32,7 +32,7 @@ class RoomState:
         self.position = {str(number): number for number in range(len(room.steps))}[position]
         self.step = PlanStep(**room.steps[self.position])
         self.content: Content | None = self.step.content
-        # An edit to a lesson can take a phase away from under a running room.
+        # A reveal takes the step's other phases away, and an edit to a lesson can take any.
         self.phase = phase if phase in self._phases else self._phases[0]
         self._identity = room.key, self.place, self.content
 
@@ -65,7 +65,14 @@ class RoomState:
         return self.content.content_hash if isinstance(self.content, Question | Exercise) else ""
 
     @cached_property
+    def _was_revealed(self) -> bool:
+        """By item, since an opening question gets its answer at another step."""
+        return any(self.room.steps[position]["item"] == self.step.item for position in self.room.revealed)
+
+    @cached_property
     def _phases(self) -> tuple[str, ...]:
+        if self.content and self._was_revealed:
+            return ("reveal",)  # a vote or a repair made now would rewrite the results
         if isinstance(self.content, Walkthrough):
             return tuple(str(number) for number in range(1, len(self.content.steps) + 1))
         if isinstance(self.content, Question):
@@ -77,7 +84,7 @@ class RoomState:
     def _route(self) -> tuple[str, ...]:
         """The phases that "next" and "back" go through."""
         planned = QUESTION_PHASES[self.step.votes] if isinstance(self.content, Question) else self._phases
-        return planned if self.phase in planned else self._phases
+        return planned if self.phase in planned and not self._was_revealed else self._phases
 
     @property
     def onward(self) -> Move | None:
@@ -97,7 +104,7 @@ class RoomState:
             return None
         previous = RoomState(self.room, str(self.position - 1))
         # Going back over a step that was skipped must not give its answer away.
-        is_secret = "reveal" in previous._phases and previous.position not in self.room.revealed
+        is_secret = "reveal" in previous._phases and not previous._was_revealed
         return Move(previous._at(previous._phases[0 if is_secret else -1]), _("Back"))
 
     @property

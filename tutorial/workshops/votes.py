@@ -11,7 +11,9 @@ from tutorial.learning.attempts import Answer, record
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.models import Activity
 from tutorial.people.models import Learner
+from tutorial.site.language import language
 from tutorial.workshops.models import Room
+from tutorial.workshops.plans import PlanStep
 
 MOST_ORDERS = 4
 
@@ -55,6 +57,11 @@ def cast_once(room: Room, learner: Learner, answer: Answer, round: int) -> None:
         cast(room, learner, answer, round)
 
 
+def had_second_vote(room: Room, step: PlanStep) -> bool:
+    """Of a revealed question. The presenter may have added one, or skipped it."""
+    return step.votes in ("before", "after") or visible_attempts(room.group).filter(item=step.item, round=2).exists()
+
+
 def tally(room: Room, question: Question) -> Tally:
     attempts = visible_attempts(room.group).filter(item=question.id, content_hash=question.content_hash)
     voters, right = Counter[int](), Counter[int]()
@@ -73,7 +80,7 @@ def tally(room: Room, question: Question) -> Tally:
     if shown.kind == "order":
         orders = sorted({order for order, _round in picks}, key=lambda order: (-sum(counts(order).values()), order))
         bars = [
-            Bar("→".join(map(letter, tokens_in(shown, order))), None, counts(order), question.mark(list(order)).correct)
+            Bar(_in_letters(shown, order), None, counts(order), question.mark(list(order)).correct)
             for order in orders[:MOST_ORDERS]
         ]
         groups.append((None, bars))
@@ -106,6 +113,23 @@ def form_fields(shown: Shown, given: Any) -> dict[str, str]:
         for choice in group.choices
         if (group.name, shown.ids[choice.token]) in picks
     }
+
+
+def in_words(shown: Shown, given: Any) -> list[str]:
+    """An answer as plain text, with a line for each of its parts."""
+    if shown.kind == "order":
+        return [_in_letters(shown, given)]
+    fields = form_fields(shown, given)
+    return [
+        " ".join(text.plain(language()) for text in (group.label, choice.text) if text)
+        for group in shown.groups
+        for choice in group.choices
+        if fields.get(group.name) == choice.token
+    ]
+
+
+def _in_letters(shown: Shown, order: Any) -> str:
+    return "→".join(map(letter, tokens_in(shown, order)))
 
 
 def _picks(answer: Any) -> list[tuple[str, ...]]:

@@ -1,30 +1,12 @@
 // A participant's page. A half-made choice, and an answer on its way, both outlive a poll and a reload.
-import { deliver, follow } from "./polling.js";
+import { deliver, follow, showRefusal } from "./polling.js";
+import { recall, remember } from "./unsent.js";
 
 const form = document.getElementById("stage");
 const drawn = document.getElementById("drawn");
-const STORED = "midturn-vote";
 
-const moment = () => `${form.action} ${drawn.firstElementChild.dataset.moment}`;
-const csrf = () => ({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
-
-function remember(vote) {
-  try {
-    sessionStorage.setItem(STORED, JSON.stringify(vote));
-  } catch {
-    // Without storage only a reload loses the choice.
-  }
-}
-
-function recall() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORED));
-  } catch {
-    return null;
-  }
-}
-
-const choice = () => ({ moment: moment(), address: form.action, fields: Object.fromEntries(new FormData(form)) });
+const moment = () => drawn.firstElementChild.dataset.moment;
+const choice = () => ({ moment: moment(), fields: Object.fromEntries(new FormData(form)) });
 
 function fillIn(fields) {
   for (const control of drawn.querySelectorAll("[type=radio], select")) {
@@ -44,14 +26,27 @@ function showSending(isSending) {
   button.ariaDisabled = drawn.querySelector("fieldset").disabled = isSending;
 }
 
+/** A refusal waits until the page has caught up with the room, or the catching up would take it away unread. */
+async function post(address, fields) {
+  const reply = await deliver(address, { ...fields, csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
+  await refresh();
+  if (!reply.response.ok) showRefusal(reply);
+}
+
 async function send(vote) {
-  remember({ ...vote, isSent: true });
+  remember("vote", { ...vote, isSent: true });
   const isShown = () => vote.moment === moment();
   if (isShown()) showSending(true);
-  const isSaved = await deliver(vote.address, { ...vote.fields, ...csrf() });
-  if (recall()?.moment === vote.moment) remember(vote);
-  if (!isSaved && isShown()) showSending(false);
-  refresh();
+  await post(form.action, vote.fields);
+  if (recall("vote")?.moment === vote.moment) remember("vote", vote);
+  if (isShown()) showSending(false);
+}
+
+/** The last edits of a round that has closed. While it is open, its editor sends them itself. */
+async function sendRepair({ address, draft }) {
+  if (document.getElementById("bench-check")?.action.endsWith(address)) return;
+  await post(address, { draft });
+  if (recall("repair")?.address === address) remember("repair", null);
 }
 
 function showGiven() {
@@ -64,7 +59,8 @@ function draw(html) {
   template.innerHTML = html;
   const [shown, stage] = [drawn.firstElementChild, template.content.firstElementChild];
   if (stage.dataset.moment === shown.dataset.moment) return;
-  if ("page" in stage.dataset || "page" in shown.dataset) return location.reload();
+  if ("page" in stage.dataset || "page" in shown.dataset) return new Promise(() => location.reload());
+  showRefusal(null);
   drawn.replaceChildren(stage);
   showGiven();
   scrollTo(0, 0);
@@ -80,10 +76,15 @@ form.addEventListener("submit", (event) => {
 
 // On the window, so that it runs after the click that moves a message.
 for (const name of ["change", "click"]) {
-  addEventListener(name, ({ target }) => target.closest?.("#drawn fieldset:not(:disabled)") && remember(choice()));
+  addEventListener(name, ({ target }) => {
+    if (!target.closest?.("#drawn fieldset:not(:disabled)")) return;
+    remember("vote", choice());
+    showRefusal(null);
+  });
 }
 
-const earlier = recall();
-if (earlier?.moment === moment()) fillIn(earlier.fields);
-if (earlier?.isSent && earlier.address === form.action) send({ ...earlier, isSent: false });
 showGiven();
+const [vote, repair] = [recall("vote"), recall("repair")];
+if (vote?.moment === moment()) fillIn(vote.fields);
+if (vote?.isSent) send({ ...vote, isSent: false });
+if (repair) sendRepair(repair);

@@ -17,29 +17,36 @@ async function ask(address, options) {
   }
 }
 
-/** Post until the server answers, and show a refusal. Only for posts that count once however often they arrive. */
+/** Post until the server answers, and give its reply. Only for posts that count once however often they arrive. */
 export async function deliver(address, fields, tries = Infinity) {
   for (let tried = 0; tried < tries; tried += 1) {
     const reply = await ask(address, { method: "POST", body: new URLSearchParams(fields) });
     connection.hidden = Boolean(reply);
-    if (reply) {
-      pageAlert.innerHTML = reply.response.ok ? "" : reply.text;
-      return reply.response.ok;
-    }
+    if (reply) return reply;
     await new Promise((resume) => setTimeout(resume, INTERVAL * (1 + Math.random())));
   }
-  return false;
+  return null;
 }
 
-/** Call `draw(html)` whenever the element's data-poll address has news. Returns a function that asks afresh at once. */
+/** Show why a post was refused. Any other reply, or null, takes the last refusal away. */
+export function showRefusal(reply) {
+  pageAlert.innerHTML = reply && !reply.response.ok ? reply.text : "";
+}
+
+/**
+ * Call `draw(html)` whenever the element's data-poll address has news.
+ * Returns a function that asks afresh at once, and whose promise settles when the answer has been drawn.
+ */
 export function follow(element, draw) {
   let { seen } = element.dataset;
   let isWanted = false;
   let wake;
+  const waiting = [];
 
   async function look() {
     if (isWanted) seen = "";
     isWanted = false;
+    const answered = seen ? 0 : waiting.length;
     const reply = await ask(`${element.dataset.poll}?seen=${seen}`);
     connection.hidden = Boolean(reply);
     if (!reply || reply.response.status === 204) return;
@@ -48,6 +55,7 @@ export function follow(element, draw) {
     if (!version) return new Promise(() => location.reload());
     seen = version;
     await draw(reply.text);
+    for (const resume of waiting.splice(0, answered)) resume();
   }
 
   (async () => {
@@ -62,5 +70,6 @@ export function follow(element, draw) {
   return () => {
     isWanted = true;
     wake();
+    return new Promise((resume) => waiting.push(resume));
   };
 }

@@ -2,10 +2,12 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from tutorial.people.learners import ensure_learner, own_learner, remembers_learner
+from tutorial.learning.questions import browser_secret
+from tutorial.people.learners import become, find_learner, own_learner, remembers_learner
 from tutorial.people.throttle import client_address
 from tutorial.workshops import seats
 from tutorial.workshops.forms import NicknameForm
@@ -37,14 +39,23 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return _code_page(request, code, _("Too many wrong codes from this network. Try again in ten minutes."), 429)
     if room is None:
         return _code_page(request, code, _("No room has this code. Compare it with the one on the screen."), 404)
-    if refusal := _why_closed(room):
-        return _code_page(request, code, refusal, 403)
     form = NicknameForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        seats.take_seat(room, ensure_learner(request), form.cleaned_data["nickname"])
+    refusal = _why_closed(room)
+    if form.is_valid() and (seat := _seat(request, room, form.cleaned_data["nickname"], is_closed=bool(refusal))):
+        become(request, seat.learner)
         return redirect("workshops:phone", room.key)
+    if refusal:
+        return _code_page(request, code, refusal, 403)
     context = {"room": room, "field": form["nickname"], "longest": seats.LONGEST_NICKNAME}
     return render(request, "workshops/phone/nickname.html", context, status=400 if form.errors else 200)
+
+
+def _seat(request: HttpRequest, room: Room, nickname: str, *, is_closed: bool) -> Seat | None:
+    """A join that is sent again finds the seat of the first, even if the room has closed in between."""
+    if learner := find_learner(request):
+        return None if is_closed else seats.take_seat(room, learner, nickname)
+    arrival = salted_hmac("arrival", ascii((browser_secret(request), nickname)), algorithm="sha256").hexdigest()
+    return seats.unused_seat(room, arrival) if is_closed else seats.seat_newcomer(room, nickname, arrival)
 
 
 def _why_closed(room: Room) -> str:

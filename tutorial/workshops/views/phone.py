@@ -7,10 +7,12 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
+from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.course import Exercise, Item, Question, grade
 from tutorial.learning import pictures
@@ -25,8 +27,9 @@ from tutorial.workshops import repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot, seated_learner
 from tutorial.workshops.forms import VoteForm
 from tutorial.workshops.models import Room, Seat
+from tutorial.workshops.plans import read_steps
 from tutorial.workshops.stage import draw_stage
-from tutorial.workshops.states import RoomState
+from tutorial.workshops.states import ROUNDS, RoomState
 
 
 def seat_required(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -82,16 +85,24 @@ def answer(request: HttpRequest, key: str) -> HttpResponse:
         given = sent_answer(request.POST, state.content, state.room.seed)
         votes.cast_once(state.room, learner, given, state.round)
     elif not _was_counted(state.room, learner, place):
-        return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
+        return _too_late(request, state)
     return HttpResponse(status=204) if is_htmx(request) else redirect("workshops:phone", key)
+
+
+def _too_late(request: HttpRequest, state: RoomState) -> HttpResponse:
+    if state.round:  # the notice will stand above another vote
+        title = _("Your answer to the earlier vote arrived too late to count")
+        return error_response(request, 409, title, _("A new vote is open."))
+    return error_response(request, 409, _("That vote had closed"), _("Your answer arrived too late to count."))
 
 
 def _was_counted(room: Room, learner: Learner, place: str) -> bool:
     try:
-        then = RoomState(room, place)
+        step = RoomState(room, place).step
     except LookupError:
         return False
-    return learner.attempts.filter(group=room.group_id, item=then.step.item, round=then.round or 0).exists()
+    round = ROUNDS.get(place.partition(".")[2], 0)  # not the state's, since a reveal takes its votes away
+    return learner.attempts.filter(group=room.group_id, item=step.item, round=round).exists()
 
 
 @seat_required
@@ -100,10 +111,22 @@ def check(request: HttpRequest, posted: Workbench, seat: Seat, item: str) -> Htt
     state = RoomState(seat.room)
     exercise = state.content
     if not isinstance(exercise, Exercise) or exercise.id != item or state.is_revealed:
-        return error_response(request, 409, _("This repair round is over"), _("Your page will move on by itself."))
+        return _after_the_round(request, posted, seat, item)
     result = grade(exercise, posted.last_request)
     repairs.keep(seat.room, seat, exercise, result)
     return graded_bench(result, posted.viewpoint).reply(request, "workshops/phone/repair_reply.html", {"grade": result})
+
+
+def _after_the_round(request: HttpRequest, posted: Workbench, seat: Seat, item: str) -> HttpResponse:
+    """Hand back edits that came too late. A draft that the room already has is acknowledged, like a repeated vote."""
+    exercise = next((step.content for step in read_steps(seat.room.steps) if step.item == item), None)
+    if not isinstance(exercise, Exercise):
+        return error_response(request, 409, _("This repair round is over"), _("Your page will move on by itself."))
+    draft = exercise.starter.ending_in(posted.last_request)
+    if repairs.adds_nothing(seat, exercise, draft):
+        return HttpResponse(status=204)
+    remedy = render_to_string("workshops/phone/late_repair.html", {"link": Draft.of_scenario(draft).sandbox_url()})
+    return error_response(request, 409, _("Your last edits were not counted"), Markup(remedy))
 
 
 def _own_results(seat: Seat) -> dict[str, object]:

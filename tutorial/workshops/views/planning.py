@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -52,20 +52,19 @@ def start(request: HttpRequest, host: User, name: str) -> HttpResponse:
 def copy(request: HttpRequest, host: User, name: str) -> HttpResponse:
     title, steps = _plan_named(host, name)
     title = (_("Copy of %(title)s") % {"title": title})[:LONGEST_TITLE]
-    plan = Plan.objects.create(host=host, title=title, steps=plans.stored_steps(s.in_one_language() for s in steps))
-    return redirect("workshops:edit_plan", plan.pk)
+    return redirect("workshops:edit_plan", _create(request, host, title=title, steps=plans.stored_steps(steps)).pk)
 
 
 @require_POST
 @host_required
 def new(request: HttpRequest, host: User) -> HttpResponse:
-    return redirect("workshops:edit_plan", Plan.objects.create(host=host, title=_("My workshop")).pk)
+    return redirect("workshops:edit_plan", _create(request, host, title=_("My workshop")).pk)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @host_required
 def edit(request: HttpRequest, host: User, number: int) -> HttpResponse:
-    plan = get_object_or_404(Plan, host=host, pk=number)
+    plan = Plan.objects.filter(host=host, pk=number).first() or _in_place_of_deleted(request, host)
     if request.method != "POST":
         return _editor(request, plan, *_filled_in(plan.title, plans.read_steps(plan.steps)))
     form, formset = PlanForm(request.POST), StepFormSet(request.POST, prefix="step")
@@ -89,13 +88,14 @@ def edit(request: HttpRequest, host: User, number: int) -> HttpResponse:
         return _open(request, host, title, steps, is_rehearsal=action == "rehearse")
     lesson = action.removeprefix("add:").partition(".")[0] if action.startswith("add:") else ""
     query = f"saved&lesson={lesson}" if current_course().lesson(lesson) else "saved"
+    query += "&anew" if plan.pk != number else ""
     return redirect(f"{url('workshops:edit_plan', plan.pk)}?{query}{'' if landing is None else f'#step-{landing}'}")
 
 
 @require_POST
 @host_required
 def delete(request: HttpRequest, host: User, number: int) -> HttpResponse:
-    get_object_or_404(Plan, host=host, pk=number).delete()
+    Plan.objects.filter(host=host, pk=number).delete()  # the second of two clicks finds none
     return redirect("workshops:home")
 
 
@@ -110,14 +110,29 @@ def _plan_named(host: User, name: str) -> tuple[str, list[plans.PlanStep]]:
 def _open(
     request: HttpRequest, host: User, title: str, steps: list[plans.PlanStep], *, is_rehearsal: bool
 ) -> HttpResponse:
-    # The key follows from the form, so a double click opens one room.
+    room = rooms.open_room(host, title, steps, key=_key(request, host, is_rehearsal), is_rehearsal=is_rehearsal)
+    return redirect("workshops:console", room.key)
+
+
+def _create(request: HttpRequest, host: User, **fields: Any) -> Plan:
+    return Plan.objects.get_or_create(host=host, key=_key(request, host), defaults=fields)[0]
+
+
+def _key(request: HttpRequest, host: User, is_rehearsal: bool = False) -> str:
+    """It follows from the form, so a double click opens one room, or makes one plan."""
     asked = (host.pk, request.path, is_rehearsal, cleaned(StartForm(request.POST))["nonce"] or secrets.token_hex(8))
-    key = salted_hmac("room key", ascii(asked), algorithm="sha256").hexdigest()[:32]
-    return redirect("workshops:console", rooms.open_room(host, title, steps, key=key, is_rehearsal=is_rehearsal).key)
+    return salted_hmac("room key", ascii(asked), algorithm="sha256").hexdigest()[:32]
+
+
+def _in_place_of_deleted(request: HttpRequest, host: User) -> Plan:
+    """An editor that was still open holds the only copy of its plan, so it gets a new one to save into."""
+    if not StepFormSet(request.POST, prefix="step").management_form.is_valid():
+        raise Http404
+    return _create(request, host, title=_("My workshop"), revision=whole_number(request.POST.get("revision")) or 1)
 
 
 def _filled_in(title: str, steps: list[plans.PlanStep]) -> tuple[PlanForm, Any]:
-    initial = [asdict(step) | {part: step.said(part) for part in ("title", "text", "notes")} for step in steps]
+    initial = [asdict(step) | {"words": step.words} | {part: step.said(part) for part in plans.PARTS} for step in steps]
     return PlanForm(initial={"title": title}), StepFormSet(initial=initial, prefix="step")
 
 

@@ -76,7 +76,9 @@ def spotlight(request: HttpRequest, room: Room) -> HttpResponse:
     repair = repairs.repairs_in(room).filter(pk=chosen or 0, item=RoomState(room).step.item).exclude(request="").first()
     if chosen and repair is None:
         return error_response(request, 409, _("That attempt cannot be shown"), _("It is gone, or too long."))
-    rooms.change(room, spotlight=repair.request if repair else "")
+    with transaction.atomic():
+        rooms.change(room)
+        repairs.project(room, repair)
     return _done(request, room)
 
 
@@ -106,9 +108,10 @@ def export(request: HttpRequest, room: Room) -> HttpResponse:
 
 
 @require_POST
-@own_room
-def delete(request: HttpRequest, room: Room) -> HttpResponse:
-    rooms.delete(room)
+@host_required
+def delete(request: HttpRequest, host: User, key: str) -> HttpResponse:
+    if room := Room.objects.filter(host=host, key=key).first():  # the second of two clicks finds none
+        rooms.delete(room)
     return redirect("workshops:home")
 
 
