@@ -121,7 +121,7 @@ def in_words(shown: Shown, given: Any) -> list[str]:
         return [_in_letters(shown, given)]
     fields = form_fields(shown, given)
     return [
-        " ".join(text.plain(language()) for text in (group.label, choice.text) if text)
+        ": ".join(text.plain(language()) for text in (group.label, choice.text) if text)
         for group in shown.groups
         for choice in group.choices
         if fields.get(group.name) == choice.token
