@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from tutorial.formats.phrases import dollars, figure, say
+from tutorial.formats.phrases import dollars, figure, say, unestimated_note
 from tutorial.formats.reader import Skipped
 from tutorial.formats.verdicts import Mark, mark_of, verdicts_of
 from tutorial.rules import Finding, Report, RequestReport
@@ -135,12 +135,14 @@ class TextReport:
 
     def _estimates(self) -> Iterator[str]:
         lang = self._lang
-        *tokens, cost, appended = Report(list(self._reports)).totals
+        *tokens, cost, appended, unestimated = Report(list(self._reports)).totals
         read, written, uncached = (figure(count or 0, lang) for count in tokens)
         yield say("tokens", lang, read=read, written=written, uncached=uncached)
         if cost is not None and appended is not None:
             saving = say("append-cost", lang, cost=dollars(appended, lang)) if appended < cost else ""
             yield say("cost", lang, cost=dollars(cost, lang)) + saving
+        if unestimated:
+            yield unestimated_note(unestimated, lang)
 
     def _requests(self, numbers: list[int]) -> str:
         return say("requests" if numbers[1:] else "request", self._lang, numbers=_ranges(numbers))

@@ -1,21 +1,22 @@
 """What a block amounts to for the two comparisons: exactly for the cache, loosely for the prefix check."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 
+from tutorial.rules import tokens
+from tutorial.rules.images import read_image
+from tutorial.rules.tokens import FRAMES, UNREAD_FIELDS, text_tokens
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 
 # Traits of a block that change how the API sets up the whole prompt.
 IMAGE, CITATIONS, DEFINITION = 1, 2, 4
-
-# Sizes are in characters. There is no offline tokenizer, and an attachment's cost is not its length.
-_BLOCK_SIZE = 10
-_ATTACHMENT_SIZE = 5000
-_BASE64_PER_CHARACTER = 20
+# Traits that say why its size is not known.
+UNESTIMATED = {name: 8 << number for number, name in enumerate(tokens.UNESTIMATED)}
 
 _FREE_FORM = frozenset({"input", "input_schema", "input_examples"})  # rendered as JSON, so their key order is cached
 _REFERENCES = {"tool_reference": ("name", "tool_name"), "mcp_tool_reference": ("server_name",)}
 _REFERENCES["mcp_toolset_reference"] = _REFERENCES["mcp_tool_reference"]
-_NOTABLE_TYPES = frozenset({"image", "document", "search_result", "tool_definition", "url", "base64", *_REFERENCES})
+_PLAIN_FRAMES = {kind: FRAMES[kind] for kind in ("text", "tool_use", "tool_result")}  # most blocks need no more
+_SEALED = {"thinking": "signature", "redacted_thinking": "data"}
 _DEFAULTS = {"caller": {"type": "direct"}, "type": "custom", "clear_at": "never"}
 
 Form = tuple[Hashable, ...]
@@ -24,12 +25,13 @@ Form = tuple[Hashable, ...]
 class Fingerprint:
     """A block's content, apart from its position and its cache marker."""
 
-    __slots__ = ("exact", "form", "loose", "raw", "references", "role", "size", "strict", "traits", "urls")
+    __slots__ = ("exact", "form", "images", "loose", "raw", "references", "role", "size", "strict", "traits", "urls")
 
     def __init__(self, raw: JsonObject, role: str) -> None:
         self.raw = raw
         self.role = role
-        self.size = _BLOCK_SIZE
+        self.size = 0.0  # in tokens, as `tokens` counts them, without its images
+        self.images: tuple[tuple[int, int], ...] = ()  # the width and height of each
         self.traits = 0
         self.references: list[str] = []  # the tools and MCP servers that it names
         self.urls: list[str] = []
@@ -39,8 +41,15 @@ class Fingerprint:
 
     def _read(self, raw: JsonObject) -> tuple[Form, Form]:
         kind = raw.get("type")
-        if type(kind) is str and kind in _NOTABLE_TYPES and (forms := self._note(kind, raw)):
-            return forms
+        unread: Container[str] = UNREAD_FIELDS
+        if type(kind) is str:
+            if kind in _PLAIN_FRAMES:
+                self.size += _PLAIN_FRAMES[kind]
+            elif kind in _SEALED:
+                self._measure_sealed(kind, raw)
+                unread = raw
+            elif forms := self._note(kind, raw):
+                return forms
         exact: list[Hashable] = []
         loose: list[Hashable] = []
         for name in sorted(raw):
@@ -48,12 +57,13 @@ class Fingerprint:
             if type(value) is str and name != "content":
                 if name in _DEFAULTS and value == _DEFAULTS[name]:
                     continue
-                self.size += len(value)
+                if name not in unread:
+                    self.size += text_tokens(value)
                 exact += name, value
                 loose += name, value.strip() if name == "text" else value
             elif name in _FREE_FORM:
                 shown = repr(value)
-                self.size += len(shown)
+                self.size += tokens.json_tokens(value, len(shown)) + (name == "input_schema") * tokens.TOOL_FRAME
                 exact += name, shown
                 loose += name, _freeze(value)
             elif not _says_nothing(name, value):
@@ -78,15 +88,42 @@ class Fingerprint:
             self.references += [as_text(raw.get(field)) for field in _REFERENCES[kind]]
         self.traits |= IMAGE * (kind == "image") | DEFINITION * (kind == "tool_definition")
         self.traits |= CITATIONS * (dig(raw, "citations", "enabled") is True)
+        self._measure(kind, raw)
         if kind == "url":  # the API compares the bytes that it fetches, not the address
-            self.size += _ATTACHMENT_SIZE
             self.urls.append(as_text(raw.get("url")).partition("?")[0])  # a new query only renews a signed URL
             return (_freeze(raw),), ("url",)
         if kind == "base64":
-            is_image = as_text(raw.get("media_type")).startswith("image/")
-            self.size += _ATTACHMENT_SIZE if is_image else len(as_text(raw.get("data"))) // _BASE64_PER_CHARACTER
             return (_freeze(raw),), (_freeze(raw),)
         return None
+
+    def _measure(self, kind: str, raw: JsonObject) -> None:
+        """Add what a block takes beyond the text of its fields."""
+        size, unknown = tokens.built_in_tokens(kind)
+        source = dig(raw, "source", "type")
+        if kind == "image":
+            image = read_image(as_text(dig(raw, "source", "data")))
+            if image and image.width and image.height:
+                self.images += ((image.width, image.height),)
+            else:
+                unknown = "image"
+        elif kind == "document" and source in ("base64", "url"):
+            size, unknown = tokens.PDF_PAGE, "pdf"
+        elif kind == "document" and source == "file":
+            unknown = "file"
+        elif kind == "web_search_result":
+            size = tokens.sealed_tokens(as_text(raw.get("encrypted_content")))
+        self.size += size + FRAMES.get(kind, 0)
+        self.traits |= UNESTIMATED[unknown] if unknown else 0
+
+    def _measure_sealed(self, kind: str, raw: JsonObject) -> None:
+        """Thinking costs what the model thought, of which its text may show a summary or nothing."""
+        shown, sealed = raw.get("thinking"), raw.get(_SEALED[kind])
+        size = tokens.sealed_tokens(sealed) if type(sealed) is str else 0
+        if shown and type(shown) is str:
+            size = max(size, text_tokens(shown))
+        elif size:
+            self.traits |= UNESTIMATED["hidden-thinking"]
+        self.size += FRAMES["thinking"] + size
 
 
 def _says_nothing(name: str, value: Json) -> bool:

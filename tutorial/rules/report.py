@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tutorial.rules.causes import Cause, causes_of
 from tutorial.rules.change import Change as Change
+from tutorial.rules.tokens import UNESTIMATED, Unestimated
 from tutorial.rules.values import JsonObject
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 Verdict = Literal["accepted", "rejected", "uncertain"]
 Outcome = Literal["rejected", "uncertain", "thinking-lost", "cache-lost", "advice"]
 BlockState = Literal["valid", "invalid", "unreadable", "unknown"]
-CacheState = Literal["off", "cold", "kept", "lost"]
+CacheState = Literal["off", "cold", "kept", "lost", "uncertain"]
 
 OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cache-lost", "advice")  # worst first
 _BLOCK_STATES: tuple[BlockState, ...] = ("invalid", "unreadable", "unknown", "valid")
@@ -96,6 +97,7 @@ class CacheReport(NamedTuple):
     append_cost: float | None = None  # had the edit been an append; None when nothing was lost
     written_1h_tokens: int = 0  # the part of `written_tokens` that is kept for an hour
     lost_tokens: int = 0  # what an append would have read and this request does not
+    unestimated: tuple[Unestimated, ...] = ()  # the kinds of part that may take far more than they are counted at
 
     @property
     def total_tokens(self) -> int:
@@ -128,11 +130,12 @@ class RequestReport(NamedTuple):
         return next((state for state in _BLOCK_STATES if state in states), "none")
 
     def to_dict(self, lang: str = "en") -> JsonObject:
+        lists = {"breakpoints": list(self.cache.breakpoints), "unestimated": list(self.cache.unestimated)}
         return {
             "verdict": self.verdict,
             "conversation": self.shown_conversation,
             "findings": [finding.to_dict(lang) for finding in self.findings],
-            "cache": self.cache._asdict() | {"breakpoints": list(self.cache.breakpoints), "state": self.cache_state},
+            "cache": self.cache._asdict() | lists | {"state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
         }
 
@@ -145,6 +148,7 @@ class Totals(NamedTuple):
     uncached_tokens: int
     cost: float | None
     append_cost: float | None  # had every edit been an append
+    unestimated: tuple[Unestimated, ...]
 
     @classmethod
     def of(cls, caches: list[CacheReport]) -> "Totals":
@@ -157,6 +161,7 @@ class Totals(NamedTuple):
             sum(cache.uncached_tokens for cache in caches),
             sum(costs) if is_priced else None,
             sum(appended) if is_priced else None,
+            tuple(name for name in UNESTIMATED if any(name in cache.unestimated for cache in caches)),
         )
 
 

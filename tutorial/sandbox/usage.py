@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tutorial.formats.phrases import dollars, figure
+from tutorial.formats.phrases import dollars, figure, unestimated_note
 from tutorial.formats.verdicts import overall
 from tutorial.rules import CacheReport, RequestReport
 from tutorial.rules.report import Totals
@@ -21,6 +21,7 @@ class Figures:
     tokens: dict[str, str]
     cost: str
     append_cost: str
+    note: str  # on the parts that cannot be estimated
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,8 @@ class Chart:
 
 def figures(totals: Totals) -> Figures:
     tokens = dict(zip(SERIES, map(_count, _tokens(totals)), strict=True))
-    return Figures(tokens, _dollars(totals.cost), _dollars(totals.append_cost))
+    note = unestimated_note(totals.unestimated, language())
+    return Figures(tokens, _dollars(totals.cost), _dollars(totals.append_cost), note)
 
 
 def chart(results: Sequence[RequestReport]) -> Chart:

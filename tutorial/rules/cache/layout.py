@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from tutorial.rules import facts
+from tutorial.rules import facts, tokens
 from tutorial.rules.blocks import Block, is_threshold_summary
-from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, Fingerprint
+from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, UNESTIMATED, Fingerprint
 from tutorial.rules.prompt import Head, Part, Prompt
 from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
-from tutorial.rules.values import Json, JsonObject, as_object, shared_length
+from tutorial.rules.values import JsonObject, as_object, shared_length
 
-_TOOL_USE_TOKENS = 350  # the API's own instructions, added when any tool is declared
+_ANY_UNESTIMATED = sum(UNESTIMATED.values())
 _RUN_TYPES = ("tool_use", "tool_result")
 
 
@@ -24,7 +24,7 @@ class Steps:
         self.parts: list[Part] = [(Fingerprint({}, ""), Block({}, "", -1, -1))]
         self.sent = [0]  # each block's own hash
         self.digests = [0]
-        self.sizes = [0]
+        self.sizes = [0.0]  # in tokens
         self.positions = [0]  # as the lookback counts them
         self.traits = [0]
 
@@ -33,21 +33,23 @@ class Steps:
         vars(steps).update({name: values[:length] for name, values in vars(self).items()})
         return steps
 
-    def add(self, parts: Iterable[Part], *, runs: bool = False) -> None:
+    def add(self, parts: Iterable[Part], model: facts.Model, *, runs: bool = False) -> None:
         digest, size, position, traits = self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1]
-        previous = self.parts[-1][1].type
+        previous, rate = self.parts[-1][1].type, model.token_rate
         for part in parts:
             fingerprint, block = part
             kind = block.type
             if kind == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
-                digest = size = 0
+                digest, size, traits = 0, 0, traits & ~_ANY_UNESTIMATED
+            if fingerprint.images:
+                size += sum(tokens.image_tokens(*image, model) for image in fingerprint.images)
             if block.index >= 0 and not (kind == previous and runs and kind in _RUN_TYPES):
                 position += 1
             previous = kind
             self.parts.append(part)
             self.sent.append(fingerprint.exact)
             self.digests.append(digest := hash((digest, fingerprint.exact)))
-            self.sizes.append(size := size + fingerprint.size)
+            self.sizes.append(size := size + fingerprint.size * rate)
             self.positions.append(position)
             self.traits.append(traits := traits | fingerprint.traits)
 
@@ -55,7 +57,8 @@ class Steps:
         """A block that is sent but that the model does not read."""
         self.parts.append(part)
         self.sent.append(sent)
-        for totals in (self.digests, self.sizes, self.positions, self.traits):
+        self.sizes.append(self.sizes[-1])
+        for totals in (self.digests, self.positions, self.traits):
             totals.append(totals[-1])
 
 
@@ -66,7 +69,7 @@ class Level(NamedTuple):
     settings: JsonObject
     steps: Steps
     root: int
-    size_before: int
+    size_before: float
     position_before: int
 
     def key(self, index: int) -> int:
@@ -74,13 +77,15 @@ class Level(NamedTuple):
 
 
 Layout = tuple[Level, Level, Level]
+Place = tuple[int, int]  # a level of the layout, and an index in it
 
 
 class LayoutBuilder:
     def __init__(self) -> None:
         self._head = Head([], [])
+        self._model = facts.default_model()
         self._tools, self._system, self._messages = Steps(), Steps(), Steps()
-        self._searches: list[Json] = []
+        self._searches: list[Fingerprint] = []
         self._starts = [1]  # where each message's steps begin, and where they end
         self._dropped: list[Block] = []
         self._last_user = -1
@@ -91,6 +96,10 @@ class LayoutBuilder:
         """`dropped` holds the thinking blocks that the API leaves out, in order."""
         last_user = request.last_user
         resume = min(unchanged, self._first_hidden_change(request, dropped, last_user))
+        model = model_for_estimates(request)
+        if (model.token_rate, model.image_limits) != (self._model.token_rate, self._model.image_limits):
+            self._head, resume = Head([], []), 0  # everything is counted again
+        self._model = model
         if prompt.head is not self._head:
             if _definitions(prompt.head) != _definitions(self._head):
                 resume = 0
@@ -106,10 +115,22 @@ class LayoutBuilder:
 
     def _levels(self, request: Request) -> Layout:
         tool_settings, system_settings, message_settings = self._settings(request)
-        overhead = int(_TOOL_USE_TOKENS * model_for_estimates(request).chars_per_token) if request.tools else 0
-        tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), overhead, 0)
-        system = _after(tools, "system", system_settings, self._system)
-        return tools, system, _after(system, "messages", message_settings, self._messages)
+        added = self._added_tokens(request)
+        tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), added[0], 0)
+        system = _after(tools, "system", system_settings, self._system, added[1])
+        return tools, system, _after(system, "messages", message_settings, self._messages, added[2])
+
+    def _added_tokens(self, request: Request) -> tuple[float, float, float]:
+        """The API's own instructions, each at the level whose cache its setting changes."""
+        rate = self._model.token_rate
+        usual, forced = self._model.tool_prompt_tokens if request.tools else (0, 0)
+        system = sum(search.size for search in self._searches)
+        system += tokens.CITATIONS_PROMPT if self._messages.traits[-1] & CITATIONS else 0
+        if schema := request.get("output_config", "format", "schema") or request.get("output_format", "schema"):
+            system += tokens.FORMAT_PROMPT + tokens.json_tokens(schema, len(repr(schema)))
+        messages = tokens.REQUEST_FRAME + tokens.THINKING_BUDGET_PROMPT * (request.get("thinking", "type") == "enabled")
+        is_forced = request.get("tool_choice", "type") in ("any", "tool")
+        return usual, system * rate, messages * rate + (forced - usual) * is_forced
 
     def _settings(self, request: Request) -> tuple[JsonObject, JsonObject, JsonObject]:
         traits = self._messages.traits[-1]
@@ -121,7 +142,7 @@ class LayoutBuilder:
                 "tool_definition": not self._head.loaded and bool(traits & DEFINITION),
             },
             {
-                "web_search": self._searches,
+                "web_search": [search.exact for search in self._searches],
                 "speed": request.get("speed") or "standard",
                 "citations": bool(traits & CITATIONS),
             },
@@ -147,16 +168,16 @@ class LayoutBuilder:
     def _read_head(self, head: Head) -> None:
         if head.tools is not self._head.tools:
             # Web search is switched on in the system prompt, so toggling it spares the other tools.
-            searches = [part for part in head.loaded if part[1].type.startswith("web_search_")]
-            self._searches = [fingerprint.exact for fingerprint, _ in searches]
+            self._searches = [each for each, block in head.loaded if block.type.startswith("web_search_")]
             self._tools = Steps()
             for part in head.loaded:
                 if part[1].type.startswith("web_search_"):
                     self._tools.skip(part, 0)
+                    self._tools.traits[-1] |= part[0].traits
                 else:
-                    self._tools.add([part])
+                    self._tools.add([part], self._model)
         self._system = Steps()
-        self._system.add(head.system)
+        self._system.add(head.system, self._model)
         self._head = head
 
     def _read_messages(self, request: Request, prompt: Prompt, resume: int) -> None:
@@ -171,7 +192,7 @@ class LayoutBuilder:
             for part in row:
                 fingerprint, block = part
                 if cleared or block in dropped:
-                    steps.add(read, runs=runs)
+                    steps.add(read, self._model, runs=runs)
                     steps.skip(part, fingerprint.exact if cleared else ~fingerprint.exact)
                     read = []
                     continue
@@ -179,9 +200,9 @@ class LayoutBuilder:
                     read += [deferred[name] for name in fingerprint.references if name in deferred]
                 read.append(part)
             self._starts.append(len(steps.parts) + len(read))
-        steps.add(read, runs=runs)
+        steps.add(read, self._model, runs=runs)
 
-    def locate(self, block: Block) -> tuple[int, int] | None:
+    def locate(self, block: Block) -> Place | None:
         """A block's level and its index there, in the latest layout."""
         if block.message >= 0:
             level, steps, start = 2, self._messages, self._starts[block.message]
@@ -191,14 +212,22 @@ class LayoutBuilder:
 
 
 def model_for_estimates(request: Request) -> facts.Model:
-    return request.model or facts.models()[facts.DEFAULT_MODEL]
+    return request.model or facts.default_model()
+
+
+def unestimated(layout: Layout, place: Place = (2, -1)) -> tuple[tokens.Unestimated, ...]:
+    """The kinds of part, up to and including a block, whose size is not known."""
+    traits = layout[place[0]].steps.traits[place[1]]
+    for level in layout[: place[0]]:
+        traits |= level.steps.traits[-1]
+    return tuple([name for name, trait in UNESTIMATED.items() if traits & trait]) if traits & _ANY_UNESTIMATED else ()
 
 
 def _definitions(head: Head) -> dict[str, tuple[int, str]]:
     return {name: (fingerprint.exact, block.path) for name, (fingerprint, block) in head.deferred.items()}
 
 
-def _after(level: Level, name: str, settings: JsonObject, steps: Steps) -> Level:
+def _after(level: Level, name: str, settings: JsonObject, steps: Steps, added: float) -> Level:
     root = hash((level.key(-1), repr(settings)))
     size, position = level.size_before + level.steps.sizes[-1], level.position_before + level.steps.positions[-1]
-    return Level(name, settings, steps, root, size, position)
+    return Level(name, settings, steps, root, size + added, position)

@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.cache.departure import Departure, departures, first_change
-from tutorial.rules.cache.layout import Layout, LayoutBuilder, model_for_estimates
+from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, unestimated
 from tutorial.rules.paths import prompt_order
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Request
+from tutorial.rules.tokens import is_near
 from tutorial.rules.values import dig
 
 LOOKBACK = 20
-
-Place = tuple[int, int]  # a level of the layout, and an index in it
 
 
 class Prefix(NamedTuple):
@@ -63,18 +62,18 @@ class CacheStore:
     def look(self, request: Request, builder: LayoutBuilder, layout: Layout, earlier: Earlier | None) -> CacheResult:
         """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
         model = model_for_estimates(request)
-        marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
+        marked = [(_prefix(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
         cache_use = CacheUse(layout, entries, summaries[-1].string("content") if summaries else None)
 
         place = self._best_hit(layout, entries)
-        hit = _prefix(layout, place, model) if place else None
+        hit = _prefix(layout, place) if place else None
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
-        total = _prefix(layout, (2, -1), model).tokens
+        total = _prefix(layout, (2, -1)).tokens
         lost, findings = _loss(request, earlier, cache_use, hit, total, found) if earlier else (0, [])
         report = CacheReport(
             first_change=first_change(found),
@@ -86,11 +85,19 @@ class CacheStore:
             written_through=entries[-1].path if cached > read else None,
             written_1h_tokens=for_an_hour - read,
             lost_tokens=lost,
+            unestimated=unestimated(layout),
         )
-        if request.model and marked and not entries and request.markers:
-            params = {"tokens": marked[-1][0].tokens, "minimum": model.min_cache_tokens, "model": model.name}
-            findings.append(Finding("cache-prefix-too-short", "advice", marked[-1][0].path, params))
         state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
+        if request.model and marked:
+            deciding, minimum = hit or marked[-1][0], model.min_cache_tokens
+            params = {"tokens": deciding.tokens, "minimum": minimum, "model": model.name}
+            is_partial = bool(report.unestimated and unestimated(layout, deciding.place))
+            if is_near(deciding.tokens, minimum, is_partial=is_partial):
+                state = "lost" if lost else "uncertain"
+                variant = {"variant": "partial" if is_partial else None}
+                findings.append(Finding("cache-prefix-near-minimum", "advice", deciding.path, params | variant))
+            elif not entries and request.markers:
+                findings.append(Finding("cache-prefix-too-short", "advice", deciding.path, params))
         return CacheResult(_priced(report, model) if request.model else report, state, findings, cache_use)
 
     def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
@@ -149,9 +156,9 @@ def _lies_after_last_reply(request: Request, path: str) -> bool:
     return reply is not None and prompt_order(path) >= reply.end
 
 
-def _prefix(layout: Layout, place: Place, model: facts.Model) -> Prefix:
+def _prefix(layout: Layout, place: Place) -> Prefix:
     level, index = layout[place[0]], place[1]
-    tokens = round((level.size_before + level.steps.sizes[index]) / model.chars_per_token)
+    tokens = round(level.size_before + level.steps.sizes[index])
     return Prefix(place, level.key(index), tokens, level.steps.parts[index][1].path)
 
 

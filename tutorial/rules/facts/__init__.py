@@ -45,6 +45,20 @@ class LongPrompt(NamedTuple):
     prices: Prices
 
 
+class ToolPrompt(NamedTuple):
+    """The tokens of the instructions that the API adds once any tool is declared."""
+
+    usual: int
+    forced: int  # with a `tool_choice` of `any` or `tool`
+
+
+class ImageLimits(NamedTuple):
+    """A larger image is scaled down to fit both."""
+
+    side: int  # pixels
+    tokens: int
+
+
 class Model(NamedTuple):
     id: str
     name: str
@@ -52,7 +66,9 @@ class Model(NamedTuple):
     effort_messages: bool
     prefix_check: Literal["always", "maybe", "none"]
     min_cache_tokens: int
-    chars_per_token: float
+    token_rate: float
+    tool_prompt_tokens: ToolPrompt
+    image_limits: ImageLimits
     prices: Prices
     thinking_types: tuple[Literal["adaptive", "enabled", "disabled", "between_tools"], ...]
     thinks_by_default: bool
@@ -127,6 +143,10 @@ def _check_ids(model_ids: Iterable[str], where: str) -> None:
 def models() -> Mapping[str, Model]:
     """Every model by its plain id, newest first."""
     return {model_id: _model(model_id) for model_id in reversed(table("models"))}
+
+
+def default_model() -> Model:
+    return _model(DEFAULT_MODEL)
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,7 @@ from tutorial.rules.blocks import ATTRIBUTION
 from tutorial.rules.families.content import IMAGE_STARTS
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 from tutorial.sandbox.sharing import vocabulary
+from tutorial.sandbox.sharing.pictures import blank_header
 from tutorial.sandbox.sharing.stand_ins import StandIns
 from tutorial.sandbox.sharing.vocabulary import Place, places_in, undated
 
@@ -25,6 +26,7 @@ _REGIONS = ("", "global.", "us.", "us-gov.", "eu.", "apac.", "jp.", "au.", "ca."
 # Objects whose keys are the user's, and the shape of their values.
 _MAPS = {"schemas": Place("schema"), "tool-configs": Place("switches")}
 _NOWHERE = Place()
+_LABEL = 8  # the characters at the start of a stand-in that tell it from others
 
 
 class Shaper:
@@ -69,6 +71,9 @@ class Shaper:
             return self._known_model(text)
         if self._is_api_word(text, place):
             return text
+        if place.shape == "bytes" and (header := blank_header(text)):
+            stand_in = self._stand_ins.text(text)
+            return header + stand_in[: max(len(text) - len(header), _LABEL)]
         parts = _MARKS.get(place.shape, _ATTRIBUTION).split(text, maxsplit=2)
         parts[::2] = map(self._stand_ins.text, parts[::2])
         return "".join(parts)

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from string import ascii_uppercase
 
+from tutorial.rules.tokens import PER_MARK, SHORT_TEXT, text_tokens
+
 _NAME = re.compile(r"[a-zA-Z0-9_-]+")
 _NOT_FOR_NAMES = "ΓΔΘΛΞΠΣΦΨΩБГДЖЗИЛПФЦЧШЩЭЮЯ"  # as many as there are capitals
 _EXACT_DIGITS = 15  # of a float
@@ -48,8 +50,9 @@ class StandIns:
         self._next("text")
         room = max(length - len(label), 2)
         breaks = "\n" * min(core.count("\n"), room - 2)  # in JSON, each takes two characters
-        filler = ("_xxxx" if is_name else " xxxx") * (room // 5 + 1)
-        return f"{label}{filler[: room - len(breaks) - 1]}{breaks}x"
+        marks = round(text_tokens(core) / PER_MARK) - len(breaks) - sum(not each.isalpha() for each in label)
+        mark = "_" if is_name else "…" if length < SHORT_TEXT and not core.isascii() else " "
+        return f"{label}{_filler(room - len(breaks) - 1, marks, mark)}{breaks}x"
 
     def _short(self, length: int, is_name: bool) -> str | None:
         """For a text with no room for a label, while there are letters enough."""
@@ -71,3 +74,11 @@ class StandIns:
     def _next(self, kind: object) -> int:
         self._used[kind] += 1
         return self._used[kind] - 1
+
+
+def _filler(length: int, words: int, mark: str) -> str:
+    """Words of `x`, each after a mark. Their number gives a stand-in the token estimate of its text."""
+    words = min(max(words, 1), length)
+    width, wider = divmod(length, words)
+    bare = "." if mark == " " else mark  # a run of spaces would count as one token
+    return f"{mark}{'x' * width}" * wider + (f"{mark}{'x' * (width - 1)}" if width > 1 else bare) * (words - wider)

@@ -1,0 +1,110 @@
+"""How many tokens each part of a request takes. No tokenizer is published, so all of it is an estimate.
+
+Counts are those of the tokenizer before Opus 4.7, which a model's `token_rate` scales, unless a function takes the
+model. The rates were fitted to recorded calls, and `python -m benchmarks.tokens` measures their error.
+"""
+
+from bisect import bisect_right
+from functools import lru_cache
+from string import ascii_letters
+from typing import Literal, get_args
+
+from tutorial.rules import facts
+from tutorial.rules.values import Json
+
+# Parts whose size the request does not show. Each is counted at about the least that it takes.
+Unestimated = Literal["pdf", "file", "image", "server-tool", "mcp", "hidden-thinking"]
+UNESTIMATED: tuple[Unestimated, ...] = get_args(Unestimated)
+
+# The real count, as a share of the estimate. A word takes at least one token, so prose is seldom counted too high;
+# the vendor's own rate for it lies near the upper end.
+LEAST, MOST = 0.92, 1.4
+
+# What the API puts around a block of each type.
+FRAMES = {"text": 3.3, "tool_use": 31.0, "tool_result": 30.0, "thinking": 15.0, "document": 35.0, "image": 4.0}
+TOOL_FRAME = 17.0
+PDF_PAGE = 1500.0
+# The instructions that the API adds for a request, and for settings of it.
+REQUEST_FRAME, THINKING_BUDGET_PROMPT, FORMAT_PROMPT, CITATIONS_PROMPT = 4.4, 29.0, 114.0, 550.0
+# Fields that the model does not read as text.
+UNREAD_FIELDS = frozenset({
+    "type", "id", "tool_use_id", "file_id", "media_type", "signature", "encrypted_content", "encrypted_index",
+    "cited_text", "clear_at",
+})  # fmt: skip
+
+# The API's own tools, by the start of their type.
+_BUILT_IN: dict[str, tuple[float, Unestimated | None]] = {
+    "bash_2": (244, None),
+    "text_editor_2": (745, None),
+    "memory_2": (1060, None),
+    "computer_2": (1320, None),
+    "computer_toolset_": (3250, None),
+    "browser_toolset_": (4860, None),
+    "web_search_2": (1700, "server-tool"),
+    "web_fetch_2": (0, "server-tool"),
+    "code_execution_2": (0, "server-tool"),
+    "tool_search_tool_": (0, "server-tool"),
+    "advisor_2": (0, "server-tool"),
+    "server_tool_use": (FRAMES["tool_use"], "server-tool"),
+    "mcp_toolset": (0, "mcp"),
+}
+
+SHORT_TEXT = 40  # characters, below which a text is counted by its length
+_PER_SHORT_CHARACTER, _PER_JSON_CHARACTER, PER_MARK = 0.2, 0.335, 1.04
+_LONGEST_TOKEN = 8  # letters
+_UNMARKED = (ascii_letters + '"').encode() + bytes(range(128, 256))  # a quotation mark joins the marks beside it
+_INDENT = "    "
+_SEAL_BYTES, _PER_SEALED_BYTE = 200, 0.28
+_PATCH = 28  # pixels a side
+
+
+def text_tokens(text: str) -> float:
+    """A token starts at about every space, digit and punctuation mark, which tells prose from code and figures."""
+    length = len(text)
+    if length < SHORT_TEXT and text.isascii():
+        return length * _PER_SHORT_CHARACTER
+    encoded = text.encode(errors="replace")
+    marks = len(encoded.translate(None, _UNMARKED)) - 3.5 * text.count(_INDENT)
+    # Other scripts take about a token for every two bytes that they add.
+    return max(marks * PER_MARK + (len(encoded) - length) / 2, length / _LONGEST_TOKEN)
+
+
+def json_tokens(value: Json, length: int) -> float:
+    """Of a schema or a tool's input, which takes `length` characters when it is written out."""
+    tokens = length * _PER_JSON_CHARACTER
+    waiting = [value] if length > 3 * SHORT_TEXT else []
+    for item in waiting:
+        if type(item) is str:
+            if len(item) >= SHORT_TEXT:
+                tokens += text_tokens(item) - len(item) * _PER_JSON_CHARACTER
+        elif type(item) in (dict, list):
+            waiting += item.values() if type(item) is dict else item
+    return tokens
+
+
+def sealed_tokens(sealed: str) -> float:
+    """Of the text inside a signature or other encrypted field, going by its length."""
+    size = len(sealed) * 0.75 - _SEAL_BYTES
+    return size * _PER_SEALED_BYTE if size > 0 else 0
+
+
+@lru_cache(maxsize=64)
+def built_in_tokens(kind: str) -> tuple[float, Unestimated | None]:
+    """What a tool of this type adds, and what it adds beyond that without showing it."""
+    return next((row for start, row in _BUILT_IN.items() if kind.startswith(start)), (0, None))
+
+
+def image_tokens(width: int, height: int, model: facts.Model) -> int:
+    """One for each patch, once the image is scaled down to the model's limits."""
+    long, short = max(width, height), min(width, height)
+
+    def patches(side: int) -> int:
+        return -(-side // _PATCH) * -(-max(round(short * side / long), 1) // _PATCH)
+
+    sides = range(1, min(long, model.image_limits.side) + 1)
+    return patches(bisect_right(sides, model.image_limits.tokens, key=patches))
+
+
+def is_near(tokens: int, limit: int, *, is_partial: bool = False) -> bool:
+    """Whether the real count may lie on the other side of `limit`. A partial estimate may be any amount too low."""
+    return tokens * LEAST < limit and (is_partial or tokens * MOST >= limit)
