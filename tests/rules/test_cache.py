@@ -56,6 +56,26 @@ def test_a_prefix_under_the_models_minimum_is_not_cached(model, state):
     assert rules(report) == ["cache-prefix-too-short"] * (state == "off")
 
 
+@pytest.mark.parametrize(
+    ("words", "states", "found"),
+    [
+        (700, ["off", "off"], ["cache-prefix-too-short"]),
+        (720, ["uncertain", "uncertain"], ["cache-prefix-near-minimum"]),
+        (1050, ["uncertain", "uncertain"], ["cache-prefix-near-minimum"]),
+        (1080, ["cold", "kept"], []),
+    ],
+)
+def test_near_the_minimum_the_cache_is_uncertain_and_the_request_is_not(words, states, found):
+    reports = check(log(TWO, model="claude-sonnet-4-6", system="word " * words + "| <cache>")).requests
+    assert [report.cache_state for report in reports] == states
+    assert [(report.verdict, rules(report)) for report in reports] == [("accepted", found)] * 2
+
+
+@pytest.mark.parametrize(("blocks", "state"), [("{} | Why? | <cache>", "uncertain"), ("Why? | <cache> | {}", "off")])
+def test_a_short_prefix_is_in_doubt_only_if_it_holds_a_part_of_unknown_size(blocks, state):
+    assert last([request(["user: " + blocks.format("<image> https://example.com/a.png")])]).cache_state == state
+
+
 def test_mixed_lifetimes_are_priced_each_at_its_own_rate():
     cache = last([request(["user: $HANDBOOK | <cache> | Why?"], system="$HANDBOOK | <cache 1h>")]).cache
     hour, minutes = cache.written_1h_tokens, cache.written_tokens - cache.written_1h_tokens
@@ -95,6 +115,7 @@ SEARCH = {"type": "web_search_20250305", "name": "web_search"}
         ({"tools": [BIG_TOOL, "b", SEARCH]}, "system", "tools.0"),
         ({"system": "$HANDBOOK Be brief. | <cache>"}, "system", "tools.0"),
         ({"speed": "fast"}, "system", "tools.0"),
+        ({"output_config": {"format": {"type": "json_schema", "schema": {"type": "string"}}}}, "system", "tools.0"),
         ({"tool_choice": {"type": "none"}}, "messages.0", "system.0"),
         ({"thinking": {"type": "disabled"}}, "messages.0", "system.0"),
         ({"thinking": {"type": "adaptive", "display": "summarized"}}, None, "messages.0.content"),

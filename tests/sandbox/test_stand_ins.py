@@ -11,10 +11,13 @@ from hypothesis import strategies as st
 
 from tests.builder.conversations import AGENT, LOOP
 from tests.notation import conversation, examples
+from tests.rules import pictures
 from tests.rules.labelled import CASES
 from tests.sandbox.asking import PROMPT
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench
+from tutorial.rules.images import read_image
+from tutorial.rules.tokens import text_tokens
 from tutorial.sandbox.sharing import Copy
 from tutorial.sandbox.sharing.stand_ins import StandIns
 
@@ -169,6 +172,34 @@ def test_a_stand_in_keeps_equality_size_and_form(originals):
     for text in originals:
         assert len(stand_in(text)) == len(text)
         assert bool(re.fullmatch(r"[\w-]+", stand_in(text), re.A)) == bool(re.fullmatch(r"[\w-]+", text, re.A))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PROMPT,
+        "if x:\n        y[0] = f(1, 2)\n" * 40,
+        "4417," * 99,
+        "x" * 900,
+        "order_id-" * 20,
+        "订单到了吗" * 5,
+        "订单" * 99,
+    ],
+    ids=["prose", "code", "figures", "one word", "a name", "short Chinese", "Chinese"],
+)
+def test_a_stand_in_is_estimated_as_its_text_is(text):
+    assert text_tokens(StandIns({}).text(text)) == pytest.approx(text_tokens(text), abs=2.5)
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "gif", "webp"])
+def test_an_images_stand_in_keeps_its_type_and_size_and_none_of_its_data(kind):
+    data = [getattr(pictures, kind)(1920, 1080).rstrip("=") + ending * 50 for ending in ("secret", "hidden")]
+    blocks = [{"type": "image", "source": {"type": "base64", "media_type": f"image/{kind}", "data": d}} for d in data]
+    copy = shaped(Draft.of([{"messages": [{"role": "user", "content": blocks}]}]))
+    first, second = (block["source"]["data"] for block in copy.draft.requests[0]["body"]["messages"][0]["content"])
+    assert (read_image(first), len(first)) == (read_image(data[0]), len(data[0]))
+    assert first != second
+    assert "secret" not in first
 
 
 def test_stand_ins_stay_different_when_the_short_ones_run_out():

@@ -95,3 +95,11 @@ def test_the_command_and_the_sandbox_give_one_total():
         f"Estimated input cost: {usage.figures(report.totals).cost}"
         == str(TextReport(report.requests)).splitlines()[-1]
     )
+
+
+def test_the_sandbox_and_the_command_say_what_cannot_be_estimated():
+    report = check(conversation(messages=["user: <image> https://example.com/a.png"]))
+    note = usage.figures(report.totals).note
+    assert note.endswith("cannot be estimated: images of unknown size.")
+    assert str(TextReport(report.requests)).endswith(note)
+    assert usage.figures(check(cache_loss()).totals).note == ""

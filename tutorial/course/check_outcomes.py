@@ -67,6 +67,8 @@ def questions(lesson: Lesson, _course: Course) -> Iterator[Problem]:
             yield where.problem("It claims nothing.", _ADD_CLAIM)
         if predict.scenario.result.thinking_state == "unknown":
             yield where.problem("Nobody can tell whether its thinking is valid.", "Produce the thinking with `reply:`.")
+        if predict.scenario.result.cache_state == "uncertain":
+            yield where.problem("Nobody can tell whether its prefix is long enough to cache.", "Lengthen its prompt.")
     for where, order in every(OrderQuestion, lesson):
         if not order.mark(order.key).correct:
             problem = f"The order of its scenario is marked wrong: {_outcome(order.scenario)}."

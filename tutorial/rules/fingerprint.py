@@ -73,8 +73,9 @@ class Fingerprint:
         return tuple(exact), () if loose == ["text", "", "type", "text"] else tuple(loose)
 
     def _read_nested(self, value: Json) -> tuple[Form, Form]:
-        if type(value) is str:
-            value = [{"type": "text", "text": value}]
+        if type(value) is str:  # the same as a list of one text block
+            exact, loose = self._read({"type": "text", "text": value})
+            return (exact,), (loose,) if loose else ()
         if type(value) is dict:
             return self._read(value)
         if type(value) is not list:

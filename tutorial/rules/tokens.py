@@ -64,9 +64,11 @@ def text_tokens(text: str) -> float:
     if length < SHORT_TEXT and text.isascii():
         return length * _PER_SHORT_CHARACTER
     encoded = text.encode(errors="replace")
-    marks = len(encoded.translate(None, _UNMARKED)) - 3.5 * text.count(_INDENT)
-    # Other scripts take about a token for every two bytes that they add.
-    return max(marks * PER_MARK + (len(encoded) - length) / 2, length / _LONGEST_TOKEN)
+    marks: float = len(encoded.translate(None, _UNMARKED))
+    if marks * 4 > length:  # denser than prose, so worth a search for indents, which take next to nothing
+        marks -= 3.5 * text.count(_INDENT)
+    tokens = marks * PER_MARK + (len(encoded) - length) / 2  # other scripts take one for every two bytes they add
+    return tokens if tokens * _LONGEST_TOKEN > length else length / _LONGEST_TOKEN
 
 
 def json_tokens(value: Json, length: int) -> float:

@@ -7,7 +7,7 @@ from tutorial.rules.change import Change, Item, first_difference
 from tutorial.rules.paths import section_of
 from tutorial.rules.values import shared_length
 
-_SETTING_PATHS = {"effort": "output_config.effort", "web_search": "tools"}
+_SETTING_PATHS = {"effort": "output_config.effort", "format": "output_config.format", "web_search": "tools"}
 # These follow from what the messages hold, so an append can change them.
 _TRAITS = frozenset({"tool_definition", "citations", "images"})
 _SECTION_RULES = {"tools": "cache-tools-changed", "system": "cache-system-changed"}

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from tutorial.rules import facts, tokens
 from tutorial.rules.blocks import Block, is_threshold_summary
+from tutorial.rules.cache.clearing import Clearing, is_worthwhile, may_clear, old_thinking, old_tool_uses
 from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, UNESTIMATED, Fingerprint
 from tutorial.rules.prompt import Head, Part, Prompt
 from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
-from tutorial.rules.values import JsonObject, as_object, shared_length
+from tutorial.rules.values import Json, JsonObject, as_object, shared_length
 
 _ANY_UNESTIMATED = sum(UNESTIMATED.values())
 _RUN_TYPES = ("tool_use", "tool_result")
@@ -53,11 +54,11 @@ class Steps:
             self.positions.append(position)
             self.traits.append(traits := traits | fingerprint.traits)
 
-    def skip(self, part: Part, sent: int) -> None:
-        """A block that is sent but that the model does not read."""
+    def skip(self, part: Part, sent: int, placeholder: float = 0) -> None:
+        """A block that is sent but that the model does not read, unless as a placeholder of so many tokens."""
         self.parts.append(part)
         self.sent.append(sent)
-        self.sizes.append(self.sizes[-1])
+        self.sizes.append(self.sizes[-1] + placeholder)
         for totals in (self.digests, self.positions, self.traits):
             totals.append(totals[-1])
 
@@ -83,28 +84,57 @@ Place = tuple[int, int]  # a level of the layout, and an index in it
 class LayoutBuilder:
     def __init__(self) -> None:
         self._head = Head([], [])
-        self._model = facts.default_model()
+        self._model: facts.Model  # of the latest request
+        self._counted_by: object = None
         self._tools, self._system, self._messages = Steps(), Steps(), Steps()
         self._searches: list[Fingerprint] = []
         self._starts = [1]  # where each message's steps begin, and where they end
         self._dropped: list[Block] = []
+        self._cleared: set[Block] = set()
+        self.clearings: list[Clearing] = []  # in the latest layout
         self._last_user = -1
         self._context: object = None
         self._layout: Layout | None = None
 
     def build(self, request: Request, prompt: Prompt, unchanged: int, dropped: list[Block]) -> Layout:
         """`dropped` holds the thinking blocks that the API leaves out, in order."""
+        self.clearings = []
+        if not may_clear(request):
+            return self._build(request, prompt, unchanged, dropped, set())
+        thinking = old_thinking(request)
+        cleared = set(thinking.blocks if thinking else ())
+        layout = self._build(request, prompt, unchanged, dropped, cleared)
+        if thinking:
+            self.clearings.append(thinking._replace(tokens=self._tokens_of(cleared.difference(dropped), prompt)))
+        if uses := old_tool_uses(request, total_tokens(layout)):
+            frames = sum(tokens.FRAMES.get(block.type, 0) for block in uses.blocks) * self._model.token_rate
+            uses = uses._replace(tokens=self._tokens_of(uses.blocks, prompt) - round(frames))
+            if is_worthwhile(request, uses):
+                self.clearings.append(uses)
+                return self._build(request, prompt, len(request.messages), dropped, cleared.union(uses.blocks))
+        return layout
+
+    def _tokens_of(self, blocks: Iterable[Block], prompt: Prompt) -> int:
+        steps = Steps()
+        steps.add([prompt.rows[block.message][block.index] for block in blocks], self._model)
+        return round(steps.sizes[-1])
+
+    def _build(
+        self, request: Request, prompt: Prompt, unchanged: int, dropped: list[Block], cleared: set[Block]
+    ) -> Layout:
         last_user = request.last_user
         resume = min(unchanged, self._first_hidden_change(request, dropped, last_user))
+        if cleared or self._cleared:
+            resume = min([resume, *(block.message for block in cleared ^ self._cleared)])
         model = model_for_estimates(request)
-        if (model.token_rate, model.image_limits) != (self._model.token_rate, self._model.image_limits):
+        if (counted_by := (model.token_rate, model.image_limits)) != self._counted_by:
             self._head, resume = Head([], []), 0  # everything is counted again
-        self._model = model
+        self._model, self._counted_by = model, counted_by
         if prompt.head is not self._head:
             if _definitions(prompt.head) != _definitions(self._head):
                 resume = 0
             self._read_head(prompt.head)
-        self._dropped, self._last_user = dropped, last_user
+        self._dropped, self._cleared, self._last_user = dropped, cleared, last_user
         self._read_messages(request, prompt, resume)
 
         context = (prompt.head, self._messages.traits[-1], request.parameters)
@@ -126,7 +156,7 @@ class LayoutBuilder:
         usual, forced = self._model.tool_prompt_tokens if request.tools else (0, 0)
         system = sum(search.size for search in self._searches)
         system += tokens.CITATIONS_PROMPT if self._messages.traits[-1] & CITATIONS else 0
-        if schema := request.get("output_config", "format", "schema") or request.get("output_format", "schema"):
+        if schema := output_schema(request):
             system += tokens.FORMAT_PROMPT + tokens.json_tokens(schema, len(repr(schema)))
         messages = tokens.REQUEST_FRAME + tokens.THINKING_BUDGET_PROMPT * (request.get("thinking", "type") == "enabled")
         is_forced = request.get("tool_choice", "type") in ("any", "tool")
@@ -145,6 +175,7 @@ class LayoutBuilder:
                 "web_search": [search.exact for search in self._searches],
                 "speed": request.get("speed") or "standard",
                 "citations": bool(traits & CITATIONS),
+                "format": output_schema(request),
             },
             {
                 "tool_choice": {name: choice[name] for name in sorted(choice) if choice[name]} or {"type": "auto"},
@@ -185,15 +216,17 @@ class LayoutBuilder:
         steps = self._messages = self._messages.first(self._starts[-1])
         dropped = set(self._dropped[bisect_left(self._dropped, resume, key=attrgetter("message")) :])
         runs = request.platform == "claude-api"
-        deferred = prompt.head.deferred
+        deferred, cleared, rate = prompt.head.deferred, self._cleared, self._model.token_rate
         read: list[Part] = []  # added in one go, up to the next block that is not read
         for message, row in zip(request.messages[resume:], prompt.rows[resume:], strict=True):
-            cleared = request.is_cleared(message)
+            is_spent = request.is_cleared(message)
             for part in row:
                 fingerprint, block = part
-                if cleared or block in dropped:
+                if is_spent or block in dropped or block in cleared:
                     steps.add(read, self._model, runs=runs)
-                    steps.skip(part, fingerprint.exact if cleared else ~fingerprint.exact)
+                    is_dropped = block in dropped and not (is_spent or block in cleared)
+                    frame = tokens.FRAMES[block.type] if block.type in _RUN_TYPES else 0
+                    steps.skip(part, ~fingerprint.exact if is_dropped else fingerprint.exact, frame * rate)
                     read = []
                     continue
                 if fingerprint.references:  # a deferred tool enters the prompt where something names it
@@ -213,6 +246,14 @@ class LayoutBuilder:
 
 def model_for_estimates(request: Request) -> facts.Model:
     return request.model or facts.default_model()
+
+
+def output_schema(request: Request) -> Json:
+    return request.get("output_config", "format", "schema") or request.get("output_format", "schema")
+
+
+def total_tokens(layout: Layout) -> int:
+    return round(layout[2].size_before + layout[2].steps.sizes[-1])
 
 
 def unestimated(layout: Layout, place: Place = (2, -1)) -> tuple[tokens.Unestimated, ...]:

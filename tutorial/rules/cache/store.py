@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.cache.clearing import Clearing
 from tutorial.rules.cache.departure import Departure, departures, first_change
-from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, unestimated
+from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, total_tokens, unestimated
 from tutorial.rules.paths import prompt_order
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Request
@@ -30,6 +31,7 @@ class CacheUse(NamedTuple):
     layout: Layout
     entries: list[Prefix]  # its breakpoints that are long enough to be cached
     summary: str | None  # its latest compaction summary
+    clearings: list[Clearing]
 
 
 class Earlier(NamedTuple):
@@ -65,7 +67,8 @@ class CacheStore:
         marked = [(_prefix(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
-        cache_use = CacheUse(layout, entries, summaries[-1].string("content") if summaries else None)
+        summary = summaries[-1].string("content") if summaries else None
+        cache_use = CacheUse(layout, entries, summary, builder.clearings)
 
         place = self._best_hit(layout, entries)
         hit = _prefix(layout, place) if place else None
@@ -73,7 +76,7 @@ class CacheStore:
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
-        total = _prefix(layout, (2, -1)).tokens
+        total = total_tokens(layout)
         lost, findings = _loss(request, earlier, cache_use, hit, total, found) if earlier else (0, [])
         report = CacheReport(
             first_change=first_change(found),
@@ -138,6 +141,8 @@ def _loss(
         params = {"tokens": lost, "entry": wanted.path}
         return lost, [Finding(rule, "cache-lost", beyond[0].path if beyond else wanted.path, params)]
     found = found if earlier is before.previous else departures(earlier.layout, cache_use.layout)
+    if clearing := _newly_cleared(earlier, cache_use, found[0].place if found else (2, index + 1), lost):
+        return (0, []) if before.aside or not cache_use.entries else (lost, [clearing])
     if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
         return 0, []
     cause = found[0]
@@ -149,6 +154,17 @@ def _loss(
         return 0, []  # a side request or another branch, which costs its conversation nothing
     details = {"tokens": lost, "variant": cause.variant}
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
+
+
+def _newly_cleared(earlier: CacheUse, cache_use: CacheUse, end: Place, lost: int) -> Finding | None:
+    """The first block before `end` that the API clears in this request and did not in the earlier one."""
+    known = {block.path for clearing in earlier.clearings for block in clearing.blocks}
+    edits = {block: each.edit for each in cache_use.clearings for block in each.blocks if block.path not in known}
+    for _, block in cache_use.layout[2].steps.parts[: end[1]] if edits and end[0] == 2 else ():
+        if block in edits:
+            details = {"tokens": lost, "variant": None if edits[block] else "stripped"}
+            return Finding("cache-content-cleared", "cache-lost", block.path, details)
+    return None
 
 
 def _lies_after_last_reply(request: Request, path: str) -> bool:

@@ -69,6 +69,7 @@ class Model(NamedTuple):
     token_rate: float
     tool_prompt_tokens: ToolPrompt
     image_limits: ImageLimits
+    strips_thinking: bool
     prices: Prices
     thinking_types: tuple[Literal["adaptive", "enabled", "disabled", "between_tools"], ...]
     thinks_by_default: bool
