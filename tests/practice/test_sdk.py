@@ -61,7 +61,8 @@ def test_drop_block_succeeds_and_reports_the_drop(sdk):
     [
         {},
         {"betas": [BINDING]},
-        {"betas": [BINDING], "thinking": {"type": "adaptive", "display": "omitted"}},
+        {"betas": [BINDING], "thinking": {"type": "adaptive", "display": "summarized"}},
+        {"betas": [BINDING], "max_tokens": 80},
         {"betas": ["compact-2026-09-04"], "compaction": {"type": "summarize"}},
         {
             "betas": ["compact-2026-01-12"],
@@ -71,14 +72,16 @@ def test_drop_block_succeeds_and_reports_the_drop(sdk):
             },
         },
     ],
-    ids=["stable", "beta", "omitted thinking", "on-demand summary", "threshold summary"],
+    ids=["stable", "beta", "shown thinking", "cut short", "on-demand summary", "threshold summary"],
 )
 def test_the_streamed_final_message_equals_the_plain_one(sdk, fields):
     messages, body = sdk.beta.messages if fields else sdk.messages, opening(**fields)
     messages.create(**body)  # so that both calls find the same cache
     with messages.stream(**body) as stream:
         streamed = stream.get_final_message()
-    assert streamed.to_dict(exclude_none=True) == messages.create(**body).to_dict(exclude_none=True)
+    plain = messages.create(**body)
+    assert streamed.id != plain.id
+    assert streamed.to_dict(exclude_none=True) == plain.to_dict(exclude_none=True) | {"id": streamed.id}
 
 
 def test_a_streamed_reply_can_be_sent_back(sdk):
@@ -114,6 +117,43 @@ def test_structured_output_parses(sdk):
 
     body = {name: opening()[name] for name in ("model", "max_tokens", "messages")}
     assert sdk.messages.parse(**body, output_format=Verdict).parsed_output == Verdict(reasons=["simulated"], score=1)
+
+
+@pytest.mark.parametrize("ending", ["/", "/v1", "/v1/"])
+def test_the_base_url_may_end_in_v1(sdk, practice_url, ending):
+    client, body = sdk.with_options(base_url=practice_url + ending), opening()
+    assert client.messages.create(**body).stop_reason == "tool_use"
+    del body["max_tokens"]
+    assert client.messages.count_tokens(**body).input_tokens > 0
+
+
+def test_every_field_that_the_sdks_types_declare_is_sent(sdk):
+    """The TypeScript SDK requires these keys, if only as null. Both SDKs are generated from one description."""
+    only_when_set = {
+        "replayed",
+        "incomplete",
+        "incomplete_content",
+        "input_transformations",
+        "toolset_name",
+        "tool_changes",
+    }
+
+    def missing(value):
+        if not isinstance(value, pydantic.BaseModel):
+            return {name for item in value for name in missing(item)} if isinstance(value, list) else set()
+        unset = type(value).model_fields.keys() - value.model_fields_set - only_when_set
+        return unset | missing([getattr(value, name) for name in value.model_fields_set])
+
+    shown = opening(thinking={"type": "adaptive", "display": "summarized"})
+    compacting = opening(betas=["compact-2026-09-04"], compaction={"type": "summarize"})
+    for messages, body in ((sdk.messages, shown), (sdk.beta.messages, shown), (sdk.beta.messages, compacting)):
+        assert missing([messages.create(**body), *messages.create(**body, stream=True)]) == set()
+
+
+def test_the_sdk_follows_diagnostics_from_reply_to_reply(sdk):
+    first = sdk.messages.create(**opening(diagnostics={"previous_message_id": None}))
+    second = sdk.messages.create(**opening(system="Be brief.", diagnostics={"previous_message_id": first.id}))
+    assert (first.diagnostics, second.diagnostics.cache_miss_reason.type) == (None, "system_changed")
 
 
 def test_count_tokens_agrees_with_usage(sdk):

@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -137,7 +139,18 @@ def test_junk_in_a_compacted_conversation_gets_an_answer(junk, position, field, 
 
 def test_signatures_and_cache_names_are_the_same_in_another_process():
     call = f"answer({{'headers': {{}}, 'body': {opening()!r}}}, 'claude-api', set(), print)"
-    code = f"from tutorial.simulate.answer import answer; print({call})"
+    code = f"from tutorial.simulate.answer import answer; there = {call}; print(there.body['content'], there.written)"
     here = answer({"headers": {}, "body": opening()}, "claude-api", set(), print)
     assert here.written
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(here)
+    there = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert there.strip() == f"{here.body['content']} {here.written}"
+
+
+def test_signatures_and_cache_names_of_the_first_release_still_hold():
+    stored = json.loads((Path(__file__).parents[1] / "stored" / "0.1.0" / "practice.json").read_bytes())
+    cached, body = set(map(bytes.fromhex, stored["cached"])), stored["body"]
+    result = answer({"headers": {}, "body": body}, "claude-api", cached, print)
+    assert (result.status, result.rules) == (200, [])
+    assert result.body["usage"]["cache_read_input_tokens"] > 10 * result.body["usage"]["cache_creation_input_tokens"]
+    edited = answer({"headers": {}, "body": body | {"system": "Be brief."}}, "claude-api", cached, print)
+    assert edited.rules[0] == "thinking-prefix-mismatch"

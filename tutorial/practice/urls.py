@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from tutorial.practice.views import api, lab
 
@@ -7,11 +7,13 @@ urlpatterns = [
     path("lab/", lab.lab, name="lab"),
     path("lab/agent.py", lab.agent, name="agent"),
 ]
+# Some clients add `/v1` to a base URL, and others expect it there already.
+_MESSAGES = r"^api/practice/(?P<secret>[-a-zA-Z0-9_]+)(?:/v1){0,2}/messages"
 api_urlpatterns = [
     path("api/practice", api.create, name="practice-new"),
     path("api/practice/<slug:secret>", api.elsewhere, name="practice-url"),
-    path("api/practice/<slug:secret>/v1/messages", api.messages),
-    path("api/practice/<slug:secret>/v1/messages/count_tokens", api.count_tokens),
+    re_path(rf"{_MESSAGES}\Z", api.messages),
+    re_path(rf"{_MESSAGES}/count_tokens\Z", api.count_tokens),
     path("api/practice/<slug:secret>/calls", api.calls),
     path("api/practice/<slug:secret>/<path:rest>", api.elsewhere),
 ]

@@ -1,4 +1,4 @@
-"""A plainly labelled simulated reply to a request. No model is involved, and equal requests get equal replies."""
+"""A plainly labelled simulated reply to a request. No model is involved, and equal requests get equal content."""
 
 from collections.abc import Iterable
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from tutorial.rules import Finding
 from tutorial.rules.catalogue import rule
-from tutorial.rules.values import JsonObject
-from tutorial.simulate.recall import FindCompaction, recall
+from tutorial.rules.values import JsonObject, dig
+from tutorial.simulate.diagnostics import diagnose
+from tutorial.simulate.recall import FindCompaction, Recalled, recall
 from tutorial.simulate.reply import reply_to
 
 _ERROR_TYPES = {
@@ -15,13 +16,19 @@ _ERROR_TYPES = {
     429: "rate_limit_error",
 }
 _MOST_NOTES = 5
+# Fields that the SDKs' types require of a reply's blocks, and that say nothing when they are sent back.
+_DEFAULTS: dict[str, JsonObject] = {
+    "text": {"citations": None},
+    "tool_use": {"caller": {"type": "direct"}},
+    "compaction": {"encrypted_content": None},
+}
 
 
 class Answer(NamedTuple):
     status: int
     body: JsonObject
     rules: list[str]  # the ids of all that was found, the cause of a refusal first
-    written: list[bytes]  # the names of the cache entries that the call leaves
+    written: list[bytes]  # the names of the cache entries that the call leaves, and of its diagnostics
 
 
 def error_body(status: int, message: str, code: object = None) -> JsonObject:
@@ -31,22 +38,52 @@ def error_body(status: int, message: str, code: object = None) -> JsonObject:
 
 def answer(envelope: JsonObject, platform: str, cached: Container[bytes], find_compaction: FindCompaction) -> Answer:
     """`cached` holds what earlier answers have `written`."""
-    checked, damage, unverified, written, prefixes = recall(envelope, platform, cached, find_compaction)
-    # The API looks at a request's shape, then at its signatures, then at what they are bound to.
-    findings = sorted([*checked.report.findings, *damage], key=lambda each: (not _refuses(each), _is_mismatch(each)))
-    rules = list(dict.fromkeys(finding.rule for finding in findings))
-    if findings and _refuses(first := findings[0]):
-        message = first.api_error or f"{first.path}: {first.problem()}"
-        code = first.params.get("error_code", first.error_code)
-        return Answer(400, error_body(400, message, code), rules, [])
+    recalled = recall(envelope, platform, cached, find_compaction)
+    findings = _findings(recalled)
+    if refusal := _refusal(findings):
+        return refusal
     doubts = [finding for finding in findings if finding.outcome == "uncertain"][:_MOST_NOTES]
     notes = [
         f"the real API may refuse this. {each.path}: {rule(each.rule).title('en')} ({each.rule})" for each in doubts
     ]
     notes += [
-        f"the signature of {block.path} was not made here and cannot be checked here." for block in unverified[:1]
+        f"the signature of {block.path} was not made here and cannot be checked here."
+        for block in recalled.unverified[:1]
     ]
-    return Answer(200, reply_to(checked, notes=notes, prefixes=prefixes), rules, written)
+    reply = reply_to(recalled.checked, notes=notes, prefixes=recalled.prefixes)
+    reply["content"] = [block | _DEFAULTS.get(block["type"], {}) for block in reply["content"]]
+    reply["diagnostics"], names = diagnose(recalled.checked, reply["id"], cached)
+    return Answer(200, reply, _rules(findings), recalled.written + names)
+
+
+def token_count(envelope: JsonObject, platform: str, find_compaction: FindCompaction) -> Answer:
+    # A count has no `max_tokens`, so it gets the least that its thinking budget allows.
+    budget = dig(envelope["body"], "thinking", "budget_tokens")
+    body = {"max_tokens": budget + 1 if type(budget) is int else 1} | envelope["body"]
+    recalled = recall(envelope | {"body": body}, platform, (), find_compaction)
+    findings, checked = _findings(recalled), recalled.checked
+    count = checked.report.cache.total_tokens
+    whole = count + sum(each.tokens for each in checked.cache_use.clearings if each.edit)
+    edited = None if body.get("context_management") is None else {"original_input_tokens": whole}
+    return _refusal(findings) or Answer(200, {"input_tokens": count, "context_management": edited}, [], [])
+
+
+def _findings(recalled: Recalled) -> list[Finding]:
+    """The API looks at a request's shape, then at its signatures, then at what they are bound to."""
+    found = [*recalled.checked.report.findings, *recalled.damage]
+    return sorted(found, key=lambda each: (not _refuses(each), _is_mismatch(each)))
+
+
+def _refusal(findings: list[Finding]) -> Answer | None:
+    if not findings or not _refuses(first := findings[0]):
+        return None
+    message = first.api_error or f"{first.path}: {first.problem()}"
+    code = first.params.get("error_code", first.error_code)
+    return Answer(400, error_body(400, message, code), _rules(findings), [])
+
+
+def _rules(findings: list[Finding]) -> list[str]:
+    return list(dict.fromkeys(finding.rule for finding in findings))
 
 
 def _is_mismatch(finding: Finding) -> bool:

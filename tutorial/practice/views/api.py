@@ -20,9 +20,9 @@ from tutorial.practice.models import Endpoint
 from tutorial.practice.wire import Refusal, read_call
 from tutorial.rules import facts
 from tutorial.rules.catalogue import rule
-from tutorial.rules.values import JsonObject, dig
+from tutorial.rules.values import JsonObject
 from tutorial.simulate import events_of
-from tutorial.simulate.answer import Answer, answer, error_body
+from tutorial.simulate.answer import answer, error_body, token_count
 from tutorial.words import known_language
 
 View = Callable[..., HttpResponse]
@@ -71,7 +71,7 @@ def create(request: HttpRequest) -> HttpResponse:
 def messages(request: HttpRequest, secret: str) -> HttpResponse:
     endpoint = _admitted(secret)
     envelope = read_call(request)
-    result = _answer(endpoint, envelope)
+    result = answer(envelope, endpoint.platform, store.cache_of(endpoint), partial(store.compaction_request, endpoint))
     try:
         store.keep(endpoint.pk, envelope, result)
     except store.FullError as error:
@@ -87,15 +87,8 @@ def messages(request: HttpRequest, secret: str) -> HttpResponse:
 @_api_view("POST")
 def count_tokens(request: HttpRequest, secret: str) -> HttpResponse:
     endpoint = _admitted(secret)
-    envelope = read_call(request)
-    # A count has no `max_tokens`, so it gets the least that its thinking budget allows.
-    budget = dig(envelope["body"], "thinking", "budget_tokens")
-    body = {"max_tokens": budget + 1 if type(budget) is int else 1} | envelope["body"]
-    result = _answer(endpoint, envelope | {"body": body})
-    if result.status != 200:
-        return _json(result.status, result.body, {})
-    counts = (count for name, count in result.body["usage"].items() if name.endswith("input_tokens"))
-    return _json(200, {"input_tokens": sum(counts)}, {})
+    result = token_count(read_call(request), endpoint.platform, partial(store.compaction_request, endpoint))
+    return _json(result.status, result.body, {})
 
 
 @_api_view("GET", "DELETE")
@@ -131,10 +124,6 @@ def _admitted(secret: str) -> Endpoint:
         message = f"This practice URL takes {limits.CALL_RATE.limit} calls a minute. Does your loop ever end?"
         raise Refusal(429, message, {"retry-after": str(wait)})
     return endpoint
-
-
-def _answer(endpoint: Endpoint, envelope: JsonObject) -> Answer:
-    return answer(envelope, endpoint.platform, store.cache_of(endpoint), partial(store.compaction_request, endpoint))
 
 
 def _json(status: int, body: JsonObject, headers: dict[str, str]) -> HttpResponse:
