@@ -174,7 +174,7 @@ class Replay:
         layout = reader.layouts.build(request, prompt, unchanged, dropped_blocks(request, thinking))
         cache = self._cache.look(request, reader.layouts, layout, earlier)
         findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
-        findings += window_findings(request, cache.report.total_tokens)
+        findings += window_findings(request, cache.report)
         if findings and (lacking := lacking_features(request)):
             findings = [finding._replace(lacking=lacking) for finding in findings]
         if lookalike := self._grouping.lookalike(position):

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.cache.clearing import Clearing
 from tutorial.rules.cache.departure import Departure, departures, first_change
-from tutorial.rules.cache.layout import Layout, LayoutBuilder, model_for_estimates
+from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, total_tokens, unestimated
 from tutorial.rules.paths import prompt_order
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Request
+from tutorial.rules.tokens import is_near
 from tutorial.rules.values import dig
 
 LOOKBACK = 20
-
-Place = tuple[int, int]  # a level of the layout, and an index in it
 
 
 class Prefix(NamedTuple):
@@ -31,6 +31,7 @@ class CacheUse(NamedTuple):
     layout: Layout
     entries: list[Prefix]  # its breakpoints that are long enough to be cached
     summary: str | None  # its latest compaction summary
+    clearings: list[Clearing]
 
 
 class Earlier(NamedTuple):
@@ -63,18 +64,19 @@ class CacheStore:
     def look(self, request: Request, builder: LayoutBuilder, layout: Layout, earlier: Earlier | None) -> CacheResult:
         """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
         model = model_for_estimates(request)
-        marked = [(_prefix(layout, place, model), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
+        marked = [(_prefix(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
-        cache_use = CacheUse(layout, entries, summaries[-1].string("content") if summaries else None)
+        summary = summaries[-1].string("content") if summaries else None
+        cache_use = CacheUse(layout, entries, summary, builder.clearings)
 
         place = self._best_hit(layout, entries)
-        hit = _prefix(layout, place, model) if place else None
+        hit = _prefix(layout, place) if place else None
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
-        total = _prefix(layout, (2, -1), model).tokens
+        total = total_tokens(layout)
         lost, findings = _loss(request, earlier, cache_use, hit, total, found) if earlier else (0, [])
         report = CacheReport(
             first_change=first_change(found),
@@ -86,14 +88,21 @@ class CacheStore:
             written_through=entries[-1].path if cached > read else None,
             written_1h_tokens=for_an_hour - read,
             lost_tokens=lost,
+            unestimated=unestimated(layout),
         )
-        if request.model and marked and not entries and request.markers:
-            params = {"tokens": marked[-1][0].tokens, "minimum": model.min_cache_tokens, "model": model.name}
-            findings.append(Finding("cache-prefix-too-short", "advice", marked[-1][0].path, params))
         state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
-        return CacheResult(
-            _priced(report, model, request.is_fast) if request.model else report, state, findings, cache_use
-        )
+        if request.model and marked:
+            deciding, minimum = hit or marked[-1][0], model.min_cache_tokens
+            params = {"tokens": deciding.tokens, "minimum": minimum, "model": model.name}
+            is_partial = bool(report.unestimated and unestimated(layout, deciding.place))
+            if is_near(deciding.tokens, minimum, is_partial=is_partial):
+                state = "lost" if lost else "uncertain"
+                variant = {"variant": "partial" if is_partial else None}
+                findings.append(Finding("cache-prefix-near-minimum", "advice", deciding.path, params | variant))
+            elif not entries and request.markers:
+                findings.append(Finding("cache-prefix-too-short", "advice", deciding.path, params))
+        priced = _priced(report, model, request.is_fast) if request.model else report
+        return CacheResult(priced, state, findings, cache_use)
 
     def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
@@ -133,6 +142,8 @@ def _loss(
         params = {"tokens": lost, "entry": wanted.path}
         return lost, [Finding(rule, "cache-lost", beyond[0].path if beyond else wanted.path, params)]
     found = found if earlier is before.previous else departures(earlier.layout, cache_use.layout)
+    if clearing := _newly_cleared(earlier, cache_use, found[0].place if found else (2, index + 1), lost):
+        return (0, []) if before.aside or not cache_use.entries else (lost, [clearing])
     if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
         return 0, []
     cause = found[0]
@@ -146,14 +157,25 @@ def _loss(
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
 
 
+def _newly_cleared(earlier: CacheUse, cache_use: CacheUse, end: Place, lost: int) -> Finding | None:
+    """The first block before `end` that the API clears in this request and did not in the earlier one."""
+    known = {block.path for clearing in earlier.clearings for block in clearing.blocks}
+    edits = {block: each.edit for each in cache_use.clearings for block in each.blocks if block.path not in known}
+    for _, block in cache_use.layout[2].steps.parts[: end[1]] if edits and end[0] == 2 else ():
+        if block in edits:
+            details = {"tokens": lost, "variant": None if edits[block] else "stripped"}
+            return Finding("cache-content-cleared", "cache-lost", block.path, details)
+    return None
+
+
 def _lies_after_last_reply(request: Request, path: str) -> bool:
     reply = next((turn for turn in reversed(request.turns) if turn.role == "assistant"), None)
     return reply is not None and prompt_order(path) >= reply.end
 
 
-def _prefix(layout: Layout, place: Place, model: facts.Model) -> Prefix:
+def _prefix(layout: Layout, place: Place) -> Prefix:
     level, index = layout[place[0]], place[1]
-    tokens = round((level.size_before + level.steps.sizes[index]) / model.chars_per_token)
+    tokens = round(level.size_before + level.steps.sizes[index])
     return Prefix(place, level.key(index), tokens, level.steps.parts[index][1].path)
 
 

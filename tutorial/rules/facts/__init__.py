@@ -51,6 +51,20 @@ class LongPrompt(NamedTuple):
     prices: Prices
 
 
+class ToolPrompt(NamedTuple):
+    """The tokens of the instructions that the API adds once any tool is declared."""
+
+    usual: int
+    forced: int  # with a `tool_choice` of `any` or `tool`
+
+
+class ImageLimits(NamedTuple):
+    """A larger image is scaled down to fit both."""
+
+    side: int  # pixels
+    tokens: int
+
+
 class Model(NamedTuple):
     id: str
     name: str
@@ -58,7 +72,10 @@ class Model(NamedTuple):
     effort_messages: bool
     prefix_check: Literal["always", "maybe", "none"]
     min_cache_tokens: int
-    chars_per_token: float
+    token_rate: float
+    tool_prompt_tokens: ToolPrompt
+    image_limits: ImageLimits
+    strips_thinking: bool
     prices: Prices
     thinking_types: tuple[Literal["adaptive", "enabled", "disabled", "between_tools"], ...]
     thinks_by_default: bool
@@ -159,6 +176,10 @@ def models() -> Mapping[str, Model]:
 def retired_models() -> list[Model]:
     """Those of retired.toml."""
     return list(map(_model, table("retired")))
+
+
+def default_model() -> Model:
+    return _model(DEFAULT_MODEL)
 
 
 @lru_cache(maxsize=256)

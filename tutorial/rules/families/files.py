@@ -1,7 +1,6 @@
 """Images, PDFs and search results, wherever they stand."""
 
 from collections.abc import Callable, Iterator
-from math import ceil
 from typing import TypeVar
 
 from tutorial.rules.blocks import Block, parse_blocks
@@ -19,11 +18,11 @@ from tutorial.rules.target import (
     rejected_if,
     uncertain,
 )
+from tutorial.rules.tokens import fits_unscaled
 from tutorial.rules.values import as_list, dig
 
 _LONGEST_SIDE = 8000  # pixels
 _MANY_IMAGES, _LONGEST_SIDE_OF_MANY = 20, 2000
-_SCREENSHOT_SIDE, _SCREENSHOT_PATCHES, _PATCH = 2576, 4784, 28
 _MOST_IMAGES, _MOST_IN_SHORT_WINDOW, _SHORT_WINDOW = 600, 100, 200_000  # PDF pages have the same limits
 
 Reading = TypeVar("Reading")
@@ -95,8 +94,10 @@ def _image(request: Request, block: Block, data: str, *, is_one_of_many: bool, a
         size, side = {"width": image.width, "height": image.height}, max(image.width, image.height)
         if side > _LONGEST_SIDE:
             yield rejected("image-too-large", block.path, limit=_LONGEST_SIDE, **size)
-        elif _is_screenshot(request, block) and (side > _SCREENSHOT_SIDE or _patches(**size) > _SCREENSHOT_PATCHES):
-            yield rejected("image-too-large", block.path, variant="screenshot", **size)
+        elif request.model and not fits_unscaled(**size, model=request.model) and _is_screenshot(request, block):
+            yield rejected(
+                "image-too-large", block.path, variant="screenshot", **size, **request.model.image_limits._asdict()
+            )
         elif is_one_of_many and side > _LONGEST_SIDE_OF_MANY:
             yield rejected_if(
                 all_count, "image-too-large", block.path, variant="many", limit=_LONGEST_SIDE_OF_MANY, **size
@@ -108,10 +109,6 @@ def _is_screenshot(request: Request, image: Block) -> bool:
     holder = request.messages[image.message].blocks[int(image.path.split(".")[3])]
     call = request.first_call(holder.string("tool_use_id")) if holder.type == "tool_result" else None
     return call is not None and call.string("toolset_name") in ("computer", "browser")
-
-
-def _patches(width: int, height: int) -> int:
-    return ceil(width / _PATCH) * ceil(height / _PATCH)
 
 
 def _pdf(block: Block, data: str, pdf: Pdf | None) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from tutorial.rules.blocks import ATTRIBUTION
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 from tutorial.sandbox.sharing import vocabulary
 from tutorial.sandbox.sharing.files import file_stand_in
+from tutorial.sandbox.sharing.pictures import blank_header
 from tutorial.sandbox.sharing.stand_ins import StandIns
 from tutorial.sandbox.sharing.vocabulary import Place, places_in, undated
 
@@ -27,6 +28,7 @@ _REGIONS = ("", "global.", "us.", "us-gov.", "eu.", "apac.", "jp.", "au.", "ca."
 # Objects whose keys are the user's, and the shape of their values.
 _MAPS = {"schemas": Place("schema"), "tool-configs": Place("switches")}
 _NOWHERE = Place()
+_LABEL = 8  # the characters at the start of a stand-in that tell it from others
 
 
 class Shaper:
@@ -74,6 +76,9 @@ class Shaper:
             return self._known_model(text)
         if self._is_api_word(text, place):
             return text
+        if place.shape == "file" and (header := blank_header(text)):
+            stand_in = self._stand_ins.text(text)
+            return header + stand_in[: max(len(text) - len(header), _LABEL)]
         if place.shape == "file":
             if text not in self._files:
                 self._files[text] = file_stand_in(text, len(self._files))
