@@ -3,9 +3,9 @@
 from tutorial.rules.report import CacheReport, Finding
 from tutorial.rules.request import Request
 from tutorial.rules.target import may_have_long_window, rejected_if, uncertain
+from tutorial.rules.tokens import MOST
 
-# As shares of the window: where a request may be too long, and where no error of the estimate can save it.
-_NEAR, _FAR_BEYOND = 0.85, 1.5
+_FAR_BEYOND = 1.5  # times the window. Repetitive text can take far fewer tokens than the estimate's usual error allows
 
 
 def window_findings(request: Request, estimate: CacheReport) -> list[Finding]:
@@ -13,12 +13,12 @@ def window_findings(request: Request, estimate: CacheReport) -> list[Finding]:
     if model is None:
         return []
     limit = model.context_tokens
-    if tokens > limit * _NEAR:
+    if tokens * MOST > limit:
         may_fit = request.get("context_management") is not None or may_have_long_window(request)
         certain = tokens > limit * _FAR_BEYOND and not estimate.unestimated and not may_fit
         params = {"tokens": tokens, "limit": limit, "model": model.name, "variant": None if certain else "near"}
         return [rejected_if(certain, "prompt-too-long", "messages", **params)]
-    if "output-must-fit" in model.quirks and type(most) is int and most > limit - tokens / _NEAR:
+    if "output-must-fit" in model.quirks and type(most) is int and most > limit - tokens * MOST:
         return [
             uncertain("prompt-too-long", "max_tokens", tokens=tokens, limit=limit, model=model.name, variant="output")
         ]

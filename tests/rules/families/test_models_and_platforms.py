@@ -91,13 +91,13 @@ def test_each_model_has_its_output_limit(model):
 @pytest.mark.parametrize(
     ("sentences", "fields", "expected"),
     [
-        (10_000, {}, []),
+        (9_000, {}, []),
         (16_000, {}, ["prompt-too-long?"]),
         (35_000, {}, ["prompt-too-long"]),
         (35_000, {"model": "claude-opus-5-6"}, []),
         (35_000, {"betas": ["context-1m-2025-08-07"]}, ["prompt-too-long?"]),
-        (10_000, {"max_tokens": 64_000}, []),
-        (11_000, {"max_tokens": 64_000, "model": "claude-sonnet-4-0"}, ["prompt-too-long?", RETIRED]),
+        (9_000, {"max_tokens": 64_000}, []),
+        (9_000, {"max_tokens": 64_000, "model": "claude-sonnet-4-0"}, ["prompt-too-long?", RETIRED]),
     ],
 )
 def test_a_prompt_near_the_window_is_uncertain(sentences, fields, expected):

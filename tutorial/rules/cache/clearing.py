@@ -38,7 +38,9 @@ def old_thinking(request: Request) -> Clearing | None:
     if edit:
         turns = list(filter(None, turns))
     old = _all_but(_amount(edit, "keep", 1 if strips else len(turns)), turns)
-    return Clearing(edit and CLEAR_THINKING, [block for turn in old for block in turn], len(old)) if old else None
+    return (
+        Clearing(CLEAR_THINKING if edit else None, [block for turn in old for block in turn], len(old)) if old else None
+    )
 
 
 def old_tool_uses(request: Request, tokens: int) -> Clearing | None:

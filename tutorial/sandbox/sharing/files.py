@@ -9,7 +9,7 @@ _MOST_PAGES = 601  # one past the API's limit
 
 
 def file_stand_in(data: str, number: int) -> str | None:
-    """None for data that is not base64. `number` tells it from the other files; its length is kept where there is room."""
+    """None for data that is not base64. `number` tells it from other files. Its length is kept if there is room."""
     size, label = len(data) * 3 // 4, f"file {number}".encode()
     if (content := decode(data)) is None:
         return None
