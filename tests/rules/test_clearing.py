@@ -3,7 +3,7 @@ import pytest
 from tests.rules.conversations import AUTOMATIC, last, log, request, rules
 from tutorial.rules import check
 
-LONG = {"system": "$HANDBOOK $HANDBOOK $HANDBOOK $HANDBOOK", "tools": ["a", "b"], **AUTOMATIC}
+LONG = {"system": "$HANDBOOK " * 6, "tools": ["a", "b"], **AUTOMATIC}
 LOOP = [
     "user: Look them up.",
     "assistant: <thinking 1> $HANDBOOK | <call a id1>",
