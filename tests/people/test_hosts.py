@@ -102,3 +102,40 @@ def test_a_spoilt_name_or_password_gets_a_message_and_changes_nothing(visitor, h
         assert 'class="error"' in reply.text or "notice fail" in reply.text
         assert "<script>alert" not in reply.text
     assert User.objects.get().password == host.password
+
+
+@pytest.mark.parametrize("is_first_host", [True, False])
+def test_a_second_click_on_create_signs_in_to_the_account_that_the_first_made(visitor, is_first_host):
+    invitation = first_invitation() if is_first_host else User.objects.create_user("lead").invitations.create()
+    accept(visitor(), invitation, "new")  # the browser drops this reply, and its cookie
+    client = visitor()
+    assert accept(client, invitation, "new", "another passphrase").status_code == 404
+    assert accept(client, invitation, "new").url == "/en/host/"
+    assert client.get("/en/host/").status_code == 200
+    User.objects.update(date_joined=timezone.now() - timedelta(hours=1))
+    assert accept(visitor(), invitation, "new").status_code == 404
+
+
+def test_a_used_invitation_is_no_way_round_the_limit_on_guesses(visitor, still_clock):
+    invitation = first_invitation()
+    accept(visitor(), invitation, "new")
+    for _ in range(10):
+        accept(visitor(), invitation, "new", "a wrong passphrase")
+    assert accept(visitor(), invitation, "new").status_code == 429
+
+
+@pytest.mark.parametrize(
+    ("public", "origin", "is_local"),
+    [
+        ("https://learn.example.com", "https://learn.example.com", False),
+        ("http://localhost:9000", "http://localhost:9000", True),
+        ("http://learn.example.com", "http://127.0.0.1", True),  # host pages are closed on that address
+        ("", "http://127.0.0.1", True),
+    ],
+)
+def test_an_invitation_has_the_public_address_if_it_works_there(visitor, host, settings, public, origin, is_local):
+    settings.PUBLIC_URL = public
+    invitation = host.invitations.create()
+    page = visitor(host).get("/en/host/").text
+    assert f'value="{origin}/en/host/invitations/{invitation.token}/"' in page
+    assert ("works only on this computer" in page) == is_local
