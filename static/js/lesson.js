@@ -2,6 +2,7 @@
 import "./cards.js";
 import "./landing.js";
 import "./questions.js";
+import "./language-switch.js"; // last, since it works the controls of the others
 
 const SYNTAX = "midturn.syntax";
 

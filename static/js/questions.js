@@ -39,8 +39,8 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.repeat) return;
-  if (event.key === "Enter" && event.target.matches(".question-foot [data-focus]")) {
-    event.target.parentElement.querySelector(".onward")?.click();
+  if (event.key === "Enter" && event.target.matches(".question-foot [data-focus], tbody[data-focus]")) {
+    event.target.closest(".task")?.querySelector(".onward")?.click();
   } else if (/^\d$/.test(event.key)) {
     const form = partInUse(event);
     if (form?.matches("form")) choose(form, Number(event.key));

@@ -29,6 +29,9 @@ def test_a_take_survives_reloads_and_ends_in_a_result_that_prints_on_one_page(pa
     assert_accessible(page)
     activate(page, page.get_by_role("button", name="Hand in this repair"))
 
+    expect(page.locator("[name=finish]")).to_be_hidden()
+    activate(page, page.get_by_text("Finish early"))
+    expect(page.get_by_text(f"{len(items) - 2} unanswered items count as wrong")).to_be_visible()
     activate(page, page.locator("[name=finish]"))
     expect(page.locator(".score strong")).to_have_text("2")
     assert_accessible(page)
@@ -48,6 +51,7 @@ def test_every_question_can_be_answered_on_a_phone_without_javascript(new_contex
         assert_no_sideways_scroll(page)
         click_answer(page, question)
     page.goto("/it/assessment/")
+    page.locator(".finish-early summary").click()
     page.locator("[name=finish]").click()
     expect(page.locator(".score strong")).to_have_text(str(len(questions)))
     assert_no_sideways_scroll(page)

@@ -81,3 +81,17 @@ def test_the_header_and_the_tabs_fit_a_phone_in_italian(new_context):
             assert bar.evaluate("bar => bar.scrollWidth <= bar.clientWidth")
         assert_no_sideways_scroll(page)
         assert_accessible(page)
+
+
+def test_a_missed_wording_is_reviewed_with_the_keyboard(new_context, live_server):
+    pairs = first_lesson().framing[:2]
+    page = browser_of(missed_yesterday(*pairs), new_context, live_server)
+    page.goto("/en/review/")
+    assert_accessible(page)
+    for pair in pairs:
+        expect(page.locator("[name=item]")).to_have_value(pair.id)
+        page.keyboard.press(str(pair.sides(int(page.locator("[name=seed]").input_value())).index(pair.stronger) + 1))
+        expect(page.locator("tbody:focus .outcome.ok")).to_be_visible()
+        assert_accessible(page)
+        page.keyboard.press("Enter")
+    expect(page.get_by_text("That is all for today")).to_be_visible()

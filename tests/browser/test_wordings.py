@@ -87,5 +87,6 @@ def test_a_draft_of_an_earlier_version_is_one_undo_away(page):
     settle(page)
     assert not Attempt.objects.exists()
     button(page, "Undo").click()
-    expect(page.locator(".solved")).to_be_visible()
+    expect(page.locator("[data-unrecorded]")).to_be_visible()
+    assert not Attempt.objects.exists()
     expect(page.locator("#bench-notice")).to_be_hidden()

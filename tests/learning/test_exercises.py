@@ -4,6 +4,7 @@ import json
 import pytest
 
 from tests.learning.support import PARTIAL, find_part, naming
+from tests.teams.device import page_of
 from tutorial.builder.draft import Draft
 from tutorial.course import Exercise, load_course
 from tutorial.learning.models import Attempt
@@ -103,3 +104,30 @@ def test_bad_calls_are_refused(client, exercise):
     assert client.post(f"{address}help/", {**naming(exercise), "help": "x"}).status_code == 409
     assert client.post(f"/en/exercises/{find_part('check')[1].question.id}/help/").status_code == 404
     assert not Attempt.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "{",
+        "7",
+        "{}",
+        '{"body": 7}',
+        '{"messages": {"a": 1}}',
+        '{"headers": 1, "body": {}}',
+        pytest.param("[" * 9999, id="deep"),
+    ],
+)
+def test_a_stored_repair_that_does_not_pass_is_not_offered_to_another_device(client, exercise, stored):
+    page = find_part("exercise")[0].url
+    check(client, exercise, exercise.solution.request)
+    assert 'data-repair="{' in client.get(page).text
+    Attempt.objects.update(answer={"request": stored})
+    assert 'data-repair=""' in client.get(page).text
+    assert "You repaired this" in client.get(page).text
+
+
+@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.id)
+def test_every_recorded_repair_can_be_shown_on_another_device(client, exercise):
+    check(client, exercise, exercise.solution.request)
+    assert 'data-repair="{' in client.get("/en/" if exercise.use == "home" else page_of(exercise)).text

@@ -15,6 +15,7 @@ from tutorial.learning.models import Activity, Attempt, Enrolment, Help, Kind, L
 from tutorial.learning.outline import steps
 from tutorial.people.learners import COOKIE
 from tutorial.people.models import Learner
+from tutorial.teams import members
 from tutorial.teams.grid import Grid
 from tutorial.teams.models import Cohort
 
@@ -29,7 +30,7 @@ def make_cohort(host, name="Payments", lessons=None, **fields):
 
 
 def enrol(cohort, name, learner=None):
-    return Enrolment.objects.create(group=cohort.group, name=name, learner=learner or Learner.objects.create())
+    return members.enrol(cohort.group, learner or Learner.objects.create(), name)
 
 
 def browser_of(visitor, learner):

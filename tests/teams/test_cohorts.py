@@ -1,5 +1,7 @@
+import re
 import uuid
 from datetime import UTC, date, datetime
+from html import unescape
 
 import pytest
 from django.utils import timezone
@@ -118,7 +120,7 @@ def test_a_closed_link_admits_nobody_new_until_it_is_opened(lead, visitor, cohor
 def test_a_removed_person_leaves_the_reports_and_keeps_their_progress(lead, cohort, ada):
     attempt = give(ada, question_of("choose"))
     for _ in range(2):
-        assert lead.post(address("remove", cohort, ada)).url == address("grid", cohort)
+        assert lead.post(address("remove", cohort, ada)).url.startswith(address("grid", cohort))
     assert not shown(cohort)
     assert list(ada.learner.attempts.all()) == [attempt]
 
@@ -129,3 +131,56 @@ def test_deleting_a_cohort_drops_the_names_and_keeps_the_progress(lead, cohort, 
         assert lead.post(address("delete", cohort)).url == address("cohorts")
     assert (Cohort.objects.count(), LearnerGroup.objects.count(), Enrolment.objects.count()) == (0, 0, 0)
     assert list(ada.learner.attempts.all()) == [attempt]
+
+
+def settings_tab(page):
+    """What the settings form sends if nothing in it is touched."""
+    form = page.text.partition('/settings/">\n')[2]
+    fields = {name: unescape(value) for name, value in re.findall(r'name="(name|due|was)"[^>]*value="(.*?)"', form)}
+    return fields | {"lessons": re.findall(r'name="lessons" value="([^"]*)"[^>]* checked', form)}
+
+
+def test_a_stale_settings_tab_changes_only_what_was_changed_in_it(lead, host):
+    first, second, third, fourth = (lesson.slug for lesson in load_course().lessons[:4])
+    cohort = make_cohort(host, lessons=load_course().lessons[:2], due=date(2020, 1, 3))
+    tab = settings_tab(lead.get(address("settings", cohort)))
+    lead.post(address("settings", cohort), tab | {"due": "2099-01-02", "lessons": [first, third]})
+    lead.post(address("settings", cohort), tab | {"name": "Search", "lessons": [first, second, fourth]})
+    cohort = Cohort.objects.get()
+    assert (cohort.name, cohort.due) == ("Search", date(2099, 1, 2))
+    assert set(cohort.group.lessons) == {first, third, fourth}
+
+
+def test_a_setting_changed_in_two_tabs_is_replaced_only_after_a_warning(lead, cohort):
+    tab = settings_tab(lead.get(address("settings", cohort)))
+    for _ in range(2):
+        assert lead.post(address("settings", cohort), tab | {"name": "Search"}).status_code == 302
+    warning = lead.post(address("settings", cohort), tab | {"name": "Billing"})
+    assert "changed to “Search”" in warning.text
+    assert Cohort.objects.get().name == "Search"
+    lead.post(address("settings", cohort), settings_tab(warning))
+    assert Cohort.objects.get().name == "Billing"
+
+
+def test_two_tabs_cannot_empty_the_path_between_them(lead, host):
+    cohort = make_cohort(host, lessons=load_course().lessons[:2])
+    tab = settings_tab(lead.get(address("settings", cohort)))
+    lead.post(address("settings", cohort), tab | {"lessons": tab["lessons"][:1]})
+    warning = lead.post(address("settings", cohort), tab | {"lessons": tab["lessons"][1:]})
+    assert Cohort.objects.get().group.lessons == tab["lessons"][:1]
+    lead.post(address("settings", cohort), settings_tab(warning))
+    assert Cohort.objects.get().group.lessons == tab["lessons"][1:]
+
+
+def test_replacing_a_closed_link_leaves_it_closed(lead, host):
+    cohort = make_cohort(host, is_open=False)
+    page = lead.post(address("link", cohort), {"action": "renew", "code": cohort.code}, follow=True).text
+    renewed = Cohort.objects.get()
+    assert (renewed.code == cohort.code, renewed.is_open) == (False, False)
+    assert "The link is closed" in page
+
+
+def test_saving_and_removing_are_confirmed(lead, cohort, ada):
+    tab = settings_tab(lead.get(address("settings", cohort)))
+    assert "Your changes are saved" in lead.post(address("settings", cohort), tab, follow=True).text
+    assert "has been removed" in lead.post(address("remove", cohort, ada), follow=True).text

@@ -93,7 +93,7 @@ def test_continue_stays_on_the_path(visitor, host):
     ada = enrol(make_cohort(host, lessons=[lesson]), "Ada")
     give(ada, first_lesson().exercises[0])
     page = browser_of(visitor, ada.learner).get(ada.group.cohort.get_absolute_url()).text
-    assert f'resume primary" href="/en/lessons/{lesson.slug}/' in page
+    assert f' primary" href="/en/lessons/{lesson.slug}/' in page
     assert f"/lessons/{first_lesson().slug}/" not in page
 
 

@@ -88,11 +88,11 @@ def test_a_drill_is_generated_again_as_it_was_met(visitor, ada, opened, form):
 def test_an_assessment_shows_nothing_until_it_is_finished(cohort, ada):
     item = next(item for item in first_lesson().items if item.use == "assessment")
     attempt = give(ada, item, activity=Activity.ASSESSMENT, round=7)
-    takes.finish(ada.learner, takes.Take(8, 1), load_course())
-    takes.finish(enrol(cohort, "Bo").learner, takes.Take(7, 1), load_course())
+    takes.finish(ada.learner, takes.Take([8], 1), load_course())
+    takes.finish(enrol(cohort, "Bo").learner, takes.Take([7], 1), load_course())
     assert not shown(cohort)
     assert seen(ada).status == "not-started"
-    takes.finish(ada.learner, takes.Take(7, 2), load_course())
+    takes.finish(ada.learner, takes.Take([7], 2), load_course())
     assert shown(cohort) == [attempt.pk]
     assert seen(ada).status == "under-way"
 
@@ -115,7 +115,7 @@ def test_every_item_of_a_lesson_can_be_reported_and_opened(lead, host, lesson):
         attempt = give(ada, item, right=getattr(item, "kind", "") == "exercise")
         assert "data-replay" in lead.get(address("person", cohort, ada), {"attempt": attempt.pk}).text
     answered = most_missed(Grid(cohort))
-    shares = [share for result in results(cohort, answered) for share in result.groups()]
+    shares = [share for result in results(cohort, answered, cohort.answers()) for share in result.groups()]
     assert set(answered) == set(items)
     assert all(share.label or share.options or share.order for share in shares)
 
@@ -129,7 +129,7 @@ def test_results_count_first_attempts_and_put_the_common_mistake_first(lead, coh
         member = enrol(cohort, name)
         record(member.learner, replace(answer_to(question, False), given=option.id))
         give(member, question, activity=Activity.QUIZ)
-    worst, _framing = results(cohort, most_missed(Grid(cohort)))
+    worst, _framing = results(cohort, most_missed(Grid(cohort)), cohort.answers())
     counted = [(share.options[0][1], len(share.replies)) for share in worst.groups()]
     assert counted == [(question.right.text, 1), (common.text, 2), (rare.text, 1)]
     page = lead.get(address("questions", cohort)).text

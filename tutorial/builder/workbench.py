@@ -44,6 +44,7 @@ class Workbench:
     sent: Sequence[Any] = ()  # requests that came before the draft's: shown and checked, but not editable
     judged: bool = True  # False withholds the result, as an assessment must
     shows_usage: bool = True  # whether the result lists the request's tokens
+    unmet: Sequence[str] = ()  # an exercise's goals that are still open, to show beside the verdicts
 
     @cached_property
     def report(self) -> Report:

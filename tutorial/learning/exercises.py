@@ -8,7 +8,7 @@ from tutorial.course import Exercise, Grade, grade
 from tutorial.learning.attempts import Answer
 from tutorial.learning.models import Help, Kind
 from tutorial.rules.secrets import mask
-from tutorial.site.language import per_language
+from tutorial.site.language import language, per_language
 
 LONGEST_KEPT_REPAIR = 100_000  # characters
 
@@ -17,6 +17,7 @@ def graded_bench(result: Grade, viewpoint: Viewpoint) -> Workbench:
     *sent, last = result.scenario.requests
     bench = Workbench(Draft.of([last], platform=result.scenario.platform), viewpoint, sent)
     bench.report = result.scenario.report
+    bench.unmet = [goal.text.plain(language()) for goal in result.goals if not goal.met]
     return bench
 
 

@@ -71,6 +71,7 @@ class HelpForm(forms.Form):
 
 class RepairForm(forms.Form):
     edited = forms.NullBooleanField()  # false when the browser brought back an old draft, or only redraws it
+    origin = forms.CharField(required=False)  # see tries.py
 
 
 class ReplaceLinkForm(forms.Form):

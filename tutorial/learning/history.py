@@ -60,13 +60,10 @@ def read(attempts: QuerySet[Attempt], withheld: Q | None = None) -> list[Entry]:
     return [Entry(*row) for row in rows]
 
 
-def history(token: str | None, *only: Q, group: int | None = None) -> list[Entry]:
-    """A learner's own attempts. A visitor without a token costs no query.
-
-    Given a `group`, only what that cohort lacks counts as withheld.
-    """
+def history(token: str | None, *only: Q) -> list[Entry]:
+    """A learner's own attempts. A visitor without a token costs no query."""
     if not token:
         return []
     learner = owner_of(token)
-    enrolments = Enrolment.objects.filter(Q(group=group) if group else Q(), learner=learner)
+    enrolments = Enrolment.objects.filter(learner=learner)
     return read(Attempt.objects.filter(*only, learner=learner), withheld_from(enrolments))

@@ -26,6 +26,7 @@ class Enrolment(models.Model):
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="enrolments", db_index=False)
     group = models.ForeignKey(LearnerGroup, models.CASCADE, related_name="enrolments", db_column="sitting_id")
     name = models.CharField(max_length=80)
+    number = models.PositiveIntegerField(default=1, help_text="Among namesakes in a cohort. It stays when they leave.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -5,7 +5,6 @@ from typing import Literal
 
 from tutorial.course import Item, Lesson, Page, Part
 from tutorial.course.parts import CardsPart, items_in
-from tutorial.learning.content import current_course
 from tutorial.site.jinja import url
 from tutorial.site.language import language, per_language
 
@@ -29,11 +28,10 @@ class LessonStep:
 
     @property
     def following(self) -> str:
-        """The address of the next page, or of the next lesson, or of the course."""
+        """The address of the next page, or of the lesson's overview, which says how it went."""
         if later := steps(self.lesson)[self.number :]:
             return later[0].url
-        lessons = current_course().lessons[self.lesson.number :]
-        return url("learning:lesson", lessons[0].slug) if lessons else url("learning:lessons")
+        return f"{url('learning:lesson', self.lesson.slug)}?end"
 
 
 @per_language

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from tutorial.course import Course, Item, Lesson
 from tutorial.learning.history import Entry, history
-from tutorial.learning.models import Activity
+from tutorial.learning.models import Activity, Kind
 from tutorial.learning.outline import LessonStep, steps
 from tutorial.learning.quiz import Take, pass_mark, rebuild_take
 from tutorial.people.learners import learner_token
@@ -22,21 +22,28 @@ class Progress:
         self.token = token
         self.entries = [entry for entry in entries if entry.activity in SELF_PACED]  # oldest first
         in_pages = [entry for entry in self.entries if entry.activity == Activity.LESSON]
-        self.latest = {entry.item: entry for entry in in_pages}
-        self.solved = {entry.item for entry in in_pages if entry.correct}
+        self.at_exercises = [entry for entry in entries if entry.kind == Kind.EXERCISE]  # later tries included
+        self._in_rooms = [entry for entry in entries if entry.activity == Activity.WORKSHOP]
+        self._answers = [*self._in_rooms, *in_pages]  # a room's answer stands until the page has one
+        self.latest = {entry.item: entry for entry in self._answers}
+        self.solved = {entry.item for entry in self._answers if entry.correct}
 
     @classmethod
     def of(cls, request: HttpRequest, lesson: Lesson) -> "Progress":
         token = learner_token(request)
-        return cls(token, history(token, Q(lesson=lesson.slug, activity__in=SELF_PACED)))
+        on_pages = Q(activity__in=(*SELF_PACED, Activity.WORKSHOP)) | Q(kind=Kind.EXERCISE)
+        return cls(token, history(token, on_pages, Q(lesson=lesson.slug)))
 
     def answer_to(self, item: Item) -> Entry | None:
-        """The last answer given on the item's page, unless the item has changed since or the answer is withheld."""
+        """The last answer given on the item's page or in a room, unless it is withheld or the item has changed."""
         entry = self._on_show.get(item.id)
         return entry if entry and entry.content_hash == item.content_hash else None
 
     def answers_to(self, items: Sequence[Item]) -> list[Entry | None]:
         return [self.answer_to(item) for item in items]
+
+    def answered_in_rooms(self, lesson: Lesson) -> int:
+        return len({entry.item for entry in self._in_rooms if entry.lesson == lesson.slug})
 
     def next_occasion(self, item: Item) -> str:
         """Tells a new attempt on the item's page from the earlier ones, and is the same for a double submit."""
@@ -81,7 +88,7 @@ class Progress:
 
     @cached_property
     def _on_show(self) -> dict[str, Entry]:
-        return {entry.item: entry for entry in self.entries if entry.activity == Activity.LESSON and not entry.withheld}
+        return {entry.item: entry for entry in self._answers if not entry.withheld}
 
     def _last_step(self, lessons: Sequence[Lesson]) -> LessonStep | None:
         """The page of the latest attempt that has one: the home page's example and removed items have none."""

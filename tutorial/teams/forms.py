@@ -3,12 +3,13 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tutorial.learning.content import current_course
 from tutorial.people.names import tidy_name
-from tutorial.teams.models import earliest_today
+from tutorial.teams.models import Cohort, earliest_today
 
 
 class NameField(forms.CharField):
@@ -50,6 +51,64 @@ class CohortForm(OnceForm):
         if due and due < earliest_today() and due != self.initial.get("due"):
             raise forms.ValidationError(_("That date has passed."))
         return due
+
+
+class SettingsForm(CohortForm):
+    """Saves only what was changed on its page, so that an old tab does not undo a newer change."""
+
+    was = forms.JSONField(required=False)  # the settings as the page showed them
+    field_order = ("was",)
+
+    def __init__(self, data: QueryDict | None, cohort: Cohort) -> None:
+        self.stored: dict[str, Any] = {
+            "name": cohort.name,
+            "due": str(cohort.due or ""),
+            "lessons": cohort.group.lessons,
+        }
+        super().__init__(data, initial=self.stored | {"due": cohort.due})
+        self.shown = dict(self.stored)
+
+    def clean_was(self) -> None:
+        if isinstance(was := self.cleaned_data["was"], dict):
+            self.shown |= {name: was[name] for name, now in self.stored.items() if type(was.get(name)) is type(now)}
+
+    def clean(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        for name in {"name", "due"} & chosen.keys():
+            self._merge_text(name)
+        if "lessons" in chosen:
+            self._merge_lessons()
+        return chosen
+
+    def clean_due(self) -> date | None:
+        """A date that has passed may stand if it is the one that the page showed."""
+        due: date | None = self.cleaned_data["due"]
+        return due if str(due) == self.shown["due"] else super().clean_due()
+
+    def _merge_text(self, name: str) -> None:
+        typed, now = str(self.cleaned_data[name] or ""), self.stored[name]
+        if typed == self.shown[name]:
+            self.cleaned_data[name] = self.initial[name]
+        elif now not in (typed, self.shown[name]):
+            self.shown[name] = now
+            warning = _("Meanwhile this was changed to “%(value)s” somewhere else. Save again to replace that.")
+            self.add_error(name, warning % {"value": now})
+
+    def _merge_lessons(self) -> None:
+        ticked, shown, now = (
+            set(self.cleaned_data["lessons"]),
+            set(map(str, self.shown["lessons"])),
+            self.stored["lessons"],
+        )
+        # A lesson that fails to load today could not be ticked, and may be back tomorrow.
+        offered = {lesson.slug for lesson in current_course().lessons}
+        lessons = (set(now) - (shown & offered - ticked)) | (ticked - shown)
+        self.cleaned_data["lessons"] = sorted(lessons)
+        if not lessons & offered:
+            self.shown["lessons"] = now
+            self.add_error(
+                "lessons", _("Meanwhile these lessons were taken off the path. Save again to put them back.")
+            )
 
 
 class NameForm(forms.Form):

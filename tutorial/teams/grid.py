@@ -1,11 +1,9 @@
 """People by skills: where each member of a cohort stands, from two queries however many they are."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain
-from operator import attrgetter
-from typing import Literal, TypeVar
+from typing import Literal
 
 from django.core.cache import cache
 from django.db.models import Count, OuterRef, Q, Subquery, Sum
@@ -19,6 +17,7 @@ from tutorial.learning.outline import LessonStep, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
 from tutorial.teams.cells import Cell, first_attempts, is_unaided, judge
+from tutorial.teams.members import by_name
 from tutorial.teams.models import Cohort
 
 Status = Literal["ready", "needs-help", "under-way", "not-started"]
@@ -38,24 +37,12 @@ class Person:
 
 Review = tuple[dict[str, Cell], Marks, list[str], Status]  # as in `Person`, with the ids of what is left to do
 KEEP_REVIEWS = 24 * 60 * 60  # seconds
-E = TypeVar("E", bound=Enrolment)
 
 
 def tested_skills(lesson: Lesson) -> list[Skill]:
     """A skill that has only cards can never be shown, so it gets no column."""
     tested = {item.skill for item in lesson.items if item.use == "lesson" and not isinstance(item, Card)}
     return [skill for skill in lesson.skills if skill in tested]
-
-
-def by_name(enrolments: Iterable[E]) -> list[tuple[E, str]]:
-    """Everyone by name. Namesakes are numbered in the order in which they joined."""
-    seen: Counter[str] = Counter()
-    named = []
-    for enrolment in sorted(enrolments, key=attrgetter("pk")):
-        seen[enrolment.name] += 1
-        count = seen[enrolment.name]
-        named.append((enrolment, enrolment.name if count == 1 else f"{enrolment.name} ({count})"))
-    return sorted(named, key=lambda member: member[1].casefold())
 
 
 class Grid:
@@ -65,11 +52,11 @@ class Grid:
         self.skills = [skill for _, skills in self.columns for skill in skills]
         pages = (step for lesson, _ in self.columns for step in steps(lesson))
         self.tasks = {step.id: step for step in pages if step.task in ("quiz", "exercise")}
-        enrolled = cohort.group.enrolments.filter(name=only.name) if only else cohort.group.enrolments.all()
+        enrolled = cohort.group.enrolments.filter(pk=only.pk) if only else cohort.group.enrolments.all()
         finishes = Attempt.objects.filter(learner=OuterRef("learner"), lesson="", item=FINISH)
         finished = Subquery(finishes.values("learner").annotate(count=Count("pk")).values("count"))
         counted = enrolled.annotate(count=Count("shares"), total=Sum("shares"), finished=finished)
-        named = [(enrolment, name) for enrolment, name in by_name(counted) if only in (None, enrolment)]
+        named = by_name(counted)
         # Attempts never change, so a review holds until the shares, the finished assessments or the course do.
         prefix = f"{cohort.key}:{self._course_digest(cohort)}"
         keys = {each.learner_id: f"{prefix}:{each.pk}:{each.count}:{each.total}:{each.finished}" for each, _ in named}

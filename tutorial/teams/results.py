@@ -104,11 +104,11 @@ def most_missed(grid: Grid, lesson: str = "") -> list[Item]:
     return sorted(items, key=lambda item: (-marks[item.id, False], marks[item.id, True]))
 
 
-def results(cohort: Cohort, items: Iterable[Item]) -> list[Result]:
-    """The first attempts at these items."""
+def results(cohort: Cohort, items: Iterable[Item], learners: Iterable[int]) -> list[Result]:
+    """The first attempts at these items, in the order of `learners`."""
     found = {item.id: Result(item) for item in items}
     records = cohort.answers(Q(item__in=found))
-    for reply in chain.from_iterable(map(first_attempts, records.values())):
+    for reply in chain.from_iterable(first_attempts(records.get(learner, [])) for learner in learners):
         result = found[reply.item]
         if reply.content_hash == result.item.content_hash:
             result.replies.append(reply)

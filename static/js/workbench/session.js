@@ -31,7 +31,7 @@ let stored; // the packed draft as this tab last read or wrote it
 let start; // the preset or link that a reset returns to, if not the page's own draft
 let isUnsaved = false;
 let isStoreDue = false;
-let isEdited = false; // since the page was last drawn. Taking up a stored draft is no edit.
+let isEdited = false; // since the page was last drawn. Taking up a stored draft is no edit, nor is undo or redo.
 let revision = 0;
 let roundTrip = 0;
 let timer;
@@ -75,7 +75,7 @@ addEventListener("beforeunload", catchUp);
 function send() {
   catchUp();
   const { open, ...view } = session.view;
-  const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft), edited: isEdited };
+  const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft), edited: isEdited, origin: session.draft.origin ?? "" };
   htmx.ajax("POST", source.action, { source, swap: "none", values, revision, started: performance.now() });
 }
 
@@ -153,7 +153,9 @@ export function travel(direction) {
   typingAt = null;
   const earlier = stacks[direction].pop();
   if (earlier.draft.requests.length !== session.draft.requests.length) session.view.request = "";
+  const wasEdited = isEdited;
   commit(earlier, REPLACE);
+  isEdited = wasEdited;
   store();
 }
 

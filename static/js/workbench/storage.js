@@ -32,6 +32,14 @@ export async function loadLatest(prefix) {
   return records.toSorted((one, other) => (one.savedAt ?? 0) - (other.savedAt ?? 0)).at(-1);
 }
 
+/** Delete every record whose key starts with one of `prefixes`. */
+export async function clear(prefixes) {
+  await load(""); // opens the database
+  const transaction = database.transaction(STORE, "readwrite");
+  for (const prefix of prefixes) transaction.objectStore(STORE).delete(IDBKeyRange.bound(prefix, `${prefix}\uffff`));
+  await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
+}
+
 /** The write is handed over before this returns, so a reload straight after a keystroke finds it. */
 export function save(key, record) {
   return new Promise((resolve, reject) => {

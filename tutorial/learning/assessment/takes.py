@@ -1,10 +1,13 @@
 """Takes of the assessment, rebuilt from the record. A start row opens one, and a finish row says what it covered."""
 
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 from math import ceil
 
+from django.db import transaction
 from django.http import HttpRequest
 
 from tutorial.course import Course, Exercise, Item
@@ -24,12 +27,16 @@ def paper(course: Course) -> list[Item]:
 
 @dataclass
 class Take:
-    id: int
+    ids: list[int]  # one for each record in which it was begun, the furthest along first
     number: int
     answers: dict[str, Attempt] = field(default_factory=dict)
     covered: list[str] = field(default_factory=list)  # fixed at the finish, so that later edits change no result
     finished_at: datetime | None = None
     imported: bool = False
+
+    @property
+    def id(self) -> int:
+        return self.ids[0]
 
     @property
     def right(self) -> set[str]:
@@ -53,21 +60,36 @@ def pass_mark(count: int) -> int:
 
 
 def takes_of(request: HttpRequest) -> list[Take]:
-    """Oldest first."""
+    """In the order of finishing, and then the open one. Takes that were open when records were joined go on as one."""
     if not learner_token(request):
         return []
-    takes: dict[int, Take] = {}
+    rows: dict[int, list[Attempt]] = defaultdict(list)
+    finishes: dict[int, Attempt] = {}
     attempts = Attempt.objects.filter(learner=own_learner(request), activity=Activity.ASSESSMENT)
     for attempt in attempts.order_by("created_at", "pk"):
-        take = takes.setdefault(attempt.round, Take(attempt.round, len(takes) + 1))
-        if take.finished_at:
+        if attempt.round not in finishes:
+            rows[attempt.round].append(attempt)
+            if attempt.item == FINISH:
+                finishes[attempt.round] = attempt
+    together: dict[str, list[int]] = defaultdict(list)
+    for id, closing in finishes.items():
+        together[str(closing.answer or id)].append(id)
+    groups = [*together.values(), [id for id in rows if id not in finishes]]
+    return [_take(number, {id: rows[id] for id in ids}) for number, ids in enumerate(filter(None, groups), 1)]
+
+
+def _take(number: int, rows: dict[int, list[Attempt]]) -> Take:
+    """Where two records answered one item, the first answer stands, unless it came from a file."""
+    take = Take(sorted(rows, key=lambda id: (-len(rows[id]), id)), number)
+    for attempt in sorted(chain(*rows.values()), key=lambda each: (each.imported, each.created_at, each.pk)):
+        if attempt.item == START or attempt.item in take.answers:
             continue
         take.imported |= attempt.imported
         if attempt.item == FINISH:
             take.finished_at, take.covered = attempt.created_at, attempt.shown.get("options", [])
-        elif attempt.item != START:
-            take.answers.setdefault(attempt.item, attempt)
-    return list(takes.values())
+        else:
+            take.answers[attempt.item] = attempt
+    return take
 
 
 def open_take(takes: list[Take]) -> Take | None:
@@ -80,10 +102,13 @@ def start(learner: Learner, earlier: int) -> None:
     record(learner, Answer("", START, "", Kind.PAGE, correct=True), activity=Activity.ASSESSMENT, round=id)
 
 
+@transaction.atomic
 def finish(learner: Learner, take: Take, course: Course) -> None:
     covered = {"options": [item.id for item in paper(course)]}
-    closing = Answer("", FINISH, "", Kind.PAGE, correct=True, shown=covered)
-    record(learner, closing, activity=Activity.ASSESSMENT, round=take.id)
+    # Rows with the same answer close one take.
+    closing = Answer("", FINISH, "", Kind.PAGE, correct=True, given=str(take.id), shown=covered)
+    for id in take.ids:
+        record(learner, closing, activity=Activity.ASSESSMENT, round=id)
 
 
 def without_open_takes(entries: list[Entry]) -> list[Entry]:

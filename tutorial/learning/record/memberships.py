@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import OneToOneRel
+from django.db.models import OneToOneRel, Subquery
 
 from tutorial.course import Course, Lesson
 from tutorial.learning.models import Enrolment, LearnerGroup
@@ -16,10 +16,10 @@ class Membership:
     lessons: list[Lesson]
 
 
-def memberships(learner: Learner, course: Course) -> list[Membership]:
+def memberships(learner: Learner | Subquery, course: Course) -> list[Membership]:
     """Cohorts and rooms belong to apps above this one, so they are found by their link to the group."""
     owners = [link.name for link in LearnerGroup._meta.related_objects if isinstance(link, OneToOneRel)]
-    enrolments = learner.enrolments.order_by("-pk")
+    enrolments = Enrolment.objects.filter(learner=learner).order_by("-pk")
     return [
         Membership(
             enrolment,

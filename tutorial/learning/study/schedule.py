@@ -9,9 +9,11 @@ from functools import lru_cache
 import fsrs
 from django.utils import timezone
 
-from tutorial.course import Card, Course, Question
+from tutorial.course import Card, Course, FramingPair, Question
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity
+
+Reviewable = Card | Question | FramingPair
 
 # Whole days and no fuzz, so that one record always gives one schedule.
 _SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=365, enable_fuzzing=False)
@@ -19,7 +21,7 @@ _SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), maximum_inte
 
 @dataclass(frozen=True)
 class Booking:
-    item: Card | Question
+    item: Reviewable
     due: date
     reviewed_today: bool
 
@@ -48,12 +50,12 @@ class Schedule:
         return [booking for booking in self.bookings if booking.due == self.bookings[0].due]
 
 
-def reviewable(course: Course) -> dict[str, Card | Question]:
-    return {id: item for id, item in course.items.items() if isinstance(item, Card | Question) and item.use == "lesson"}
+def reviewable(course: Course) -> dict[str, Reviewable]:
+    return {id: item for id, item in course.items.items() if isinstance(item, Reviewable) and item.use == "lesson"}
 
 
 def schedule(course: Course, entries: Iterable[Entry]) -> Schedule:
-    """A card is booked from its first rating, and a question from its first miss."""
+    """A card is booked from its first rating, and a question or a pair of wordings from its first miss."""
     today, items = timezone.now().date(), reviewable(course)
     days: dict[str, dict[str, bool]] = defaultdict(dict)
     last_review = {}

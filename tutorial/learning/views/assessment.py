@@ -99,7 +99,7 @@ def _keep(request: HttpRequest, item: Item, answer: Answer) -> str:
 
 def _named_take(request: HttpRequest, taken: list[takes.Take]) -> takes.Take:
     id = cleaned(AssessmentForm(request.POST), stale)["take"]
-    take = next((take for take in taken if take.id == id), None)
+    take = next((take for take in taken if id in take.ids), None)
     if not take:
         raise stale()
     return take

@@ -8,11 +8,12 @@ from django.views.decorators.http import require_safe
 
 from tutorial.learning.content import current_course, explains_broken_lesson, lesson_or_404, shown_problems
 from tutorial.learning.exercises import opening
-from tutorial.learning.hints import help_on_show
 from tutorial.learning.history import history
 from tutorial.learning.outline import steps
+from tutorial.learning.paths import paths_of
 from tutorial.learning.progress import Progress
 from tutorial.learning.study.schedule import schedule
+from tutorial.learning.tries import Try
 from tutorial.people.learners import learner_token, remembers_learner
 
 
@@ -21,8 +22,8 @@ from tutorial.people.learners import learner_token, remembers_learner
 def home(request: HttpRequest) -> HttpResponse:
     context = _course_context(request)
     if exercise := context["course"].home_exercise:
-        taken = help_on_show(context["progress"], exercise)
-        context |= {"exercise": exercise, "opening": opening(exercise), "taken": taken}
+        this_try = Try.on_page(request, context["progress"], exercise)
+        context |= {"exercise": exercise, "opening": opening(exercise), "this_try": this_try}
     return render(request, "learning/home.html", context)
 
 
@@ -43,6 +44,9 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         "steps": steps(found),
         "done": progress.done(found),
         "next_step": progress.next_step(found),
+        "at_end": "end" in request.GET,
+        "following": next(iter(current_course().lessons[found.number :]), None),
+        "paths": [path for path in paths_of(progress.token) if found in path.course.lessons],
     }
     return render(request, "learning/lesson.html", context)
 
@@ -51,4 +55,5 @@ def _course_context(request: HttpRequest) -> dict[str, Any]:
     course, token = current_course(), learner_token(request)
     entries = history(token)
     progress, due = Progress(token, entries), len(schedule(course, entries).due)
-    return {"course": course, "progress": progress, "resume": progress.resume(course), "due": due}
+    resume, paths = progress.resume(course), paths_of(token, entries)
+    return {"course": course, "progress": progress, "resume": resume, "due": due, "paths": paths}

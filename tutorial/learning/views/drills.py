@@ -51,7 +51,10 @@ def drills(request: HttpRequest) -> HttpResponse:
         seed = choose_seed(form, random, lambda variation: weight(variation) if only in ("", variation.lesson) else 0)
         context["posed"] = questions.pose(drill(form, seed).question, seed)
     tally = {"number": len(results) + (not marked), "recent": results[-SHOWN_RESULTS:]}
-    return page_or_part(request, "learning/study/drills.html", "learning/study/drills_part.html", context | tally)
+    response = page_or_part(request, "learning/study/drills.html", "learning/study/drills_part.html", context | tally)
+    if request.method == "POST":
+        response["HX-Replace-Url"] = f"{here}&answered={seed}"  # a reload, or the other language, shows the same mark
+    return response
 
 
 def _submit(request: HttpRequest, form: Form) -> int:

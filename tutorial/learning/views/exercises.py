@@ -10,10 +10,10 @@ from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.exercises import graded_bench, repair_answer
 from tutorial.learning.forms import HelpForm, RepairForm, sent_item, stale
-from tutorial.learning.hints import help_among, help_on_show
 from tutorial.learning.models import Help, Kind
 from tutorial.learning.outline import step_of, steps
 from tutorial.learning.progress import Progress
+from tutorial.learning.tries import Try
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.site.forms import cleaned
 from tutorial.site.htmx import wants_part
@@ -23,24 +23,24 @@ from tutorial.site.jinja import url
 @remembers_learner
 @takes_workbench
 def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
-    """Grade a draft. Only a pass is recorded: what comes before it is work in progress."""
+    """Grade a draft. Only a pass is recorded, and only if the learner has just made it."""
     exercise = _exercise_or_404(item)
     lesson, result = lesson_or_404(exercise.lesson), grade(exercise, posted.last_request)
-    step, template = step_of(lesson, exercise), "learning/exercise_reply.html"
+    step = step_of(lesson, exercise)
     onward = step.following if step else url("learning:lesson", lesson.slug)
     context: dict[str, object] = {"exercise": exercise, "grade": result, "onward": onward, "step": step}
     if result.passed:
-        progress = Progress.of(request, lesson)
-        if not _pass_counts(progress, exercise):
-            if cleaned(RepairForm(request.POST))["edited"] is False:
-                template = "learning/record/unrecorded_repair.html"
-            else:
-                level = help_among(progress.entries, exercise).level
-                answer = repair_answer(exercise, posted.last_request, passed=True, level=level)
-                record(ensure_learner(request), answer, occasion=progress.next_occasion(exercise))
-                progress = Progress.of(request, lesson)
-        context |= {"lesson": lesson, "steps": steps(lesson), "progress": progress}
-    return graded_bench(result, posted.viewpoint).reply(request, template, context)
+        progress, sent = Progress.of(request, lesson), cleaned(RepairForm(request.POST))
+        this_try = Try.of(request, progress, exercise)
+        if this_try.again > this_try.repairs:
+            raise stale()
+        if not this_try.is_recorded and sent["edited"] is not False and this_try.counts(sent["origin"]):
+            answer = repair_answer(exercise, posted.last_request, passed=True, level=this_try.help.level)
+            record(ensure_learner(request), answer, activity=this_try.activity, occasion=this_try.occasion)
+            progress = Progress.of(request, lesson)
+            this_try = Try.of(request, progress, exercise)
+        context |= {"this_try": this_try, "lesson": lesson, "steps": steps(lesson), "progress": progress}
+    return graded_bench(result, posted.viewpoint).reply(request, "learning/exercise_reply.html", context)
 
 
 @require_POST
@@ -49,28 +49,22 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
     """Open the next hint or, after the last, the solution."""
     exercise = sent_item(request.POST, [_exercise_or_404(item)])
     lesson, number = lesson_or_404(exercise.lesson), cleaned(HelpForm(request.POST), stale)["help"]
-    progress = Progress.of(request, lesson)
-    taken = help_on_show(progress, exercise)
-    if number > taken.hints + 1:
+    this_try = Try.of(request, Progress.of(request, lesson), exercise)
+    taken = this_try.help_on_show
+    if number > taken.hints + 1 or not this_try.is_open:
         raise stale()
     is_solution = number > len(exercise.hints)
-    if number > taken.hints and not taken.solution:
+    if number > taken.hints and not taken.is_solution_open:
         level = Help.SHOWN if is_solution else Help.HINTED
         asked = Answer.to(exercise, Kind.EXERCISE, False, {"help": number}, help=level)
-        record(ensure_learner(request), asked, round=number, occasion=f"help {progress.next_occasion(exercise)}")
+        occasion = f"help {this_try.occasion}"
+        record(ensure_learner(request), asked, activity=this_try.activity, round=number, occasion=occasion)
     if not wants_part(request):
         step = step_of(lesson, exercise)
-        return redirect(f"{step.url if step else url('learning:home')}#help")
-    taken = help_on_show(Progress.of(request, lesson), exercise)
-    return render(
-        request, "learning/exercise_help.html", {"exercise": exercise, "taken": taken, "load_now": is_solution}
-    )
-
-
-def _pass_counts(progress: Progress, exercise: Exercise) -> bool:
-    """Whether the record has a repair of the exercise as it now stands, and every cohort with its lesson has it too."""
-    passes = (entry for entry in progress.entries if entry.item == exercise.id and entry.correct)
-    return any(entry.content_hash == exercise.content_hash and not entry.withheld for entry in passes)
+        return redirect(f"{step.url if step else url('learning:home')}{this_try.query}#help")
+    this_try = Try.of(request, Progress.of(request, lesson), exercise)
+    context = {"exercise": exercise, "this_try": this_try, "load_now": is_solution}
+    return render(request, "learning/exercise_help.html", context)
 
 
 def _exercise_or_404(item: str) -> Exercise:

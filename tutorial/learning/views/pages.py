@@ -12,10 +12,10 @@ from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import explains_broken_lesson, lesson_or_404
 from tutorial.learning.exercises import opening
 from tutorial.learning.forms import PageForm, sent_answer, sent_item, stale
-from tutorial.learning.hints import help_on_show
 from tutorial.learning.models import Activity, Kind
 from tutorial.learning.outline import LessonStep, items_of, steps
 from tutorial.learning.progress import Progress
+from tutorial.learning.tries import Try
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.site.forms import cleaned, whole_number
 from tutorial.site.htmx import wants_part
@@ -91,5 +91,6 @@ def _context(
         place = place if place and place <= len(take.answers) else len(take.answers) + 1
         context |= {"take": take, "place": place, "quiz_seed": (seed + take.number) % questions.SHUFFLES}
     if exercise := next((item for item in step.items if isinstance(item, Exercise)), None):
-        context |= {"exercise": exercise, "opening": opening(exercise), "taken": help_on_show(progress, exercise)}
+        this_try = Try.on_page(request, progress, exercise)
+        context |= {"exercise": exercise, "opening": opening(exercise), "this_try": this_try}
     return context

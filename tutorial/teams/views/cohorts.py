@@ -18,7 +18,7 @@ from tutorial.people.models import new_token
 from tutorial.site.forms import cleaned
 from tutorial.site.jinja import url
 from tutorial.teams.access import cohorts_of, invitation, own_cohort
-from tutorial.teams.forms import CohortForm, LinkForm
+from tutorial.teams.forms import CohortForm, LinkForm, SettingsForm
 from tutorial.teams.models import Cohort
 
 FRIDAY = 4
@@ -48,16 +48,13 @@ def create(request: HttpRequest, host: User, pk: int | None = None) -> HttpRespo
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
-    initial = {"name": cohort.name, "due": cohort.due, "lessons": cohort.group.lessons}
-    form = CohortForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = SettingsForm(request.POST if request.method == "POST" else None, cohort)
     if form.is_valid():
         chosen = form.cleaned_data
-        # A lesson that fails to load today could not be ticked, and may be back tomorrow.
-        lessons = sorted({*chosen["lessons"], *cohort.missing_lessons})
         with transaction.atomic():
-            LearnerGroup.objects.filter(pk=cohort.group_id).update(lessons=lessons)
+            LearnerGroup.objects.filter(pk=cohort.group_id).update(lessons=chosen["lessons"])
             Cohort.objects.filter(pk=pk).update(name=chosen["name"], due=chosen["due"])
-        return redirect("teams:grid", pk)
+        return redirect(f"{url('teams:grid', pk)}?done=saved")
     return _form_page(request, "teams/settings.html", form, cohort=cohort, **invitation(request, cohort))
 
 
@@ -70,7 +67,7 @@ def change_link(request: HttpRequest, host: User, pk: int) -> HttpResponse:
         Cohort.objects.filter(pk=pk).update(is_open=action == "open")
     elif sent["code"] == cohort.code:
         # Only the link that the page showed, so that a second click does not end the new one.
-        Cohort.objects.filter(pk=pk, code=cohort.code).update(code=new_token(), is_open=True)
+        Cohort.objects.filter(pk=pk, code=cohort.code).update(code=new_token())
     return redirect(f"{url('teams:settings', pk)}{'?renewed' if action == 'renew' else ''}#link")
 
 
@@ -78,7 +75,7 @@ def change_link(request: HttpRequest, host: User, pk: int) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, host: User, pk: int, member: int) -> HttpResponse:
     own_cohort(host, pk).group.enrolments.filter(pk=member).delete()
-    return redirect("teams:grid", pk)
+    return redirect(f"{url('teams:grid', pk)}?done=removed")
 
 
 @host_required

@@ -18,7 +18,8 @@ from tutorial.site.spreadsheets import csv_response
 from tutorial.teams import words
 from tutorial.teams.access import own_cohort
 from tutorial.teams.cells import first_attempts
-from tutorial.teams.grid import Grid, by_name
+from tutorial.teams.grid import Grid
+from tutorial.teams.members import by_name
 from tutorial.teams.models import Cohort
 
 

@@ -11,16 +11,15 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from tutorial.course import Course
 from tutorial.learning.consent import share_earlier
-from tutorial.learning.history import history
-from tutorial.learning.models import Enrolment, Share
-from tutorial.learning.progress import SELF_PACED, Progress
+from tutorial.learning.models import Enrolment, Help, Kind, Share
+from tutorial.learning.outline import LessonStep, steps
+from tutorial.learning.paths import paths_of
 from tutorial.people.learners import become, ensure_learner, find_learner, learner_token, remembers_learner
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
 from tutorial.site.jinja import url
-from tutorial.teams import words
+from tutorial.teams import members, words
 from tutorial.teams.access import own_enrolments
 from tutorial.teams.forms import JoinForm, NameForm, SharingForm
 from tutorial.teams.grid import Grid
@@ -46,8 +45,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         chosen = form.cleaned_data
         with transaction.atomic():
-            place = {"learner": _joiner(request, chosen["key"]), "group": cohort.group}
-            enrolment, _is_new = Enrolment.objects.get_or_create(**place, defaults={"name": chosen["name"]})
+            enrolment = members.enrol(cohort.group, _joiner(request, chosen["key"]), chosen["name"])
             share_earlier(enrolment, chosen["earlier"])
         return redirect(cohort)
     context = {"cohort": cohort, "form": form, "offer": offer(find_learner(request), cohort)}
@@ -59,27 +57,23 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def path(request: HttpRequest, pk: int) -> HttpResponse:
     enrolment = own_enrolments(request, pk).select_related("learner", "group__cohort__host").first()
     grid = enrolment and Grid(enrolment.group.cohort, only=enrolment)
-    if not enrolment or not grid or not grid.people:
+    own_path = next((each for each in paths_of(learner_token(request)) if each.cohort == Cohort(pk=pk)), None)
+    if not enrolment or not grid or not grid.people or not own_path:
         remedy = _("Your progress is still yours. To join, or to join again, open the link from your lead.")
         return error_response(request, 404, _("You are not in this cohort"), remedy)
     cohort = enrolment.group.cohort
     form = NameForm(request.POST if request.method == "POST" else None, initial={"name": enrolment.name})
     if form.is_valid():
-        own_enrolments(request, pk).update(name=form.cleaned_data["name"])
-        return redirect(cohort)
-    # The path leads through whatever the lead has yet to see, even if the learner has done it in private.
-    token, own_path = learner_token(request), Course(tuple(cohort.lessons))
-    entries = history(token, Q(activity__in=SELF_PACED), group=cohort.group_id)
-    progress = Progress(token, [entry for entry in entries if not entry.withheld])
+        members.rename(enrolment, form.cleaned_data["name"])
+        return _back(pk, "renamed")
     context = {
         "cohort": cohort,
         "form": form,
         "offer": offer(enrolment.learner, cohort),
-        "withholds": len(progress.entries) < len(entries),
         "shares_earlier": enrolment.shares.filter(is_earlier=True).exists(),
-        "course": own_path,
-        "progress": progress,
-        "resume": progress.resume(own_path),
+        "path": own_path,
+        "to_redo": _helped_repairs(cohort, enrolment),
+        "done": request.GET.get("done"),
         "grid": grid,
         "person": grid.people[0],
         "words": words,
@@ -91,23 +85,40 @@ def path(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def share(request: HttpRequest, pk: int) -> HttpResponse:
     form, enrolment = SharingForm(request.POST), own_enrolments(request, pk).first()
-    if enrolment and form.is_valid():
-        share_earlier(enrolment, form.cleaned_data["earlier"])
-    return redirect(f"{url('teams:path', pk)}#earlier")
+    if not enrolment or not form.is_valid():
+        return _back(pk, "unshared")
+    agreed = form.cleaned_data["earlier"]
+    share_earlier(enrolment, agreed)
+    is_shared = agreed.intersection(enrolment.shares.values_list("attempt", flat=True))
+    return _back(pk, "shared" if is_shared else "unshared")
 
 
 @remembers_learner
 @require_POST
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     Share.objects.filter(enrolment__in=own_enrolments(request, pk), is_earlier=True).delete()
-    return redirect(f"{url('teams:path', pk)}#earlier")
+    return _back(pk, "withdrawn")
 
 
 @remembers_learner
 @require_POST
 def leave(request: HttpRequest, pk: int) -> HttpResponse:
     own_enrolments(request, pk).delete()
-    return redirect("learning:record")
+    return redirect(f"{url('learning:record')}?done=left")
+
+
+def _back(pk: int, done: str) -> HttpResponse:
+    return redirect(f"{url('teams:path', pk)}?done={done}#sharing")
+
+
+def _helped_repairs(cohort: Cohort, enrolment: Enrolment) -> list[LessonStep]:
+    """The pages of the exercises whose latest repair, as the lead sees it, took a hint or the solution."""
+    rows = cohort.answers(Q(learner=enrolment.learner_id, kind=Kind.EXERCISE)).get(enrolment.learner_id, [])
+    levels = {row.item: row.help for row in rows if row.correct}
+    helped = {item for item, level in levels.items() if level != Help.UNAIDED}
+    return [
+        step for lesson in cohort.lessons for step in steps(lesson) if any(item.id in helped for item in step.items)
+    ]
 
 
 def _joiner(request: HttpRequest, key: UUID) -> Learner:

@@ -16,6 +16,7 @@ from tutorial.learning.history import Entry
 from tutorial.learning.models import Enrolment
 from tutorial.learning.skills import skill_of
 from tutorial.people.hosts import host_required
+from tutorial.people.names import plain_name
 from tutorial.teams import words
 from tutorial.teams.access import invitation, own_cohort
 from tutorial.teams.cells import first_attempts
@@ -37,7 +38,8 @@ def grid(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     show, name = request.GET.get("show", ""), request.GET.get("name", "").strip()
     skill = next((skill for skill in whole.skills if skill.id == show), None)
     people = whole.needing_help(skill) if skill else whole.with_status(show) if show else whole.people
-    people = [person for person in people if name.casefold() in person.name.casefold()]
+    if sought := plain_name(name):
+        people = [person for person in people if sought in plain_name(person.name)]
     page = Paginator(people, PEOPLE_TO_A_PAGE).get_page(request.GET.get("page"))
     context = {"grid": whole, "page": page, "chosen": {"show": show, "name": name}, **invitation(request, cohort)}
     return _report(request, "grid", cohort, context)
@@ -49,10 +51,12 @@ def questions(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     cohort = own_cohort(host, pk)
     lesson = next((slug for slug in cohort.group.lessons if slug == request.GET.get("lesson")), "")
     whole = Grid(cohort)
-    page = Paginator(most_missed(whole, lesson), QUESTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
+    items = most_missed(whole, lesson)
+    alone = [item for item in items if item.id == request.GET.get("item")]  # with every name, however many
+    page = Paginator(alone or items, QUESTIONS_TO_A_PAGE).get_page(request.GET.get("page"))
     named = {person.enrolment.learner_id: (person.enrolment.pk, person.name) for person in whole.people}
-    context = {"page": page, "results": results(cohort, page), "chosen": {"lesson": lesson}, "members": named}
-    return _report(request, "questions", cohort, context)
+    context = {"page": page, "results": results(cohort, page, named), "chosen": {"lesson": lesson}, "members": named}
+    return _report(request, "questions", cohort, context | {"is_alone": bool(alone)})
 
 
 @host_required
