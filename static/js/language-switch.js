@@ -31,8 +31,9 @@ function stateOf(element) {
   if (element instanceof HTMLDetailsElement) return element.open;
   if (element instanceof HTMLSelectElement) return element.value;
   if (!(element instanceof HTMLInputElement)) return element.matches(".flipped") || undefined;
-  if (element.checked !== element.defaultChecked) return element.checked;
-  return element.matches("[type=radio], [type=checkbox]") || element.value === element.defaultValue ? undefined : element.value;
+  if (element.type === "radio") return element.checked || undefined;
+  if (element.type === "checkbox") return element.checked === element.defaultChecked ? undefined : element.checked;
+  return element.value === element.defaultValue ? undefined : element.value;
 }
 
 /**

@@ -136,7 +136,7 @@ def test_deleting_a_cohort_drops_the_names_and_keeps_the_progress(lead, cohort, 
 def settings_tab(page):
     """What the settings form sends if nothing in it is touched."""
     form = page.text.partition('/settings/">\n')[2]
-    fields = {name: unescape(value) for name, value in re.findall(r'name="(name|due|was)"[^>]*value="(.*?)"', form)}
+    fields = {name: unescape(value) for name, value in re.findall(r'name="(name|due|was_\w+)"[^>]*value="(.*?)"', form)}
     return fields | {"lessons": re.findall(r'name="lessons" value="([^"]*)"[^>]* checked', form)}
 
 

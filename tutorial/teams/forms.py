@@ -56,21 +56,11 @@ class CohortForm(OnceForm):
 class SettingsForm(CohortForm):
     """Saves only what was changed on its page, so that an old tab does not undo a newer change."""
 
-    was = forms.JSONField(required=False)  # the settings as the page showed them
-    field_order = ("was",)
-
     def __init__(self, data: QueryDict | None, cohort: Cohort) -> None:
-        self.stored: dict[str, Any] = {
-            "name": cohort.name,
-            "due": str(cohort.due or ""),
-            "lessons": cohort.group.lessons,
-        }
-        super().__init__(data, initial=self.stored | {"due": cohort.due})
-        self.shown = dict(self.stored)
-
-    def clean_was(self) -> None:
-        if isinstance(was := self.cleaned_data["was"], dict):
-            self.shown |= {name: was[name] for name, now in self.stored.items() if type(was.get(name)) is type(now)}
+        super().__init__(data, initial={"name": cohort.name, "due": cohort.due, "lessons": cohort.group.lessons})
+        self.stored = {"name": cohort.name, "due": str(cohort.due or ""), "lessons": " ".join(cohort.group.lessons)}
+        # The settings as the page showed them, which it sends back in hidden fields.
+        self.shown = {name: self.data.get(f"was_{name}", now) for name, now in self.stored.items()}
 
     def clean(self) -> dict[str, Any]:
         chosen = self.cleaned_data
@@ -95,20 +85,15 @@ class SettingsForm(CohortForm):
             self.add_error(name, warning % {"value": now})
 
     def _merge_lessons(self) -> None:
-        ticked, shown, now = (
-            set(self.cleaned_data["lessons"]),
-            set(map(str, self.shown["lessons"])),
-            self.stored["lessons"],
-        )
+        ticked, shown = set(self.cleaned_data["lessons"]), set(self.shown["lessons"].split())
         # A lesson that fails to load today could not be ticked, and may be back tomorrow.
         offered = {lesson.slug for lesson in current_course().lessons}
-        lessons = (set(now) - (shown & offered - ticked)) | (ticked - shown)
+        lessons = (set(self.initial["lessons"]) - ((shown & offered) - ticked)) | (ticked - shown)
         self.cleaned_data["lessons"] = sorted(lessons)
         if not lessons & offered:
-            self.shown["lessons"] = now
-            self.add_error(
-                "lessons", _("Meanwhile these lessons were taken off the path. Save again to put them back.")
-            )
+            self.shown["lessons"] = self.stored["lessons"]
+            warning = _("Meanwhile these lessons were taken off the path. Save again to put them back.")
+            self.add_error("lessons", warning)
 
 
 class NameForm(forms.Form):

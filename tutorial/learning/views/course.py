@@ -46,7 +46,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         "next_step": progress.next_step(found),
         "at_end": "end" in request.GET,
         "following": next(iter(current_course().lessons[found.number :]), None),
-        "paths": [path for path in paths_of(progress.token) if found in path.course.lessons],
+        "paths": paths_of(progress.token),
     }
     return render(request, "learning/lesson.html", context)
 
