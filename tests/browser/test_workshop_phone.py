@@ -7,6 +7,7 @@ from tests.browser.bench import button, expect_verdict, settle
 from tests.browser.checks import assert_accessible
 from tests.browser.room import choose, edit_into, expect_place, expect_saved, join, send
 from tests.workshops.support import asking, exercise, go, repairing, walking
+from tutorial.course import grade
 from tutorial.learning.models import Attempt
 from tutorial.workshops import rooms
 
@@ -135,3 +136,15 @@ def test_a_repair_made_offline_counts_if_the_phone_is_back_in_time(seated):
         pass
     expect(phone.locator("#page-alert")).to_be_empty()
     assert Attempt.objects.count() == 1
+
+
+def test_a_wrong_repair_shows_its_unmet_goal_beside_the_green_verdicts(seated):
+    _room, phone = seated(repairing())
+    wrong = next(each.scenario for each in exercise().wrong_repairs if not each.scenario.result.findings)
+    goal = next(goal for goal in grade(exercise(), wrong.request).goals if not goal.met)
+    settle(phone)
+    button(phone, "Repair the request").click()
+    edit_into(phone, wrong)
+    expect_verdict(phone, "accepted")
+    expect(phone.locator(".unmet")).to_contain_text(goal.text.plain("en"))
+    expect(phone.locator(".unmet")).to_be_in_viewport(ratio=1)

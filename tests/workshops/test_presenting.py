@@ -239,3 +239,11 @@ def test_a_repair_that_comes_after_its_round_is_handed_back_unless_the_room_has_
     assert (late.status_code, "Your last edits were not counted" in late.text) == (409, True)
     assert Draft.of_scenario(exercise().solution).sandbox_url() in late.text
     assert everything() == before
+
+
+def test_the_roster_and_the_csv_sort_names_whatever_their_accents(presenter, room_of):
+    room, names = room_of(), ["Ada", "Élodie", "Łukasz", "Zoe"]
+    for name in reversed(names):
+        join(room, name)
+    assert [row[0] for row in table(presenter, room)[1:]] == names
+    assert sorted(names, key=presenter.get(at("roster", room)).text.index) == names

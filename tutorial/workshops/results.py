@@ -10,6 +10,7 @@ from tutorial.learning.history import read
 from tutorial.workshops.models import Room
 from tutorial.workshops.plans import PlanStep, read_steps
 from tutorial.workshops.repairs import repairs_in
+from tutorial.workshops.seats import by_name
 from tutorial.workshops.votes import percent
 
 Marks = dict[tuple[int, str, int], bool]  # by learner, item and round
@@ -78,7 +79,7 @@ def table(room: Room) -> Iterator[list[object]]:
     held = {(item, round) for _learner, item, round in marks}
     columns = [(step, round) for step in answerable_steps(room) for round in (1, 2) if (step.item, round) in held]
     yield [_("Nickname"), _("Simulated"), *(f"{step.heading} [{round_name(step, round)}]" for step, round in columns)]
-    for seat in room.seats.order_by("folded_name"):
+    for seat in by_name(room):
         cells = (marks.get((seat.learner_id, step.item, round)) for step, round in columns)
         yield [seat.name, int(seat.is_simulated), *(None if cell is None else int(cell) for cell in cells)]
 

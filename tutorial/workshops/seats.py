@@ -7,6 +7,7 @@ from itertools import count
 from django.db import transaction
 
 from tutorial.people.models import Learner
+from tutorial.people.names import plain_name
 from tutorial.people.throttle import Throttle
 from tutorial.workshops.models import Room, Seat
 
@@ -44,6 +45,10 @@ def seat_newcomer(room: Room, nickname: str, arrival: str) -> Seat:
 def unused_seat(room: Room, arrival: str) -> Seat | None:
     """Once a record holds answers its cookie has arrived, and nothing else may open it."""
     return room.seats.filter(arrival=arrival, learner__attempts=None).select_related("learner").first()
+
+
+def by_name(room: Room) -> list[Seat]:
+    return sorted(room.seats.all(), key=lambda seat: (plain_name(seat.name), seat.pk))
 
 
 def _wait_in_line(room: Room) -> None:

@@ -16,7 +16,7 @@ from tutorial.site.errors import error_response
 from tutorial.site.forms import cleaned
 from tutorial.site.htmx import is_htmx
 from tutorial.site.spreadsheets import csv_response
-from tutorial.workshops import repairs, results, rooms, screens
+from tutorial.workshops import repairs, results, rooms, screens, seats
 from tutorial.workshops.forms import LockForm, MoveForm, RemoveForm, SpotlightForm
 from tutorial.workshops.models import Room
 from tutorial.workshops.states import RoomState
@@ -50,8 +50,7 @@ def roster(request: HttpRequest, room: Room) -> HttpResponse:
     stamp = screens.roster_stamp(room)
     if request.GET.get("seen") == stamp:
         return HttpResponse(status=204)
-    seats = room.seats.order_by("folded_name").values("pk", "name", "is_simulated")
-    response = render(request, "workshops/console/roster.html", {"room": room, "seats": seats})
+    response = render(request, "workshops/console/roster.html", {"room": room, "seats": seats.by_name(room)})
     response["Room-Version"] = stamp
     return response
 
