@@ -56,3 +56,15 @@ def test_the_summary_prints_on_one_sheet_however_many_lessons_there_are(page, mo
     assert [printed_pages(page, size) for size in ("A4", "Letter")] == [1, 1]
     if copies == 1:
         assert_accessible(page)
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+@pytest.mark.parametrize("start", ["rules", "search"])
+def test_a_long_traceback_finds_its_error_and_stays_out_of_the_address(new_context, start, javascript):
+    page = new_context(java_script_enabled=javascript).new_page()
+    page.goto(f"/en/{start}/")
+    page.get_by_role("searchbox").focus()
+    page.keyboard.insert_text('  File "/srv/shop/agent.py", line 12, in run\n' * 2000 + BEFORE_USER)
+    page.keyboard.press("Enter")
+    expect(page.locator(".hits li > a").first).to_have_attribute("href", "/en/rules/system-before-user/")
+    assert page.url.endswith("/en/search/")

@@ -69,6 +69,19 @@ def test_any_query_stays_text(client, query):
     assert "<script>zzz" not in response.text
 
 
+@pytest.mark.parametrize("frames", [100, 10_000])
+@pytest.mark.parametrize("traceback", ["{stack}{error}", "{error}\n{stack}"], ids=["Python", "Node"])
+def test_the_error_is_found_at_either_end_of_a_long_traceback(client, traceback, frames):
+    query = traceback.format(stack='  File "/srv/agent.py", line 12, in run\n' * frames, error=BEFORE_USER)
+    response = client.post("/en/search/", {"q": query})
+    assert 'href="/en/rules/system-before-user/"' in response.text
+    assert response["HX-Replace-Url"] == "/en/search/"
+
+
+def test_a_short_search_has_an_address(client):
+    assert client.post("/it/search/", {"q": "clear_at & é"}).url == "/it/search/?q=clear_at+%26+%C3%A9"
+
+
 def test_no_question_of_the_assessment_can_be_found():
     course = load_course()
     indexed = " ".join(document.text for document in _documents(course).values())

@@ -30,7 +30,8 @@ class _Wording(NamedTuple):
 def explain(text: str) -> list[str]:
     """Rule ids, likeliest first; none for text that is no error we know."""
     # Only the letters are compared, so wrapping, quoting, indexes and lost backticks make no difference.
-    letters = _letters(text[:_LONGEST_TEXT])
+    half = _LONGEST_TEXT // 2  # Python puts the error after its traceback, and Node before
+    letters = _letters(text if len(text) <= _LONGEST_TEXT else text[:half] + text[-half:])
     present = {pair for pair in _weights() if pair in letters}
     has_path = ":" in text
     scored = [

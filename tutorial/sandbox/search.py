@@ -21,6 +21,7 @@ Kind = Literal["lesson", "rule", "term", "model"]
 
 MOST_HITS = 30
 MOST_TERMS = 12
+WORDS_WITHIN = 2000  # characters of a query; an error is looked for in all of it
 EXCERPT = 200  # characters
 # Markdown's own marks. Rendering every page just to strip it again would make the first search slow.
 _MARKDOWN = re.compile(r"^(?:///|```|#+ |- |\|[-:| ]+$)\w*|\]\([^)\s]*\)|\*\*|==|[`|\[\]]", re.MULTILINE)
@@ -64,7 +65,7 @@ class Hit(NamedTuple):
 def search(course: Course, query: str) -> list[Hit]:
     """The rules behind a pasted error; otherwise what holds every word or, failing that, most of them."""
     documents = _documents(course)
-    words = fold(unicodedata.normalize("NFC", query)).split()[:MOST_TERMS]
+    words = fold(unicodedata.normalize("NFC", query[:WORDS_WITHIN])).split()[:MOST_TERMS]
     terms = list(dict.fromkeys(map(_term, words)))
     behind = [documents[url("sandbox:rule", rule)] for rule in explain(query)]
     held = [(sum(term in each.searched[1] for term in terms), each) for each in documents.values()]

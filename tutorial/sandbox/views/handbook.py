@@ -3,17 +3,19 @@
 from itertools import groupby
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_safe
 
 from tutorial.course import Card, Course, Lesson, Text
 from tutorial.learning.content import current_course
 from tutorial.learning.outline import steps
 from tutorial.rules import facts
 from tutorial.sandbox.search import fold, search
-from tutorial.site.htmx import page_or_part
+from tutorial.site.htmx import is_htmx, page_or_part
 
-LONGEST_QUERY = 2000
+LONGEST_IN_ADDRESS = 300  # characters; servers refuse long addresses, and log the others
 # What one sheet of A4 or Letter holds in css/handbook.css's print layout, counted in characters.
 SHEET = 10_200
 HEADING_COST, POINT_COST = 130, 30
@@ -54,8 +56,16 @@ def fitting_takeaways(course: Course, lang: str) -> dict[Lesson, list[Text]]:
     return points
 
 
-@require_safe
+@csrf_exempt  # it changes nothing
+@require_http_methods(["GET", "HEAD", "POST"])
 def search_page(request: HttpRequest) -> HttpResponse:
-    query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
+    """The form posts, since a traceback does not fit in an address. A short search still gets one."""
+    query = (request.POST if request.method == "POST" else request.GET).get("q", "").strip()
+    has_address = 0 < len(query) <= LONGEST_IN_ADDRESS
+    address = reverse("sandbox:search", query={"q": query} if has_address else None)
+    if request.method == "POST" and has_address and not is_htmx(request):
+        return redirect(address)
     context = {"query": query, "hits": search(current_course(), query) if query else []}
-    return page_or_part(request, "sandbox/reference/search.html", "sandbox/reference/hits.html", context)
+    response = page_or_part(request, "sandbox/reference/search.html", "sandbox/reference/hits.html", context)
+    response["HX-Replace-Url"] = address
+    return response
