@@ -15,7 +15,7 @@ from tutorial.rules import Report, check
 def assert_conversation(
     requests: Iterable[object] | os.PathLike[str],
     *,
-    platform: str = "claude-api",
+    platform: str | None = None,
     model: str | None = None,
     betas: Iterable[str] | None = None,
     strict: bool = False,

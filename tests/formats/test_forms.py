@@ -75,7 +75,9 @@ def test_curl_gives_the_body_and_the_api_headers_but_no_key(form):
     start = f"$ curl -sS https://api.anthropic.com/v1/messages \\\r\n -H 'x-api-key: {KEY}' -H \"Anthropic-Beta: a\""
     for text in TRAPS:
         command = f"{start} --header 'anthropic-beta:b' \\\n {CURL_DATA[form](pretty(body_saying(text)))}"
-        assert read(command) == [{"headers": {"anthropic-beta": "a,b"}, "body": body_saying(text)}]
+        assert read(command) == [
+            {"platform": "claude-api", "headers": {"anthropic-beta": "a,b"}, "body": body_saying(text)}
+        ]
 
 
 @pytest.mark.parametrize("join", ["\n".join, "".join, "\n\nand then\n\n".join, lambda parts: f"[{','.join(parts)}]"])

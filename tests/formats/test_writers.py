@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from tests.formats.samples import KEY, TRAPS, bodies, body_saying
 from tests.rules.credentials import CREDENTIALS, NAMES
 from tutorial.formats import read
+from tutorial.formats.platforms import SDK_VERSION
 from tutorial.formats.write import sdk, to_curl, to_json, to_pytest, to_python, to_typescript
-from tutorial.formats.write.platforms import SDK_VERSION
 from tutorial.rules import check
 
 HEADERS = {"anthropic-beta": "one,two", "anthropic-version": "2023-06-01"}
@@ -21,19 +21,31 @@ TRICKY = {"headers": HEADERS, "body": body_saying(" ".join(TRAPS))}
 
 
 @settings(max_examples=60)
-@given(bodies, st.sampled_from(["claude-api", "vertex", "foundry"]))
+@given(bodies, st.sampled_from(["claude-api", "foundry"]))
 def test_whatever_is_written_reads_back_equal(body, platform):
-    request = {"headers": HEADERS, "body": body}
-    for write in WRITERS:
-        assert read(write(request)) == [request]
-    for write in (to_python, to_typescript, to_curl):
+    request = {"platform": platform, "headers": HEADERS, "body": body}
+    for write in (to_json, to_python, to_typescript, to_curl):
         assert read(write(request, platform=platform)) == [request]
+    assert read(to_pytest([request], platform=platform)) == [request]
 
 
-@pytest.mark.parametrize("write", [to_json, to_python, to_typescript])
-def test_a_bare_body_or_message_array_stays_bare(write):
+def test_bare_json_stays_bare_unless_it_has_another_platform_to_name():
     for request in (body_saying(), body_saying()["messages"]):
-        assert read(write(request)) == [request]
+        assert read(to_json(request)) == read(to_json(request, platform="claude-api")) == [request]
+        assert read(to_json(request, platform="vertex")) == [{"platform": "vertex", "body": request}]
+
+
+@pytest.mark.parametrize("write", [to_python, to_typescript])
+def test_the_sdks_own_version_goes_unsaid_where_no_fault_depends_on_it(write):
+    assert SDK_VERSION not in write({"headers": {"anthropic-version": SDK_VERSION}, "body": body_saying()})
+
+
+@pytest.mark.parametrize("write", [to_python, to_typescript, to_curl])
+@pytest.mark.parametrize(("platform", "version"), [("bedrock", "bedrock-2023-05-31"), ("vertex", "vertex-2023-10-16")])
+def test_the_older_version_goes_in_the_body_under_the_platforms_name_for_it(write, platform, version):
+    [request] = read(write({"headers": HEADERS, "body": body_saying()}, platform=platform))
+    assert request["body"] == body_saying() | {"anthropic_version": version}
+    assert (request["platform"], request["headers"]["anthropic-beta"]) == (platform, "one,two")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +56,8 @@ def test_a_bare_body_or_message_array_stays_bare(write):
     ],
 )
 def test_the_spelling_of_a_bedrock_model_picks_the_client(model, client, host):
-    request = {"headers": HEADERS, "body": body_saying() | {"model": model, "stream": True}}
+    headers = HEADERS | {"anthropic-version": SDK_VERSION}
+    request = {"platform": "bedrock", "headers": headers, "body": body_saying() | {"model": model, "stream": True}}
     assert client in to_python(request, platform="bedrock")
     assert client in to_typescript(request, platform="bedrock")
     assert host in to_curl(request, platform="bedrock")

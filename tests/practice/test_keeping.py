@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db
 def test_calls_come_back_as_sent_with_only_the_headers_that_matter(practice):
     practice.post(opening(messages=[]), "a-beta", **{"x-api-key": "hush"})
     headers = {"anthropic-version": "2026-10-21", "anthropic-beta": "a-beta"}
-    assert practice.kept() == [{"headers": headers, "body": opening(messages=[])}]
+    assert practice.kept() == [{"headers": headers, "body": opening(messages=[]), "practice_refused": True}]
     assert practice.state()["latest"][0]["status"] == 400
 
 

@@ -10,7 +10,7 @@ import pytest
 from tests.builder.conversations import AGENT, LOOP, elements
 from tests.notation import conversation
 from tests.rules.credentials import CREDENTIALS, NAMES
-from tests.sandbox.asking import agent_loop, ask, edited_prompt
+from tests.sandbox.asking import agent_loop, ask, edited_prompt, paste
 from tutorial.builder.draft import Draft
 from tutorial.formats import read
 from tutorial.rules import check
@@ -112,9 +112,17 @@ def test_the_link_and_the_file_say_which_requests_belong_together(client, togeth
     assert filed == (["shared"] * 3 if together else linked)
 
 
+@pytest.mark.parametrize("text", ["true", "false"])
+def test_the_file_names_its_platform(client, text):
+    requests = conversation(platform="bedrock", diagnostics={"previous_message_id": None})
+    answer = share(client, [], draft=Draft(requests, "bedrock").pack(), text=text)
+    assert Draft.unpack(paste(client, answer["text"]).text).platform == "bedrock"
+    assert check(read(answer["text"])).requests[0].verdict == "rejected"
+
+
 def test_the_file_keeps_an_item_of_a_batch_in_its_batch(client):
     answer = share(client, [{"custom_id": "one", "params": conversation()[0]["body"]}])
-    assert read(answer["text"])[0].keys() == {"custom_id", "params"}
+    assert read(answer["text"])[0]["body"].keys() == {"custom_id", "params"}
 
 
 def test_there_is_no_link_when_masking_would_change_a_verdict(client):
@@ -146,7 +154,7 @@ def test_text_too_long_for_a_link_is_a_file_while_its_shape_is_a_short_link(clie
     requests = conversation(system=random.Random(1).randbytes(100_000).hex(" "))
     answer = share(client, requests, text="true")
     assert elements(answer["html"], id="share-link") == []
-    assert read(answer["text"]) == requests
+    assert Draft.of(read(answer["text"])).requests == requests
     assert len(elements(share(client, requests)["html"], id="share-link")[0]["value"]) < 1500
 
 

@@ -31,7 +31,7 @@ def test_the_test_ends_at_the_selected_request_and_says_truly_whether_it_passes(
     requests = agent_loop(5, edited_from=3)
     before, at_fault = (ask(client, "export", requests, request=place).json() for place in "12")
     assert "This test passes." in before["html"]
-    assert run_test(before) == requests[:2]
+    assert [each["body"] for each in run_test(before)] == [each["body"] for each in requests[:2]]
     assert "This test fails on request 3." in at_fault["html"]
     with pytest.raises(AssertionError, match="thinking-prefix-mismatch"):
         run_test(at_fault)

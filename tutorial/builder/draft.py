@@ -8,7 +8,7 @@ static/js/workbench/draft.js reads and writes the same text.
 import base64
 import json
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,9 +17,9 @@ from django.utils.translation import gettext as _
 
 from tutorial.course import Scenario
 from tutorial.rules import CheckOptions, facts
-from tutorial.rules.envelope import BETA_HEADER, CONVERSATION_ID, open_envelope
+from tutorial.rules.envelope import BETA_HEADER, CONVERSATION_ID, DEFAULT_PLATFORM, open_envelope
 
-DEFAULT_PLATFORM = "claude-api"
+REFUSED = "practice_refused"  # beside the body of a call that the practice endpoint answered with an error
 SHARED_FIELDS = ("tools", "system")
 MOST_REQUESTS = 1000
 MOST_CHARACTERS = 256_000_000  # once every repeated value is written out
@@ -49,7 +49,9 @@ class Draft:
     ) -> "Draft":
         """A draft of what `rules.check` takes, with its options written into each request."""
         header = None if betas is None else ",".join(betas)
-        return cls([_envelope(request, model, header) for request in requests], platform or DEFAULT_PLATFORM)
+        given = list(requests)
+        platform = platform or next(iter(named_platforms(given)), DEFAULT_PLATFORM)
+        return cls([_envelope(request, model, header) for request in given], platform)
 
     @classmethod
     def of_scenario(cls, scenario: Scenario) -> "Draft":
@@ -86,6 +88,11 @@ class Draft:
         """A link that carries the conversation in its fragment, which a browser never sends to a server."""
         packed = base64.urlsafe_b64encode(zlib.compress(self.pack().encode(), wbits=-15))
         return f"{reverse('sandbox:home')}#draft={packed.decode().rstrip('=')}"
+
+
+def named_platforms(requests: Sequence[Any]) -> list[str]:
+    """Those that the requests say they went to, the latest first. A draft has only one."""
+    return list(dict.fromkeys(filter(None, (open_envelope(request).platform for request in reversed(requests)))))
 
 
 def outline_of(request: dict[str, Any], number: Callable[[Any], int]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from tutorial.builder.draft import Draft, DraftError
 from tutorial.builder.editing.controls import Addition, Control
 from tutorial.builder.editing.form import RowForm, new_messages, row_form
 from tutorial.builder.editing.settings import model_controls
+from tutorial.builder.refusals import with_refusals
 from tutorial.builder.strip import Strip, draw
 from tutorial.builder.verdicts import Summary, summarize
 from tutorial.formats.verdicts import Mark, overall
@@ -48,6 +49,11 @@ class Workbench:
     @cached_property
     def report(self) -> Report:
         """A view that has already checked `sent` and the draft's requests may assign its report instead."""
+        return with_refusals(self.replayed, [*self.sent, *self.draft.requests], self.draft.platform)
+
+    @cached_property
+    def replayed(self) -> Report:
+        """What the requests show as a log, without what only the practice endpoint knows."""
         return check([*self.sent, *self.draft.requests], **self.draft.options)
 
     @property
@@ -93,7 +99,7 @@ class Workbench:
 
     @property
     def model_controls(self) -> list[Control]:
-        return model_controls(self.at, self._request(self.selected)["body"], self.draft.platform)
+        return model_controls(self.at, self._request(self.selected)["body"], self.draft)
 
     @cached_property
     def form(self) -> RowForm | None:

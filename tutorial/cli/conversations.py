@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--group-by", metavar="PATH", help="where each line names its conversation, as in session.id")
     parser.add_argument("--strict", action="store_true", help="also fail on an uncertain request or a lost cache")
     add_output_options(parser)
-    parser.add_argument("--platform", choices=list(facts.platforms()), default="claude-api")
+    parser.add_argument("--platform", choices=list(facts.platforms()), help="instead of the one that the input names")
     parser.add_argument("--model", metavar="M", help="check against this model instead of each request's own")
     parser.add_argument("--beta", action="append", metavar="B", help="an anthropic-beta value that is sent; repeatable")
 

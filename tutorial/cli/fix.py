@@ -13,6 +13,7 @@ from tutorial.formats.phrases import say
 from tutorial.formats.terminal import TextReport, fails
 from tutorial.formats.write.layout import JSON, lay_out
 from tutorial.rules import fix
+from tutorial.rules.envelope import DEFAULT_PLATFORM, PLATFORM
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +31,8 @@ def _fix(log: Log, args: argparse.Namespace) -> int:
     if log.ends_unread:  # the request to repair may be that very line
         raise log.skipped[-1].error
     headers, body = split(fixed.request)
-    envelope = {"headers": headers, "body": body}
+    platform = fixed.request.get(PLATFORM, DEFAULT_PLATFORM)
+    envelope = ({} if platform == DEFAULT_PLATFORM else {PLATFORM: platform}) | {"headers": headers, "body": body}
     # Escapes keep the JSON whole in any encoding.
     is_plain = args.format == "json" or args.each or sys.stdout.encoding.lower() != "utf-8"
     print(json.dumps(envelope) if is_plain else lay_out(envelope, JSON))

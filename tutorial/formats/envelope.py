@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER, open_envelope
+from tutorial.rules.envelope import BETA_HEADER, PLATFORM, VERSION_HEADER, as_envelope, open_envelope
 
 Request = dict[str, Any] | list[Any]  # a body, a message array or {"headers": ..., "body": ...}
 
@@ -36,6 +36,10 @@ def wrap(body: Any, headers: dict[str, str] | None) -> Any:
     """Unknown headers give the bare body: `{}` would say that no beta was sent."""
     body = _without_keys(body)
     return body if headers is None else {"headers": headers, "body": body}
+
+
+def on_platform(request: Request, platform: str | None) -> Request:
+    return {PLATFORM: platform, **as_envelope(request)} if platform else request
 
 
 def split(request: Any) -> tuple[dict[str, str] | None, Any]:

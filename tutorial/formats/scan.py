@@ -10,6 +10,7 @@ from tutorial.formats.curl import read_curl
 from tutorial.formats.errors import CODE_LIMIT, ParseError
 from tutorial.formats.literals import Parser
 from tutorial.formats.others import IN_CODE
+from tutorial.formats.platforms import platform_of_client
 from tutorial.formats.scope import Unknown, first_unknown
 from tutorial.formats.shapes import (
     OtherFormat,
@@ -22,6 +23,7 @@ from tutorial.formats.shapes import (
 )
 from tutorial.formats.strict import json_at
 from tutorial.formats.tokens import COMMENT, QUOTED, TEMPLATE, TRIPLE_QUOTED
+from tutorial.rules.envelope import PLATFORM
 
 _NAME = r"(?:[^\W\d]|\$)[\w$.]{0,80}"
 _SUBSCRIPTS = r"(?:\[[^\]\n]{0,80}\][\w.]{0,80}){0,9}"
@@ -37,6 +39,7 @@ _LANDMARK = re.compile(
             (?P<method>create|stream|parse|tool_?[rR]unner|count_?[tT]okens)(?=\((?!\.\.\.\))))
         | (?P<curl>curl(?:\.exe)?(?=[ ]+(?:[-\\`^]|["']?(?:\$|[\w.]+[:/]))))
         | (?P<other>{"|".join(IN_CODE.values())})
+        | (?P<client>(?:Async)?Anthropic\w{{0,20}}(?=\())
         | (?P<client_headers>default_?[hH]eaders[ ]?[=:])
         | (?<!\.)(?P<mutation>del[ ](?P<deleted>{_NAME})|(?P<mutated>{_NAME}{_SUBSCRIPTS})
             \.(?P<verb>append|push|extend|insert|pop|remove|splice|shift|unshift|clear|update|reverse)(?=\()))
@@ -87,6 +90,7 @@ class _Scanner:
         self.doubts: list[ParseError] = []  # fatal unless a call shows that they lie in unrelated code
         self.other: ParseError | None = None  # the first sign of another format
         self.headers: Any = None
+        self.platforms: set[str | None] = set()  # of each client that is built
         self.open_brackets: list[int] = []
         self.json_failures = 0
 
@@ -256,6 +260,12 @@ class _Scanner:
                 return True
         return False
 
+    def _client(self, found: re.Match[str]) -> int:
+        """With arguments, the plain client may be aimed at any platform."""
+        is_open = found[0].endswith("Anthropic") and not self.text.startswith("()", found.end())
+        self.platforms.add(None if is_open else platform_of_client(found[0]))
+        return found.end()
+
     def _client_headers(self, found: re.Match[str]) -> int:
         value, end = self._expression(found.end())
         self.headers = self.scope.snapshot(value, end)
@@ -265,7 +275,10 @@ class _Scanner:
         items, fields, _ = self.parser.at(found.end()).bracketed()
         if (items or fields) and not found["method"].startswith("count"):  # prose may mention `messages.create()`
             items, fields = (self.scope.snapshot(part, found.end(), depth=-1) for part in (items, fields))
-            self.sent.append((request_of(found["method"], items, fields, self.headers, found.end()), found.start()))
+            request = request_of(found["method"], items, fields, self.headers, found.end())
+            if len(self.platforms) == 1:  # among several, we do not follow which one makes the call
+                [request[PLATFORM]] = self.platforms
+            self.sent.append((request, found.start()))
             self.has_call = True
         return self.parser.tokens.previous_end
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, wrap
+from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, on_platform, wrap
 from tutorial.formats.errors import ParseError
 from tutorial.formats.others import other_format
+from tutorial.formats.platforms import platform_at
 from tutorial.formats.strict import json_at, whole_json
-from tutorial.rules.envelope import CONVERSATION_ID
+from tutorial.rules.envelope import CONVERSATION_ID, PLATFORM, named_platform
 from tutorial.rules.shapes import shape
 from tutorial.rules.values import compact_json, dig, plain
 
@@ -41,7 +42,10 @@ def found_in(value: Any, headers: dict[str, str] | None = None) -> Iterator[Requ
         elif "messages" in value or _is_unfinished_body(value):
             yield wrap(value, headers)
         else:
-            yield from _unwrapped(value, headers)
+            url = value.get("url")
+            platform = named_platform(value) or (platform_at(url) if isinstance(url, str) else None)
+            for found in _unwrapped(value, headers):
+                yield found if isinstance(found, OtherFormat) else on_platform(found, platform)
 
 
 def holds_a_body(value: Any) -> bool:
@@ -117,7 +121,7 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
         body = body | wrapper["extra_json"]
     if isinstance(body, dict) and isinstance(url, str):
         body, headers = _with_model_from(url, body, headers)
-    is_envelope = name == "body" and wrapper.keys() <= {"headers", "body", CONVERSATION_ID}
+    is_envelope = name == "body" and wrapper.keys() <= {"headers", "body", CONVERSATION_ID, PLATFORM}
     if is_envelope and isinstance(body, dict | list) and not reply_kind(body):
         # Whatever it lacks is for the rules to report.
         yield _other(body if isinstance(body, dict) else {"messages": body}, headers) or wrap(body, headers)

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from tutorial.builder.draft import Draft, outline_of
+from tutorial.builder.draft import REFUSED, Draft, outline_of
 from tutorial.practice import limits
 from tutorial.practice.models import Call, Endpoint
 from tutorial.rules.cache.digest import NAME_SIZE
@@ -58,7 +58,7 @@ def keep(endpoint_id: int, envelope: JsonObject, answer: Answer) -> None:
             rule="" if answer.status == 200 else answer.rules[0],
             summary=_summary_in(answer.body),
             read_tokens=dig(answer.body, "usage", "cache_read_input_tokens") or 0,
-            outline=_ascii_json(outline_of(envelope, number)),
+            outline=_ascii_json(outline_of(envelope if answer.status == 200 else envelope | {REFUSED: True}, number)),
             lines="".join(lines),
         )
         endpoint.size += len(call.outline) + len(call.lines) + len(lines) * _DIGEST_SIZE

@@ -31,7 +31,7 @@ __all__ = [
 
 
 class CheckOptions(TypedDict, total=False):
-    platform: str
+    platform: str | None  # replaces the one that each request names
     model: str | None  # replaces each body's
     betas: Iterable[str] | None  # add to each request's own
     one_conversation: bool  # the requests are one conversation, unless their ids differ

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeGuard
 
+from tutorial.rules import facts
 from tutorial.rules.shapes import shape
 from tutorial.rules.values import Json, JsonObject, as_list, as_object, compact_json, plain
 
 BETA_HEADER = "anthropic-beta"
 VERSION_HEADER = "anthropic-version"
 CONVERSATION_ID = "conversation_id"
+PLATFORM = "platform"
+DEFAULT_PLATFORM = "claude-api"
 
 # Keyword arguments of the SDK that never reach the body.
 _CLIENT_OPTIONS = ("betas", "extra_headers", "extra_body", "extra_query", "timeout")
@@ -20,6 +23,7 @@ class Envelope(NamedTuple):
     fragment: bool
     batched: bool = False
     conversation_id: str | None = None
+    platform: str | None = None  # where it says that it went
 
     @property
     def betas(self) -> list[str] | None:
@@ -38,8 +42,14 @@ def open_envelope(given: object) -> Envelope:
     """The body is a shallow copy: its values still belong to the caller."""
     if _is_envelope(given):
         opened = _open_body(given["body"], _read_headers(given.get("headers")))
-        return opened._replace(conversation_id=id_at(given, CONVERSATION_ID))
+        return opened._replace(conversation_id=id_at(given, CONVERSATION_ID), platform=named_platform(given))
     return _open_body(given, None)
+
+
+def named_platform(line: Mapping[str, object]) -> str | None:
+    """A log may have a `platform` of its own, such as "ios", so only one of our ids counts."""
+    named = line.get(PLATFORM)
+    return named if isinstance(named, str) and named in facts.platforms() else None
 
 
 def grouped(lines: Iterable[object], path: str | None) -> Iterator[object]:
@@ -66,7 +76,7 @@ def identified(request: Json, line: object, path: str | None) -> tuple[Json, boo
     if path and is_flat:  # the log added this field to the body, unless the API has it
         added = {path, path.partition(".")[0]} - shape("request").fields.keys()
         request = {name: value for name, value in request.items() if name not in added}
-    return {**(request if _is_envelope(request) else {"body": request}), CONVERSATION_ID: found}, bool(grouped_by)
+    return {**as_envelope(request), CONVERSATION_ID: found}, bool(grouped_by)
 
 
 def id_at(line: object, path: str) -> str | None:
@@ -78,6 +88,10 @@ def id_at(line: object, path: str) -> str | None:
         return None if value in (None, "") else value if isinstance(value, str) else compact_json(value)
     splits = ((path[:dot], path[dot + 1 :]) for dot, letter in enumerate(path) if letter == ".")
     return next(filter(None, (id_at(line.get(key), rest) for key, rest in splits)), None)
+
+
+def as_envelope(request: object) -> Mapping[str, object]:
+    return request if _is_envelope(request) else {"body": request}
 
 
 def _is_envelope(given: object) -> TypeGuard[Mapping[str, object]]:

@@ -11,7 +11,7 @@ from tutorial.rules.envelope import Envelope
 from tutorial.rules.history import Memo, Message
 from tutorial.rules.identical import SeenList, exact_key
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
-from tutorial.rules.request import without_messages
+from tutorial.rules.request import Options, without_messages
 from tutorial.rules.values import Json, as_list, as_text, dig, plain
 
 
@@ -108,12 +108,12 @@ class LogEntry:
 
 
 class LogReader:
-    def __init__(self, platform: str) -> None:
-        self._platform = platform
+    def __init__(self, options: Options) -> None:
+        self._options = options
         self._fields: dict[int, Field] = {}
         self._messages: dict[int, LoggedMessage] = {}
         self._tools: dict[int, list[Part]] = {}
-        self._heads: dict[tuple[int, int], ParsedHead] = {}
+        self._heads: dict[tuple[int, int, str], ParsedHead] = {}
         self._seen = SeenList()
         self._history: list[LoggedMessage] = []  # of the request read last
         self._digests = array("q", [0])
@@ -128,7 +128,8 @@ class LogReader:
         digests = accumulate(new, lambda before, message: hash((before, message.digest)), initial=self._digests[known])
         self._digests = self._digests[:known] + array("q", digests)
         size = self._seen.size + sum(field.size for field in fields.values())
-        return LogEntry(envelope, fields, self._head(fields), self._history, self._digests, size)
+        head = self._head(fields, self._options.platform_for(envelope))
+        return LogEntry(envelope, fields, head, self._history, self._digests, size)
 
     def _field(self, value: Json) -> Field:
         exact = exact_key(value)
@@ -143,12 +144,13 @@ class LogReader:
             message = self._messages[hash(exact)] = LoggedMessage(value, index)
         return message
 
-    def _head(self, fields: dict[str, Field]) -> ParsedHead:
+    def _head(self, fields: dict[str, Field], platform: str) -> ParsedHead:
         tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)
-        if (tools.key, system.key) not in self._heads:
+        key = tools.key, system.key, platform
+        if key not in self._heads:
             if tools.key not in self._tools:
                 self._tools[tools.key] = parts_of(parse_blocks(as_list(tools.value), "tools"), "tools")
             declared, blocks = self._tools[tools.key], parse_blocks(system.value, "system")
-            head = Head(declared, parts_of(without_attribution(blocks, self._platform), "prompt"))
-            self._heads[tools.key, system.key] = ParsedHead([block for _, block in declared], blocks, head)
-        return self._heads[tools.key, system.key]
+            head = Head(declared, parts_of(without_attribution(blocks, platform), "prompt"))
+            self._heads[key] = ParsedHead([block for _, block in declared], blocks, head)
+        return self._heads[key]

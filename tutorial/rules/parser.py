@@ -41,7 +41,7 @@ class Parser:
 
     def _read_parameters(self, entry: LogEntry) -> Parameters:
         envelope, fields, head = entry.envelope, entry.field_keys, entry.parsed_head
-        key = envelope.headers, envelope.fragment, envelope.batched, fields
+        key = envelope.headers, envelope.fragment, envelope.batched, envelope.platform, fields
         if self._parameters is None or self._parameters[0] != key:
             self._parameters = key, Parameters(self._setup_of(entry), envelope.headers, envelope.body, head.system)
         return self._parameters[1]
@@ -50,7 +50,7 @@ class Parser:
         envelope = entry.envelope
         headers = envelope.headers and (envelope.headers.get(BETA_HEADER), envelope.headers.get(VERSION_HEADER))
         fields = frozenset(item for item in entry.field_keys.items() if item[0] not in VOLATILE_FIELDS)
-        key = repr(headers), envelope.fragment, envelope.batched, fields
+        key = repr(headers), envelope.fragment, envelope.batched, envelope.platform, fields
         if key not in self._setups:
             self._setups[key] = Setup(envelope, self._options, entry.parsed_head.tools)
         return self._setups[key]

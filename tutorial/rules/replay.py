@@ -69,16 +69,16 @@ class Replay:
     def __init__(
         self,
         *,
-        platform: str = "claude-api",
+        platform: str | None = None,
         model: str | None = None,
         betas: Iterable[str] | None = None,
         one_conversation: bool = False,
     ) -> None:
-        if platform not in facts.platforms():
+        if platform is not None and platform not in facts.platforms():
             raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
         named = None if betas is None else tuple(split_betas(betas if isinstance(betas, str) else list(betas)))
         self._options = Options(platform, model, named)
-        self._log = LogReader(platform)
+        self._log = LogReader(self._options)
         self._setups: dict[object, Setup] = {}
         self._on_tools: dict[Setup, list[Finding]] = {}
         self._openings = Openings()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.blocks import THINKING_TYPES, Block, is_threshold_summary, parse_blocks
-from tutorial.rules.envelope import VERSION_HEADER, Envelope, open_envelope
+from tutorial.rules.envelope import DEFAULT_PLATFORM, VERSION_HEADER, Envelope, open_envelope
 from tutorial.rules.history import EMPTY, History, Memo, Message
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
 
@@ -19,9 +19,12 @@ VOLATILE_FIELDS = frozenset(
 class Options(NamedTuple):
     """What the caller says about every request."""
 
-    platform: str = "claude-api"
+    platform: str | None = None
     model: str | None = None
     betas: tuple[str, ...] | None = None
+
+    def platform_for(self, envelope: Envelope) -> str:
+        return self.platform or envelope.platform or DEFAULT_PLATFORM
 
 
 class Setup:
@@ -35,7 +38,8 @@ class Setup:
         self.version = (envelope.headers or {}).get(VERSION_HEADER)
         self.fragment = envelope.fragment  # only messages were given, so a missing field is unknown
         self.batched = envelope.batched  # an item of a Message Batch
-        self.platform = options.platform
+        self.platform = options.platform_for(envelope)
+        self.names_platform = envelope.platform is not None
         self.model_id = options.model or as_text(envelope.body.get("model")) or None
         self.model = facts.find_model(self.model_id)  # None for a model that we do not know
         self.betas = frozenset([*(betas or ()), *(options.betas or ())])
@@ -126,7 +130,7 @@ class Request(Parameters):
         return self.system[-1] if self.system else None
 
 
-def parse(given: object, platform: str = "claude-api") -> Request:
+def parse(given: object, platform: str | None = None) -> Request:
     """One request of plain JSON, to be read rather than checked."""
     envelope = open_envelope(given)
     body = envelope.body

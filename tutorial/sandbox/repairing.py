@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tutorial.builder.compare import Difference, compare
-from tutorial.builder.draft import Draft
+from tutorial.builder.draft import REFUSED, Draft
 from tutorial.builder.text import excerpt, printable
 from tutorial.rules import Repair, fix, repairs
 from tutorial.rules.catalogue import rule
@@ -51,7 +51,7 @@ def offers(draft: Draft, index: int = -1, language: str = "en") -> Offers:
 
 
 def _as_drafted(given: dict[str, Any], repaired: dict[str, Any]) -> dict[str, Any]:
-    return Draft.of([given | repaired]).requests[0]
+    return Draft.of([given | repaired]).requests[0] | ({REFUSED: True} if given.get(REFUSED) else {})
 
 
 def _offer(repair: Repair, differences: list[Difference], language: str) -> Offer:

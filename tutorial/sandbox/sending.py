@@ -11,7 +11,14 @@ from tutorial.simulate import simulate
 
 
 def next_request(draft: Draft, *, think: bool, call: bool, language: str) -> dict[str, Any]:
-    reply = simulate(draft.requests, think=think, call=call, lang=language, **draft.options)
+    reply = simulate(
+        draft.requests,
+        platform=draft.platform,
+        one_conversation=draft.one_conversation,
+        think=think,
+        call=call,
+        lang=language,
+    )
     results = [
         {"type": "tool_result", "tool_use_id": block["id"], "content": _("It worked.")}
         for block in reply["content"]

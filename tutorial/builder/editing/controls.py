@@ -29,6 +29,7 @@ class Control:
     options: list[Option] = field(default_factory=list)
     unset_at: str = ""  # what to remove when it is emptied; nothing, for a required field
     removable: bool = False
+    spellings: str = ""  # of the platform's control: JSON that says what it does to model ids
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from tutorial.builder.draft import Draft
 from tutorial.builder.editing.controls import Control, Fields, Option, as_json
+from tutorial.builder.editing.spellings import spellings
 from tutorial.builder.editing.starters import tool_names
 from tutorial.rules import facts
 from tutorial.rules.envelope import BETA_HEADER, split_betas
@@ -15,14 +17,15 @@ MOST_TOOL_CHOICES = 20
 CONTEXT_EDITS = ["clear_tool_uses_20250919", "clear_thinking_20251015", "compact_20260112"]
 
 
-def model_controls(at: str, body: dict[str, Any], platform: str) -> list[Control]:
+def model_controls(at: str, body: dict[str, Any], draft: Draft) -> list[Control]:
     """Model and platform stay in view, whichever row is open."""
-    fields = Fields(f"{at}.body", body)
+    fields, platform = Fields(f"{at}.body", body), draft.platform
     spell = facts.platforms()[platform].spell
     models = [(model.name, spell(model.id)) for model in facts.models().values()]
     fields.choice("model", models, unset=None, label=_("Model"))
     platforms = [Option(row.name, as_json(row.id), row.id == platform) for row in facts.platforms().values()]
-    return [*fields.controls, Control("choice", "platform", _("Platform"), options=platforms)]
+    table = as_json(spellings(request["body"].get("model") for request in draft.requests))
+    return [*fields.controls, Control("choice", "platform", _("Platform"), options=platforms, spellings=table)]
 
 
 def setting_controls(at: str, body: dict[str, Any]) -> list[Control]:

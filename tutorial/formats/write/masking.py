@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tutorial.formats.envelope import KEY_PLACEHOLDER, TOKEN_PLACEHOLDER, Request, split, wrap
+from tutorial.rules.envelope import as_envelope, open_envelope
 from tutorial.rules.secrets import is_credential, replace_credentials
 
 MASKED = re.compile(r"(MASKED_\d+)")  # fit for a tool's name, an id and an address
@@ -33,7 +34,13 @@ class Masker:
         return self.value(headers), self.value(body)
 
     def requests(self, requests: Iterable[Request]) -> list[Any]:
-        return [wrap(body, headers) for headers, body in map(self.split, requests)]
+        return list(map(self.request, requests))
+
+    def request(self, request: Request) -> Any:
+        headers, body = self.split(request)
+        if open_envelope(request).batched:  # a batch has rules of its own
+            return as_envelope(wrap({"custom_id": "exported", "params": body}, headers))
+        return wrap(body, headers)
 
     def value(self, value: Any, name: str = "") -> Any:
         """`name` is the field that holds the value, or the list that it is in."""

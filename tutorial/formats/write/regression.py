@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from tutorial.formats.envelope import Request
+from tutorial.formats.envelope import Request, on_platform
 from tutorial.formats.write.layout import PYTHON, lay_out
 from tutorial.formats.write.masking import Masker
+from tutorial.rules.envelope import CONVERSATION_ID, as_envelope
 
 _FILE = '''"""Fails on a rejected request or invalid thinking. Needs no key and no network.
 
@@ -31,7 +32,10 @@ def to_pytest(
     betas: Sequence[str] | None = None,
     strict: bool = False,
 ) -> str:
-    written = Masker().requests(requests)
+    # Each request says what the options say, so that the file means the same when it is pasted back.
+    written = [on_platform(request, platform) for request in Masker().requests(requests)]
+    if len(written) > 1:
+        written = [{CONVERSATION_ID: "exported", **as_envelope(request)} for request in written]
     options = {"platform": platform, "model": model, "betas": None if betas is None else list(betas), "strict": strict}
     return _FILE.format(
         requests=lay_out(written, PYTHON, "REQUESTS = "),

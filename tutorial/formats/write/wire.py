@@ -4,32 +4,39 @@ import re
 import shlex
 from urllib.parse import quote
 
-from tutorial.formats.envelope import BETA, VERSION, Request, betas_of, wrap
+from tutorial.formats.envelope import BETA, VERSION, Request, on_platform
+from tutorial.formats.platforms import endpoint
+from tutorial.formats.write.completion import complete
 from tutorial.formats.write.layout import JSON, lay_out
 from tutorial.formats.write.masking import Masker
-from tutorial.formats.write.platforms import SDK_VERSION, endpoint
+from tutorial.rules.envelope import DEFAULT_PLATFORM, as_envelope, split_betas
+from tutorial.rules.values import as_text
 
 
-def to_json(request: Request) -> str:
-    """An envelope stays an envelope, and a bare body stays bare."""
-    headers, body = Masker().split(request)
-    return lay_out(wrap(body, headers), JSON) + "\n"
+def to_json(request: Request, *, platform: str | None = None) -> str:
+    """A bare body stays bare, unless it needs an envelope to name another platform than the default."""
+    written = Masker().request(request)
+    is_bare = as_envelope(written) is not written
+    return lay_out(written if is_bare and platform == DEFAULT_PLATFORM else on_platform(written, platform), JSON) + "\n"
 
 
-def to_curl(request: Request, *, platform: str = "claude-api") -> str:
-    known, given = Masker().split(request)
-    body = dict(given) if isinstance(given, dict) else {"messages": given}
-    headers = {VERSION: SDK_VERSION} | (known or {})
+def to_curl(request: Request, *, platform: str = DEFAULT_PLATFORM) -> str:
+    completed = complete(request, platform)
+    headers, body = dict(completed.headers), completed.body
     target = endpoint(platform, body)
     url = target.url
     if target.methods:
-        model = quote(str(body.pop("model", "MODEL")), safe=":@", errors="replace")
-        url = url.format(model=model, method=target.methods[body.get("stream") is True])
-        body = {"anthropic_version": headers.pop(VERSION)} | body
+        del headers[VERSION]
+        body = completed.versioned_body(target)
+        # What is not of the right type stays in the body, to be refused there.
+        model = body.pop("model") if as_text(body.get("model")) else ""
+        address = quote(model, safe="@:" if platform == "bedrock" else "@", errors="replace")
+        url = url.format(model=address, method=target.methods[body.get("stream") is True])
     if target.methods and platform == "bedrock":
-        body.pop("stream", None)
+        if isinstance(body.get("stream"), bool):
+            del body["stream"]
         if BETA in headers:
-            body.setdefault("anthropic_beta", betas_of({BETA: headers.pop(BETA)}))
+            body["anthropic_beta"] = split_betas(body.get("anthropic_beta")) + split_betas(headers.pop(BETA))
     lines = [
         f'curl "{url}"',
         f'-H "{target.credential}"',

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.envelope import BETA_HEADER, split_betas
+from tutorial.rules.envelope import BETA_HEADER, PLATFORM, split_betas
 from tutorial.rules.history import Turn
 from tutorial.rules.paths import prompt_order, value_at
 from tutorial.rules.repair.results import Note
@@ -32,7 +32,8 @@ class Proposal:
     def envelope(self) -> JsonObject:
         # Beside known headers, only a bare array still reads as a fragment.
         is_array = self.source.fragment and self._headers is not None and len(self.body) == 1
-        return {"headers": self._headers, "body": self.messages if is_array else self.body}
+        named = {PLATFORM: self.source.platform} if self.source.names_platform else {}
+        return named | {"headers": self._headers, "body": self.messages if is_array else self.body}
 
     def request(self) -> JsonObject:
         """What to replay: an item of a batch stays one."""

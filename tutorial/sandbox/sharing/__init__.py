@@ -6,11 +6,11 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from tutorial.builder.draft import Draft
+from tutorial.builder.draft import REFUSED, Draft
 from tutorial.builder.text import printable
 from tutorial.builder.workbench import Workbench
 from tutorial.formats import ReadError, read
-from tutorial.formats.envelope import api_headers
+from tutorial.formats.envelope import api_headers, on_platform
 from tutorial.formats.write.masking import Masker
 from tutorial.rules import Report
 from tutorial.rules.values import JsonObject, compact_json
@@ -43,7 +43,7 @@ class Copy:
 
     @classmethod
     def without_text(cls, bench: Workbench) -> "Copy":
-        requests = list(map(_with_api_headers, bench.draft.requests))
+        requests = [_as_logged(_with_api_headers(request)) for request in bench.draft.requests]
         shaper = Shaper(requests, phrases_for(requests, bench.report))
         return cls(replace(bench.draft, requests=shaper.requests), bench.report, shaper.renamed)
 
@@ -58,18 +58,18 @@ class Copy:
         return self._proved(link, self.draft) if len(link) <= LONGEST_LINK else Form()
 
     def file(self) -> Form:
-        """It is proved as a sandbox would read it, where only the lines themselves say that they belong together."""
-        requests = self.draft.requests
+        """It is proved as a sandbox would read it, where only the lines name their platform and their conversation."""
+        requests = list(map(_as_logged, self.draft.requests))
         if self.draft.one_conversation and len(requests) > 1:
             requests = [request | {"conversation_id": "shared"} for request in requests]
         try:
-            log = as_log(requests)
-            reopened = Draft.of(read(log)).requests
+            log = as_log(on_platform(request, self.draft.platform) for request in requests)
+            reopened = Draft.of(read(log))
         except TooLargeError:
             return Form()
         except ReadError:
             return Form(mismatch=Mismatch(1, "request"))
-        return self._proved(log, replace(self.draft, requests=reopened, one_conversation=False))
+        return self._proved(log, replace(reopened, one_conversation=False))
 
     def contents(self) -> str:
         """All that is shared: each distinct setting, prompt, tool list and message, one to a line."""
@@ -90,6 +90,11 @@ class Copy:
 def _with_api_headers(request: JsonObject) -> JsonObject:
     headers = request.get("headers")
     return request | {"headers": api_headers(headers)} if isinstance(headers, dict) else request
+
+
+def _as_logged(request: JsonObject) -> JsonObject:
+    """Neither a file nor stand-ins for its signatures can keep a practice call's refusal."""
+    return {name: value for name, value in request.items() if name != REFUSED}
 
 
 def _parts(request: JsonObject) -> list[tuple[str, Any]]:

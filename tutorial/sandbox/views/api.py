@@ -39,7 +39,7 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
     try:
         report = check(
             log,
-            platform=query.get("platform", "claude-api"),
+            platform=query.get("platform"),
             model=query.get("model") or None,
             betas=query.getlist("beta") or None,
             one_conversation=query.get("one_conversation") in _SWITCHED_ON,

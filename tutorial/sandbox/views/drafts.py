@@ -87,6 +87,9 @@ def export(request: HttpRequest, bench: Workbench) -> HttpResponse:
         "number": bench.selected + 1,
         "count": len(places),
         "masked": masked,
+        "caveats": exports.caveats(bench, exported, results[-1], chosen),
+        "previous": bench.previous,
+        "platform": facts.platforms()[draft.platform].name,
         "strict": strict,
         "failing": next((at + 1 for at, each in zip(places, results, strict=False) if fails(each, strict=strict)), 0),
         "listing": exports.preview(text, chosen.language),
@@ -107,7 +110,6 @@ def share(request: HttpRequest, bench: Workbench) -> HttpResponse:
         "masked": copy.masked,
         "pieces": MASKED.split(contents[:LONGEST_PREVIEW]),
         "is_cut": len(contents) > LONGEST_PREVIEW,
-        "platform": facts.platforms()[bench.draft.platform].name,
         "is_local": not others_can_reach(),
     }
     return _answer(html=render_to_string("sandbox/share.html", context), text=file.text, name="conversation.jsonl")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tutorial.builder.draft import MOST_REQUESTS, Draft
+from tutorial.builder.draft import MOST_REQUESTS, Draft, named_platforms
 from tutorial.course.examples import example_of
 from tutorial.formats import Log, ReadError
 from tutorial.formats.outside import outside_the_rules
@@ -49,7 +49,8 @@ def read_paste(request: HttpRequest) -> HttpResponse:
     ]
     if len(log.skipped) > _LISTED_LINES:
         skipped.append(_("Lines skipped in all: %(n)d.") % {"n": len(log.skipped)})
-    response = HttpResponse(Draft.of(requests).pack(skipped=skipped), content_type="text/plain; charset=utf-8")
+    packed = Draft.of(requests).pack(skipped=skipped, named=named_platforms(requests))
+    response = HttpResponse(packed, content_type="text/plain; charset=utf-8")
     # Compressing would take longer than all the rest, for less text than has just come up the same line.
     response["Content-Encoding"] = "identity"
     return response
