@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from tests.browser.bench import button, expect_verdict, settle
+from tests.browser.bench import button, expect_messages, expect_verdict, open_sandbox, row, settle
 from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no_sideways_scroll
 from tests.practice.agents import continued, opening
 from tutorial.practice.models import Call, Endpoint
@@ -103,3 +103,88 @@ def test_the_lab_is_accessible_on_a_phone(new_context, lang):
         summary.click()
     assert_no_sideways_scroll(page)
     assert_accessible(page)
+
+
+def test_a_refused_call_is_shown_as_rejected_with_its_cause(page):
+    url = get_url(page)
+    second = continued(opening(), call(page, url, opening())["content"])
+    second["messages"][1]["content"][0]["signature"] += "x"
+    assert call(page, url, second)["type"] == "error"
+    expect_requests(page, 2)
+    expect_verdict(page, "rejected")
+    expect(page.locator("#timeline-1")).to_contain_text("rejected")
+    expect(page.locator(".finding").first).to_contain_text("Invalid `signature`")
+
+
+def with_a_misplaced_message(body):
+    return body | {"messages": [*body["messages"][:2], {"role": "system", "content": "Be brief."}, body["messages"][2]]}
+
+
+@pytest.mark.parametrize("then", ["nothing", "undo", "reload"])
+def test_the_timeline_goes_on_following_after_a_repair(page, then):
+    url = get_url(page)
+    second = continued(opening(), call(page, url, opening())["content"])
+    call(page, url, with_a_misplaced_message(second))
+    expect_requests(page, 2)
+    page.locator("[data-repair]").first.click()
+    expect_verdict(page, "accepted")
+    if then == "undo":
+        button(page, "Undo the repair").click()
+    elif then == "reload":
+        page.goto("/en/sandbox/")
+    call(page, url, second)
+    expect_requests(page, 3)
+    expect(page.locator("#timeline-1")).to_contain_text("rejected")  # as it was sent
+    if then != "undo":
+        button(page, "Undo").click()
+        expect_requests(page, 2)
+        expect_verdict(page, "accepted")
+
+
+def test_the_timeline_says_when_it_has_stopped_following_and_can_go_on(page):
+    url = get_url(page)
+    call(page, url, opening())
+    expect_requests(page, 1)
+    expect(page.locator("#calls-waiting")).to_be_hidden()
+    row(page, "request").click()
+    page.get_by_label("max_tokens").fill("12x")
+    call(page, url, opening())
+    expect(page.locator("[data-dialog=practice]")).to_have_attribute("data-calls-waiting", "2")
+    expect(page.get_by_label("max_tokens")).to_have_value("12x")
+    expect(page.locator("#calls-waiting")).to_contain_text("not following your agent")
+    assert_accessible(page)
+    button(page, "Follow the calls").click()
+    expect_requests(page, 2)
+    expect(page.locator("#calls-waiting")).to_be_hidden()
+    assert_focus_kept(page)
+
+
+@pytest.mark.parametrize("words", [1, 220_000], ids=["short", "long"])
+def test_one_undo_brings_back_the_draft_after_more_calls_and_a_reload(page, words):
+    open_sandbox(page, messages=["user: Mine" + " long" * words])
+    url = get_url(page)
+    call(page, url, opening())
+    button(page, "Show the calls").click()
+    for count in (2, 3):
+        call(page, url, opening())
+        expect_requests(page, count)
+    page.goto("/en/sandbox/")
+    expect_requests(page, 3)
+    button(page, "Undo").click()
+    expect_messages(page, "Mine")
+
+
+def test_a_long_draft_outlasts_a_repair_of_the_calls_and_a_reload(page):
+    open_sandbox(page, messages=["user: Mine" + " long" * 220_000])
+    url = get_url(page)
+    call(page, url, with_a_misplaced_message(continued(opening(), call(page, url, opening())["content"])))
+    expect(page.locator("#practice-status")).to_contain_text("Calls kept: 2")
+    button(page, "Show the calls").click()
+    expect_requests(page, 2)
+    page.locator("[data-repair]").first.click()
+    expect_verdict(page, "accepted")
+    page.goto("/en/sandbox/")
+    settle(page)
+    button(page, "Undo").click()
+    button(page, "Undo").click()
+    expect_messages(page, "Mine")

@@ -1,16 +1,17 @@
 // The practice panel: get a URL, poll its calls, and offer them to the workbench.
 
-import { isBlank, isReady, isShowing, show } from "./handover.js";
+import { isBlank, isFollowing, isReady, show } from "./handover.js";
 
 const POLL = 1000; // ms
 const STORAGE_KEY = "midturn-practice";
 
 const panel = document.getElementById("practice");
 const opener = document.querySelector("[data-dialog=practice]");
+const pauseNote = document.getElementById("calls-waiting");
 const words = panel.dataset;
 const part = (name) => document.getElementById(`practice-${name}`);
 
-// {url, mark: the workbench after the last handover, offered: the version last handed over or offered}
+// {url, offered: the version last handed over or offered}
 let practice = recall();
 let calls = null; // the server's last answer
 let asked = 0;
@@ -60,16 +61,16 @@ function draw(idle = words.waiting) {
 }
 
 function drawOffer() {
-  const waiting = calls?.count && !isShowing(practice.mark);
-  part("offer").hidden = !waiting;
+  const waiting = calls?.count && !isFollowing(practice.url);
+  part("offer").hidden = pauseNote.hidden = !waiting;
   if (waiting) opener?.setAttribute("data-calls-waiting", calls.count);
   else opener?.removeAttribute("data-calls-waiting");
 }
 
 function handOver({ overOwnWork = false } = {}) {
-  const showing = isShowing(practice.mark);
-  const shown = overOwnWork || showing || (calls.count > 0 && isBlank());
-  remember({ ...practice, offered: calls.version, mark: shown ? show(calls.draft) : practice.mark });
+  const shown = overOwnWork || isFollowing(practice.url) || (calls.count > 0 && isBlank());
+  if (shown) show(practice.url, calls.draft);
+  remember({ url: practice.url, offered: calls.version });
   document.dispatchEvent(new CustomEvent("practice:calls", { detail: { count: calls.count, shown, asked: overOwnWork } }));
 }
 
@@ -131,6 +132,11 @@ const ACTIONS = {
   },
   async show() {
     part("clear").focus();
+    handOver({ overOwnWork: true });
+    draw();
+  },
+  async follow() {
+    pauseNote.parentElement.focus();
     handOver({ overOwnWork: true });
     draw();
   },

@@ -1,6 +1,7 @@
 // The dialogs: examples, the practice endpoint, export and sharing.
 
 import { ask, latest, noticeOf } from "../workbench/server.js";
+import { whenFinished } from "./finished.js";
 
 const dialogOf = (name) => document.getElementById(`${name}-dialog`);
 const exporter = dialogOf("export");
@@ -57,7 +58,8 @@ document.addEventListener("click", ({ target }) => {
   if (!control) return;
   const { dialog, format, load } = control.dataset;
   if (format) exporter.querySelector(`[value=${format}]`).checked = true;
-  if (dialog) open(dialog);
+  if (dialog === "export" || dialog === "share") whenFinished(() => open(dialog));
+  else if (dialog) open(dialog);
   else if (load) control.closest("dialog").close();
   else download();
 });

@@ -3,6 +3,7 @@
 import { isTyping } from "../site.js";
 import { pack } from "../workbench/draft.js";
 import { showPane } from "../workbench/main.js";
+import { optionFor } from "../workbench/platform.js";
 import { replace, root, session } from "../workbench/session.js";
 import { Refusal, latest, noticeOf, requestsIn } from "../workbench/server.js";
 import { showFaultNext } from "./timeline.js";
@@ -32,17 +33,18 @@ const read = latest(async (name, parts) => {
 });
 
 /** What is built from one request, or joined by hand, is one conversation. A log may hold several. */
-function load({ requests, skipped = [], isJoined = false }, earlier) {
-  replace(pack({ platform: session.draft.platform, one_conversation: isJoined || requests.length === 1, requests }));
+function load({ requests, skipped = [], named = [], isJoined = false }, earlier) {
+  const platform = named[0] ?? session.draft.platform;
+  replace(pack({ platform, one_conversation: isJoined || requests.length === 1, requests }));
   showPane("build");
   showFaultNext();
   pasted = { requests, earlier };
   const done = document.getElementById("paste-done").content.cloneNode(true);
-  const holds = { many: requests.length > 1, one: requests.length === 1 && !earlier, joinable: earlier };
-  const platform = document.getElementById("bench-platform")?.selectedOptions[0].text ?? session.draft.platform;
+  const holds = { many: requests.length > 1, one: requests.length === 1 && !earlier, another: requests.length === 1 && earlier, joinable: earlier, mixed: named.length > 1 };
+  const platformName = optionFor(platform)?.text ?? platform;
   for (const part of done.querySelectorAll("[data-when]")) {
     if (!holds[part.dataset.when]) part.remove();
-    else if (!part.children.length) part.textContent = part.textContent.replace("{count}", requests.length).replace("{platform}", platform);
+    else if (!part.children.length) part.textContent = part.textContent.replace("{count}", requests.length).replace("{platform}", platformName);
   }
   const notice = document.getElementById("paste-skipped").content.cloneNode(true);
   notice.querySelector("ul").append(...skipped.map((words) => Object.assign(document.createElement("li"), { textContent: words })));

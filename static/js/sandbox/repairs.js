@@ -57,7 +57,7 @@ panel.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("[data-repair]");
   if (!button || clicks > 1 || !isCurrent(offered)) return;
   const { place, requests } = offered;
-  revise(session.draft.requests.with(place, requests[button.dataset.repair]), place);
+  revise(session.draft.requests.with(place, requests[button.dataset.repair]), place, { isRepair: true });
   repaired.dataset.place = place;
   repaired.hidden = false;
   document.getElementById("repaired-later").hidden = Number(place) === session.draft.requests.length - 1;

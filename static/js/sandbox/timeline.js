@@ -5,6 +5,7 @@ import { selectRequest } from "../workbench/editor.js";
 import { pack } from "../workbench/draft.js";
 import { drawn, replace, revise, root, session } from "../workbench/session.js";
 import { ask, noticeOf } from "../workbench/server.js";
+import { whenFinished } from "./finished.js";
 
 const STEP = 45; // ms from one row to the next as invalidation travels
 const timeline = document.getElementById("timeline");
@@ -48,9 +49,7 @@ document.getElementById("grouping").addEventListener("click", ({ target }) => {
   showFaultNext();
 });
 
-sender.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  if (isSending || (event.submitter?.ariaDisabled === "true" && !root.matches(".is-checking"))) return;
+async function send() {
   isSending = true;
   const asked = session.draft;
   try {
@@ -64,6 +63,12 @@ sender.addEventListener("submit", async (event) => {
   } finally {
     isSending = false;
   }
+}
+
+sender.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (isSending || (event.submitter?.ariaDisabled === "true" && !root.matches(".is-checking"))) return;
+  whenFinished(send);
 });
 
 /** From the first change downwards, each row's rail goes from solid to what it now is. */

@@ -3,6 +3,7 @@
 import { announce } from "../site.js";
 import { highlight } from "../strip.js";
 import { asList, parse, place, valueAt } from "./draft.js";
+import { respellings } from "./platform.js";
 import { current, drawn, edit, refresh, root, session, store } from "./session.js";
 
 const TYPED = "textarea[data-edit], input[data-edit]:not([type=checkbox])";
@@ -48,7 +49,8 @@ function input({ target: field }) {
     return store();
   }
   field.classList.remove("is-unfinished");
-  edit({ type: "set", at: value === undefined && field.dataset.unset ? current(field.dataset.unset) : at, value }, { typing });
+  const along = at === "platform" ? respellings(value) : [];
+  edit({ type: "set", at: value === undefined && field.dataset.unset ? current(field.dataset.unset) : at, value }, { typing, along });
 }
 
 function keepInView(at) {

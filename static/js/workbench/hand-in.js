@@ -1,9 +1,8 @@
 // Handing in is final, so it sends the draft only when that is what the editor shows.
 
 import { pack } from "./draft.js";
-import { reveal } from "./editor.js";
-import { showPane, showTab } from "./main.js";
-import { current, discardUnfinished, drawn, root, session } from "./session.js";
+import { current, discardUnfinished, drawn, isUnfinished, root, session } from "./session.js";
+import { showUnfinished } from "./unfinished.js";
 
 /** @param {string} selector */
 function element(selector) {
@@ -15,8 +14,6 @@ function element(selector) {
 const unfinished = element("#hand-in-unfinished");
 const undrawn = element("#hand-in-undrawn");
 
-const isUnfinished = () => Boolean(session.unfinished) || Object.keys(session.halfTyped).length > 0;
-
 element("#hand-in").addEventListener("htmx:config:request", (event) => {
   unfinished.hidden = !isUnfinished();
   // An undo, or a draft taken up from another tab, has not reached the screen yet.
@@ -25,14 +22,7 @@ element("#hand-in").addEventListener("htmx:config:request", (event) => {
   else event.preventDefault();
 });
 
-element("#show-unfinished").addEventListener("click", () => {
-  const path = Object.keys(session.halfTyped)[0]?.split(".body.")[1];
-  session.view.request = ""; // the one being edited
-  showPane("build");
-  showTab(session.unfinished ? "json" : "blocks");
-  if (session.unfinished) element(".bench-body").focus();
-  else reveal(/^(messages\.\d+|tools|system)/.exec(path)?.[0] ?? "request", path);
-});
+element("#show-unfinished").addEventListener("click", showUnfinished);
 
 element("#discard-unfinished").addEventListener("click", () => {
   discardUnfinished();

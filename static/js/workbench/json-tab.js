@@ -2,6 +2,7 @@
 
 import * as cm from "../../vendor/codemirror/codemirror.min.js";
 import { isObject, parse, valueAt } from "./draft.js";
+import { optionFor } from "./platform.js";
 import { latest, noticeOf, requestsIn } from "./server.js";
 import { drawn, edit, root, session, store } from "./session.js";
 
@@ -58,10 +59,11 @@ function envelopeOf(value) {
   if (!isObject(value)) return panel.dataset.notRequest;
   if (!isObject(value.body) || "messages" in value) return { ...shown.request, body: value };
   const { conversation_id } = shown.request; // the request stays in its conversation
-  if (!isObject(value.headers)) return { conversation_id, body: value.body };
+  const { platform } = value;
+  if (!isObject(value.headers)) return { conversation_id, platform, body: value.body };
   // Only the headers that a rule reads: a pasted API key is neither stored nor sent.
   const headers = Object.entries(value.headers).map(([name, text]) => [name.toLowerCase(), text]);
-  return { conversation_id, headers: Object.fromEntries(headers.filter(([name]) => /^anthropic-(beta|version)$/.test(name))), body: value.body };
+  return { conversation_id, platform, headers: Object.fromEntries(headers.filter(([name]) => /^anthropic-(beta|version)$/.test(name))), body: value.body };
 }
 
 function replacesMost({ state, changes, transactions }) {
@@ -70,27 +72,30 @@ function replacesMost({ state, changes, transactions }) {
   return transactions.some((each) => each.isUserEvent("input.paste")) && inserted >= state.doc.length / 2;
 }
 
-function accept(request, typing) {
+/** The platform that an envelope names becomes the draft's. */
+function accept({ platform, ...request }, typing) {
   note.textContent = "";
   shown.request = request;
   session.unfinished = shown.unfinished = null;
-  edit({ type: "set", at: shown.base, value: request }, { typing });
+  const along = optionFor(platform) ? [{ type: "set", at: "platform", value: platform }] : [];
+  edit({ type: "set", at: shown.base, value: request }, { typing, along });
 }
 
 const readOnServer = latest((text) => requestsIn("text", [new Blob([text])]).catch((fault) => ({ notice: noticeOf(fault) })));
 
 /** Take a Python or JavaScript literal, a call, or JSON with a stray comma. A paste is rewritten as JSON; typing is left as typed. */
 async function readLoosely(unfinished, isPaste) {
-  const { requests = [], skipped = [], notice } = await readOnServer(unfinished.text);
+  const { requests = [], skipped = [], named = [], notice } = await readOnServer(unfinished.text);
   if (session.unfinished !== unfinished || shown.base !== unfinished.base) return;
   if (requests.length === 1 && !skipped.length) {
     const [{ headers, body }] = requests;
-    accept(envelopeOf(headers ? { headers, body } : Object.keys(body).join() === "messages" ? body.messages : body), !isPaste);
+    const request = envelopeOf(headers ? { headers, body } : Object.keys(body).join() === "messages" ? body.messages : body);
+    accept({ ...request, platform: named[0] }, !isPaste);
     if (isPaste) rewrite();
   } else if (isPaste) {
     note.textContent = requests.length ? panel.dataset.notRequest : note.textContent || panel.dataset.notRequest;
     // The page may have a use for a whole log, or for an error message.
-    root.dispatchEvent(new CustomEvent("bench:pasted", { detail: { requests, skipped, notice } }));
+    root.dispatchEvent(new CustomEvent("bench:pasted", { detail: { requests, skipped, named, notice } }));
   }
 }
 

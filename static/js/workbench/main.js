@@ -82,5 +82,4 @@ await resume();
 await openLink();
 if (session.unfinished) showTab("json");
 addEventListener("hashchange", openLink);
-addEventListener("focus", resume);
 root.classList.add("is-ready");

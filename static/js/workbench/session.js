@@ -2,6 +2,7 @@
 
 import { apply, follow, pack, unpack } from "./draft.js";
 import { load, loadLatest, save } from "./storage.js";
+import { noteHeld, tellOtherTabs, watchOtherTabs } from "./tabs.js";
 
 const PAUSE = 150; // ms without typing before a check
 const LONGEST_PAUSE = 1000;
@@ -10,6 +11,7 @@ const LONG_DRAFT = 50_000;
 const UNDO_STEPS = 200;
 const STORED_HISTORY = 1_000_000; // characters each way, beyond the nearest step
 const REPLACE = { type: "replace" };
+const OTHER_TAB = Symbol(); // what is taken up from there is one step to undo, like a run of typing
 
 export const root = document.getElementById("bench-root");
 export const drawn = () => document.getElementById("bench-drawn");
@@ -28,6 +30,7 @@ const stacks = { undo: [], redo: [] };
 let undrawn = []; // edits made since the page was last drawn
 let typingAt = null;
 let stored; // the packed draft as this tab last read or wrote it
+let isTakenUp = false; // from another tab, whose steps to undo are stored in place of this one's
 let start; // the preset or link that a reset returns to, if not the page's own draft
 let isUnsaved = false;
 let isStoreDue = false;
@@ -46,23 +49,36 @@ export function warn(words) {
 /** Where a path read from the page points now. The page is older than the draft until the next reply arrives. */
 export const current = (path) => undrawn.reduce(follow, path);
 
-/** The nearest steps of a stack, packed. None is left out in between, so a reload never makes undo skip. */
+const hasUnfinished = ({ unfinished, halfTyped }) => Boolean(unfinished) || Object.keys(halfTyped ?? {}).length > 0;
+export const isUnfinished = () => hasUnfinished(session);
+
+// A draft that is `following` a practice URL holds its calls, perhaps `repaired`. Any other edit makes it the person's own.
+const asOwn = ({ following, repaired, ...draft }) => draft;
+const isOwn = (step) => !step.draft.following || hasUnfinished(step);
+const isReplaceable = () => !isOwn(session) && !session.draft.repaired;
+
+/** The nearest steps of a stack, packed. A reload may make undo skip an agent's calls, but none of the person's own work. */
 function nearest(stack) {
   const steps = [];
   let room = STORED_HISTORY;
+  let hasOwn = false;
   for (const step of stack.toReversed()) {
+    if (hasOwn && room < 0) break;
     const draft = pack(step.draft);
-    if (steps.length && (room -= draft.length) < 0) break;
-    steps.unshift({ ...step, draft });
+    const isFree = !steps.length || (!hasOwn && isOwn(step));
+    hasOwn ||= isOwn(step);
+    if (!isFree) room -= draft.length;
+    if (isFree || room >= 0) steps.unshift({ ...step, draft });
   }
   return steps;
 }
 
 export function store() {
-  isStoreDue = false;
+  isStoreDue = isTakenUp = false;
   stored = pack(session.draft);
+  noteHeld(key, stored);
   const history = { undo: nearest(stacks.undo), redo: nearest(stacks.redo) };
-  save(key, { ...state(), ...history, draft: stored, start, savedAt: Date.now() }).catch(() => {
+  save(key, { ...state(), ...history, draft: stored, start, savedAt: Date.now() }).then(() => tellOtherTabs(key), () => {
     isUnsaved = true;
     warn(root.dataset.unsaved);
   });
@@ -97,6 +113,7 @@ function showHistory() {
 function commit({ draft, unfinished = null, halfTyped = {} }, change, typing) {
   Object.assign(session, { draft, unfinished, halfTyped });
   isEdited = true;
+  if (notice.textContent === root.dataset.otherTab) warn("");
   if (change !== REPLACE) session.view.open = follow(session.view.open, change);
   if (change.type !== "set") undrawn.push(change);
   showHistory();
@@ -111,24 +128,39 @@ function remember(typing) {
   typingAt = typing;
 }
 
-export function edit(change, { typing = false } = {}) {
+/** The changes that go `along` with it only set values, and are undone with it. */
+export function edit(change, { typing = false, along = [] } = {}) {
   remember(typing && change.at);
   const isOverwritten = (path) => /set|remove/.test(change.type) && `${path}.`.startsWith(`${change.at}.`);
   const kept = Object.entries(session.halfTyped).map(([path, text]) => [!isOverwritten(path) && follow(path, change), text]);
-  commit({ draft: apply(session.draft, change), halfTyped: Object.fromEntries(kept.filter(([path]) => path)) }, change, typing);
+  const draft = [change, ...along].reduce((before, each) => apply(before, each), asOwn(session.draft));
+  commit({ draft, halfTyped: Object.fromEntries(kept.filter(([path]) => path)) }, change, typing);
   // A long draft is stored at the next pause, or on leaving: storing it at each key would be felt.
   if (typing && stored?.length > LONG_DRAFT) isStoreDue = true;
   else store();
 }
 
-function show(draft, request = "") {
-  remember(null);
+function swap(step, request = "") {
   Object.assign(session.view, { request, focus: "", open: null });
-  commit({ draft }, REPLACE);
+  commit(step, REPLACE);
 }
 
-export function revise(requests, selected) {
-  show({ ...session.draft, requests }, selected);
+function show(draft, request) {
+  remember(null);
+  swap({ draft }, request);
+}
+
+export function revise(requests, selected, { isRepair = false } = {}) {
+  const draft = isRepair && session.draft.following ? { ...session.draft, repaired: true } : asOwn(session.draft);
+  show({ ...draft, requests }, selected);
+  store();
+}
+
+/** Show an agent's calls, open on the latest. Fewer of the same are no step to undo, so that what they displaced stays near. */
+export function followCalls(draft) {
+  if (!isReplaceable() || (draft.following && draft.following !== session.draft.following)) remember(null);
+  start = pack(draft);
+  swap({ draft }, String(draft.requests.length - 1));
   store();
 }
 
@@ -142,7 +174,7 @@ export function replace(packed = start ?? root.dataset.start) {
 
 /** Drop whatever has been typed but does not parse. Undo brings it back. */
 export function discardUnfinished() {
-  show(session.draft);
+  show(session.draft, session.view.request);
   store();
 }
 
@@ -176,18 +208,39 @@ function restoreHistory({ draft, replaced, undo, redo = [] }) {
   showHistory();
 }
 
-/** Take up the stored draft, if it is not the one that this tab knows: after a reload, or after edits in another tab. */
-export async function resume() {
-  const asked = revision;
+const typedIn = ({ unfinished, halfTyped }) => JSON.stringify([unfinished, halfTyped]);
+
+/** Take up what another tab has stored, and say so. What this tab had is one undo away. */
+async function takeUp() {
+  const [asked, typed] = [revision, typedIn(session)];
   const record = await load(key);
-  const isOpening = stored === undefined;
-  if (!record && isOpening && version) return offerEarlier();
-  if (!record || record.draft === stored || isUnsaved || isStoreDue || (asked !== revision && !isOpening)) return;
+  if (!record || isUnsaved || isStoreDue || asked !== revision || typed !== typedIn(session)) return;
+  if (record.draft !== (stored ?? pack(session.draft)) || typedIn(record) !== typed) {
+    ({ draft: stored, start } = record);
+    const draft = unpack(stored);
+    const isMoreCalls = isReplaceable() && draft.following === session.draft.following;
+    if (!isMoreCalls) remember(OTHER_TAB);
+    swap({ ...record, draft }, draft.following && String(draft.requests.length - 1));
+    isEdited = false;
+    isTakenUp = true;
+    noteHeld(key, stored);
+    if (!isMoreCalls) warn(root.dataset.otherTab);
+  }
+  if (isTakenUp && document.hasFocus()) store();
+}
+
+/** Open the stored draft, and from then on watch for other tabs' changes to it. */
+export async function resume() {
+  const record = await load(key);
+  watchOtherTabs(key, takeUp);
+  if (stored !== undefined) return; // the person was quicker
+  if (!record) return version && offerEarlier();
   ({ draft: stored, start } = record);
   if (stored !== pack(session.draft)) show(unpack(stored));
   isEdited = false;
-  if (isOpening) restoreHistory(record);
+  restoreHistory(record);
   Object.assign(session, { unfinished: record.unfinished, halfTyped: record.halfTyped });
+  if (noteHeld(key, stored) && isOwn(session)) warn(root.dataset.otherTab);
 }
 
 source.addEventListener("htmx:after:request", (event) => {
