@@ -4,8 +4,10 @@ A request is a body, a bare list of messages, or an envelope `{"headers": {...},
 """
 
 from collections.abc import Iterable
+from contextlib import closing
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from tutorial.rules.collector import seldom_collecting
 from tutorial.rules.envelope import grouped
 from tutorial.rules.replay import Replay
 from tutorial.rules.report import CacheReport, Change, Finding, Report, RequestReport, ThinkingBlock
@@ -39,7 +41,8 @@ class CheckOptions(TypedDict, total=False):
 
 def check(requests: Iterable[object], *, group_by: str | None = None, **options: Unpack[CheckOptions]) -> Report:
     """Check requests in the order in which they were sent. `group_by` is a dotted path to each one's conversation."""
-    return Report(Replay(**options).send_all(grouped(requests, group_by)))
+    with seldom_collecting(), closing(Replay(**options)) as replay:
+        return Report(replay.send_all(grouped(requests, group_by)))
 
 
 def repairs(requests: Iterable[object], *, index: int = -1, **options: Unpack[CheckOptions]) -> list["Repair"]:

@@ -166,6 +166,14 @@ class Replay:
         """Say which prefixes are cached already. `cache.digest` names them in a way that can be stored."""
         self._cache.recall(keys)
 
+    def close(self) -> None:
+        """Undo the references that run in circles, so that the memory is freed at once and not by the collector."""
+        for position, reader in self._readers.items():
+            reader.recent.clear()
+            position.followers.clear()
+            vars(position.conversation).clear()
+        vars(self).clear()
+
     def _check(
         self, position: Position, reader: _Reader, producer: AnsweredRequest | None, earlier: Earlier | None
     ) -> CheckedRequest:
