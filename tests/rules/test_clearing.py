@@ -26,7 +26,7 @@ def amount(kind, value):
 @pytest.mark.parametrize(("model", "strips"), [("claude-haiku-4-5", True), ("claude-opus-4-5", False)])
 def test_older_models_strip_thinking_once_the_user_speaks_again(model, strips):
     *_, looping, thanked = check(log(LOOP, model=model, **LONG)).requests
-    assert (looping.cache_state, thanked.cache.first_change) == ("kept", None)
+    assert (looping.cache_state, thanked.cache.first_change) == ("kept", "messages.1" if strips else None)
     assert (thanked.cache.total_tokens < looping.cache.total_tokens - 800) is strips
     assert [(each.rule, each.path) for each in thanked.findings] == [
         ("cache-content-cleared", "messages.1.content.0")
@@ -58,6 +58,7 @@ def test_context_editing_clears_old_results_and_loses_the_cache_once(fields, pat
     requests = log(LOOP, **editing("clear_tool_uses_20250919", **edit))
     *_, clearing, after = check(requests).requests
     assert [finding.path for finding in clearing.findings] == [path] * bool(path)
+    assert (clearing.cache.first_change, after.cache.first_change) == (path and path.split(".content")[0], None)
     assert (clearing.thinking_state, after.cache_state) == ("valid", "kept")
     assert after.cache.total_tokens == last(requests[-1:]).cache.total_tokens
     assert (after.cache.total_tokens < last([request(LOOP, **LONG)]).cache.total_tokens - 1000) is bool(path)

@@ -7,7 +7,7 @@ from tutorial.rules import facts
 from tutorial.rules.cache.clearing import Clearing
 from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, total_tokens, unestimated
-from tutorial.rules.paths import prompt_order
+from tutorial.rules.paths import prompt_order, section_of
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Request
 from tutorial.rules.tokens import is_near
@@ -43,6 +43,11 @@ class Earlier(NamedTuple):
     aside: bool  # this one is a side request
 
 
+class _Cleared(NamedTuple):
+    path: str
+    variant: str | None
+
+
 class CacheResult(NamedTuple):
     report: CacheReport
     state: CacheState
@@ -76,10 +81,11 @@ class CacheStore:
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
+        cleared = earlier and _newly_cleared(earlier.previous, cache_use, found)
         total = total_tokens(layout)
         lost, findings = _loss(request, earlier, cache_use, hit, total, found) if earlier else (0, [])
         report = CacheReport(
-            first_change=first_change(found),
+            first_change=section_of(cleared.path) if cleared else first_change(found),
             read_tokens=read,
             written_tokens=cached - read,
             uncached_tokens=total - cached,
@@ -142,8 +148,11 @@ def _loss(
         params = {"tokens": lost, "entry": wanted.path}
         return lost, [Finding(rule, "cache-lost", beyond[0].path if beyond else wanted.path, params)]
     found = found if earlier is before.previous else departures(earlier.layout, cache_use.layout)
-    if clearing := _newly_cleared(earlier, cache_use, found[0].place if found else (2, index + 1), lost):
-        return (0, []) if before.aside or not cache_use.entries else (lost, [clearing])
+    if cleared := _newly_cleared(earlier, cache_use, found):
+        finding = Finding(
+            "cache-content-cleared", "cache-lost", cleared.path, {"tokens": lost, "variant": cleared.variant}
+        )
+        return (0, []) if before.aside or not cache_use.entries else (lost, [finding])
     if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
         return 0, []
     cause = found[0]
@@ -157,14 +166,16 @@ def _loss(
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
 
 
-def _newly_cleared(earlier: CacheUse, cache_use: CacheUse, end: Place, lost: int) -> Finding | None:
-    """The first block before `end` that the API clears in this request and did not in the earlier one."""
+def _newly_cleared(earlier: CacheUse, cache_use: CacheUse, found: list[Departure]) -> _Cleared | None:
+    """The first block of their shared prefix that the API clears in this request and did not in the earlier one."""
+    if not cache_use.clearings:
+        return None
+    end = found[0].place if found else (2, len(earlier.layout[2].steps.parts))
     known = {block.path for clearing in earlier.clearings for block in clearing.blocks}
     edits = {block: each.edit for each in cache_use.clearings for block in each.blocks if block.path not in known}
     for _, block in cache_use.layout[2].steps.parts[: end[1]] if edits and end[0] == 2 else ():
         if block in edits:
-            details = {"tokens": lost, "variant": None if edits[block] else "stripped"}
-            return Finding("cache-content-cleared", "cache-lost", block.path, details)
+            return _Cleared(block.path, None if edits[block] else "stripped")
     return None
 
 
