@@ -57,10 +57,20 @@ def test_explain_admits_when_no_rule_matches(midturn):
 
 
 @pytest.mark.parametrize(
+    "error",
+    [
+        "Error code: 400 - prompt is too\n long: 213462 tokens > 200000 maximum",
+        "input length and `max_tokens` exceed context limit: 198157 + 21333 > 200000",
+    ],
+)
+def test_explain_knows_a_prompt_that_is_too_long(midturn, error):
+    run = midturn("explain", "--format", "json", error)
+    assert (run.status, json.loads(run.out)["rules"][0]) == (0, "prompt-too-long")
+
+
+@pytest.mark.parametrize(
     ("error", "advice"),
     [
-        ("Error code: 400 - prompt is too\n long: 213462 tokens > 200000 maximum", "context window"),
-        ("input length and `max_tokens` exceed context limit: 198157 + 21333 > 200000", "context window"),
         ('{"type":"authentication_error","message":"invalid x-api-key"}', "your key"),
         ("anthropic.RateLimitError: Error code: 429", "same request again"),
     ],

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.formats.samples import KEY, TRAPS, bodies, body_saying
 from tests.rules.credentials import CREDENTIALS, NAMES
+from tests.rules.pictures import png
 from tutorial.formats import read
 from tutorial.formats.platforms import SDK_VERSION
 from tutorial.formats.write import sdk, to_curl, to_json, to_pytest, to_python, to_typescript
@@ -163,7 +164,7 @@ def test_a_value_is_masked_when_the_field_beside_it_names_a_credential():
 
 def test_masking_leaves_a_valid_request_valid():
     tools = [{"name": name, "input_schema": {"type": "object"}} for name in (*NAMES, KEY, KEY + "2")]
-    image = {"type": "base64", "media_type": "image/png", "data": "iVBORw0KGg" + "/AIza" + "A" * 61}
+    image = {"type": "base64", "media_type": "image/png", "data": png(8, 8) + "/AIza" + "A" * 63}
     body = body_saying() | {"tools": tools}
     body["messages"][0]["content"] = [{"type": "image", "source": image}]
     [masked] = read(to_json(body))

@@ -37,9 +37,11 @@ def test_a_schema_that_only_names_a_credential_is_kept_as_it_is(practice):
 
 def test_nul_and_lone_surrogates_survive(practice):
     text = "a\0b\ud800c\n\u2028è"
-    practice.reply(practice.grow(1, opening(system=text, metadata={"user_id": text})))
+    whole = text.replace("\ud800", "")
+    practice.reply(practice.grow(1, opening(system=whole, metadata={"user_id": whole})))
+    assert practice.post(opening(system=text, metadata={"user_id": text})).status_code == 400
     assert practice.post(opening(**{text: text})).status_code in (200, 400)
-    assert [request["body"]["system"] for request in practice.kept()] == [text, text, HANDBOOK]
+    assert [request["body"]["system"] for request in practice.kept()] == [whole, whole, text, HANDBOOK]
 
 
 def test_a_resent_message_is_stored_once(practice):

@@ -115,7 +115,7 @@ SEARCH = {"type": "web_search_20250305", "name": "web_search"}
         ({"tools": [BIG_TOOL, "b", SEARCH]}, "system", "tools.0"),
         ({"system": "$HANDBOOK Be brief. | <cache>"}, "system", "tools.0"),
         ({"speed": "fast"}, "system", "tools.0"),
-        ({"output_config": {"format": {"type": "json_schema", "schema": {"type": "string"}}}}, "system", "tools.0"),
+        ({"output_config": {"format": {"type": "json_schema", "schema": {"const": 1}}}}, "output_config", "tools.0"),
         ({"tool_choice": {"type": "none"}}, "messages.0", "system.0"),
         ({"thinking": {"type": "disabled"}}, "messages.0", "system.0"),
         ({"thinking": {"type": "adaptive", "display": "summarized"}}, None, "messages.0.content"),

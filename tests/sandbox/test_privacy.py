@@ -31,7 +31,7 @@ def post(address, content, token=TOKEN):
 
 
 def test_a_paste_leaves_no_trace_whether_it_is_read_refused_or_the_cause_of_a_crash(tmp_path):
-    text = f"{MARKER} and more. " * 220_000
+    text = f"{MARKER} {'more' * 25} " * 46_000  # long words, so that it is not too many tokens to send
     requests = conversation(messages=[f"user: {text}", *LOOP[1:]])
     pasted, draft = json.dumps(requests[0]).encode(), {"draft": Draft.of(requests).pack(), "text": "true"}
     assert len(pasted) > 5 * 1024 * 1024

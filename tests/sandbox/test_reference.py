@@ -43,7 +43,7 @@ def test_an_unknown_rule_is_not_found(client):
 def test_the_table_gives_each_models_verdict_on_each_platform(client):
     page = client.get("/en/models/").text
     rows = dict(reversed(re.findall(r'<th scope="row">(claude-[\w-]+)</th>(.*?)</tr>', page, re.DOTALL)))
-    assert rows.keys() == facts.models().keys()
+    assert rows.keys() == {*facts.models(), *(model.id for model in facts.retired_models())}
     assert "accepted" not in rows["claude-haiku-4-5"]
     assert rows["claude-opus-5-5"].count("accepted") == 5
     assert ">0.125<" in page  # a price is never rounded

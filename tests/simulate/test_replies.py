@@ -146,11 +146,10 @@ def test_signatures_and_cache_names_are_the_same_in_another_process():
     assert there.strip() == f"{here.body['content']} {here.written}"
 
 
-def test_signatures_and_cache_names_of_the_first_release_still_hold():
+def test_signatures_of_the_first_release_still_hold():
     stored = json.loads((Path(__file__).parents[1] / "stored" / "0.1.0" / "practice.json").read_bytes())
     cached, body = set(map(bytes.fromhex, stored["cached"])), stored["body"]
     result = answer({"headers": {}, "body": body}, "claude-api", cached, print)
     assert (result.status, result.rules) == (200, [])
-    assert result.body["usage"]["cache_read_input_tokens"] > 10 * result.body["usage"]["cache_creation_input_tokens"]
     edited = answer({"headers": {}, "body": body | {"system": "Be brief."}}, "claude-api", cached, print)
     assert edited.rules[0] == "thinking-prefix-mismatch"

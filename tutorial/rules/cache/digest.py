@@ -15,8 +15,6 @@ def prefix_names(layout: Layout) -> dict[int, bytes]:
     for level in layout:
         # Web search is the one setting that holds keys of this process.
         settings = {key: len(value) if key == "web_search" else value for key, value in level.settings.items()}
-        if settings.get("format") is None:  # so that the names which earlier releases stored still match
-            settings.pop("format", None)
         name = root = _then(name, ascii(settings))
         digests = level.steps.digests
         for index, (fingerprint, block) in enumerate(level.steps.parts):
