@@ -71,8 +71,9 @@ class Conversation:
 
     def admits(self, entry: LogEntry) -> bool:
         """An id that is not given is unknown, so only two that differ keep requests apart."""
-        pairs = (self.id, entry.envelope.conversation_id), (self.user_id, entry.user_id)
-        return all(own is None or other is None or own == other for own, other in pairs)
+        given, user = entry.envelope.conversation_id, entry.user_id
+        is_same = self.id is None or given in (None, self.id)
+        return is_same and (self.user_id is None or user in (None, self.user_id))
 
     def add(self, position: Position, new: Iterable[LoggedMessage]) -> None:
         entry, head = position.entry, position.entry.parsed_head.head.key
@@ -87,7 +88,8 @@ class Conversation:
                 self._by_reply.setdefault(mark, position)
         for index in entry.last_reply:
             for mark in _known_by(entry.messages[index]):
-                self._by_reply.update(dict.fromkeys([mark, (mark, head), (mark, entry.messages[-1].digest)], position))
+                known = self._by_reply
+                known[mark] = known[mark, head] = known[mark, entry.messages[-1].digest] = position
         self._by_part["setup", head] = position
         if entry.messages:
             self._by_part["first", entry.messages[0].digest] = position

@@ -1,23 +1,26 @@
 """How a family of single-request rules is declared, and how its results are reused from request to request."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from operator import itemgetter
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from tutorial.rules.history import Message, Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
 
 REACH = 3  # turns on each side
+_SERIAL = attrgetter("serial")
 
 
-class Nearby(NamedTuple):
+class Nearby:
     """The turns within REACH of one, the nearest first."""
 
-    before: list[Turn]
-    after: list[Turn]
+    __slots__ = ("after", "before")
+
+    def __init__(self, before: list[Turn], after: list[Turn]) -> None:
+        self.before, self.after = before, after
 
 
 class Family(NamedTuple):
@@ -28,6 +31,7 @@ class Family(NamedTuple):
     message: Callable[[Setup, Message], Iterable[Finding]] | None = None
     turn: Callable[[Setup, Turn, Nearby], Iterable[Finding]] | None = None
     request: Callable[[Request], Iterable[Finding]] | None = None
+    role: str | None = None  # `message` and `turn` are given no other
 
 
 def on_demand(module: str, **needed: Callable[..., object]) -> Family:
@@ -39,66 +43,80 @@ def on_demand(module: str, **needed: Callable[..., object]) -> Family:
     def check(name: str, is_needed: Callable[..., object]) -> Callable[..., Iterable[Finding]]:
         return lambda *given: getattr(import_module(module).FAMILY, name)(*given) if is_needed(*given) else ()
 
-    return Family(**{name: check(name, is_needed) for name, is_needed in needed.items()})
+    checks: dict[str, Any] = {name: check(name, is_needed) for name, is_needed in needed.items()}
+    return Family(**checks)
+
+
+class Checks:
+    """The families' checks by kind. The conversations of a log share them, and mostly have the same tools."""
+
+    def __init__(self, families: Sequence[Family]) -> None:
+        self.tools = [family.tools for family in families if family.tools]
+        self.parameters = [family.parameters for family in families if family.parameters]
+        self.request = [family.request for family in families if family.request]
+        # By role. Under None are those for a role that no family names.
+        by_role = {
+            role: [family for family in families if family.role in (None, role)]
+            for role in {None, *(family.role for family in families)}
+        }
+        self.message = {role: [each.message for each in some if each.message] for role, some in by_role.items()}
+        self.turn = {role: [each.turn for each in some if each.turn] for role, some in by_role.items()}
+        self.on_tools: dict[Setup, list[Finding]] = {}
 
 
 class FamilyRunner:
-    def __init__(self, families: Sequence[Family], on_tools: dict[Setup, list[Finding]]) -> None:
-        """`on_tools` is shared by the conversations of a log, which mostly have the same tools."""
-        self._families = families
+    def __init__(self, checks: Checks) -> None:
+        self._checks = checks
         self._parameters: Parameters | None = None
-        self._on_tools = on_tools
         self._on_parameters: list[Finding] = []
         self._on_messages: list[tuple[int, Finding]] = []
         self._on_turns: list[tuple[int, Finding]] = []
 
     def run(self, request: Request, unchanged: int) -> list[Finding]:
-        families, setup, parameters = self._families, request.setup, request.parameters
-        if setup not in self._on_tools:
-            self._on_tools[setup] = [found for family in families if family.tools for found in family.tools(setup)]
+        checks, setup, parameters = self._checks, request.setup, request.parameters
+        if setup not in checks.on_tools:
+            checks.on_tools[setup] = [found for check in checks.tools for found in check(setup)]
         if parameters is not self._parameters:
-            self._on_parameters = [
-                found for each in families if each.parameters for found in each.parameters(parameters)
-            ]
+            self._on_parameters = [found for check in checks.parameters for found in check(parameters)]
         start = unchanged if self._parameters and self._parameters.setup is setup else 0
         self._parameters = parameters
         self._check_messages(setup, request.messages, start)
         self._check_turns(setup, request.turns, start)
-        return [
-            *self._on_parameters,
-            *self._on_tools[setup],
-            *map(itemgetter(1), self._on_messages),
-            *map(itemgetter(1), self._on_turns),
-            *(found for family in families if family.request for found in family.request(request)),
-        ]
+        findings = self._on_parameters + checks.on_tools[setup]
+        for _, found in self._on_messages + self._on_turns:
+            findings.append(found)
+        for check in checks.request:
+            findings += check(request)
+        return findings
 
     def _check_messages(self, setup: Setup, messages: list[Message], start: int) -> None:
-        checks = [family.message for family in self._families if family.message]
-        del self._on_messages[bisect_left(self._on_messages, start, key=itemgetter(0)) :]
+        checks, findings = self._checks.message, self._on_messages
+        while findings and findings[-1][0] >= start:
+            findings.pop()
         for message in messages[start:]:
-            if message.memo.passed_as_message is not setup:
-                findings = [(message.index, found) for check in checks for found in check(setup, message)]
-                message.memo.passed_as_message = None if findings else setup
-                self._on_messages += findings
+            memo = message.memo
+            if memo.passed_as_message is not setup:
+                passed: Setup | None = setup
+                for check in checks.get(message.role) or checks[None]:
+                    for found in check(setup, message):
+                        findings.append((message.index, found))
+                        passed = None
+                memo.passed_as_message = passed
 
     def _check_turns(self, setup: Setup, turns: list[Turn], unchanged: int) -> None:
-        checks = [family.turn for family in self._families if family.turn]
-        start = max(0, bisect_left(turns, unchanged, key=lambda turn: turn.end) - REACH)
-        del self._on_turns[bisect_left(self._on_turns, start, key=itemgetter(0)) :]
-        for turn, around in zip(turns[start:], _surroundings(turns, start), strict=True):
+        checks, findings = self._checks.turn, self._on_turns
+        start = max(0, bisect_left(turns, unchanged, key=attrgetter("end")) - REACH)
+        while findings and findings[-1][0] >= start:
+            findings.pop()
+        for turn in turns[start:]:
             memo, number = turn.messages[0].memo, turn.number
-            if memo.passed_as_turn != (setup, around):
-                nearby = Nearby(turns[max(0, number - REACH) : number][::-1], turns[number + 1 : number + 1 + REACH])
-                findings = [(number, found) for check in checks for found in check(setup, turn, nearby)]
-                memo.passed_as_turn = None if findings else (setup, around)
-                self._on_turns += findings
-
-
-def _surroundings(turns: list[Turn], start: int) -> Iterator[tuple[object, ...]]:
-    """For each turn from `start` on, what tells the content of the turns within reach."""
-    serials = [
-        turn.messages[0].memo.serial if len(turn.messages) == 1 else [each.memo.serial for each in turn.messages]
-        for turn in turns[max(0, start - REACH) :]
-    ]
-    padded = [*[None] * (REACH - start), *serials, *[None] * REACH]
-    return zip(*(padded[offset:] for offset in range(2 * REACH + 1)), strict=False)
+            first = number - REACH if number > REACH else 0
+            before, after = turns[first:number][::-1], turns[number + 1 : number + 1 + REACH]
+            around: object = setup, len(before), turn.serial, *map(_SERIAL, before + after)
+            if memo.passed_as_turn != around:
+                nearby = Nearby(before, after)
+                for check in checks.get(turn.role) or checks[None]:
+                    for found in check(setup, turn, nearby):
+                        findings.append((number, found))
+                        around = None
+                memo.passed_as_turn = around

@@ -26,6 +26,7 @@ _DEFAULTS = {
 }
 # The sources disagree on whether the prefix check compares these fields, unless they are true.
 _DOUBTED_FIELDS = frozenset({"caller", "trigger", "tools", "eager_input_streaming"})
+_BLANK = ["text", "", "type", "text"]
 
 Form = tuple[Hashable, ...]
 
@@ -97,7 +98,7 @@ class Fingerprint:
                 strictly, loosely = self._read_nested(value)
                 exact += name, strictly
                 loose += (name, loosely) if loosely else ()
-        return tuple(exact), () if loose == ["text", "", "type", "text"] else tuple(loose)
+        return tuple(exact), () if loose == _BLANK else tuple(loose)
 
     def _without_nulls(self, name: str, value: Json) -> Hashable:
         """The check ignores a null in a tool's definition. For a call's input, the sources say both."""

@@ -27,7 +27,7 @@ class Grouping:
 
     def find(self, entry: LogEntry) -> Position:
         """Where a request would stand. Nothing changes until it is added."""
-        conversation = self._named(entry) or self._evident(entry)
+        conversation = self._named(entry) or (self._evident(entry) if self._count else None)
         if conversation is None:
             return self._after_greeting(entry)
         if before := conversation.continued_by(entry):
@@ -56,7 +56,7 @@ class Grouping:
                 self._greetings[_greeting(entry, len(entry.messages))].append(position)
             for trait in (*(message.digest for message in new), *_setup_traits(entry)):
                 holders = self._by_trait[trait]
-                if len(holders) < 3 and all(each.conversation is not conversation for each in holders):
+                if not holders or (len(holders) < 3 and all(each.conversation is not conversation for each in holders)):
                     holders.append(position)
 
     def lookalike(self, position: Position) -> Position | None:
@@ -65,7 +65,7 @@ class Grouping:
         That is a reason to ask, and no evidence.
         """
         entry, conversation = position.entry, position.conversation
-        if position.before or not entry.last_reply or conversation.id or self._only:
+        if position.before or position.number == 1 or not entry.last_reply or conversation.id or self._only:
             return None
         for trait in (*(message.digest for message in reversed(entry.messages)), *_setup_traits(entry)):
             others = [each for each in self._by_trait.get(trait, ()) if each.conversation is not conversation]
@@ -114,23 +114,23 @@ class Grouping:
         return name
 
 
-class _Holders:
-    """The conversations that have something in common. Ids pick among them, however many they are."""
+class _Holders(dict[tuple[str | None, str | None], Conversation]):
+    """The conversations that have something in common, by their ids, which pick among them however many they are."""
 
-    def __init__(self) -> None:
-        self._by_ids: dict[tuple[str | None, str | None], Conversation] = {}
+    __slots__ = ()
 
     def add(self, conversation: Conversation) -> None:
-        self._by_ids[conversation.id, conversation.user_id] = conversation
+        self[conversation.id, conversation.user_id] = conversation
 
     def admitting(self, entry: LogEntry) -> Conversation | None:
         given, user = entry.envelope.conversation_id, entry.user_id
-        found: Iterable[Conversation | None] = map(
-            self._by_ids.get, ((given, user), (given, None), (None, user), (None, None))
-        )
-        if len(self._by_ids) == 1:  # a request without ids belongs to the only one, and could be any of several
-            found = self._by_ids.values()
-        return next((each for each in found if each and each.admits(entry)), None)
+        found: Iterable[Conversation | None] = self.values()
+        if len(self) > 1:  # a request without ids belongs to the only one, and could be any of several
+            found = map(self.get, ((given, user), (given, None), (None, user), (None, None)))
+        for each in found:
+            if each and each.admits(entry):
+                return each
+        return None
 
 
 def _greeting(entry: LogEntry, end: int) -> Hashable:

@@ -49,7 +49,7 @@ class Message:
 class Turn:
     """Adjacent messages of one role, which the API reads as one."""
 
-    __slots__ = ("blocks", "end", "messages", "number", "role", "start", "types")
+    __slots__ = ("blocks", "end", "messages", "number", "role", "serial", "start", "types")
 
     def __init__(self, messages: list[Message], number: int) -> None:
         first = messages[0]
@@ -60,6 +60,7 @@ class Turn:
         self.end = first.index + len(messages)
         alone = len(messages) == 1
         self.blocks: list[Block] = first.blocks if alone else [block for each in messages for block in each.blocks]
+        self.serial = first.memo.serial if alone else [each.memo.serial for each in messages]  # tells its content
         self.types: set[str] = first.types if alone else {block.type for block in self.blocks}
 
 
@@ -86,7 +87,7 @@ EMPTY = History([], [], [], {}, [], [], [], {})
 def _rewind(history: History, length: int) -> History:
     """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
     calls = history.calls.copy()
-    for kind in CALL_TYPES:
+    for kind in CALL_TYPES if length < len(history.messages) else ():
         for block in reversed(history.by_type.get(kind, ())):
             if block.message < length:
                 break
@@ -107,6 +108,8 @@ def _rewind(history: History, length: int) -> History:
 
 
 def _before(blocks: list[Block], message: int) -> list[Block]:
+    if not blocks or blocks[-1].message < message:
+        return blocks.copy()
     return blocks[: bisect_left(blocks, message, key=attrgetter("message"))]
 
 

@@ -10,7 +10,7 @@ from tutorial.rules.cache.store import CacheStore, CacheUse, Earlier
 from tutorial.rules.conversation import Conversation, Position
 from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.families import FAMILIES
-from tutorial.rules.family import FamilyRunner
+from tutorial.rules.family import Checks, FamilyRunner
 from tutorial.rules.grouping import Grouping
 from tutorial.rules.log import LogReader
 from tutorial.rules.openings import Openings
@@ -82,7 +82,7 @@ class Replay:
         self._options = Options(platform, model, named)
         self._log = LogReader(self._options)
         self._setups: dict[object, Setup] = {}
-        self._on_tools: dict[Setup, list[Finding]] = {}
+        self._checks = Checks(FAMILIES)
         self._openings = Openings()
         self._grouping = Grouping(self._openings, one_conversation=one_conversation)
         self._records: defaultdict[Conversation, Records] = defaultdict(Records)
@@ -200,7 +200,7 @@ class Replay:
         return checked
 
     def _new_reader(self, position: Position) -> _Reader:
-        parser, families = Parser(self._options, self._setups), FamilyRunner(FAMILIES, self._on_tools)
+        parser, families = Parser(self._options, self._setups), FamilyRunner(self._checks)
         return _Reader(parser, families, self._records[position.conversation])
 
 

@@ -57,7 +57,8 @@ class Setup:
         """A field of the body, such as `get("thinking", "type")`, or None."""
         if keys[0] in self._out_of_reach:
             raise LookupError(f"{type(self).__name__} has no `{keys[0]}`: read it in the family's `request` check.")
-        return dig(self._fields, *keys)
+        value = self._fields.get(keys[0])
+        return dig(value, *keys[1:]) if value is not None and len(keys) > 1 else value
 
     def has_beta(self, *names: str) -> bool | None:
         """Whether one of these betas is sent; None when we cannot know."""

@@ -241,7 +241,10 @@ class LayoutBuilder:
             level, steps, start = 2, self._messages, self._starts[block.message]
         else:
             level, steps, start = (0, self._tools, 1) if block.is_tool else (1, self._system, 1)
-        return next(((level, i) for i in range(start, len(steps.parts)) if steps.parts[i][1] is block), None)
+        for index in range(start, len(steps.parts)):
+            if steps.parts[index][1] is block:
+                return level, index
+        return None
 
 
 def model_for_estimates(request: Request) -> facts.Model:

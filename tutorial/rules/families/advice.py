@@ -43,7 +43,7 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    if turn.role != "system" or "text" not in turn.types or not nearby.before:
+    if "text" not in turn.types or not nearby.before:
         return
     before, model = nearby.before[0], setup.model
     quirks = model.quirks if model and "tool_result" in before.types else frozenset()
@@ -84,4 +84,4 @@ def _reminders_in_a_row(request: Request, turn: Turn) -> int:
     return count
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn, request=_request)
+FAMILY = Family(parameters=_parameters, turn=_turn, request=_request, role="system")

@@ -19,10 +19,8 @@ class _Marker(NamedTuple):
 
 
 def _message(setup: Setup, message: Message) -> Iterator[Finding]:
-    if "tool_result" not in message.types:
-        return
-    for block in message.blocks:
-        for part in block.parts:
+    for block in message.blocks if "tool_result" in message.types else ():
+        for part in block.parts if type(block.raw.get("content")) is list else ():
             if part.marker is not None:
                 yield rejected("marker-inside-result", f"{part.path}.cache_control")
 

@@ -12,8 +12,6 @@ from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    if turn.role != "system":
-        return
     before, after = next(iter(nearby.before), None), next(iter(nearby.after), None)
     if not turn.blocks:
         if before and after and "tool_use" in before.types and "tool_result" in after.types:
@@ -47,4 +45,4 @@ def _must_follow(setup: Setup, turn: Turn, before: Turn | None) -> Iterator[Find
         yield uncertain("system-after-server-block", path, kind=last.type)
 
 
-FAMILY = Family(turn=_turn)
+FAMILY = Family(turn=_turn, role="system")

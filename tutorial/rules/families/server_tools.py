@@ -11,11 +11,11 @@ from tutorial.rules.target import continues_a_thread, rejected, rejected_if
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result, offered_names, tools_are_known
 from tutorial.rules.values import as_list, as_text, dig
 
-_CLIENT_TYPES = frozenset({"text", "thinking", "tool_use"})
+_CLIENT_TYPES = frozenset({"text", "thinking", "tool_use", "tool_result"})
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    if turn.role != "assistant" or turn.types <= _CLIENT_TYPES:
+    if turn.types <= _CLIENT_TYPES:
         return
     later = nearby.after
     reply = next((each for each in later if each.role == "assistant"), None)
@@ -60,8 +60,9 @@ def _interrupts(block: Block, holder: Turn, caller: Turn) -> bool:
 
 
 def _request(request: Request) -> Iterator[Finding]:
-    yield from _stray_results(request)
-    yield from _waiting_calls(request)
+    if not request.history.by_type.keys() <= _CLIENT_TYPES:
+        yield from _stray_results(request)
+        yield from _waiting_calls(request)
 
 
 def _stray_results(request: Request) -> Iterator[Finding]:
@@ -120,4 +121,4 @@ def _holds_more_than_text(result: Block) -> bool:
     return any(dig(part, "type") != "text" for part in as_list(result.raw.get("content")))
 
 
-FAMILY = Family(turn=_turn, request=_request)
+FAMILY = Family(turn=_turn, request=_request, role="assistant")

@@ -28,7 +28,7 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    if turn.role == "system" and (model := setup.model):
+    if model := setup.model:
         for message in turn.messages:
             yield from _system_message(message, model, platform_of(setup))
 
@@ -55,4 +55,4 @@ def _system_message(message: Message, model: facts.Model, platform: facts.Platfo
         yield uncertain("system-role-not-on-platform", message.path, model=model.name, platform=platform.name)
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn)
+FAMILY = Family(parameters=_parameters, turn=_turn, role="system")

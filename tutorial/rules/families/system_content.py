@@ -13,8 +13,6 @@ from tutorial.rules.values import as_object
 
 
 def _message(setup: Setup, message: Message) -> Iterator[Finding]:
-    if message.role != "system":
-        return
     index, config = message.index, message.raw.get("output_config")
     if message.raw.get("clear_at") is not None:
         yield from needs_beta(setup, "clear-at", "clear-at-without-beta", f"{message.path}.clear_at", index=index)
@@ -52,4 +50,4 @@ def _turn_scoped(message: Message) -> Iterator[Finding]:
             yield rejected("marker-on-turn-scoped", f"{block.path}.cache_control", index=index, block=block.index)
 
 
-FAMILY = Family(message=_message)
+FAMILY = Family(message=_message, role="system")

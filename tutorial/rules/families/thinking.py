@@ -49,8 +49,6 @@ def _budget(request: Parameters) -> Iterator[Finding]:
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    if turn.role != "assistant":
-        return
     if "fallback" in turn.types:
         yield from _before_fallback(turn)
     if turn.types.isdisjoint(THINKING_TYPES):
@@ -85,4 +83,4 @@ def _must_go(block: Block, answered: set[str]) -> bool:
     return block.type in DECLINED_TYPES and block.string("id") not in answered
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn)
+FAMILY = Family(parameters=_parameters, turn=_turn, role="assistant")

@@ -19,13 +19,12 @@ _DATE = re.compile(r"_\d{8}$")
 
 
 def _message(setup: Setup, message: Message) -> Iterator[Finding]:
-    if message.role == "system":
-        for block in message.blocks:
-            if block.type == "tool_addition" and (definition := definition_in(block.raw)):
-                yield from _header_for_definition(setup, block, definition)
-                yield from _definition(block, definition)
-            elif block.type in TOOL_CHANGE_TYPES:
-                yield from needs_beta(setup, "tool-changes", "tool-change-without-beta", block.path)
+    for block in message.blocks:
+        if block.type == "tool_addition" and (definition := definition_in(block.raw)):
+            yield from _header_for_definition(setup, block, definition)
+            yield from _definition(block, definition)
+        elif block.type in TOOL_CHANGE_TYPES:
+            yield from needs_beta(setup, "tool-changes", "tool-change-without-beta", block.path)
 
 
 def _header_for_definition(setup: Setup, block: Block, definition: JsonObject) -> Iterator[Finding]:
@@ -52,7 +51,8 @@ def _definition(block: Block, definition: JsonObject) -> Iterator[Finding]:
 def _request(request: Request) -> Iterator[Finding]:
     if request.history.search_results and tools_are_known(request):
         yield from _search_results(request)
-    yield from _changes(request)
+    if not TOOL_CHANGE_TYPES.isdisjoint(request.history.by_type):
+        yield from _changes(request)
 
 
 def _search_results(request: Request) -> Iterator[Finding]:
@@ -68,8 +68,6 @@ def _search_results(request: Request) -> Iterator[Finding]:
 
 def _changes(request: Request) -> Iterator[Finding]:
     changes = [*request.blocks_of("tool_addition"), *request.blocks_of("tool_removal")]
-    if not changes:
-        return
     carried = [tool for holder, tool in definitions(request) if holder.type == "compaction"]
     kinds = {_key(tool): _kind(tool) for tool in (*(tool.raw for tool in request.tools), *carried)}
     # Computer use and browser use are toolsets, which have no name in `tools`.
@@ -108,4 +106,4 @@ def _kind(tool: JsonObject) -> str:
     return _DATE.sub("", as_text(tool.get("type"))) or "custom"
 
 
-FAMILY = Family(message=_message, request=_request)
+FAMILY = Family(message=_message, request=_request, role="system")

@@ -190,6 +190,8 @@ def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
         if block and block.type in THINKING_TYPES:
             run.append(block)
         elif run:
-            runs.update(dict.fromkeys(run, tuple(each.signature for each in run)))
+            signatures = tuple([each.signature for each in run])
+            for each in run:
+                runs[each] = signatures
             run = []
     return runs
