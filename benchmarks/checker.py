@@ -9,6 +9,7 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from typing import Any
@@ -68,9 +69,14 @@ def agent_log(requests: int, scale: float = 1, edit: Edit = as_it_is, seed: int 
         newest = {"type": "tool_result", "tool_use_id": f"toolu_{turn}", "content": prose(120)}
 
 
-def mixed_log(requests: int) -> Iterator[str]:
-    """Two conversations that take turns."""
-    logs = (agent_log(requests // 2, seed=seed) for seed in (1, 2))
+def mixed_log(conversations: int, requests: int) -> Iterator[str]:
+    """Conversations that take turns, under one prompt and with one set of tools."""
+    shared = json.loads(next(agent_log(1, scale=2)))
+
+    def with_shared_setup(body: Body, turn: int) -> Body:
+        return body | {"system": shared["system"], "tools": shared["tools"]}
+
+    logs = [agent_log(requests, edit=with_shared_setup, seed=seed) for seed in range(conversations)]
     return chain.from_iterable(zip(*logs, strict=True))
 
 
@@ -108,18 +114,30 @@ def beside_peers() -> None:
     except ImportError:
         print("Two requests: skipped. Install the peers with `pip install turnsafe cachecanary`.")
         return
-    bodies = [json.loads(line) for line in list(agent_log(101))[-2:]]
+    earlier, later = (json.loads(line) for line in list(agent_log(101))[-2:])
 
-    def peers() -> None:
+    def peers(bodies: list[Body], *, lints: bool) -> None:
         # cachecanary reads Bedrock's form of a body, which names its version.
         pair = [request.normalize(body | {"anthropic_version": "bedrock-2023-05-31"}, body["model"]) for body in bodies]
-        for body, normalized in zip(bodies, pair, strict=True):
+        for body in bodies if lints else bodies[1:]:
             turnsafe.validate(body["messages"], "anthropic")
+        for normalized in pair if lints else ():
             lint.lint(normalized)
         diff.explain(*pair)
 
-    own, theirs = best_ms(lambda: ours(bodies), peers, runs=30)
-    print(f"Two requests of 200 messages: {own:.1f} ms; turnsafe + cachecanary {theirs:.1f} ms ({theirs / own:.1f}x)")
+    edits = {"appended": as_it_is, "`system` edited": with_clock_in_system, "opening edited": with_clock_in_opening}
+    for label, edit in edits.items():
+        bodies = [earlier, edit(later, 1)]
+        own, least, linted = best_ms(
+            partial(ours, bodies, edited=edit is not as_it_is),
+            partial(peers, bodies, lints=False),
+            partial(peers, bodies, lints=True),
+            runs=30,
+        )
+        print(
+            f"Two requests of 200 messages, {label}: {own:.1f} ms; the least that the peers need {least:.1f} ms "
+            f"({least / own:.1f}x); with their linters on both {linted:.1f} ms ({linted / own:.1f}x)"
+        )
 
 
 def beside_parsing(label: str, log: Iterator[str], *, edited: bool = False) -> None:
@@ -141,7 +159,9 @@ def main() -> None:
     beside_parsing("Ten times the text", agent_log(200, scale=10))
     beside_parsing("Ten times the bytes in more requests", agent_log(640))
     beside_parsing("Very short messages", agent_log(200, scale=0.1))
-    beside_parsing("Two conversations in one log", mixed_log(200))
+    beside_parsing("Two conversations in one log", mixed_log(2, 100))
+    beside_parsing("200 conversations of 10 requests", mixed_log(200, 10))
+    beside_parsing("2,000 conversations of 10 requests", mixed_log(2000, 10))
     beside_parsing("`system` edited in every request", agent_log(200, edit=with_clock_in_system), edited=True)
     beside_parsing("First message edited in every request", agent_log(200, edit=with_clock_in_opening), edited=True)
     beside_parsing("Sliding window of 100 messages", agent_log(200, edit=with_sliding_window), edited=True)

@@ -23,11 +23,12 @@ class Block:
         self.path = path
         self.message = message  # -1 in `tools` and `system`
         self.index = index
-        self.raw: JsonObject = value if type(value) is dict else {}
-        kind, text = self.raw.get("type"), self.raw.get("text")
+        raw: JsonObject = value if type(value) is dict else {}
+        self.raw = raw
+        kind, text = raw.get("type"), raw.get("text")
         self.type: str = kind if type(kind) is str else ""
         self.text: str = text if type(text) is str else ""
-        self.marker: Json = self.raw.get("cache_control")
+        self.marker: Json = raw.get("cache_control")
 
     def string(self, field: str) -> str:
         """A field that should be a string; empty when it is missing or something else."""
@@ -37,7 +38,8 @@ class Block:
     @property
     def signature(self) -> str:
         """Of a thinking block or a summary. A redacted block's `data` serves as one."""
-        return self.string("signature") or self.string("data")
+        signature = self.raw.get("signature")
+        return signature if signature and type(signature) is str else self.string("data")
 
     @property
     def is_tool(self) -> bool:

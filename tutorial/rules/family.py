@@ -11,7 +11,6 @@ from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
 
 REACH = 3  # turns on each side
-_SERIAL = attrgetter("serial")
 
 
 class Nearby:
@@ -108,13 +107,14 @@ class FamilyRunner:
         start = max(0, bisect_left(turns, unchanged, key=attrgetter("end")) - REACH)
         while findings and findings[-1][0] >= start:
             findings.pop()
-        for turn in turns[start:]:
-            memo, number = turn.messages[0].memo, turn.number
-            first = number - REACH if number > REACH else 0
-            before, after = turns[first:number][::-1], turns[number + 1 : number + 1 + REACH]
-            around: object = setup, len(before), turn.serial, *map(_SERIAL, before + after)
+        seen = turns[max(0, start - REACH) :]
+        serials = [*[None] * (REACH - start), *[turn.serial for turn in seen]]  # from REACH turns before `start`
+        for number, turn in enumerate(turns[start:], start):
+            memo = turn.messages[0].memo
+            around: object = setup, serials[number - start : number - start + 2 * REACH + 1]
             if memo.passed_as_turn != around:
-                nearby = Nearby(before, after)
+                before = turns[number - REACH if number > REACH else 0 : number]
+                nearby = Nearby(before[::-1], turns[number + 1 : number + 1 + REACH])
                 for check in checks.get(turn.role) or checks[None]:
                     for found in check(setup, turn, nearby):
                         findings.append((number, found))

@@ -84,8 +84,9 @@ class Fingerprint:
                     continue
                 if name not in unread:
                     self.size += text_tokens(value)
-                exact += name, value
-                loose += name, value.strip() if name == "text" else value
+                pair = name, value
+                exact += pair
+                loose += (name, value.strip()) if name == "text" else pair
             elif name in _FREE_FORM:
                 shown = repr(value)
                 self.size += tokens.json_tokens(value, len(shown)) + (name == "input_schema") * tokens.TOOL_FRAME

@@ -12,6 +12,7 @@ JsonObject = dict[str, Any]
 
 TOO_DEEP = "[nested too deeply to be checked]"
 _MAX_DEPTH = 120
+_SEQUENCES = (list, tuple)
 _MAX_INTEGER = 10**4299  # Python refuses to print a longer one
 
 # Two halves side by side are written out as a pair.
@@ -28,8 +29,11 @@ def plain(value: object, depth: int = 0) -> Json:
         return TOO_DEEP
     depth += 1
     if isinstance(value, dict):
-        return {str(key): item if type(item) is str else plain(item, depth) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+        copy = {}
+        for key, item in value.items():
+            copy[key if type(key) is str else str(key)] = item if type(item) is str else plain(item, depth)
+        return copy
+    if isinstance(value, _SEQUENCES):
         return [plain(item, depth) for item in value]
     if value is None or isinstance(value, bool | float):
         return value

@@ -135,6 +135,8 @@ class Records:
 
     def _senders(self, start: int, head: Head) -> list[AnsweredRequest]:
         """The newest first."""
+        if start not in self._by_end:
+            return []
         groups = (self._by_end.get(key, {}) for key in (start, (start, head.key)))
         return list(dict.fromkeys(sent for alike in groups for sent in islice(reversed(alike.values()), _MOST_SENDERS)))
 
