@@ -80,8 +80,9 @@ def test_a_pass_of_an_earlier_version_still_counts(client, exercise):
 def test_a_repair_is_kept_without_its_secrets_whatever_characters_it_holds(client, exercise):
     request = copy.deepcopy(exercise.solution.request)
     key = "sk-ant-api03-" + "a1B2" * 20
-    request["body"]["metadata"] = {"user_id": f"\0 \ud800 {key}"}
-    assert check(client, exercise, request).status_code == 200
+    for text in ("\0 \ud800", "\0 \u2028"):  # half a character is rejected, so only the second is a repair
+        request["body"]["metadata"] = {"user_id": f"{text} {key}"}
+        assert check(client, exercise, request).status_code == 200
     assert key not in Attempt.objects.get().answer["request"]
 
 
