@@ -69,6 +69,13 @@ class Block:
         return parse_blocks(content, f"{self.path}.content", self.message)
 
     @property
+    def inner_images(self) -> list["Block"]:
+        """Those in a document that is made of blocks."""
+        content = as_list(dig(self.raw, "source", "content")) if self.type == "document" else []
+        parts = parse_blocks(content, f"{self.path}.source.content", self.message)
+        return [part for part in parts if part.type == "image"]
+
+    @property
     def tools_found(self) -> list[str]:
         """The tools that a result of a tool search refers to."""
         content = self.raw.get("content")

@@ -7,6 +7,7 @@ from tutorial.rules.history import EMPTY
 from tutorial.rules.log import LogEntry, LoggedMessage
 from tutorial.rules.prompt import Part, Prompt, row_of
 from tutorial.rules.request import VOLATILE_FIELDS, Options, Parameters, Request, Setup
+from tutorial.rules.toolbox import adds_wait_tool
 from tutorial.rules.values import Json, shared_length
 
 
@@ -28,29 +29,30 @@ class Parser:
         self._history = EMPTY
 
     def parse(self, entry: LogEntry) -> Parsed:
-        parameters = self._read_parameters(entry)
         unchanged = shared_length(entry.messages, self._logged)
         new = [message.at(index) for index, message in enumerate(entry.messages[unchanged:], unchanged)]
         self._logged = entry.messages
         self._values = self._values[:unchanged] + [message.value for message in new]
         self._rows = self._rows[:unchanged] + list(map(row_of, new))
         self._history = self._history.continued(unchanged, new)
+        parameters = self._read_parameters(entry, waits=adds_wait_tool(self._history))
         body = entry.envelope.body | {"messages": self._values} if self._values else entry.envelope.body
         request = Request(parameters, body, self._history, entry.size)
         return Parsed(request, Prompt(entry.parsed_head.head, self._rows), unchanged)
 
-    def _read_parameters(self, entry: LogEntry) -> Parameters:
+    def _read_parameters(self, entry: LogEntry, *, waits: bool) -> Parameters:
         envelope, fields, head = entry.envelope, entry.field_keys, entry.parsed_head
-        key = envelope.headers, envelope.fragment, envelope.batched, envelope.platform, fields
+        key = envelope.headers, envelope.fragment, envelope.batched, envelope.platform, fields, waits
         if self._parameters is None or self._parameters[0] != key:
-            self._parameters = key, Parameters(self._setup_of(entry), envelope.headers, envelope.body, head.system)
+            setup = self._setup_of(entry, waits=waits)
+            self._parameters = key, Parameters(setup, envelope.headers, envelope.body, head.system)
         return self._parameters[1]
 
-    def _setup_of(self, entry: LogEntry) -> Setup:
+    def _setup_of(self, entry: LogEntry, *, waits: bool) -> Setup:
         envelope = entry.envelope
         headers = envelope.headers and (envelope.headers.get(BETA_HEADER), envelope.headers.get(VERSION_HEADER))
         fields = frozenset(item for item in entry.field_keys.items() if item[0] not in VOLATILE_FIELDS)
-        key = repr(headers), envelope.fragment, envelope.batched, envelope.platform, fields
+        key = repr(headers), envelope.fragment, envelope.batched, envelope.platform, fields, waits
         if key not in self._setups:
-            self._setups[key] = Setup(envelope, self._options, entry.parsed_head.tools)
+            self._setups[key] = Setup(envelope, self._options, entry.parsed_head.tools, adds_wait_tool=waits)
         return self._setups[key]

@@ -15,6 +15,7 @@ from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
 VOLATILE_FIELDS = frozenset(
     {"messages", "system", "metadata", "diagnostics", "max_tokens", "stream", "tool_choice", "container"}
 )
+WAIT_TOOL = "wait_"  # how its type begins
 
 
 class Options(NamedTuple):
@@ -33,7 +34,9 @@ class Setup:
 
     _out_of_reach = VOLATILE_FIELDS
 
-    def __init__(self, envelope: Envelope, options: Options, tools: list[Block]) -> None:
+    def __init__(
+        self, envelope: Envelope, options: Options, tools: list[Block], *, adds_wait_tool: bool = False
+    ) -> None:
         betas = envelope.betas
         self._fields = envelope.body
         self.version = (envelope.headers or {}).get(VERSION_HEADER)
@@ -51,7 +54,7 @@ class Setup:
         self.tools = tools
         self.tool_types = frozenset(tool.type for tool in tools)
         # With it, a result may say `running` and be followed by more, turns later.
-        self.has_wait_tool = any(kind.startswith("wait_") for kind in self.tool_types)
+        self.has_wait_tool = adds_wait_tool or any(kind.startswith(WAIT_TOOL) for kind in self.tool_types)
 
     def get(self, *keys: str) -> Json:
         """A field of the body, such as `get("thinking", "type")`, or None."""
@@ -112,8 +115,9 @@ class Request(Parameters):
 
     @property
     def files(self) -> list[Block]:
-        """Every image, document and search result, those in tool results included, in the order of the messages."""
+        """Every image, document and search result, also inside results and documents, in the order of the messages."""
         found = [block for kind in sorted(FILE_TYPES) for block in self.blocks_of(kind)] + self.history.result_files
+        found += [image for block in found for image in block.inner_images]
         return sorted(found, key=attrgetter("message"))
 
     @property

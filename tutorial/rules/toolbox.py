@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from tutorial.rules.blocks import TOOL_CHANGE_TYPES, Block, parse_blocks
-from tutorial.rules.request import Request
+from tutorial.rules.history import History
+from tutorial.rules.request import WAIT_TOOL, Request
 from tutorial.rules.target import continues_a_thread
 from tutorial.rules.values import JsonObject, as_list, as_object, as_text, dig
 
@@ -21,13 +22,28 @@ def definition_in(change: JsonObject) -> JsonObject:
 
 def definitions(request: Request) -> Iterator[tuple[Block, JsonObject]]:
     """Every tool defined inside a message, with the block that holds it. A summary carries earlier ones over."""
-    for summary in request.blocks_of("compaction"):
+    return _definitions(request.history)
+
+
+def _definitions(history: History) -> Iterator[tuple[Block, JsonObject]]:
+    for summary in history.by_type.get("compaction", ()):
         for change in as_list(summary.raw.get("tool_changes")):
             if definition := definition_in(change):
                 yield summary, definition
-    for block in request.blocks_of("tool_addition"):
+    for block in history.by_type.get("tool_addition", ()):
         if definition := definition_in(block.raw):
             yield block, definition
+
+
+def adds_wait_tool(history: History) -> bool:
+    return any(as_text(tool.get("type")).startswith(WAIT_TOOL) for _, tool in _definitions(history))
+
+
+def added_tools(request: Request) -> Iterator[Block]:
+    """The tools that `tool_addition` blocks define, each at its own path."""
+    for block in request.blocks_of("tool_addition"):
+        if definition := definition_in(block.raw):
+            yield Block(definition, f"{block.path}.tool.definition", block.message, block.index)
 
 
 def offered_names(request: Request) -> set[str]:

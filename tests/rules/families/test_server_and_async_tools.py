@@ -1,7 +1,7 @@
 import pytest
 
 from tests.notation import threshold_summary
-from tests.rules.families.notation import ASK, CALL, REPLY, RESULT, WEB_SEARCH, faults, message, result
+from tests.rules.families.notation import ASK, CALL, REPLY, RESULT, WEB_SEARCH, defining, faults, message, result
 
 WAIT = {"type": "wait_20261101", "name": "wait"}
 BASH = {"type": "bash_20250124", "name": "bash"}
@@ -101,3 +101,24 @@ def test_an_id_used_in_two_turns_is_uncertain():
     assert faults(
         ASK, message("assistant", *[{"type": "tool_use", "id": "toolu_1", "name": "a", "input": {}}] * 2), RESULT
     ) == ["tool-id-repeated"]
+
+
+def test_a_message_may_define_the_wait_tool():
+    later = [CALL, RUNNING, "assistant: Still asking.", RESULT]
+    fields = {"tools": ["get_order"], "betas": ["inline-tools"]}
+    assert faults(ASK, defining(WAIT), *later, **fields) == []
+    assert faults(ASK, *later, **fields) == ["async-result-refused", "tool-result-without-call"]
+
+
+def test_a_server_tool_that_a_message_defines_meets_the_same_rules():
+    fields = {"tools": ["get_order"], "betas": ["inline-tools"]}
+    search = WEB_SEARCH | {"allowed_domains": ["a.example"], "blocked_domains": ["b.example"]}
+    advisor = defining({"type": "advisor_20260301", "name": "advisor", "model": "claude-opus-5-6"})
+    assert faults(ASK, defining(search), **fields) == ["domain-lists-conflict"]
+    assert faults(ASK, advisor, **fields) == []
+    assert faults(ASK, advisor, platform="foundry", **fields) == ["feature-not-on-platform"]
+
+
+@pytest.mark.parametrize(("platform", "expected"), [("claude-api", []), ("vertex", ["feature-not-on-platform"])])
+def test_an_upload_to_a_container_needs_code_execution(platform, expected):
+    assert faults(message("user", {"type": "container_upload", "file_id": "file_1"}), platform=platform) == expected

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from tutorial.rules.blocks import Block
-from tutorial.rules.facts import Feature
+from tutorial.rules.facts import Feature, Platform
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request
 from tutorial.rules.target import platform_of, rejected, rejected_if, uncertain
+from tutorial.rules.toolbox import added_tools
 from tutorial.rules.values import as_list, as_text, dig
 
 _FIELDS: dict[str, Feature] = {"mcp_servers": "mcp", "fallbacks": "fallbacks", "container.skills": "skills"}
@@ -28,14 +29,18 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
         yield uncertain("model-not-on-platform", "model", model=model.name, platform=platform.name)
     used = [(path, feature) for path, feature in _FIELDS.items() if request.get(*path.split("."))]
     used += [found for tool in request.tools for found in _features_of(tool)]
-    for path, feature in used:
-        if feature in platform.lacks:
-            yield rejected(_RULE, path, feature=feature, platform=platform.name)
+    yield from _lacking(platform, used)
     if request.get("diagnostics") is not None and "diagnostics" in (*platform.lacks, *platform.doubts):
         certain = "diagnostics" in platform.lacks
         yield rejected_if(certain, "parameter-unsupported", "diagnostics", target=platform.name, variant="platform")
     for beta in sorted(request.betas.intersection(platform.doubted_betas)):
         yield uncertain("unknown-beta", "anthropic-beta", beta=beta, variant="refused", platform=platform.name)
+
+
+def _lacking(platform: Platform, used: list[tuple[str, Feature]]) -> Iterator[Finding]:
+    for path, feature in used:
+        if feature in platform.lacks:
+            yield rejected(_RULE, path, feature=feature, platform=platform.name)
 
 
 def _features_of(tool: Block) -> Iterator[tuple[str, Feature]]:
@@ -46,6 +51,10 @@ def _features_of(tool: Block) -> Iterator[tuple[str, Feature]]:
 
 def _request(request: Request) -> Iterator[Finding]:
     platform = platform_of(request)
+    used: list[tuple[str, Feature]] = [(each.path, "code-execution") for each in request.blocks_of("container_upload")]
+    if "inline-tools" not in platform.lacks:  # or else every definition is refused as such
+        used += [found for tool in added_tools(request) for found in _features_of(tool)]
+    yield from _lacking(platform, used)
     for block in request.files if "file-sources" in platform.lacks else ():
         if (kind := dig(block.raw, "source", "type")) in ("url", "file"):
             yield rejected(_RULE, f"{block.path}.source", variant="source", kind=kind, platform=platform.name)

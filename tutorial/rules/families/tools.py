@@ -7,7 +7,7 @@ from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
 from tutorial.rules.target import advice, forces_a_call, needs_beta, platform_of, rejected, rejected_if, uncertain
-from tutorial.rules.toolbox import definitions, has_toolsets, offered_names, tools_are_known
+from tutorial.rules.toolbox import added_tools, definitions, has_toolsets, offered_names, tools_are_known
 
 _MOST_DEFERRED = 10_000
 
@@ -35,6 +35,10 @@ def _built_in(setup: Setup, tool: Block) -> Iterator[Finding]:
         elsewhere = () if setup.platform == "bedrock" else model.bedrock_only_tools
         if tool.type in model.refused_tools + elsewhere:
             yield rejected("tool-type-unsupported", tool.path, model=model.id, kind=tool.type)
+    yield from _domains(tool)
+
+
+def _domains(tool: Block) -> Iterator[Finding]:
     domains = tool.raw.get("allowed_domains"), tool.raw.get("blocked_domains")
     if tool.type.startswith("web_") and None not in domains:
         certain = all(domains) and tool.type.startswith("web_search_")
@@ -52,6 +56,8 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
 
 
 def _request(request: Request) -> Iterator[Finding]:
+    for tool in added_tools(request):
+        yield from _domains(tool)
     if not tools_are_known(request):
         return
     choice, name = request.get("tool_choice", "type"), request.get("tool_choice", "name")
