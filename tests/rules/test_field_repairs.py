@@ -4,7 +4,8 @@ import pytest
 
 from tests.notation import conversation
 from tests.rules.families.notation import ASK, CALL, RESULT, message, result, text
-from tests.rules.pictures import gif
+from tests.rules.pdfs import pdf
+from tests.rules.pictures import bmp, gif, jpeg
 from tutorial.rules import facts, fix
 from tutorial.rules.paths import MISSING, value_at
 
@@ -36,6 +37,16 @@ def calling(*ids, **fields):
             {"messages": [message("user", image(f"data:image/gif;base64,{gif(1, 1)}", "image/png"))]},
             "messages.0.content.0.source.data",
             gif(1, 1),
+        ),
+        (
+            {"messages": [message("user", image(jpeg(1, 1), "image/jpg"))]},
+            "messages.0.content.0.source.media_type",
+            "image/jpeg",
+        ),
+        (
+            {"messages": [message("user", image(pdf(1), "application/octet-stream") | {"type": "document"})]},
+            "messages.0.content.0.source.media_type",
+            "application/pdf",
         ),
         ({"messages": calling("find:0")}, "messages.2.content.0.tool_use_id", "find_0"),
         ({"messages": calling("a.b", "a|b", "a_b")}, "messages.1.content.2.id", "a_b"),
@@ -114,6 +125,8 @@ def test_a_repair_that_changes_what_the_model_reads_waits_to_be_asked_for(fields
         {"tools": [TOOL, TOOL | {"description": "Another."}]},
         {"tools": [{"name": "find", "strict": True, "input_schema": {"type": "object", "additionalProperties": True}}]},
         {"thinking": {"type": "adaptive"}, "model": "claude-haiku-4-5", "max_tokens": 1024},
+        {"messages": [message("user", image(bmp(1, 1), "image/x-bmp"))]},
+        {"messages": [message("user", image("YSxi", "text/csv") | {"type": "document"})]},
         {"stop": ["END"]},
         {"colour": "red"},
         {"speed": "fast"},

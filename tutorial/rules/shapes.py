@@ -79,16 +79,20 @@ class Field:
             if value is None and not self.limits.get("even_null"):
                 return [Fault("unknown-field", {}, certain=False)]
             return [Fault(self.rule or "unknown-field", {"variant": "forbidden"})]
-        if self.choices and value not in self.choices and not (kind is dict and self.shape):
-            return [_not_among(self.choices)]
+        if self.choices and value not in self.choices and (kind is str or not self.shape):
+            return [self._worded(_not_among(self.choices))]
         if kind not in self.types:
-            return [wrong_type(value, "array" if "array" in self.names else self.names[0])]
+            return [self._worded(wrong_type(value, "array" if "array" in self.names else self.names[0]))]
         if kind is dict:
             nested: PlainShape | TaggedShape = shape(self.shape)
             return nested.faults(value)
         if self.items:
             return [fault.under(index) for index, item in enumerate(value) for fault in self.items.faults(item)]
         return () if kind is str else self._number_faults(value)
+
+    def _worded(self, fault: Fault) -> Fault:
+        variant = self.limits.get("variant")
+        return fault._replace(params=fault.params | {"variant": variant}) if variant and not self.rule else fault
 
     def _string_faults(self, value: str) -> Sequence[Fault]:
         limits = self.limits

@@ -2,7 +2,7 @@ from base64 import b64encode
 
 import pytest
 
-from tests.rules.families.notation import ASK, CALL, REPLY, faults, message, result, text
+from tests.rules.families.notation import ASK, CALL, REPLY, faults, findings, message, result, text
 from tests.rules.pdfs import pdf
 from tests.rules.pictures import bmp, gif, jpeg, png, webp
 
@@ -49,6 +49,29 @@ SMALL, WIDE = image(png(10, 10)), image(png(2001, 10))
 )
 def test_a_file_is_judged_alike_in_a_turn_and_in_a_result(block, expected):
     assert faults(message("user", block)) == faults(ASK, CALL, result([block])) == expected
+
+
+@pytest.mark.parametrize(
+    ("images", "platform", "expected"),
+    [
+        ([WIDE] * 20, "claude-api", []),
+        ([SMALL] * 20 + [WIDE], "claude-api", ["image-too-large"]),
+        ([image(gif(1, 1))], "claude-api", ["image-data-refused"]),
+        ([image(jpeg(1, 1), "image/jpg")], "claude-api", ["value-not-allowed"]),
+        ([{"type": "image", "source": {"type": "file", "file_id": "file_1"}}], "vertex", ["feature-not-on-platform"]),
+    ],
+    ids=lambda value: "",
+)
+def test_an_image_inside_a_document_is_judged_like_any_other(images, platform, expected):
+    holder = {"type": "document", "source": {"type": "content", "content": [text("Figure 1"), *images]}}
+    assert faults(message("user", holder), platform=platform) == expected
+    assert faults(ASK, CALL, result([holder]), platform=platform) == expected
+
+
+def test_the_remedy_for_a_document_of_another_type_is_not_a_new_label():
+    source = {"type": "base64", "media_type": "text/csv", "data": "YSxi"}
+    (finding,) = findings(message("user", {"type": "document", "source": source}))
+    assert "Send plain text as a `text` source" in finding.remedy("en")
 
 
 def test_a_damaged_pdf_is_quoted_in_no_log(caplog):

@@ -167,7 +167,7 @@ def test_what_a_signed_summary_rules_out(block, fields, expected):
         ("thinking_20251015", {"keep": {"type": "all"}}, []),
         ("thinking_20251015", {"keep": {"type": "thinking_turns", "value": 1}}, []),
         ("thinking_20251015", {"keep": {"type": "thinking_turns", "value": 0}}, ["out-of-range"]),
-        ("thinking_20251015", {"keep": 2}, ["value-not-allowed"]),
+        ("thinking_20251015", {"keep": 2}, ["wrong-type"]),
         ("tool_uses_20250919", {"trigger": {"type": "tool_uses", "value": 5}, "clear_tool_inputs": ["a"]}, []),
         ("tool_uses_20250919", {"clear_at_least": None, "exclude_tools": ["a"], "clear_tool_inputs": True}, []),
         ("tool_uses_20250919", {"trigger": 50_000}, ["wrong-type"]),
@@ -211,3 +211,20 @@ def test_half_of_a_character_is_found_wherever_it_stands(words, is_lone):
     call = {"role": "assistant", "content": [{"type": "tool_use", "id": "a", "name": "find", "input": {words: 1}}]}
     found = faults({"role": "user", "content": words}, call, "user: <result a> 1", system=[text(words)], tools=[tool])
     assert found == ["lone-surrogate"] * 4 * is_lone
+
+
+def test_a_model_that_takes_a_prefill_refuses_one_beside_an_output_format():
+    assert faults(ASK, "assistant: Your order", model=HAIKU) == []
+    assert faults(ASK, "assistant: Your order", model=HAIKU, output_config=FORMAT) == ["prefill-unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("diagnostics", "expected"),
+    [
+        ({"previous_message_id": None}, []),
+        ({"previous_message_id": {"id": "msg_1"}}, ["wrong-type"]),
+        ({"previous_id": "msg_1"}, ["unknown-field?"]),
+    ],
+)
+def test_diagnostics_name_a_reply_by_its_id(diagnostics, expected):
+    assert faults(diagnostics=diagnostics) == expected

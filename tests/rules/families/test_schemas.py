@@ -193,3 +193,9 @@ def test_references_that_double_at_each_step_are_counted_without_being_followed(
     levels = {f"d{n}": closed({side: {"$ref": f"#/$defs/d{n + 1}"} for side in "ab"}) for n in range(2000)}
     schema = closed({"a": {"$ref": "#/$defs/d0"}}) | {"$defs": levels | {"d2000": optional(1)}}
     assert faults(tools=[strict(schema)]) == ["schema-too-complex?"]
+
+
+@pytest.mark.parametrize("schema", [{"type": "str"}, {"type": "array", "items": [STRING]}, STRING | {"required": True}])
+def test_an_output_format_that_is_no_valid_schema_is_in_doubt(schema):
+    output_config = {"format": {"type": "json_schema", "schema": closed({"a": schema})}}
+    assert faults(output_config=output_config) == ["schema-invalid?"]

@@ -90,6 +90,8 @@ def _final_assistant_turn(request: Request, turn: Turn) -> Iterator[Finding]:
     is_last, path = turn is request.turns[-1], f"messages.{block.message}"
     if model and "prefill" not in model.takes:
         yield rejected_if(is_last, "prefill-unsupported", path, model=model.name)
+    elif request.output_format[1]:
+        yield rejected_if(is_last, "prefill-unsupported", path, variant="format")
     elif block.type == "thinking":
         yield rejected_if(is_last, "ends-in-thinking", block.path, index=block.message)
     elif block.text[-1:].isspace():

@@ -79,7 +79,7 @@ def _image(request: Request, block: Block, data: str, *, is_one_of_many: bool, a
     if data.startswith("data:"):
         yield rejected(rule, f"{source}.data", variant="prefixed")
     elif declared not in allowed:
-        return
+        pass  # a fault of its fields
     elif image is None and not _once(request, block, data, _is_base64):
         yield uncertain(rule, f"{source}.data", variant="placeholder")
     elif image is None or image.media_type not in allowed:

@@ -28,6 +28,7 @@ class _Enforced(NamedTuple):
 def _tools(setup: Setup) -> Iterator[Finding]:
     for tool in setup.tools:
         yield from _input_schema(tool.raw, tool.path)
+    yield from _format_schema(setup)
     enforced = _declared(setup)
     yield from (finding for each in enforced for finding in each.review.findings)
     yield from _totals(enforced)
@@ -66,6 +67,14 @@ def _input_schema(tool: JsonObject, tool_path: str) -> Iterator[Finding]:
             if not _KEY.fullmatch(key):
                 params = {"tool": tool_path, "key": key[:80], "variant": None if is_root else "nested"}
                 yield rejected_if(is_root, "schema-key-malformed", f"{path}.properties", **params)
+
+
+def _format_schema(setup: Setup) -> Iterator[Finding]:
+    """The reports of an invalid schema are all about tools."""
+    format_path, output_format = setup.output_format
+    for path, schema in subschemas(dig(output_format, "schema"), f"{format_path}.schema"):
+        for word in invalid_keywords(schema):
+            yield uncertain("schema-invalid", f"{path}.{word}", variant="format", keyword=word)
 
 
 def _declared(setup: Setup) -> list[_Enforced]:

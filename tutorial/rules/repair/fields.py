@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from tutorial.rules.blocks import CALL_TYPES
 from tutorial.rules.images import read_image
 from tutorial.rules.paths import value_at
+from tutorial.rules.pdfs import decode, read_pdf
 from tutorial.rules.repair.proposal import Case, Proposal, unmarked
 from tutorial.rules.repair.results import Note
 from tutorial.rules.repair.texts import parsed_input
 from tutorial.rules.report import Finding
 from tutorial.rules.schemas.draft import subschemas
-from tutorial.rules.values import LONE_SURROGATE, Json, as_object, dig
+from tutorial.rules.values import LONE_SURROGATE, Json, as_object, as_text, dig
 
 
 def _certain(case: Case, *variants: str | None) -> list[Finding]:
@@ -31,6 +32,20 @@ def _set(case: Case, note: str, values: dict[str, Json]) -> Iterator[Proposal]:
 
 def relabel_images(case: Case) -> Iterator[Proposal | Note]:
     return _set(case, "media-type-set", {each.path: each.params["actual"] for each in _certain(case, None)})
+
+
+def relabel_unlisted(case: Case) -> Iterator[Proposal | Note]:
+    """A label that the API does not know, such as `image/jpg`, on bytes that it takes."""
+    values: dict[str, Json] = {}
+    for finding in _certain(case, "image", "document"):
+        data = as_text(dig(value_at(case.request.body, finding.path.removesuffix(".media_type")), "data"))
+        if finding.params["variant"] == "document":
+            actual = "application/pdf" if read_pdf(decode(data) or b"").state == "sound" else None
+        else:
+            actual = image.media_type if (image := read_image(data)) else None
+        if f"`{actual}`" in str(finding.params["listed"]):
+            values[finding.path] = actual
+    return _set(case, "media-type-set", values)
 
 
 def strip_data_prefix(case: Case) -> Iterator[Proposal | Note]:

@@ -20,6 +20,7 @@ _MOST_ROUNDS = 40  # each round repairs every finding of one rule
 _FOR_REJECTIONS: dict[str, tuple[Proposer, ...]] = {
     "image-data-refused": (fields.relabel_images, fields.strip_data_prefix),
     "pdf-unreadable": (fields.strip_data_prefix,),
+    "value-not-allowed": (fields.relabel_unlisted,),
     "missing-field": (fields.add_thinking_text,),
     "wrong-type": (fields.parse_inputs, fields.remove_nulls),
     "unknown-field": (fields.remove_forbidden,),
