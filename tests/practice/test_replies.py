@@ -138,3 +138,14 @@ def test_diagnostics_know_only_this_urls_replies_that_asked_for_them(practice, n
 
 def test_a_client_that_adds_no_v1_is_answered_too(practice):
     assert practice.client.post(f"{practice.path}/messages", opening(), "application/json").status_code == 200
+
+
+def test_a_prompt_that_is_too_long_can_be_counted(practice):
+    body = {"model": "claude-haiku-4-5", "messages": [{"role": "user", "content": "a " * 320_000}]}
+    assert practice.refusal(body | {"max_tokens": 100})["message"].startswith("prompt is too long")
+    assert practice.post(body, to="messages/count_tokens").json()["input_tokens"] > 300_000
+
+
+def test_a_retired_model_says_so_in_its_reply(practice):
+    body = {"model": "claude-3-opus-20240229", "max_tokens": 100, "messages": [{"role": "user", "content": "Hi"}]}
+    assert "(model-retired)" in practice.reply(body)["content"][0]["text"]

@@ -42,7 +42,7 @@ def answer(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
     findings = _findings(recalled)
     if refusal := _refusal(findings):
         return refusal
-    doubts = [finding for finding in findings if finding.outcome == "uncertain"][:_MOST_NOTES]
+    doubts = [each for each in findings if each.outcome == "uncertain" or each.rule == "model-retired"][:_MOST_NOTES]
     notes = [
         f"the real API may refuse this. {each.path}: {rule(each.rule).title('en')} ({each.rule})" for each in doubts
     ]
@@ -61,7 +61,8 @@ def token_count(envelope: JsonObject, platform: str, find_compaction: FindCompac
     budget = dig(envelope["body"], "thinking", "budget_tokens")
     body = {"max_tokens": budget + 1 if type(budget) is int else 1} | envelope["body"]
     recalled = recall(envelope | {"body": body}, platform, (), find_compaction)
-    findings, checked = _findings(recalled), recalled.checked
+    checked = recalled.checked
+    findings = [each for each in _findings(recalled) if each.rule != "prompt-too-long"]  # a count is how one finds out
     count = checked.report.cache.total_tokens
     whole = count + sum(each.tokens for each in checked.cache_use.clearings if each.edit)
     edited = None if body.get("context_management") is None else {"original_input_tokens": whole}
