@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+from base64 import b64encode, encodebytes
+from random import Random
 
 import pytest
 
@@ -36,6 +38,23 @@ def test_a_token_starts_at_each_word_digit_and_mark_but_not_at_each_space_of_an_
     assert text_tokens("        return total\n" * 10) == pytest.approx(30, rel=0.05)
     assert text_tokens("订单到了吗" * 10) == 50
     assert text_tokens("x" * 800) == 100
+
+
+def test_italian_counts_at_the_vendors_rate_and_english_with_one_accent_does_not():
+    italian = "Il pacco è partito stamattina dal nostro deposito, e il corriere prevede di arrivare presto. " * 10
+    assert len(italian) / text_tokens(italian) == pytest.approx(3.4)
+    assert text_tokens(f"{PROSE * 10}café") == pytest.approx(text_tokens(PROSE * 10), abs=1)
+
+
+def test_the_rules_of_a_table_take_little():
+    assert text_tokens(f"|{'-' * 40}|{'=' * 40}|\n") < 20
+
+
+@pytest.mark.parametrize("encode", [b64encode, encodebytes])
+def test_base64_takes_more_than_a_token_for_two_characters(encode):
+    encoded = encode(Random(1).randbytes(3000)).decode()
+    assert 1 < len(encoded) / text_tokens(f'{{"screenshot": "{encoded}"}}') < 2
+    assert text_tokens("x" * len(encoded)) == len(encoded) / 8
 
 
 def test_the_later_tokenizer_makes_more_of_the_same_text():

@@ -4,6 +4,7 @@ Counts are those of the tokenizer before Opus 4.7, which a model's `token_rate` 
 model. The rates were fitted to recorded calls, and `python -m benchmarks.tokens` measures their error.
 """
 
+import re
 from bisect import bisect_right
 from functools import lru_cache
 from string import ascii_letters
@@ -53,7 +54,13 @@ SHORT_TEXT = 40  # characters, below which a text is counted by its length
 _PER_SHORT_CHARACTER, _PER_JSON_CHARACTER, PER_MARK = 0.2, 0.335, 1.04
 _LONGEST_TOKEN = 8  # letters
 _UNMARKED = (ascii_letters + '"').encode() + bytes(range(128, 256))  # a quotation mark joins the marks beside it
-_INDENT = "    "
+_RUNS = ("    ", "----", "====")  # of indents, rules and tables
+# Rough rates for text that the recordings lack. The first is the vendor's own for any text.
+_PER_ACCENTED_CHARACTER, _PER_ENCODED_CHARACTER = 1 / 3.4, 0.7
+_ACCENT, _MOST_BETWEEN_ACCENTS = 0xC3, 500  # the first byte of à, é, ñ or ü
+_LONG_TEXT = 2000
+_BASE64 = re.compile(r"(?=[A-Za-z0-9+/\n]{200})(?=\D{,99}\d)(?=[^a-z]{,99}[a-z])[^A-Z]{,99}[A-Z]")
+_LONGEST_PIECES = r"[a-zA-Z]{1,16}|[0-9]{1,3}|[^\W\x00-\x7f]{1,4}|[^\w\s]+"
 _SEAL_BYTES, _PER_SEALED_BYTE = 200, 0.28
 _PATCH = 28  # pixels a side
 
@@ -65,10 +72,21 @@ def text_tokens(text: str) -> float:
         return length * _PER_SHORT_CHARACTER
     encoded = text.encode(errors="replace")
     marks: float = len(encoded.translate(None, _UNMARKED))
-    if marks * 4 > length:  # denser than prose, so worth a search for indents, which take next to nothing
-        marks -= 3.5 * text.count(_INDENT)
-    tokens = marks * PER_MARK + (len(encoded) - length) / 2  # other scripts take one for every two bytes they add
+    if marks * 4 > length:  # denser than prose, so worth a search for runs, which take next to nothing
+        marks -= 3.5 * sum([text.count(run) for run in _RUNS if run[0] in text])
+    tokens = marks * PER_MARK
+    if added := len(encoded) - length:
+        tokens += added / 2  # other scripts take one for every two bytes they add
+        if encoded.count(_ACCENT) * _MOST_BETWEEN_ACCENTS > length:  # not English, so a word takes several tokens
+            tokens = max(tokens, length * _PER_ACCENTED_CHARACTER)
+    elif length > _LONG_TEXT and all(_BASE64.match(text, length * quarter // 4) for quarter in (1, 2, 3)):
+        return length * _PER_ENCODED_CHARACTER
     return tokens if tokens * _LONGEST_TOKEN > length else length / _LONGEST_TOKEN
+
+
+def fewest_tokens(text: str) -> int:
+    """What it takes if every word, group of digits and run of marks is one token. Slower than the estimate."""
+    return re.subn(_LONGEST_PIECES, "", text)[1]
 
 
 def json_tokens(value: Json, length: int) -> float:

@@ -104,6 +104,16 @@ def test_a_prompt_near_the_window_is_uncertain(sentences, fields, expected):
     assert faults(message("user", text(SENTENCE * sentences)), **{"model": "claude-haiku-4-5"} | fields) == expected
 
 
+@pytest.mark.parametrize("line", ["20261231,104417250\n", "Contents ..........\n", "Заказ отправлен вчера "])
+def test_text_whose_rate_is_not_measured_is_refused_only_when_its_words_alone_do_not_fit(line):
+    def found(lines):
+        note = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": line * lines}}
+        return [faults(message("user", block), model="claude-haiku-4-5") for block in (text(line * lines), note)]
+
+    assert found(26_000) == [["prompt-too-long?"]] * 2
+    assert found(110_000) == [["prompt-too-long"]] * 2
+
+
 @pytest.mark.parametrize(
     ("model", "platform", "kind", "is_refused"),
     [
