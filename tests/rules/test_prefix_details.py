@@ -70,3 +70,8 @@ def test_sonnet_5_6_is_known_to_check_on_bedrock():
         return last(edited, platform="bedrock").verdict
 
     assert (verdict("claude-sonnet-5-6"), verdict("claude-opus-5-6")) == ("rejected", "uncertain")
+
+
+def test_null_examples_are_no_examples():
+    report = last([request(CHAT[:1], tools=[TOOL]), request(CHAT[:3], tools=[TOOL | {"input_examples": None}])])
+    assert (states(report), report.cache.first_change) == (["valid"], None)

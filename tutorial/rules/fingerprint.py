@@ -87,7 +87,7 @@ class Fingerprint:
                 pair = name, value
                 exact += pair
                 loose += (name, value.strip()) if name == "text" else pair
-            elif name in _FREE_FORM:
+            elif name in _FREE_FORM and value is not None:
                 shown = repr(value)
                 self.size += tokens.json_tokens(value, len(shown)) + (name == "input_schema") * tokens.TOOL_FRAME
                 exact += name, shown
