@@ -3,10 +3,12 @@
 import asyncio
 import csv
 import gzip
+import html
 import io
 import re
 import time
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 HOST = "127.0.0.1"
@@ -27,23 +29,41 @@ class Reply:
         return found[1] if found else ""
 
 
+class Upload(NamedTuple):
+    content_type: str
+    content: bytes
+
+
+def multipart(fields: dict[str, str], files: dict[str, str] | None = None) -> Upload:
+    named = [(f'name="{name}"', text) for name, text in fields.items()]
+    named += [(f'name="{name}"; filename="blob"', text) for name, text in (files or {}).items()]
+    parts = (f"--BOUNDARY\r\nContent-Disposition: form-data; {name}\r\n\r\n{text}\r\n" for name, text in named)
+    return Upload("multipart/form-data; boundary=BOUNDARY", "".join([*parts, "--BOUNDARY--\r\n"]).encode())
+
+
+Form = dict[str, str] | Upload | None
+
+
 class Browser:
     """Cookies, and connections that are kept alive. Like a browser, it opens another while one is busy."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience: float | None = PATIENCE) -> None:
+        self.patience = patience
         self.cookies = {"midturn_csrf": CSRF}
         self.idle: dict[int, list[tuple[asyncio.StreamReader, asyncio.StreamWriter, float]]] = {}
 
-    async def ask(self, port: int, path: str, form: dict[str, str] | None = None, *, script: bool = False) -> Reply:
-        body = urlencode(form or {})
+    async def ask(self, port: int, path: str, form: Form = None, *, script: bool = False) -> Reply:
+        if isinstance(form, dict):
+            form = Upload("application/x-www-form-urlencoded", urlencode(form).encode())
+        body = form.content if form else b""
         cookies = "; ".join(map("=".join, self.cookies.items()))
         lines = [f"{'GET' if form is None else 'POST'} {path} HTTP/1.1", f"Host: {HOST}:{port}", f"Cookie: {cookies}"]
         lines += ["Accept-Encoding: gzip", *(["HX-Request: true", "HX-Request-Type: partial"] if script else [])]
         if form is not None:
             lines += [f"X-CSRFToken: {self.cookies['midturn_csrf']}", f"Content-Length: {len(body)}"]
-            lines.append("Content-Type: application/x-www-form-urlencoded")
-        message, idle = "\r\n".join([*lines, "", body]).encode(), self.idle.setdefault(port, [])
-        async with asyncio.timeout(PATIENCE):
+            lines.append(f"Content-Type: {form.content_type}")
+        message, idle = "\r\n".join([*lines, "", ""]).encode() + body, self.idle.setdefault(port, [])
+        async with asyncio.timeout(self.patience):
             while idle and (idle[-1][0].at_eof() or time.monotonic() > idle[-1][2]):
                 idle.pop()[1].close()
             reader, writer = idle.pop()[:2] if idle else await asyncio.open_connection(HOST, port)
@@ -52,9 +72,8 @@ class Browser:
             reply = Reply(int(head[9:12]), head, "")
             if reply.status != 204:
                 content = await reader.readexactly(int(reply.header("content-length")))
-                reply.text = (gzip.decompress(content) if reply.header("content-encoding") else content).decode(
-                    errors="replace"
-                )
+                content = gzip.decompress(content) if reply.header("content-encoding") == "gzip" else content
+                reply.text = content.decode(errors="replace")
                 self.cookies.update(re.findall(r"set-cookie: +(\w+)=([^;]*)", head, re.IGNORECASE))
         idle.append((reader, writer, time.monotonic() + KEEP_ALIVE))
         return reply
@@ -115,6 +134,8 @@ class Phone:
     browser: Browser = field(default_factory=Browser)
     room: str = ""
     stage: str = ""
+    draft: str = ""
+    check: str = ""  # where its draft is checked
     shown_at: dict[str, float] = field(default_factory=dict)  # when each place first arrived
     errors: list[str] = field(default_factory=list)
     is_acknowledged: bool = False
@@ -141,7 +162,21 @@ class Phone:
             self.is_acknowledged = True
             await self._try(self.ports[0], "pulse/?seen=")
 
-    async def _try(self, port: int, path: str, form: dict[str, str] | None = None) -> Reply | None:
+    async def open_repair(self) -> None:
+        page = expect(await self.browser.ask(self.ports[0], self.room), 200).text
+        self.draft = html.unescape(first(r'data-start="([^"]*)"', page))
+        self.check = first(r'id="bench-check" action="([^"]*)"', page).removeprefix(self.room)
+
+    async def edit(self, number: int) -> float:
+        """Reword the system message as nobody else does, and return the seconds until the draft has been graded."""
+        reworded, count = re.subn(r'("role":"system","content":")', rf"\1{self.name}, edit {number}. ", self.draft)
+        if not count:
+            raise RuntimeError("The draft has no system message to reword")
+        sent = time.monotonic()
+        await self._try(self.ports[-1], self.check, multipart({"draft": reworded, "edited": "true"}))
+        return time.monotonic() - sent
+
+    async def _try(self, port: int, path: str, form: Form = None) -> Reply | None:
         try:
             reply = await self.browser.ask(port, self.room + path, form, script=True)
         except LOST as error:

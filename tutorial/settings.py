@@ -61,12 +61,13 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-# One large paste must not stall a room, so a server that others can reach takes less.
+# A server that others can reach takes less from each of them.
 _private = environment.is_loopback(BOUND_HOST) and not PUBLIC_URL
-_paste_limit_mb = os.environ.get("MIDTURN_PASTE_LIMIT_MB") or ("32" if _private else "2")
-if not _paste_limit_mb.isdecimal():
-    raise ImproperlyConfigured("MIDTURN_PASTE_LIMIT_MB needs a whole number of megabytes, like 8")
-PASTE_LIMIT = int(_paste_limit_mb) * 1024 * 1024
+_paste_limit_mb = environment.whole_number("MIDTURN_PASTE_LIMIT_MB", 32 if _private else 2)
+PASTE_LIMIT = _paste_limit_mb * 1024 * 1024
+# For one request in the pool.
+CHECK_SECONDS = environment.whole_number("MIDTURN_CHECK_SECONDS", max(20, 4 * _paste_limit_mb))
+CHECK_MEMORY = environment.whole_number("MIDTURN_CHECK_MEMORY_MB", max(512, 64 * _paste_limit_mb), least=128) * 1024**2
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = PASTE_LIMIT
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000  # a log may be a file for each request
 # Django's other handler spools uploads to disk, and a paste must never land there.
@@ -100,7 +101,6 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "tutorial.urls"
-WSGI_APPLICATION = "tutorial.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",

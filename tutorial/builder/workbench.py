@@ -25,6 +25,7 @@ from tutorial.rules import Report, RequestReport, check
 from tutorial.rules.envelope import open_envelope
 from tutorial.site.errors import error_response
 from tutorial.site.language import language
+from tutorial.site.pool import runs_apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,8 +146,12 @@ class WorkbenchForm(forms.Form):
 
 
 def takes_workbench(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Call `view(request, bench, ...)` with the workbench that was posted, or say why it cannot be read."""
+    """Call `view(request, bench, ...)` with the workbench that was posted, or say why it cannot be read.
 
+    The view runs in the pool.
+    """
+
+    @runs_apart
     @require_POST
     @wraps(view)
     def reading(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

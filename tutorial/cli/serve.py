@@ -65,13 +65,12 @@ def _serve(address: str, port: int, workers: int, greeting: str) -> None:
     from granian.log import LogLevels
 
     server = Granian(
-        "tutorial.wsgi:application",
+        "tutorial.asgi:application",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
-        # More threads only fight over the interpreter; a room's burst waits in the queue instead of getting a 503.
-        blocking_threads=4,
+        # A room's burst waits in the queue instead of getting a 503.
         backlog=4096,
         backpressure_timeout=10_000,
         websockets=False,

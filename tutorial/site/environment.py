@@ -8,6 +8,7 @@ from pathlib import Path
 
 import ifaddr
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 PACKAGE_DIR = Path(__file__).resolve().parent.parent
 # A wheel carries the lessons, templates and static files inside the package; a checkout keeps them beside it.
@@ -20,6 +21,13 @@ def data_dir() -> Path:
     folder = Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("midturn")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def whole_number(variable: str, default: int, least: int = 1) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal() or not least <= int(text) <= 1_000_000:
+        raise ImproperlyConfigured(f"{variable} needs a whole number from {least} to a million, like {default}")
+    return int(text)
 
 
 def stored_secret_key(folder: Path) -> str:

@@ -4,6 +4,10 @@ import logging
 import traceback
 from collections.abc import Iterator
 
+from django.http import HttpRequest
+
+from tutorial.site.routes import match_of
+
 
 class DiscreetFormatter(logging.Formatter):
     """Give each exception's type and frames, but not its message: a `KeyError` quotes its key, pasted or not."""
@@ -11,8 +15,10 @@ class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         message = record.getMessage()
         request = getattr(record, "request", None)
-        if request is not None and (match := getattr(request, "resolver_match", None)):
-            message = message.replace(request.path, f"/{match.route}")  # a path may be a private link
+        if record.name == "django.request" and isinstance(request, HttpRequest):
+            # A path may be a private link, and middleware can answer before Django has matched it to a route.
+            match = request.resolver_match or match_of(request.path_info)
+            message = f"Status {getattr(record, 'status_code', 500)}: {f'/{match.route}' if match else 'no route'}"
         fault = record.exc_info[1] if record.exc_info else None
         return "\n".join([message, *map(_describe, reversed(list(_chain(fault))))])
 

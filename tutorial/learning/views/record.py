@@ -26,6 +26,7 @@ from tutorial.site.errors import error_response
 from tutorial.site.forms import cleaned, whole_number
 from tutorial.site.jinja import url
 from tutorial.site.links import others_can_reach, qr_code, shared_url
+from tutorial.site.pool import runs_apart
 
 IMPORTS = Throttle("import", limit=60, window=timedelta(hours=1))
 
@@ -90,6 +91,7 @@ def export(request: HttpRequest) -> HttpResponse:
     return HttpResponse(archive.pack(learner), "application/gzip", headers=headers)
 
 
+@runs_apart
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 @remembers_learner

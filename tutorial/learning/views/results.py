@@ -12,6 +12,7 @@ from tutorial.learning.assessment.takes import Take, takes_of
 from tutorial.learning.content import current_course
 from tutorial.people.learners import remembers_learner
 from tutorial.rules import facts
+from tutorial.site.pool import runs_apart
 
 
 @require_safe
@@ -25,6 +26,7 @@ def result(request: HttpRequest, number: int) -> HttpResponse:
     return render(request, "learning/assessment/result.html", context)
 
 
+@runs_apart
 @require_safe
 @remembers_learner
 def explanation(request: HttpRequest, number: int, item: str) -> HttpResponse:

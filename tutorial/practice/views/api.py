@@ -23,6 +23,7 @@ from tutorial.rules.catalogue import rule
 from tutorial.rules.values import JsonObject, dig
 from tutorial.simulate import events_of
 from tutorial.simulate.answer import Answer, answer, error_body
+from tutorial.site.pool import runs_apart
 from tutorial.words import known_language
 
 View = Callable[..., HttpResponse]
@@ -67,6 +68,7 @@ def create(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"base_url": base_url, "platform": platform, "expires_at": endpoint.expires_at})
 
 
+@runs_apart
 @_api_view("POST")
 def messages(request: HttpRequest, secret: str) -> HttpResponse:
     endpoint = _admitted(secret)
@@ -84,6 +86,7 @@ def messages(request: HttpRequest, secret: str) -> HttpResponse:
     return HttpResponse(stream, "text/event-stream", headers=headers | {"request-id": _request_id()})
 
 
+@runs_apart
 @_api_view("POST")
 def count_tokens(request: HttpRequest, secret: str) -> HttpResponse:
     endpoint = _admitted(secret)

@@ -15,12 +15,14 @@ from tutorial.formats.reader import as_file
 from tutorial.formats.terminal import fails
 from tutorial.rules import check, facts
 from tutorial.site.bodies import body_within
+from tutorial.site.pool import runs_apart
 from tutorial.words import LANGUAGES, known_language
 
 _SWITCHED_ON = ("", "1", "true")
 _SWITCH = ("true", "false", "1", "0", "")
 
 
+@runs_apart
 @csrf_exempt
 @never_cache
 def check_conversation(request: HttpRequest) -> JsonResponse:

@@ -12,6 +12,7 @@ from tutorial.learning.outline import steps
 from tutorial.rules import facts
 from tutorial.sandbox.search import fold, search
 from tutorial.site.htmx import page_or_part
+from tutorial.site.pool import runs_apart
 
 LONGEST_QUERY = 2000
 # What one sheet of A4 or Letter holds in css/handbook.css's print layout, counted in characters.
@@ -54,6 +55,7 @@ def fitting_takeaways(course: Course, lang: str) -> dict[Lesson, list[Text]]:
     return points
 
 
+@runs_apart
 @require_safe
 def search_page(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]

@@ -18,6 +18,7 @@ from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.reader import as_file
 from tutorial.rules.catalogue import Rule, rule
 from tutorial.rules.explain import explain
+from tutorial.site.pool import runs_apart
 
 _HOLDS_NO_REQUEST = ("api-error", "no-request")
 _LISTED_LINES = 5
@@ -29,6 +30,7 @@ class Cause:
     reproduction: str  # a packed draft; empty when the fault is a size too great to show
 
 
+@runs_apart
 @require_POST
 @never_cache
 def read_paste(request: HttpRequest) -> HttpResponse:
