@@ -32,6 +32,17 @@ def test_an_ascii_terminal_gets_a_report_and_whole_json():
     )
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a cap on memory")
+@pytest.mark.parametrize("command", ["check", "fix"])
+def test_running_out_of_memory_exits_2_with_one_line(command):
+    capped = ["sh", "-c", 'ulimit -d 100000 && exec "$@"', "sh", *MIDTURN, command, "-"]
+    given = json.dumps({"messages": [{"text": "x"}] * 200_000}).encode()
+    done = subprocess.run(capped, input=given, capture_output=True)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert line.startswith(b"midturn: Out of memory")
+
+
 def test_a_closed_pipe_ends_the_command_quietly():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*MIDTURN, "check", "-"], **pipes) as process:

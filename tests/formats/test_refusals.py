@@ -64,7 +64,7 @@ def refusal(source):
         ("[" * 100_000, "too-deep", 1),
         ("{'a':" * 100_000, "too-deep", 1),
         (f"h = [{HELLO}]\nh.append(h)\nc.messages.create(messages=h)", "too-deep", 3),
-        ("a = 'x' * 999999999999", "code-too-large", 1),
+        ("a = 'x' * 999999999999", "code-builds-too-much", 1),
     ],
     ids=lambda value: ascii(value)[:40],
 )
@@ -85,7 +85,12 @@ def test_nesting_is_read_up_to_the_limit_and_no_further(spell):
 
 
 def test_variables_that_double_with_each_line_are_refused():
-    assert refusal("a = ['xx']\n" + "a = a + a\n" * 60).cause == "code-too-large"
+    assert refusal("a = ['xx']\n" + "a = a + a\n" * 60).cause == "code-builds-too-much"
+
+
+def test_a_script_that_sends_its_history_in_each_of_many_calls_is_read():
+    turn = f"h.append({{'role': 'user', 'content': '{'x' * 900}'}})\nc.messages.create(messages=h)\n"
+    assert [len(body["messages"]) for body in read("h = []\n" + turn * 400)] == list(range(1, 401))
 
 
 def test_the_size_limit_is_for_each_line_of_a_log_and_for_the_whole_of_anything_else(monkeypatch):

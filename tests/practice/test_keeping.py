@@ -6,6 +6,7 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -92,6 +93,29 @@ def test_a_server_that_nobody_visits_still_purges(tmp_path):
         while query("SELECT id FROM practice_call") and time.monotonic() < deadline:
             time.sleep(0.1)
         assert query("SELECT id FROM practice_call") == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_clearing_does_not_wait_for_a_reader_and_the_next_sweep_empties_the_journal(practice):
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite has this journal")
+    name, patience = connection.settings_dict["NAME"], []
+
+    def note_patience(execute, statement, *details):
+        if "wal_checkpoint" in statement:
+            patience.append(connection.connection.execute("PRAGMA busy_timeout").fetchone()[0])
+        return execute(statement, *details)
+
+    practice.reply(opening(system="kept-marker"))
+    with closing(sqlite3.connect(name)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM practice_call")
+        with connection.execute_wrapper(note_patience):
+            store.clear(Endpoint.objects.get().pk)
+        assert b"kept-marker" in Path(f"{name}-wal").read_bytes()
+    assert patience == [100]
+    assert connection.connection.execute("PRAGMA busy_timeout").fetchone() == (20_000,)
+    store.purge()
+    assert b"kept-marker" not in Path(f"{name}-wal").read_bytes()
 
 
 @pytest.mark.django_db(transaction=True)

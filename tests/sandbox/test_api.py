@@ -35,13 +35,14 @@ def test_the_files_of_a_form_are_one_conversation(client):
     assert client.post("/api/check", {"file": files}).json()["requests"] == check(LOST_CACHE).to_dict()["requests"]
 
 
-def test_a_chunked_body_is_read_up_to_the_limit(settings):
-    def chunked():
-        return post("", HTTP_TRANSFER_ENCODING="chunked", **{"wsgi.input": io.BytesIO(TEXT.encode())})
-
-    assert chunked().json()["requests"][0]["verdict"] == "rejected"
-    settings.PASTE_LIMIT = 10
-    assert chunked().status_code == 413
+def test_a_hundred_findings_are_listed_with_every_rule_among_them_and_the_rest_are_counted():
+    body = SOUND | {"messages": [*[{"text": "x"}] * 500, {"role": "user", "content": " "}]}
+    every = check([body]).requests[0].findings
+    (result,) = post(json.dumps(body)).json()["requests"]
+    assert (len(result["findings"]), result["unlisted_findings"]) == (100, len(every) - 100)
+    assert {each["rule"] for each in result["findings"]} == {each.rule for each in every}
+    assert result["findings"][0] == every[0].to_dict()
+    assert post(TEXT).json()["requests"][0]["unlisted_findings"] == 0
 
 
 def test_options_come_from_the_query():

@@ -72,3 +72,19 @@ def test_an_error_message_leads_to_its_rule_and_to_a_request_that_breaks_it(clie
 @pytest.mark.parametrize("question", ["read", "send", "repair", "export", "share"])
 def test_every_question_is_a_post(client, question):
     assert client.get(f"/en/sandbox/{question}/").status_code == 405
+
+
+@pytest.mark.parametrize(
+    ("words", "is_read"),
+    [("x" * 90_000, True), ("è" * 45_000, True), ('"' * 60_000, False), ("x' * 200_000 + 'x", False)],
+    ids=["plain", "accents", "quotes", "computed"],
+)
+def test_a_paste_is_read_only_if_its_draft_can_then_be_checked(client, settings, words, is_read):
+    settings.PASTE_LIMIT = 100_000
+    text = f"client.messages.create(messages=[{{'role': 'user', 'content': '{words}'}}])"
+    read = client.post("/en/sandbox/read/", {"text": io.BytesIO(text.encode())})
+    if not is_read:
+        assert (read.status_code, "more than this server can check" in read.text) == (422, True)
+        return
+    as_a_browser_sends = "\r\n".join(json.dumps(json.loads(line), ensure_ascii=False) for line in read.text.split("\n"))
+    assert client.post("/en/sandbox/check/", {"draft": as_a_browser_sends}).status_code == 200

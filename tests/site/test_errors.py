@@ -2,6 +2,8 @@ import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 
+from tutorial.site.logs import DiscreetFormatter
+
 HTMX = {"HX-Request": "true"}
 
 
@@ -40,6 +42,21 @@ def test_the_health_check_follows_the_database(client):
     with connection.execute_wrapper(fail):
         assert client.get("/healthz").status_code == 503
     assert client.get("/healthz").status_code == 200
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("page", ["pulse/", ""])
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_an_outage_is_logged_without_the_key_of_a_room(client, caplog, language, page):
+    def fail(*query):
+        raise OperationalError("disk I/O error")
+
+    key = "7f" * 16
+    with connection.execute_wrapper(fail):
+        assert client.get(f"/{language}/room/{key}/{page}").status_code == 503
+    log = "\n".join(map(DiscreetFormatter().format, caplog.records))
+    assert f"/room/<room:key>/{page}" in log
+    assert key not in log
 
 
 def test_the_policy_allows_no_inline_or_evaluated_script(client):

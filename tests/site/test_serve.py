@@ -59,6 +59,8 @@ def test_a_busy_port_gets_a_one_line_remedy(tmp_path):
         ("MIDTURN_DATA_DIR", "/dev/null/data"),
         ("MIDTURN_PUBLIC_URL", "learn.example.com"),
         ("MIDTURN_PASTE_LIMIT_MB", "plenty"),
+        ("MIDTURN_CHECK_SECONDS", "0"),
+        ("MIDTURN_CHECK_MEMORY_MB", "1"),
         ("DATABASE_URL", "not-a-url"),
     ],
 )

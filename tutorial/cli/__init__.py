@@ -1,6 +1,7 @@
 """The `midturn` command. Each subcommand is a module with `add_arguments` and `run`, imported only when chosen."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -44,4 +45,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return _INTERRUPTED
-    return status
+    except MemoryError:
+        pass  # leaving the handler frees what filled the memory
+    else:
+        return status
+    gc.collect()
+    from tutorial.formats.phrases import say
+
+    print(f"midturn: {say('out-of-memory', getattr(args, 'lang', 'en'))}", file=sys.stderr)
+    return 2

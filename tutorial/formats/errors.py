@@ -6,6 +6,7 @@ MEGABYTE = 1024 * 1024
 DOCUMENT_LIMIT = 256 * MEGABYTE  # one line of a JSON Lines log, or the whole of any other input
 CODE_LIMIT = 8 * MEGABYTE  # one value that is not strict JSON
 DEPTH_LIMIT = 100
+CODE_TOO_LARGE = ("code-too-large", "code-builds-too-much")  # as it is written, or once it is worked out
 
 
 class ReadError(ValueError):

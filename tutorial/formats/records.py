@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
-from tutorial.formats.errors import DOCUMENT_LIMIT, ParseError, ReadError
+from tutorial.formats.errors import CODE_TOO_LARGE, DOCUMENT_LIMIT, ParseError, ReadError
 from tutorial.formats.shapes import holds_a_body
 from tutorial.formats.strict import whole_json
 
@@ -64,7 +64,7 @@ def _passage(text: str, first_line: int) -> list[Record | ReadError]:
     except ReadError as error:
         fault = error
     parts = [each for part in re.split(_RECORD_START, text) for each in _split_if_a_log(part)]
-    if len(parts) == 1 or fault.cause in ("computed", "code-too-large", "other-format"):  # a program is one whole
+    if len(parts) == 1 or fault.cause in ("computed", "other-format", *CODE_TOO_LARGE):  # a program is one whole
         return [fault]
     found: list[Record | ReadError] = []
     line = first_line

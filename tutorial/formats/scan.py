@@ -7,7 +7,7 @@ from typing import Any
 
 from tutorial.formats.calls import request_of
 from tutorial.formats.curl import read_curl
-from tutorial.formats.errors import CODE_LIMIT, ParseError
+from tutorial.formats.errors import CODE_LIMIT, CODE_TOO_LARGE, ParseError
 from tutorial.formats.literals import Parser
 from tutorial.formats.others import IN_CODE
 from tutorial.formats.scope import Unknown, first_unknown
@@ -186,7 +186,7 @@ class _Scanner:
         return None
 
     def _doubt(self, error: ParseError) -> int:
-        if error.cause in ("too-deep", "code-too-large"):
+        if error.cause in ("too-deep", *CODE_TOO_LARGE):
             raise error
         self.doubts = self.doubts or [error]
         return error.offset
@@ -199,7 +199,7 @@ class _Scanner:
         except ParseError as error:
             is_spaced = self.text.startswith(" ", start)
             is_data = self.text.startswith("{", start) or _DATA.match(self.text, start + is_spaced)
-            is_limit = error.cause in ("too-deep", "code-too-large")
+            is_limit = error.cause in ("too-deep", *CODE_TOO_LARGE)
             return Unknown(error.offset, error.cause), self._doubt(error) if is_data or is_limit else error.offset
 
     def _assignment(self, found: re.Match[str]) -> int:

@@ -8,6 +8,7 @@ from tutorial.formats.errors import CODE_LIMIT, DEPTH_LIMIT, ParseError
 from tutorial.formats.tokens import unescape
 
 _NODE_COST = 16
+_SNAPSHOT_RATE = 0.25  # every call copies the history, which a thousand turns must be able to afford
 _LARGEST_OPERAND = 10**18
 _TEMPLATE_PART = re.compile(r"\\.|\$\{([^{}]*)\}?", re.DOTALL)
 _F_STRING_PART = re.compile(r"\{\{|\}\}|\{([^{}]*)\}?")
@@ -30,12 +31,12 @@ class Scope:
     def __init__(self, text_length: int) -> None:
         self.variables: dict[str, Any] = {}
         # `a = a + a`, repeated, doubles with each line: whatever is built is paid for.
-        self._allowance = 4 * CODE_LIMIT + _NODE_COST * text_length
+        self._allowance: float = 4 * CODE_LIMIT + _NODE_COST * text_length
 
-    def pay_for(self, value: Any, offset: int, times: int = 1) -> None:
+    def pay_for(self, value: Any, offset: int, times: float = 1) -> None:
         self._allowance -= times * len(value) * (1 if isinstance(value, str) else _NODE_COST)
         if self._allowance < 0:
-            raise ParseError("code-too-large", offset)
+            raise ParseError("code-builds-too-much", offset)
 
     def get(self, name: str, offset: int) -> Any:
         return self.variables[name] if name in self.variables else Unknown(offset)
@@ -79,12 +80,12 @@ class Scope:
         if depth > DEPTH_LIMIT:
             raise ParseError("too-deep", offset)
         if isinstance(value, str | list | dict):
-            self.pay_for(value, offset)
+            self.pay_for(value, offset, _SNAPSHOT_RATE)
         if isinstance(value, list):
             return [self.snapshot(item, offset, depth + 1) for item in value]
         if not isinstance(value, dict):
             return value
-        self.pay_for("".join(value), offset)
+        self.pay_for("".join(value), offset, _SNAPSHOT_RATE)
         copy = {key: self.snapshot(item, offset, depth + 1) for key, item in value.items()}
         # Headers whose betas are unknown must not pass for headers without betas.
         return first_unknown([item for key, item in copy.items() if key.lower() == BETA]) or copy

@@ -16,6 +16,7 @@ from tutorial.rules.values import Json, JsonObject, as_list, dig
 from tutorial.simulate.answer import Answer
 
 _DIGEST_SIZE = 8
+_JOURNAL_PATIENCE = 100  # milliseconds
 _ascii_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -39,14 +40,21 @@ def cache_of(endpoint: Endpoint) -> set[bytes]:
 
 
 def keep(endpoint_id: int, envelope: JsonObject, answer: Answer) -> None:
+    spelled: dict[int, tuple[str, bytes]] = {}
+
+    def spell(value: Json) -> int:
+        line = _ascii_json(value)
+        spelled[id(value)] = line, blake2b(line.encode(), digest_size=_DIGEST_SIZE).digest()
+        return 0
+
+    outline_of(envelope, spell)  # ahead of the transaction, during which SQLite lets nobody vote
     with transaction.atomic():
         endpoint = Endpoint.objects.select_for_update().get(pk=endpoint_id)
         numbers = {digest: number for number, digest in enumerate(_cut(endpoint.line_digests, _DIGEST_SIZE), 1)}
         lines = []
 
         def number(value: Json) -> int:
-            line = _ascii_json(value)
-            digest = blake2b(line.encode(), digest_size=_DIGEST_SIZE).digest()
+            line, digest = spelled[id(value)]
             if digest not in numbers:
                 numbers[digest] = len(numbers) + 1
                 lines.append(f"\n{line}")
@@ -104,7 +112,7 @@ def purge() -> None:
     expired = Endpoint.objects.filter(expires_at__lte=timezone.now())
     if expired.exists():
         expired.only("pk").delete()
-        _empty_the_journal()
+    _empty_the_journal()  # also of what a reader kept there after a clearing
 
 
 def _make_room() -> None:
@@ -116,10 +124,18 @@ def _make_room() -> None:
 
 
 def _empty_the_journal() -> None:
-    """SQLite's write-ahead log would hold on to what was deleted."""
+    """SQLite's write-ahead log would hold on to what was deleted.
+
+    Emptying it waits for every reader, and no vote can be written meanwhile. So it soon gives up until the next sweep.
+    """
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            cursor.execute(f"PRAGMA busy_timeout={_JOURNAL_PATIENCE}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={usual}")
 
 
 def _summary_in(reply: JsonObject) -> str:

@@ -1,5 +1,6 @@
 """What a check returns. A finding holds a rule id and parameters; its words are looked up only when asked for."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -16,6 +17,7 @@ BlockState = Literal["valid", "invalid", "unreadable", "unknown"]
 CacheState = Literal["off", "cold", "kept", "lost"]
 
 OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cache-lost", "advice")  # worst first
+MOST_LISTED = 100  # findings of one request in the JSON
 _BLOCK_STATES: tuple[BlockState, ...] = ("invalid", "unreadable", "unknown", "valid")
 
 
@@ -127,11 +129,26 @@ class RequestReport(NamedTuple):
         states = {block.state for block in self.thinking}
         return next((state for state in _BLOCK_STATES if state in states), "none")
 
+    @property
+    def listed_findings(self) -> list[Finding]:
+        """At most `MOST_LISTED`, in their order. The rules take turns, so that a frequent one hides no other."""
+        if len(self.findings) <= MOST_LISTED:
+            return self.findings
+        seen: Counter[str] = Counter()
+        turns = []
+        for place, finding in enumerate(self.findings):
+            seen[finding.rule] += 1
+            if seen[finding.rule] <= MOST_LISTED:
+                turns.append((seen[finding.rule], place))
+        return [self.findings[place] for place in sorted(place for _, place in sorted(turns)[:MOST_LISTED])]
+
     def to_dict(self, lang: str = "en") -> JsonObject:
+        listed = self.listed_findings
         return {
             "verdict": self.verdict,
             "conversation": self.shown_conversation,
-            "findings": [finding.to_dict(lang) for finding in self.findings],
+            "findings": [finding.to_dict(lang) for finding in listed],
+            "unlisted_findings": len(self.findings) - len(listed),
             "cache": self.cache._asdict() | {"breakpoints": list(self.cache.breakpoints), "state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
         }

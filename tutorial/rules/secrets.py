@@ -77,6 +77,7 @@ _PATTERNS = (
     rf"(?:/(?:mcp|sse)|://mcp\.[\w.-]{{1,80}})(?:/[a-z\d]{{1,10}}){{0,3}}/(?P<secret>{_PATH_TOKEN})",
 )
 _CREDENTIALS = tuple(map(re.compile, _PATTERNS))
+_BEFORE_A_NAME = re.compile(rf"(?={_NAME})")
 _LONG_WORD = r"[\w+/=!@#$%^&*~-]{8,}"
 
 
@@ -114,9 +115,7 @@ def is_credential(name: str, value: str) -> bool:
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     """Each pattern sees the whole text, and overlaps are joined, so that one match never hides the start of another."""
-    found = (
-        match.span(pattern.groupindex.get("secret", 0)) for pattern in _CREDENTIALS for match in pattern.finditer(text)
-    )
+    found = (match.span(match.re.groupindex.get("secret", 0)) for match in _matches(text))
     first = last = 0
     for start, end in sorted(found):
         if start >= last:
@@ -126,6 +125,20 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
         last = max(last, end)
     if last:
         yield first, last
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    """What `finditer` gives for each pattern. Names are slow to find, so those that open with one share a search."""
+    names = [name.start() for name in _BEFORE_A_NAME.finditer(text)]
+    for pattern in _CREDENTIALS:
+        if not pattern.pattern.startswith(_NAME):
+            yield from pattern.finditer(text)
+            continue
+        end = 0
+        for start in names:
+            if start >= end and (match := pattern.match(text, start)):
+                end = match.end()
+                yield match
 
 
 def _looks_random(word: str) -> bool:

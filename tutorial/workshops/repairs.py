@@ -48,12 +48,16 @@ def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
         "rules": " ".join(sorted(broken)),
         "unmet_goals": " ".join(goal.id for goal in result.goals if not goal.met),
     }
+    unfinished = seat.repairs.filter(item=exercise.id).exclude(unmet_goals="")
+    # Most edits are this one statement, which keeps a room's writers from waiting on each other's transactions.
+    if not result.passed and unfinished.update(**state, updated_at=timezone.now()):
+        return
     with transaction.atomic():
         if result.passed:
             cast(room, seat.learner, Answer.to(exercise, Kind.EXERCISE, True, {"request": state["request"]}))
-        repair, is_new = seat.repairs.get_or_create(item=exercise.id, defaults=state)
+        _repair, is_new = seat.repairs.get_or_create(item=exercise.id, defaults=state)
         if not is_new:
-            seat.repairs.filter(pk=repair.pk).exclude(unmet_goals="").update(**state, updated_at=timezone.now())
+            unfinished.update(**state, updated_at=timezone.now())
 
 
 def adds_nothing(seat: Seat, exercise: Exercise, draft: Scenario) -> bool:

@@ -195,6 +195,7 @@ source.addEventListener("htmx:after:request", (event) => {
 });
 
 source.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (ctx.response.status === 503 && ctx.revision === revision) timer = setTimeout(send, RETRY); // the server is busy
   if (ctx.response.status !== 200) return;
   roundTrip = performance.now() - ctx.started;
   undrawn = [];

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tutorial.builder.draft import MOST_REQUESTS, Draft
+from tutorial.builder.draft import MOST_REQUESTS, Draft, DraftError
 from tutorial.course.examples import example_of
 from tutorial.formats import Log, ReadError
 from tutorial.formats.outside import outside_the_rules
@@ -22,6 +23,7 @@ from tutorial.site.pool import runs_apart
 
 _HOLDS_NO_REQUEST = ("api-error", "no-request")
 _LISTED_LINES = 5
+_OTHER_FIELDS = 4096  # bytes that a check posts beside the draft
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +53,28 @@ def read_paste(request: HttpRequest) -> HttpResponse:
     ]
     if len(log.skipped) > _LISTED_LINES:
         skipped.append(_("Lines skipped in all: %(n)d.") % {"n": len(log.skipped)})
-    response = HttpResponse(Draft.of(requests).pack(skipped=skipped), content_type="text/plain; charset=utf-8")
+    packed = Draft.of(requests).pack(skipped=skipped)
+    if not _can_be_checked(packed):
+        problem = _("Written out as JSON, this is more than this server can check. Run `midturn check` on the file.")
+        return _refusal(request, problem=problem)
+    response = HttpResponse(packed, content_type="text/plain; charset=utf-8")
     # Compressing would take longer than all the rest, for less text than has just come up the same line.
     response["Content-Encoding"] = "identity"
     return response
+
+
+def _can_be_checked(packed: str) -> bool:
+    """The browser posts the draft back, which may be larger than the paste: code is worked out, and quotes escaped."""
+    try:
+        Draft.unpack(packed)
+    except DraftError:
+        return False
+    room = settings.PASTE_LIMIT - _OTHER_FIELDS - packed.count("\n")  # a form ends each line with two bytes
+    if len(packed) <= room:
+        return True
+    # It sends as UTF-8 what `pack` escapes.
+    lines = (json.dumps(json.loads(line), ensure_ascii=False, separators=(",", ":")) for line in packed.split("\n"))
+    return len("\n".join(lines).encode(errors="backslashreplace")) <= room
 
 
 def _explained(request: HttpRequest, error: ReadError, name: str, data: bytes) -> HttpResponse:
