@@ -3,12 +3,13 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tutorial.learning.content import current_course
 from tutorial.people.names import tidy_name
-from tutorial.teams.models import earliest_today
+from tutorial.teams.models import Cohort, earliest_today
 
 
 class NameField(forms.CharField):
@@ -50,6 +51,49 @@ class CohortForm(OnceForm):
         if due and due < earliest_today() and due != self.initial.get("due"):
             raise forms.ValidationError(_("That date has passed."))
         return due
+
+
+class SettingsForm(CohortForm):
+    """Saves only what was changed on its page, so that an old tab does not undo a newer change."""
+
+    def __init__(self, data: QueryDict | None, cohort: Cohort) -> None:
+        super().__init__(data, initial={"name": cohort.name, "due": cohort.due, "lessons": cohort.group.lessons})
+        self.stored = {"name": cohort.name, "due": str(cohort.due or ""), "lessons": " ".join(cohort.group.lessons)}
+        # The settings as the page showed them, which it sends back in hidden fields.
+        self.shown = {name: self.data.get(f"was_{name}", now) for name, now in self.stored.items()}
+
+    def clean(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        for name in {"name", "due"} & chosen.keys():
+            self._merge_text(name)
+        if "lessons" in chosen:
+            self._merge_lessons()
+        return chosen
+
+    def clean_due(self) -> date | None:
+        """A date that has passed may stand if it is the one that the page showed."""
+        due: date | None = self.cleaned_data["due"]
+        return due if str(due) == self.shown["due"] else super().clean_due()
+
+    def _merge_text(self, name: str) -> None:
+        typed, now = str(self.cleaned_data[name] or ""), self.stored[name]
+        if typed == self.shown[name]:
+            self.cleaned_data[name] = self.initial[name]
+        elif now not in (typed, self.shown[name]):
+            self.shown[name] = now
+            warning = _("Meanwhile this was changed to “%(value)s” somewhere else. Save again to replace that.")
+            self.add_error(name, warning % {"value": now})
+
+    def _merge_lessons(self) -> None:
+        ticked, shown = set(self.cleaned_data["lessons"]), set(self.shown["lessons"].split())
+        # A lesson that fails to load today could not be ticked, and may be back tomorrow.
+        offered = {lesson.slug for lesson in current_course().lessons}
+        lessons = (set(self.initial["lessons"]) - ((shown & offered) - ticked)) | (ticked - shown)
+        self.cleaned_data["lessons"] = sorted(lessons)
+        if not lessons & offered:
+            self.shown["lessons"] = self.stored["lessons"]
+            warning = _("Meanwhile these lessons were taken off the path. Save again to put them back.")
+            self.add_error("lessons", warning)
 
 
 class NameForm(forms.Form):

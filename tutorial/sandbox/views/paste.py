@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tutorial.builder.draft import MOST_REQUESTS, Draft, DraftError
+from tutorial.builder.draft import MOST_REQUESTS, Draft, DraftError, named_platforms
 from tutorial.course.examples import example_of
 from tutorial.formats import Log, ReadError
 from tutorial.formats.outside import outside_the_rules
@@ -53,7 +53,7 @@ def read_paste(request: HttpRequest) -> HttpResponse:
     ]
     if len(log.skipped) > _LISTED_LINES:
         skipped.append(_("Lines skipped in all: %(n)d.") % {"n": len(log.skipped)})
-    packed = Draft.of(requests).pack(skipped=skipped)
+    packed = Draft.of(requests).pack(skipped=skipped, named=named_platforms(requests))
     if not _can_be_checked(packed):
         problem = _("Written out as JSON, this is more than this server can check. Run `midturn check` on the file.")
         return _refusal(request, problem=problem)
