@@ -1,10 +1,11 @@
 """Browser tests use the Chromium on PATH, and fail on any script error or CSP violation."""
 
-import os
 import shutil
 
 import pytest
 from django.core.servers.basehttp import WSGIRequestHandler
+
+from tests.programs import give_up
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 # The live server writes headers and body apart, and TCP would hold each body back for 40 ms.
@@ -14,7 +15,6 @@ WSGIRequestHandler.disable_nagle_algorithm = True
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
     if not CHROMIUM:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("Browser tests need Chromium on PATH (Debian: sudo apt install chromium).")
     # room.test is loopback under a name that the browser does not trust, as a laptop's address is to a phone.
     arguments = ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP room.test 127.0.0.1"]

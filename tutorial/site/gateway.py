@@ -25,6 +25,7 @@ Receive = Callable[[], Awaitable[Message]]
 THREADS = 4  # more would only contend for the interpreter
 SMALL_BODY = 64 * 1024  # bytes; an exercise's draft is well within it
 SMALL_SECONDS = 10
+SMALL_WAIT, LARGE_WAIT = 5, 2  # seconds until "busy"; a whole room may edit at one instant
 HELD_PASTES = 16  # how many of the largest size may be in memory, arriving or waiting
 UPLOAD_SECONDS = 120
 
@@ -34,8 +35,9 @@ class Gateway:
         self._django = WSGIHandler()
         self._threads = ThreadPoolExecutor(THREADS, "page")
         # Two pools, so that a room's edits never wait behind someone's log.
-        self._small = Pool(min(max(os.cpu_count() or 0, 2), 4), min(SMALL_SECONDS, settings.CHECK_SECONDS))
-        self._large = Pool(2, settings.CHECK_SECONDS, niceness=5)
+        size = min(max(os.cpu_count() or 0, 2), 4)
+        self._small = Pool(size, longest_wait=SMALL_WAIT, seconds=min(SMALL_SECONDS, settings.CHECK_SECONDS))
+        self._large = Pool(2, longest_wait=LARGE_WAIT, seconds=settings.CHECK_SECONDS, niceness=5)
         self._uploads: set[_Upload] = set()
 
     async def __call__(self, scope: Message, receive: Receive, send: Callable[[Message], Awaitable[None]]) -> None:

@@ -30,8 +30,6 @@ logger = logging.getLogger(__name__)
 
 View = TypeVar("View", bound=Callable[..., object])
 
-LONGEST_WAIT = 5  # seconds for a process to come free
-
 
 def runs_apart(view: View) -> View:
     """Have `midturn serve` run this view in the pool. Use it wherever a visitor's input decides how much work there is.
@@ -44,7 +42,10 @@ def runs_apart(view: View) -> View:
 
 
 class Pool:
-    def __init__(self, size: int, seconds: int, niceness: int = 0) -> None:
+    """A request may wait `longest_wait` seconds for a process, and then have it for `seconds`."""
+
+    def __init__(self, size: int, *, longest_wait: int, seconds: int, niceness: int = 0) -> None:
+        self._longest_wait = longest_wait
         workers = [_Worker(seconds, niceness) for _ in range(size)]
         workers[-1].start()  # the others start when they are first needed
         self._idle = LifoQueue[_Worker]()
@@ -55,7 +56,7 @@ class Pool:
     async def respond(self, request: Request) -> Response | Refusal:
         job = self._threads.submit(self._run, request)
         outcome = asyncio.wrap_future(job)
-        await asyncio.wait([outcome], timeout=LONGEST_WAIT)
+        await asyncio.wait([outcome], timeout=self._longest_wait)
         return Refusal.BUSY if job.cancel() else await outcome  # a job that has begun cannot be cancelled
 
     def _run(self, request: Request) -> Response | Refusal:
