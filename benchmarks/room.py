@@ -155,9 +155,7 @@ async def repair_round(server: Server, size: int) -> list[str]:
         await asyncio.gather(*(phone.open_repair() for phone in phones))
         waits = [wait for own in await asyncio.gather(*map(work, phones)) for wait in own]
         median = statistics.median(waits)
-        print(
-            f"  an edit every {EDIT_PAUSE:g} s from each phone: {median:.2f} s at the median, {max(waits):.2f} s at most"
-        )
+        print(f"  an edit every {EDIT_PAUSE:g} s from each: {median:.2f} s at the median, {max(waits):.2f} s at most")
         waits = await asyncio.gather(*(phone.edit(EDITS) for phone in phones))
         print(f"  all at one instant: {statistics.median(waits):.2f} s at the median, {max(waits):.2f} s at most")
     return misses + ([f"an edit waited over {EDIT_LIMIT} s at the median"] if median > EDIT_LIMIT else [])

@@ -14,6 +14,7 @@ from tutorial.formats.terminal import TextReport, fails
 from tutorial.formats.write.layout import JSON, lay_out
 from tutorial.rules import fix
 from tutorial.rules.envelope import DEFAULT_PLATFORM, PLATFORM
+from tutorial.rules.garbage import collect_rarely
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    collect_rarely()
     return for_each(args, _fix)
 
 

@@ -22,6 +22,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from tutorial.course import load_course
+from tutorial.rules.garbage import collect_rarely
 from tutorial.site.errors import Refusal
 from tutorial.site.exchange import Request, Response, respond
 from tutorial.site.processes import end_with_parent, restrain
@@ -114,7 +115,7 @@ def _work(pipe: Connection, niceness: int) -> None:
     get_resolver().url_patterns  # noqa: B018  (imports every view)
     load_course(settings.LESSON_FOLDERS)
     gc.freeze()
-    gc.set_threshold(50_000)  # a check makes many objects and few cycles
+    collect_rarely()
     try:
         pipe.send(True)
         while True:

@@ -46,7 +46,7 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[int, ...]]:
     start = shared_length(old, new)
     end = shared_length(old[start:][::-1], new[start:][::-1])
     was, now = old[start : len(old) - end], new[start : len(new) - end]
-    if min(len(was), len(now)) <= _MOST_ALIGNED:
+    if _can_align(was, now):
         runs = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
         spans = [tuple(start + each for each in places) for kind, *places in runs if kind != "equal"]
         gone = {paragraph for i, i_end, _, _ in spans for paragraph in old[i:i_end]}
@@ -58,6 +58,12 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[int, ...]]:
     while start > 0 and copies[old[start]] > 1:
         start -= 1
     return [(start, len(old) - end, start, len(new) - end)]
+
+
+def _can_align(was: list[str], now: list[str]) -> bool:
+    """Each round of aligning looks at every pair of equal paragraphs, and a repeated paragraph makes many."""
+    copies = Counter(now)
+    return min(len(was), len(now)) <= _MOST_ALIGNED and sum(copies[each] for each in was) <= 10 * _MOST_ALIGNED
 
 
 def _quoted(passage: list[str]) -> str:

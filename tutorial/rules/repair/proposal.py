@@ -44,11 +44,17 @@ class Proposal:
         return value_at(self.body, path)
 
     def remove(self, paths: Iterable[str]) -> None:
-        """Paths come in the order of the request, so the later go first and the earlier keep their indexes."""
-        for path in reversed(list(paths)):
-            parent, _, key = path.rpartition(".")
-            holder: Json = self.at(parent) if parent else self.body
-            del holder[int(key) if isinstance(holder, list) else key]
+        """Each list is rebuilt once, after all paths were followed, so that they keep their indexes."""
+        keys: dict[str, set[str]] = {}
+        for parent, _, key in (path.rpartition(".") for path in paths):
+            keys.setdefault(parent, set()).add(key)
+        holders: list[Json] = [self.at(parent) if parent else self.body for parent in keys]
+        for holder, gone in zip(holders, keys.values(), strict=True):
+            if isinstance(holder, list):
+                holder[:] = [item for index, item in enumerate(holder) if str(index) not in gone]
+            else:
+                for key in gone:
+                    del holder[key]
 
     def blocks(self, index: int) -> list[Json]:
         """A message's content, turned into a list that can be changed in place."""

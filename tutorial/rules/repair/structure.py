@@ -40,7 +40,8 @@ def answer_calls(case: Case) -> Iterator[Proposal | Note]:
     request, proposal = case.request, Proposal(case.request)
     answered = {block.string("tool_use_id") for block in request.blocks_of("tool_result")}
     count = 0
-    for turn in reversed(case.turns):
+    added: dict[int, list[JsonObject]] = {}  # a new message, by the index of the one that it follows
+    for turn in case.turns:
         calls = [block.string("id") for block in turn.blocks if block.type == "tool_use"]
         if any(call in answered for call in calls) and not _holds_results(request, turn):
             yield Note("result-elsewhere")
@@ -50,7 +51,8 @@ def answer_calls(case: Case) -> Iterator[Proposal | Note]:
         if turn.end < len(request.messages) and request.messages[turn.end].role == "user":
             proposal.blocks(turn.end)[:0] = results
         elif results:
-            proposal.messages.insert(turn.end, {"role": "user", "content": results})
+            added[turn.end - 1] = [{"role": "user", "content": results}]
+    proposal.messages[:] = [each for at, old in enumerate(proposal.messages) for each in (old, *added.get(at, ()))]
     yield proposal.note("results-added", count=count)
 
 
