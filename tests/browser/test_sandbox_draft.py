@@ -20,6 +20,7 @@ from tests.browser.bench import (
 )
 from tests.notation import conversation
 from tutorial.builder.draft import Draft
+from tutorial.site.errors import FaultMiddleware, Refusal, refusal_response
 
 
 def start_typing(page, *messages):
@@ -159,6 +160,16 @@ def test_edits_made_without_a_connection_reach_the_right_message_when_it_returns
     expect_messages(page, "Two", "Tre")
     expect(page.locator("#page-alert")).to_be_empty()
     expect(text_box(page)).to_be_focused()
+
+
+def test_a_check_that_finds_the_server_busy_says_so_and_is_asked_again(page, monkeypatch):
+    open_sandbox(page, messages=["user: One", "assistant: Two", "user: Three"])
+    with monkeypatch.context() as patch:
+        patch.setattr(FaultMiddleware, "__call__", lambda _, request: refusal_response(request, Refusal.BUSY))
+        button(page, "Delete messages.0").press("Enter")
+        expect(page.locator("#page-alert")).to_contain_text("busy with other checks")
+    expect_messages(page, "Two", "Three")
+    expect(page.locator("#page-alert")).to_be_empty()
 
 
 def test_the_json_editor_is_fetched_only_when_its_tab_opens(page):

@@ -22,7 +22,7 @@ def echo(request):
 @csrf_exempt
 def costly(request):
     """Fill `megabytes`, or make the file `hold` and wait until the test deletes it."""
-    bytearray(int(request.GET.get("megabytes", 0)) * 1024 * 1024)
+    _filled = b"x" * (int(request.GET.get("megabytes", 0)) * 1024 * 1024)
     if name := request.GET.get("hold"):
         Path(name).touch()
         while Path(name).exists():

@@ -130,6 +130,12 @@ def test_a_request_that_passes_the_memory_cap_is_refused_and_the_next_is_answere
     assert ask("/api/costly?megabytes=100").status == 200
 
 
+@only_on_linux
+def test_a_process_is_replaced_once_it_has_grown_and_not_before(ask):
+    pids = [ask(f"/api/costly?megabytes={size}").json()["pid"] for size in (200, 1, 1)]
+    assert pids[0] != pids[1] == pids[2]
+
+
 def test_a_request_that_overruns_is_ended_and_so_is_an_upload_that_never_arrives(tmp_path):
     with costly_server(tmp_path, MIDTURN_CHECK_SECONDS="3", UPLOAD_SECONDS="3") as server:
         ask = Visitor(server.url).ask

@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except MemoryError:
+    except (MemoryError, SystemError):  # the second is Python 3.11 with no room for a call
         pass  # leaving the handler frees what filled the memory
     else:
         return status

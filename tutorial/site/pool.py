@@ -25,11 +25,14 @@ from tutorial.course import load_course
 from tutorial.rules.garbage import collect_rarely
 from tutorial.site.errors import Refusal
 from tutorial.site.exchange import Request, Response, respond
-from tutorial.site.processes import end_with_parent, restrain
+from tutorial.site.processes import end_with_parent, peak_memory, restrain
 
 logger = logging.getLogger(__name__)
 
 View = TypeVar("View", bound=Callable[..., object])
+
+# As a share of the cap. Python seldom gives memory back, and what one request leaves would count against the next.
+MOST_GROWTH = 0.2
 
 
 def runs_apart(view: View) -> View:
@@ -69,7 +72,7 @@ class Pool:
 
 
 class _Worker:
-    """One process, which is replaced when a request costs it its life."""
+    """One process, which is replaced when a request costs it its life or leaves it holding much memory."""
 
     def __init__(self, seconds: int, niceness: int) -> None:
         self._seconds, self._niceness = seconds, niceness
@@ -97,7 +100,10 @@ class _Worker:
             return Refusal.BUSY
         try:
             if self._pipe.poll(self._seconds):
-                response: Response = self._pipe.recv()
+                response: Response
+                response, is_bloated = self._pipe.recv()
+                if is_bloated:
+                    self.start()
                 return response
             logger.warning("A request was ended after %d s.", self._seconds)
         except (EOFError, OSError):
@@ -116,15 +122,17 @@ def _work(pipe: Connection, niceness: int) -> None:
     load_course(settings.LESSON_FOLDERS)
     gc.freeze()
     collect_rarely()
+    at_rest = peak_memory()
     try:
         pipe.send(True)
         while True:
-            pipe.send(respond(django, pipe.recv()))
+            response = respond(django, pipe.recv())
+            pipe.send((response, peak_memory() - at_rest > settings.CHECK_MEMORY * MOST_GROWTH))
     finally:
         os._exit(1)  # without a traceback, which could quote a paste
 
 
 def _end_if_out_of_memory(**_details: object) -> None:
     """There may be no room to word a refusal, and a new process starts clean."""
-    if isinstance(sys.exception(), MemoryError):
+    if isinstance(sys.exception(), MemoryError | SystemError):  # the second is Python 3.11 with no room for a call
         os._exit(1)

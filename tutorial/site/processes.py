@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 MOST_OPEN_FILES = 10_240  # as many as macOS allows
 
@@ -39,3 +40,12 @@ def restrain(memory: int, niceness: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would put a paste on disk
         with suppress(ValueError):  # the system has a lower cap already, or takes none
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+
+
+def peak_memory() -> int:
+    """The most bytes that this process has held, or 0 where the system does not say."""
+    with suppress(OSError):  # not `getrusage`, which starts from the parent's figure
+        for line in Path("/proc/self/status").read_text().splitlines():
+            if line.startswith("VmHWM:"):
+                return int(line.split()[1]) * 1024
+    return 0
