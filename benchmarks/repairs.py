@@ -9,7 +9,6 @@ from functools import partial
 
 from benchmarks.checker import Body, best_ms
 from tutorial.rules import fix
-from tutorial.rules.garbage import collect_rarely
 
 FEW, MANY = 10_000, 100_000  # blocks
 TARGET = 25  # times as long; linear is 10, and quadratic 100
@@ -61,6 +60,5 @@ def is_linear(label: str, make: Callable[[int], list[Body]]) -> bool:
 
 
 if __name__ == "__main__":
-    collect_rarely()  # as the command and the server do
     met = [is_linear(*each) for each in LOGS.items()]
     sys.exit(0 if all(met) else 1)

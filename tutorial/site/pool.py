@@ -22,7 +22,6 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from tutorial.course import load_course
-from tutorial.rules.garbage import collect_rarely
 from tutorial.site.errors import Refusal
 from tutorial.site.exchange import Request, Response, respond
 from tutorial.site.processes import end_with_parent, peak_memory, restrain
@@ -121,7 +120,6 @@ def _work(pipe: Connection, niceness: int) -> None:
     get_resolver().url_patterns  # noqa: B018  (imports every view)
     load_course(settings.LESSON_FOLDERS)
     gc.freeze()
-    collect_rarely()
     at_rest = peak_memory()
     try:
         pipe.send(True)
