@@ -99,8 +99,8 @@ class _Worker:
             return Refusal.BUSY
         try:
             if self._pipe.poll(self._seconds):
-                response: Response
-                response, is_bloated = self._pipe.recv()
+                outcome: tuple[Response, bool] = self._pipe.recv()
+                response, is_bloated = outcome
                 if is_bloated:
                     self.start()
                 return response
