@@ -21,6 +21,7 @@ COMMANDS = {  # Marionette's name, and the path over HTTP
     "ElementClick": "element/{id}/click",
     "ElementSendKeys": "element/{id}/value",
 }
+NOT_YET = ("stale element reference", "element not interactable", "element click intercepted")
 FIND = """
 const [selector, text] = arguments;
 const isShown = (each) => each.getClientRects().length && each.textContent.includes(text);
@@ -46,7 +47,18 @@ class Page:
         return eventually(lambda: self.run(FIND, selector, text))[ELEMENT]
 
     def click(self, selector, text=""):
-        self._send("ElementClick", id=self.wait_for(selector, text))
+        """Like Playwright, it tries again while the element is being replaced or is still scrolling into view."""
+
+        def is_clicked():
+            try:
+                self._send("ElementClick", id=self.wait_for(selector, text))
+            except CommandError as error:
+                if not any(words in str(error) for words in NOT_YET):
+                    raise
+                return False
+            return True
+
+        eventually(is_clicked)
 
     def type(self, selector, keys):
         self._send("ElementSendKeys", id=self.wait_for(selector), text=keys)
@@ -62,10 +74,13 @@ def firefox(folder):
     preferences = {
         "marionette.port": port,
         "datareporting.policy.dataSubmissionEnabled": False,
+        "app.normandy.enabled": False,
+        "app.shield.optoutstudies.enabled": False,
         # Whatever is not for loopback goes to a proxy that is not there.
         "network.proxy.type": 1,
         "network.proxy.socks": "127.0.0.1",
         "network.proxy.socks_port": free_port(),
+        "network.proxy.socks5_remote_dns": True,
         "network.proxy.failover_direct": False,
         "network.proxy.allow_bypass": False,
     }
@@ -84,7 +99,7 @@ def firefox(folder):
                 line.sendall(f"{len(message)}:{message}".encode())
                 _kind, _number, error, result = receive()
                 if error:
-                    raise CommandError(error["message"])
+                    raise CommandError(f"{error['error']}: {error['message']}")
                 return result.get("value")
 
             receive()  # its greeting
