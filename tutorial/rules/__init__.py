@@ -49,7 +49,8 @@ def repairs(requests: Iterable[object], *, index: int = -1, **options: Unpack[Ch
     """For each rule that the request at `index` breaks, its repairs or else why there is none."""
     from tutorial.rules.repair.repairer import Repairer
 
-    return Repairer(Replay(**options), requests, index).repairs()
+    with seldom_collecting():
+        return Repairer(Replay(**options), requests, index).repairs()
 
 
 def fix(
@@ -63,7 +64,8 @@ def fix(
     """Repair one request. Only `unsafe_fixes` may bring back, remove or write text that the model reads."""
     from tutorial.rules.repair.repairer import Repairer
 
-    return Repairer(Replay(**options), grouped(requests, group_by), index).fix(unsafe=unsafe_fixes)
+    with seldom_collecting():
+        return Repairer(Replay(**options), grouped(requests, group_by), index).fix(unsafe=unsafe_fixes)
 
 
 def __getattr__(name: str) -> object:

@@ -14,6 +14,7 @@ from tutorial.learning.outline import steps
 from tutorial.rules import facts
 from tutorial.sandbox.search import fold, search
 from tutorial.site.htmx import is_htmx, page_or_part
+from tutorial.site.pool import runs_apart
 
 LONGEST_IN_ADDRESS = 300  # characters; servers refuse long addresses, and log the others
 # What one sheet of A4 or Letter holds in css/handbook.css's print layout, counted in characters.
@@ -56,6 +57,7 @@ def fitting_takeaways(course: Course, lang: str) -> dict[Lesson, list[Text]]:
     return points
 
 
+@runs_apart
 @csrf_exempt  # it changes nothing
 @require_http_methods(["GET", "HEAD", "POST"])
 def search_page(request: HttpRequest) -> HttpResponse:
