@@ -9,6 +9,7 @@ from csp.constants import NONCE, NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from tutorial.site import environment
+from tutorial.site.static_files import mark_gzipped
 from tutorial.words import LANGUAGE_NAMES
 
 DATA_DIR = environment.data_dir()
@@ -116,6 +117,7 @@ STATIC_ROOT = environment.CONTENT_DIR / "static"
 # The tag is in the path so that modules and fonts, which refer to each other relatively, are renewed together.
 STATIC_URL = f"/static/{environment.fingerprint(STATIC_ROOT)}/"
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
+WHITENOISE_ADD_HEADERS_FUNCTION = mark_gzipped
 
 LESSON_FOLDERS = [
     environment.CONTENT_DIR / "lessons",

@@ -3,6 +3,7 @@
 from django.conf.urls.i18n import i18n_patterns
 from django.urls import include, path
 
+from tutorial.learning.views import lab_worker
 from tutorial.practice import urls as practice_urls
 from tutorial.sandbox import urls as sandbox_urls
 from tutorial.site import views
@@ -18,6 +19,7 @@ urlpatterns = [
     ),
     *practice_urls.api_urlpatterns,
     *sandbox_urls.api_urlpatterns,
+    path("labs/worker.js", lab_worker.worker, name="lab_worker"),
     path("healthz", views.health),
 ]
 

@@ -49,7 +49,7 @@ def record(
     slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, group_id, round, occasion)
     fields = {**vars(answer), "activity": activity, "group_id": group_id, "round": round}
     fields["answer"] = fields.pop("given")
-    audience = [] if activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED else _covering(learner, answer.lesson)
+    audience = [] if activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED else _covering(learner, answer)
     with transaction.atomic() if audience else nullcontext():
         key = uuid.uuid5(uuid.NAMESPACE_OID, repr(slot))
         attempt, is_new = Attempt.objects.get_or_create(learner=learner, key=key, defaults=fields)
@@ -58,6 +58,7 @@ def record(
     return attempt
 
 
-def _covering(learner: Learner, lesson: str) -> list[int]:
-    """The learner's enrolments in cohorts that have this lesson."""
-    return [pk for pk, lessons in learner.enrolments.values_list("pk", "group__lessons") if lesson in lessons]
+def _covering(learner: Learner, answer: Answer) -> list[int]:
+    """The learner's enrolments in cohorts that have the answer's lesson and, for a lab, their agreement to see it."""
+    enrolments = learner.enrolments.filter(shares_labs=True) if answer.kind == Kind.LAB else learner.enrolments
+    return [pk for pk, lessons in enrolments.values_list("pk", "group__lessons") if answer.lesson in lessons]

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     content_hash: str
     time: str  # in UTC, beginning like "2027-01-02 09:30:00"
     shown_json: str
-    answer_json: str  # null for an exercise: a repair can be long, so it is read from its `Attempt`
+    answer_json: str  # null for an exercise or a lab: it can be long, so it is read from its `Attempt`
     withheld: bool = False  # from a cohort that has its lesson, so the work is there to be done again
 
     @property
@@ -46,7 +46,9 @@ _AS_TEXT = {
     "time": Cast("created_at", TextField()),
     "shown_json": Cast("shown", TextField()),
     "answer_json": Case(
-        When(kind=Kind.EXERCISE, then=Value("null")), default=Cast("answer", TextField()), output_field=TextField()
+        When(kind__in=(Kind.EXERCISE, Kind.LAB), then=Value("null")),
+        default=Cast("answer", TextField()),
+        output_field=TextField(),
     ),
 }
 

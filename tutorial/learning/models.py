@@ -11,6 +11,7 @@ class LearnerGroup(models.Model):
     """The people whose attempts a host may see. A cohort or a room points to one."""
 
     lessons = models.JSONField(default=list, help_text="Slugs of the lessons whose self-paced attempts count here.")
+    requires_labs = models.BooleanField(default=False, help_text="Whether a member must pass those lessons' labs too.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -27,6 +28,7 @@ class Enrolment(models.Model):
     group = models.ForeignKey(LearnerGroup, models.CASCADE, related_name="enrolments", db_column="sitting_id")
     name = models.CharField(max_length=80)
     number = models.PositiveIntegerField(default=1, help_text="Among namesakes in a cohort. It stays when they leave.")
+    shares_labs = models.BooleanField(default=False, help_text="Whether they agreed to show a cohort their labs' code.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -41,6 +43,7 @@ class Kind(models.TextChoices):
     CARD = "card"
     FRAMING = "framing"
     EXERCISE = "exercise"
+    LAB = "lab"
     PAGE = "page"
 
 

@@ -8,8 +8,8 @@ from django.db.models import Q
 from tutorial.course import Course, Lesson
 from tutorial.learning.content import current_course
 from tutorial.learning.history import Entry, history
-from tutorial.learning.models import NEVER_SHARED, Share
-from tutorial.learning.outline import LessonStep
+from tutorial.learning.models import NEVER_SHARED, Kind, Share
+from tutorial.learning.outline import LabStep, Step
 from tutorial.learning.progress import SELF_PACED, Progress
 from tutorial.learning.record.memberships import Membership, memberships
 from tutorial.people.learners import owner_of
@@ -23,14 +23,23 @@ class Path:
     course: Course  # only the cohort's lessons
     progress: Progress
     withholds: bool
+    requires_labs: bool
 
     @property
     def finished(self) -> list[Lesson]:
-        return [lesson for lesson in self.course.lessons if all(self.progress.done(lesson))]
+        return [lesson for lesson in self._read_through if not self._labs_left(lesson)]
 
     @property
-    def resume(self) -> LessonStep | None:
-        return self.progress.resume(self.course)
+    def resume(self) -> Step | None:
+        labs = (step for lesson in self._read_through for step in self._labs_left(lesson))
+        return next(labs, None) or self.progress.resume(self.course)
+
+    @property
+    def _read_through(self) -> list[Lesson]:
+        return [lesson for lesson in self.course.lessons if all(self.progress.done(lesson))]
+
+    def _labs_left(self, lesson: Lesson) -> list[LabStep]:
+        return [step for step, passed in self.progress.labs(lesson) if self.requires_labs and not passed]
 
 
 def paths_of(token: str | None, entries: Sequence[Entry] | None = None) -> list[Path]:
@@ -47,8 +56,10 @@ def paths_of(token: str | None, entries: Sequence[Entry] | None = None) -> list[
     def path(membership: Membership) -> Path:
         enrolment = membership.enrolment
         work = [entry for entry in entries if entry.activity in SELF_PACED and entry.lesson in enrolment.group.lessons]
+        if not enrolment.shares_labs:
+            work = [entry for entry in work if entry.kind != Kind.LAB]
         counted = [entry for entry in work if entry.kind in NEVER_SHARED or (enrolment.pk, entry.pk) in shared]
-        progress = Progress(token, counted)
-        return Path(membership.owner, Course(tuple(membership.lessons)), progress, withholds=len(counted) < len(work))
+        course, progress = Course(tuple(membership.lessons)), Progress(token, counted)
+        return Path(membership.owner, course, progress, len(counted) < len(work), enrolment.group.requires_labs)
 
     return list(map(path, joined))

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from tutorial.course import Course, Item, Lesson
 from tutorial.learning.history import Entry, history
 from tutorial.learning.models import Activity, Kind
-from tutorial.learning.outline import LessonStep, steps
+from tutorial.learning.outline import LabStep, LessonStep, lab_steps, steps
 from tutorial.learning.quiz import Take, pass_mark, rebuild_take
 from tutorial.people.learners import learner_token
 
@@ -23,6 +23,7 @@ class Progress:
         self.entries = [entry for entry in entries if entry.activity in SELF_PACED]  # oldest first
         in_pages = [entry for entry in self.entries if entry.activity == Activity.LESSON]
         self.at_exercises = [entry for entry in entries if entry.kind == Kind.EXERCISE]  # later tries included
+        self.at_labs = [entry for entry in entries if entry.kind == Kind.LAB]
         self._in_rooms = [entry for entry in entries if entry.activity == Activity.WORKSHOP]
         self._answers = [*self._in_rooms, *in_pages]  # a room's answer stands until the page has one
         self.latest = {entry.item: entry for entry in self._answers}
@@ -52,7 +53,9 @@ class Progress:
     def take(self, lesson: Lesson, wanted: int | None) -> Take:
         return rebuild_take(lesson, self._in_quiz(lesson), str(self.token), wanted)
 
-    def is_done(self, step: LessonStep) -> bool:
+    def is_done(self, step: LessonStep | LabStep) -> bool:
+        if isinstance(step, LabStep):
+            return step.id in self.solved
         if step.task == "quiz":
             return self.best_score(step.lesson) >= pass_mark(len(step.lesson.questions))
         if step.task == "read":
@@ -62,6 +65,10 @@ class Progress:
 
     def done(self, lesson: Lesson) -> tuple[bool, ...]:
         return tuple(self.is_done(step) for step in steps(lesson))
+
+    def labs(self, lesson: Lesson) -> list[tuple[LabStep, bool]]:
+        """Each with whether it is passed."""
+        return [(step, self.is_done(step)) for step in lab_steps(lesson)]
 
     def best_score(self, lesson: Lesson) -> int:
         takes = defaultdict(set)

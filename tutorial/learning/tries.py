@@ -11,9 +11,11 @@ from typing import NamedTuple
 from django.http import HttpRequest
 
 from tutorial.builder.draft import Draft, DraftError
-from tutorial.course import Exercise, grade
+from tutorial.course import Exercise, Lab, grade
+from tutorial.learning.attempts import Answer
+from tutorial.learning.forms import stale
 from tutorial.learning.history import Entry
-from tutorial.learning.models import Activity, Attempt, Help
+from tutorial.learning.models import Activity, Attempt, Help, Kind
 from tutorial.learning.progress import Progress
 from tutorial.learning.retelling import retell
 from tutorial.site.forms import whole_number
@@ -25,6 +27,20 @@ SOLUTION, PASSED = "solution", "passed"
 class HelpTaken(NamedTuple):
     hints: int
     is_solution_open: bool
+
+    @classmethod
+    def in_asking(cls, asked: list[Entry], most_hints: int) -> "HelpTaken":
+        hints = max((entry.round for entry in asked if entry.help == Help.HINTED), default=0)
+        return cls(min(hints, most_hints), any(entry.help == Help.SHOWN for entry in asked))
+
+    def asking(self, item: Exercise | Lab, kind: Kind, number: int) -> Answer | None:
+        """What to record for opening this hint or, after the last, the solution. None if it is open already."""
+        if number > self.hints + 1:
+            raise stale()
+        if number <= self.hints or self.is_solution_open:
+            return None
+        level = Help.SHOWN if number > len(item.hints) else Help.HINTED
+        return Answer.to(item, kind, False, {"help": number}, help=level)
 
     @property
     def level(self) -> Help:
@@ -129,5 +145,4 @@ class Try:
                 asked.append(entry)
             elif self.again:
                 asked.clear()
-        hints = max((entry.round for entry in asked if entry.help == Help.HINTED), default=0)
-        return HelpTaken(min(hints, len(self.exercise.hints)), any(entry.help == Help.SHOWN for entry in asked))
+        return HelpTaken.in_asking(asked, len(self.exercise.hints))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tutorial.learning.views import assessment, course, drills, exercises, pages, record, results, review
+from tutorial.learning.views import assessment, course, drills, exercises, labs, pages, record, results, review
 
 app_name = "learning"
 urlpatterns = [
@@ -10,6 +10,10 @@ urlpatterns = [
     path("lessons/<slug:slug>/<slug:page_slug>/", pages.page, name="page"),
     path("exercises/<str:item>/", exercises.check, name="exercise"),
     path("exercises/<str:item>/help/", exercises.give_help, name="help"),
+    path("lessons/<slug:slug>/labs/<str:name>/", labs.page, name="lab"),
+    path("labs/<str:item>/run/", labs.run, name="lab_run"),
+    path("labs/<str:item>/help/", labs.give_help, name="lab_help"),
+    path("labs/<str:item>/download/", labs.download, name="lab_download"),
     path("review/", review.review, name="review"),
     path("drills/", drills.drills, name="drills"),
     path("assessment/", assessment.overview, name="assessment"),

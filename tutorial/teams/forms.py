@@ -45,6 +45,7 @@ class CohortForm(OnceForm):
             "invalid_choice": gettext_lazy("The course has changed. Pick the lessons again."),
         },
     )
+    requires_labs = forms.BooleanField(required=False)
 
     def clean_due(self) -> date | None:
         due: date | None = self.cleaned_data["due"]
@@ -59,6 +60,8 @@ class SettingsForm(CohortForm):
     def __init__(self, data: QueryDict | None, cohort: Cohort) -> None:
         super().__init__(data, initial={"name": cohort.name, "due": cohort.due, "lessons": cohort.group.lessons})
         self.stored = {"name": cohort.name, "due": str(cohort.due or ""), "lessons": " ".join(cohort.group.lessons)}
+        self.initial["requires_labs"] = cohort.group.requires_labs
+        self.stored["requires_labs"] = str(cohort.group.requires_labs)
         # The settings as the page showed them, which it sends back in hidden fields.
         self.shown = {name: self.data.get(f"was_{name}", now) for name, now in self.stored.items()}
 
@@ -68,6 +71,8 @@ class SettingsForm(CohortForm):
             self._merge_text(name)
         if "lessons" in chosen:
             self._merge_lessons()
+        if str(chosen["requires_labs"]) == self.shown["requires_labs"]:
+            chosen["requires_labs"] = self.initial["requires_labs"]
         return chosen
 
     def clean_due(self) -> date | None:
@@ -111,7 +116,7 @@ class SharingForm(forms.Form):
 
 
 class JoinForm(OnceForm, NameForm, SharingForm):
-    pass
+    labs = forms.BooleanField(required=False)  # only a page whose terms name the code of labs sends it
 
 
 class LinkForm(forms.Form):

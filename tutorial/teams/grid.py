@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Literal
 
 from django.core.cache import cache
 from django.db.models import Count, OuterRef, Q, Subquery, Sum
 
-from tutorial.course import Card, Lesson, Skill
+from tutorial.course import Card, Lab, Lesson, Skill
 from tutorial.course.items import digest
 from tutorial.learning.content import current_course
 from tutorial.learning.history import Entry
+from tutorial.learning.labs.work import telling_attempts
 from tutorial.learning.models import FINISH, Attempt, Enrolment
-from tutorial.learning.outline import LessonStep, steps
+from tutorial.learning.outline import LabStep, LessonStep, lab_steps, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
 from tutorial.teams.cells import Cell, first_attempts, is_unaided, judge
@@ -31,11 +33,13 @@ class Person:
     name: str
     cells: dict[str, Cell]  # by skill id, for every skill of the path
     marks: Marks
-    to_do: list[LessonStep]  # quizzes not passed and exercises not repaired
+    to_do: list[LessonStep | LabStep]  # quizzes, exercises and required labs that are not passed
     status: Status
+    labs: dict[str, Entry]  # by lab id, the attempt that says how far they came
 
 
-Review = tuple[dict[str, Cell], Marks, list[str], Status]  # as in `Person`, with the ids of what is left to do
+# As in `Person`, with the ids of what is left to do.
+Review = tuple[dict[str, Cell], Marks, list[str], Status, dict[str, Entry]]
 KEEP_REVIEWS = 24 * 60 * 60  # seconds
 
 
@@ -51,7 +55,11 @@ class Grid:
         self.columns = [(lesson, tested_skills(lesson)) for lesson in cohort.lessons]
         self.skills = [skill for _, skills in self.columns for skill in skills]
         pages = (step for lesson, _ in self.columns for step in steps(lesson))
-        self.tasks = {step.id: step for step in pages if step.task in ("quiz", "exercise")}
+        self._pages = [step for step in pages if step.task in ("quiz", "exercise")]
+        self._labs = [step for lesson, _ in self.columns for step in lab_steps(lesson)]
+        self._requires_labs = cohort.group.requires_labs
+        required: list[LessonStep | LabStep] = [*self._pages, *(self._labs if self._requires_labs else ())]
+        self.tasks = {step.id: step for step in required}
         enrolled = cohort.group.enrolments.filter(pk=only.pk) if only else cohort.group.enrolments.all()
         finishes = Attempt.objects.filter(learner=OuterRef("learner"), lesson="", item=FINISH)
         finished = Subquery(finishes.values("learner").annotate(count=Count("pk")).values("count"))
@@ -62,6 +70,12 @@ class Grid:
         keys = {each.learner_id: f"{prefix}:{each.pk}:{each.count}:{each.total}:{each.finished}" for each, _ in named}
         reviews = self._reviews(cohort, keys)
         self.people = [self._person(each, name, reviews[keys[each.learner_id]]) for each, name in named]
+
+    @cached_property
+    def labs(self) -> list[Lab]:
+        """Labs that are not required get their columns once someone has begun one."""
+        is_shown = self._requires_labs or any(person.labs for person in self.people)
+        return [step.lab for step in self._labs if is_shown]
 
     def with_status(self, status: str) -> list[Person]:
         return [person for person in self.people if person.status == status]
@@ -78,14 +92,14 @@ class Grid:
         return sorted(found, key=lambda entry: -len(entry[1]))
 
     def _person(self, enrolment: Enrolment, name: str, review: Review) -> Person:
-        cells, marks, to_do, status = review
-        return Person(enrolment, name, cells, marks, [self.tasks[id] for id in to_do], status)
+        cells, marks, to_do, status, labs = review
+        return Person(enrolment, name, cells, marks, [self.tasks[id] for id in to_do], status, labs)
 
     def _course_digest(self, cohort: Cohort) -> str:
         """Of the cohort's lessons, and of all that `_review` reads of the course. Keep the two in step."""
         items = [(item.id, item.content_hash, item.skill.id, item.use) for item in self.course.items.values()]
-        tasks = [(id, step.task, [item.id for item in step.items]) for id, step in self.tasks.items()]
-        return digest([cohort.group.lessons, items, tasks, [skill.id for skill in self.skills]])
+        tasks = [(step.id, step.task, [item.id for item in step.items]) for step in self._pages]
+        return digest([cohort.group.lessons, items, tasks, list(self.tasks), [skill.id for skill in self.skills]])
 
     def _reviews(self, cohort: Cohort, keys: dict[int, str]) -> dict[str, Review]:
         """By cache key. Only the records whose review is not in the cache are read."""
@@ -113,4 +127,4 @@ class Grid:
             status = "needs-help"
         elif cells and not to_do and all(cell.is_solid for cell in cells.values()):
             status = "ready"
-        return cells, marks, to_do, status
+        return cells, marks, to_do, status, telling_attempts(rows)

@@ -19,9 +19,9 @@ def by_name(enrolments: Iterable[E]) -> list[tuple[E, str]]:
 
 
 @transaction.atomic
-def enrol(group: LearnerGroup, learner: Learner, name: str) -> Enrolment:
+def enrol(group: LearnerGroup, learner: Learner, name: str, *, shares_labs: bool = False) -> Enrolment:
     """Someone who is a member already keeps their name."""
-    fields = {"name": name, "number": _free_number(group, name)}
+    fields = {"name": name, "number": _free_number(group, name), "shares_labs": shares_labs}
     return Enrolment.objects.get_or_create(learner=learner, group=group, defaults=fields)[0]
 
 

@@ -6,27 +6,32 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from tutorial.course import Exercise, FramingPair, Item, Question, Scenario, Text
+from tutorial.course import Exercise, FramingPair, Item, Question, Scenario, Text, highlight
 from tutorial.course.drills import drill
 from tutorial.course.reading import as_envelope
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
-from tutorial.learning.models import Activity, Attempt
+from tutorial.learning.labs.work import SYNTAXES, code_of
+from tutorial.learning.models import Activity, Attempt, Kind
 from tutorial.learning.questions import Marked, review
 
 
 @dataclass(frozen=True)
 class Replay:
-    kind: Literal["question", "framing", "exercise", "changed", "gone"]
+    kind: Literal["question", "framing", "exercise", "lab", "changed", "gone"]
     item: Item | None = None
     marked: Marked | None = None
     sides: tuple[Text, ...] = ()
     starter: Markup | None = None
     repair: Markup | None = None
     stored: str = ""  # the bare answer, when it cannot be drawn
+    code: Markup | None = None  # that passed a lab
+    syntax: str = ""
 
 
 def replay(attempt: Attempt) -> Replay:
+    if attempt.kind == Kind.LAB:
+        return _lab(attempt)
     seed = attempt.seed
     is_drill = attempt.activity == Activity.DRILL
     item = drill(attempt.shown["form"], seed).question if is_drill else current_course().items.get(attempt.item)
@@ -47,3 +52,11 @@ def replay(attempt: Attempt) -> Replay:
         return Replay("exercise", item, starter=starter, stored=text)
     repair = pictures.judged(item.starter.ending_in(request.request), "repair", findings=True)
     return Replay("exercise", item, starter=starter, repair=repair)
+
+
+def _lab(attempt: Attempt) -> Replay:
+    """The code can be read whatever has become of its lab."""
+    lab, passed = current_course().labs.get(attempt.item), code_of(attempt)
+    code, syntax = (Markup(highlight(passed[1], passed[0])), SYNTAXES[passed[0]]) if passed else (None, "")
+    is_same = lab and lab.content_hash == attempt.content_hash
+    return Replay("lab" if is_same else "changed" if lab else "gone", lab, code=code, syntax=syntax)

@@ -19,6 +19,7 @@ urlpatterns = [
     path("cohorts/join/<slug:code>/", joining.join, name="join"),
     path("cohorts/<int:pk>/", joining.path, name="path"),
     path("cohorts/<int:pk>/share/", joining.share, name="share"),
+    path("cohorts/<int:pk>/share-labs/", joining.share_labs, name="share_labs"),
     path("cohorts/<int:pk>/withdraw/", joining.withdraw, name="withdraw"),
     path("cohorts/<int:pk>/leave/", joining.leave, name="leave"),
 ]

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from tutorial.course import Exercise, FramingPair, Item, Question
+from tutorial.course import Exercise, FramingPair, Item, Lab, Question
 from tutorial.learning.history import Entry
-from tutorial.learning.models import Help, Kind
+from tutorial.learning.models import Enrolment, Help, Kind
 from tutorial.learning.skills import is_evidence
 
 
@@ -31,11 +31,21 @@ def statuses() -> dict[str, str]:
 def result(row: Entry) -> str:
     if not is_evidence(row):
         return _("Opened the solution") if row.help == Help.SHOWN else _("Opened a hint")
+    if row.kind == Kind.LAB:
+        helped = _("Passed with hints") if row.help == Help.HINTED else _("Passed after seeing the solution")
+        return _("Passed unaided") if row.help == Help.UNAIDED else helped
     if row.kind != Kind.EXERCISE or not row.correct:
         return pgettext("cohort", "Right") if row.correct else pgettext("cohort", "Wrong")
     if row.help == Help.UNAIDED:
         return _("Repaired unaided")
     return _("Repaired with hints") if row.help == Help.HINTED else _("Repaired after seeing the solution")
+
+
+def lab_result(row: Entry | None, enrolment: Enrolment) -> str:
+    """`row` is the member's telling attempt at the lab, if the lead has been shown one."""
+    if row:
+        return result(row) if row.correct else _("Opened help, not passed yet")
+    return _("Not passed yet") if enrolment.shares_labs else _("Has not agreed to share labs")
 
 
 def title(item: Item | None, lang: str) -> str:
@@ -44,6 +54,8 @@ def title(item: Item | None, lang: str) -> str:
         return item.ask.plain(lang)
     if isinstance(item, Exercise):
         return item.title.plain(lang)
+    if isinstance(item, Lab):
+        return _("Lab: %(title)s") % {"title": item.title.plain(lang)}
     if isinstance(item, FramingPair):
         return _("Wording: “%(wording)s”") % {"wording": item.stronger.plain(lang)}
     return ""

@@ -8,18 +8,18 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from tutorial.course import Exercise, Lesson, Question, Walkthrough
+from tutorial.course import Exercise, Lab, Lesson, Question, Walkthrough
 from tutorial.course.loading import BUILT_IN
 from tutorial.course.text import in_language
 from tutorial.learning.content import current_course
 from tutorial.site.forms import whole_number
 from tutorial.site.language import language
 
-Content = Question | Exercise | Walkthrough
+Content = Question | Exercise | Lab | Walkthrough
 Words = Mapping[str, str]  # by language
 
-CONTENT_TYPES: dict[str, type[Content]] = {"walkthrough": Walkthrough, "question": Question, "repair": Exercise}
-USUAL_MINUTES = {"talk": 3, "walkthrough": 5, "question": 4, "repair": 8}
+CONTENT_TYPES: dict[str, type[Content]] = {"walkthrough": Walkthrough, "question": Question, "repair": Exercise, "lab": Lab}
+USUAL_MINUTES = {"talk": 3, "walkthrough": 5, "question": 4, "repair": 8, "lab": 15}
 VOTES = ("twice", "once", "before")
 PARTS = ("title", "text", "notes")  # the fields of a step that hold words
 MOST_STEPS = 100
@@ -29,6 +29,7 @@ ICONS = {
     "walkthrough": "footprints",
     "question": "circle-question-mark",
     "repair": "wrench",
+    "lab": "code",
     "end": "flag",
 }
 
@@ -59,7 +60,7 @@ class PlanStep:
     def content(self) -> Content | None:
         """None for a talk, and for content that has left the course."""
         course = current_course()
-        found: object = course.items.get(self.item)
+        found: object = course.items.get(self.item) or course.labs.get(self.item)
         if self.kind == "walkthrough" and (lesson := course.lesson(self.item.partition(".")[0])):
             found = next((walkthrough for walkthrough in lesson.walkthroughs if walkthrough.id == self.item), None)
         expected = CONTENT_TYPES.get(self.kind)
@@ -81,7 +82,8 @@ class PlanStep:
     def label(self) -> str:
         if self.kind == "question":
             return {"before": _("Opening question"), "after": _("Closing question")}.get(self.votes, _("Question"))
-        return {"talk": _("Slide"), "walkthrough": _("Walkthrough"), "repair": _("Repair round")}.get(self.kind, "")
+        labels = {"talk": _("Slide"), "walkthrough": _("Walkthrough"), "repair": _("Repair round"), "lab": _("Coding lab")}
+        return labels.get(self.kind, "")
 
     @property
     def heading(self) -> str:
@@ -137,6 +139,7 @@ def steps_on_offer(lesson: Lesson) -> list[PlanStep]:
         "walkthrough": lesson.walkthroughs,
         "question": lesson.questions,
         "repair": lesson.exercises,
+        "lab": lesson.labs,
     }
     return [
         PlanStep(kind, content.id, USUAL_MINUTES[kind]) for kind, contents in offers.items() for content in contents

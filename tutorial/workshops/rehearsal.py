@@ -4,10 +4,11 @@ import random
 
 from django.utils.translation import gettext as _
 
-from tutorial.course import Exercise, Question, Shown, grade
+from tutorial.course import Exercise, Lab, Question, Shown, grade
+from tutorial.learning.labs.work import lab_answer
 from tutorial.learning.questions import answer_to
 from tutorial.people.models import Learner
-from tutorial.workshops import repairs, votes
+from tutorial.workshops import labs, repairs, votes
 from tutorial.workshops.models import Room
 from tutorial.workshops.seats import take_seat
 from tutorial.workshops.states import RoomState
@@ -36,6 +37,11 @@ def take_part(state: RoomState) -> None:
         drafts = [grade(content, scenario.request) for scenario in [content.solution, *scenarios]]
         for seat in seats:
             repairs.keep(room, seat, content, chance.choice(drafts))
+    elif isinstance(content, Lab) and not state.is_revealed:
+        for seat in seats:
+            unmet = chance.sample([*content.suite.goals, labs.STOPPED], chance.randrange(3))
+            passing = None if unmet else lab_answer(content, *chance.choice(list(content.solution.items())))
+            repairs.store(room, seat, content.id, {"unmet_goals": " ".join(unmet)}, passing)
 
 
 def _guess(shown: Shown, chance: random.Random) -> object:

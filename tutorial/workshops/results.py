@@ -49,7 +49,8 @@ def marks_in(room: Room, learner_id: int | None = None) -> Marks:
 
 
 def answerable_steps(room: Room) -> list[PlanStep]:
-    return [step for step in read_steps(room.steps) if step.kind in ("question", "repair") and step.votes != "after"]
+    kinds = ("question", "repair", "lab")
+    return [step for step in read_steps(room.steps) if step.kind in kinds and step.votes != "after"]
 
 
 def comparisons(room: Room, marks: Marks) -> list[Comparison]:
@@ -72,7 +73,7 @@ def _change(heading: str, pairs: list[tuple[bool, bool]]) -> Change:
 
 
 def table(room: Room) -> Iterator[list[object]]:
-    """A row for each person and a column for each vote or repair: 1 is right, 0 wrong, and empty no answer."""
+    """A row for each person and a column for each vote, repair or lab: 1 is right, 0 wrong, and empty no answer."""
     marks = marks_in(room)
     for learner, item in repairs_in(room).values_list("seat__learner", "item"):
         marks.setdefault((learner, item, 1), False)
@@ -85,7 +86,7 @@ def table(room: Room) -> Iterator[list[object]]:
 
 
 def round_name(step: PlanStep, round: int) -> str:
-    if step.kind == "repair":
+    if step.kind != "question":
         return step.label
     if step.votes in ("before", "after"):
         return _("At the start") if round == 1 else _("At the end")

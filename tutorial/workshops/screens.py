@@ -8,13 +8,15 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from tutorial.builder.strip import Strip, draw
-from tutorial.course import Exercise, Question, Scenario, Walkthrough, grade
+from tutorial.course import Exercise, Lab, Question, Scenario, Walkthrough, grade
 from tutorial.course.items import digest
 from tutorial.learning import pictures
 from tutorial.learning.consent import visible_attempts
+from tutorial.learning.labs import screen
+from tutorial.learning.labs.results import checklist
 from tutorial.learning.questions import pose
 from tutorial.site.links import others_can_reach, qr_code, shared_url
-from tutorial.workshops import repairs, results, votes
+from tutorial.workshops import labs, repairs, results, votes
 from tutorial.workshops.models import Room
 from tutorial.workshops.plans import read_steps
 from tutorial.workshops.states import RoomState
@@ -79,6 +81,8 @@ def _content(state: RoomState) -> dict[str, Any]:
         shown = spotlit or grade(content, own.request)
         picture = pictures.judged(shown.scenario, "stage-strip")
         return {"standing": repairs.standing(room, content), "grade": shown, "picture": picture, "spotlit": spotlit}
+    if isinstance(content, Lab):
+        return {"standing": labs.standing(room, content), "goals": checklist(content), "screen": screen}
     return {"comparisons": results.comparisons(room, results.marks_in(room))} if state.kind == "end" else {}
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from tutorial.course import Exercise, Question, Walkthrough
+from tutorial.course import Item, Question, Walkthrough
 from tutorial.workshops.models import Room
 from tutorial.workshops.plans import Content, PlanStep
 
@@ -62,7 +62,7 @@ class RoomState:
 
     @property
     def content_hash(self) -> str:
-        return self.content.content_hash if isinstance(self.content, Question | Exercise) else ""
+        return self.content.content_hash if isinstance(self.content, Item) else ""
 
     @cached_property
     def _was_revealed(self) -> bool:
@@ -121,6 +121,6 @@ class RoomState:
         labels = {
             "discuss": _("Close the vote and discuss"),
             "vote2": _("Open the second vote"),
-            "reveal": _("Show the solution") if self.step.kind == "repair" else _("Reveal the answer"),
+            "reveal": _("Reveal the answer") if self.step.kind == "question" else _("Show the solution"),
         }
         return Move(self._at(phase), labels.get(phase, _("Next step")))

@@ -18,6 +18,7 @@ urlpatterns = [
     path("room/<room:key>/pulse/", polling.poll, name="poll"),
     path("room/<room:key>/answer/", phone.answer, name="answer"),
     path("room/<room:key>/repair/<str:item>/check/", phone.check, name="check"),
+    path("room/<room:key>/lab/<str:item>/run/", phone.run_lab, name="run_lab"),
     path("host/workshops/", planning.home, name="home"),
     path("host/workshops/plans/", planning.new, name="new_plan"),
     path("host/workshops/plans/<int:number>/", planning.edit, name="edit_plan"),

@@ -34,6 +34,8 @@ def join(kept: Learner, other: Learner) -> None:
     for enrolment in Enrolment.objects.filter(learner__in=both).order_by("pk"):
         if (first := earliest.setdefault(enrolment.group_id, enrolment)) != enrolment:
             enrolment.shares.update(enrolment=first)
+            if enrolment.shares_labs:
+                Enrolment.objects.filter(pk=first.pk).update(shares_labs=True)
             enrolment.delete()
     other.enrolments.update(learner=kept)
     Learner.objects.filter(Q(pk=other.pk) | Q(joined_to=other)).update(joined_to=kept)

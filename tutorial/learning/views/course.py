@@ -43,6 +43,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         "lesson": found,
         "steps": steps(found),
         "done": progress.done(found),
+        "labs": progress.labs(found),
         "next_step": progress.next_step(found),
         "at_end": "end" in request.GET,
         "following": next(iter(current_course().lessons[found.number :]), None),

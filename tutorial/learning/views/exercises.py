@@ -6,11 +6,11 @@ from django.views.decorators.http import require_POST
 
 from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.course import Exercise, grade
-from tutorial.learning.attempts import Answer, record
+from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.exercises import graded_bench, repair_answer
 from tutorial.learning.forms import HelpForm, RepairForm, sent_item, stale
-from tutorial.learning.models import Help, Kind
+from tutorial.learning.models import Kind
 from tutorial.learning.outline import step_of, steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.tries import Try
@@ -50,20 +50,16 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
     exercise = sent_item(request.POST, [_exercise_or_404(item)])
     lesson, number = lesson_or_404(exercise.lesson), cleaned(HelpForm(request.POST), stale)["help"]
     this_try = Try.of(request, Progress.of(request, lesson), exercise)
-    taken = this_try.help_on_show
-    if number > taken.hints + 1 or not this_try.is_open:
+    if not this_try.is_open:
         raise stale()
-    is_solution = number > len(exercise.hints)
-    if number > taken.hints and not taken.is_solution_open:
-        level = Help.SHOWN if is_solution else Help.HINTED
-        asked = Answer.to(exercise, Kind.EXERCISE, False, {"help": number}, help=level)
+    if asked := this_try.help_on_show.asking(exercise, Kind.EXERCISE, number):
         occasion = f"help {this_try.occasion}"
         record(ensure_learner(request), asked, activity=this_try.activity, round=number, occasion=occasion)
     if not wants_part(request):
         step = step_of(lesson, exercise)
         return redirect(f"{step.url if step else url('learning:home')}{this_try.query}#help")
     this_try = Try.of(request, Progress.of(request, lesson), exercise)
-    context = {"exercise": exercise, "this_try": this_try, "load_now": is_solution}
+    context = {"exercise": exercise, "this_try": this_try, "load_now": number > len(exercise.hints)}
     return render(request, "learning/exercise_help.html", context)
 
 

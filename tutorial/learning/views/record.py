@@ -15,6 +15,7 @@ from tutorial.learning.assessment.takes import without_open_takes
 from tutorial.learning.content import current_course
 from tutorial.learning.forms import ImportForm, LeaveForm, ReplaceLinkForm, stale
 from tutorial.learning.history import history
+from tutorial.learning.labs.work import telling_attempts
 from tutorial.learning.models import Attempt, Enrolment
 from tutorial.learning.record import archive, joining
 from tutorial.learning.record.memberships import memberships
@@ -140,6 +141,7 @@ def _own_page(request: HttpRequest, refusal: str = "", status: int = 200) -> Htt
     context = {
         "course": course,
         "standings": standings(course, entries),
+        "labs": telling_attempts(entries),
         "drilled": {variation.skill for variation in variations().values()},
         "answers": sum(map(is_evidence, entries)),
         "memberships": memberships(learner, course) if learner else [],

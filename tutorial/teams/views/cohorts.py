@@ -37,7 +37,8 @@ def create(request: HttpRequest, host: User, pk: int | None = None) -> HttpRespo
     """A new cohort, on the whole course or on the path of an earlier one."""
     model = own_cohort(host, pk) if pk is not None else None
     lessons = model.lessons if model else current_course().lessons
-    initial = {"due": _coming_friday(), "lessons": [lesson.slug for lesson in lessons]}
+    initial: dict[str, object] = {"due": _coming_friday(), "lessons": [lesson.slug for lesson in lessons]}
+    initial["requires_labs"] = bool(model and model.group.requires_labs)
     form = CohortForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         return redirect("teams:grid", _create_once(host, form).pk)
@@ -52,7 +53,8 @@ def settings(request: HttpRequest, host: User, pk: int) -> HttpResponse:
     if form.is_valid():
         chosen = form.cleaned_data
         with transaction.atomic():
-            LearnerGroup.objects.filter(pk=cohort.group_id).update(lessons=chosen["lessons"])
+            group = LearnerGroup.objects.filter(pk=cohort.group_id)
+            group.update(lessons=chosen["lessons"], requires_labs=chosen["requires_labs"])
             Cohort.objects.filter(pk=pk).update(name=chosen["name"], due=chosen["due"])
         return redirect(f"{url('teams:grid', pk)}?done=saved")
     return _form_page(request, "teams/settings.html", form, cohort=cohort, **invitation(request, cohort))
@@ -93,10 +95,11 @@ def _form_page(request: HttpRequest, template: str, form: CohortForm, **context:
 
 def _create_once(host: User, form: CohortForm) -> Cohort:
     name, due, lessons = form.cleaned_data["name"], form.cleaned_data["due"], sorted(set(form.cleaned_data["lessons"]))
-    key = uuid.uuid5(form.cleaned_data["key"], ascii((host.pk, name, due, lessons)))
+    requires_labs = form.cleaned_data["requires_labs"]
+    key = uuid.uuid5(form.cleaned_data["key"], ascii((host.pk, name, due, lessons, requires_labs)))
     try:
         with transaction.atomic():
-            group = LearnerGroup.objects.create(lessons=lessons)
+            group = LearnerGroup.objects.create(lessons=lessons, requires_labs=requires_labs)
             return Cohort.objects.create(host=host, group=group, key=key, name=name, due=due)
     except IntegrityError:
         return Cohort.objects.get(key=key)

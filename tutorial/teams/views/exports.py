@@ -47,6 +47,7 @@ def _people(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         _("First attempts"),
         _("First attempts right without help"),
         *(skill.title.plain(lang) for skill in grid.skills),
+        *(words.title(lab, lang) for lab in grid.labs),
     ]
     for person in grid.people:
         cells = person.cells.values()
@@ -58,6 +59,7 @@ def _people(cohort: Cohort, lang: str) -> Iterator[list[object]]:
             sum(cell.tried for cell in cells),
             sum(cell.right for cell in cells),
             *(states[cell.state] for cell in cells),
+            *(words.lab_result(person.labs.get(lab.id), person.enrolment) for lab in grid.labs),
         ]
 
 

@@ -45,7 +45,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         chosen = form.cleaned_data
         with transaction.atomic():
-            enrolment = members.enrol(cohort.group, _joiner(request, chosen["key"]), chosen["name"])
+            learner = _joiner(request, chosen["key"])
+            enrolment = members.enrol(cohort.group, learner, chosen["name"], shares_labs=chosen["labs"])
             share_earlier(enrolment, chosen["earlier"])
         return redirect(cohort)
     context = {"cohort": cohort, "form": form, "offer": offer(find_learner(request), cohort)}
@@ -91,6 +92,14 @@ def share(request: HttpRequest, pk: int) -> HttpResponse:
     share_earlier(enrolment, agreed)
     is_shared = agreed.intersection(enrolment.shares.values_list("attempt", flat=True))
     return _back(pk, "shared" if is_shared else "unshared")
+
+
+@remembers_learner
+@require_POST
+def share_labs(request: HttpRequest, pk: int) -> HttpResponse:
+    """For someone who joined under terms that did not name labs. Their earlier labs are then offered like any work."""
+    own_enrolments(request, pk).update(shares_labs=True)
+    return _back(pk, "labs")
 
 
 @remembers_learner

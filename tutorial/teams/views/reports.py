@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from tutorial.course import Skill
+from tutorial.course import Lab, Skill
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.content import current_course
 from tutorial.learning.history import Entry
@@ -80,12 +80,12 @@ def person(request: HttpRequest, host: User, pk: int, member: int) -> HttpRespon
     raise Http404
 
 
-def _by_skill(cohort: Cohort, enrolment: Enrolment) -> dict[Skill | None, list[Entry]]:
-    """Attempts at items that the course no longer has come under `None`."""
+def _by_skill(cohort: Cohort, enrolment: Enrolment) -> dict[Skill | Lab | None, list[Entry]]:
+    """A lab has a list of its own. Attempts at items that the course no longer has come under `None`."""
     course = current_course()
-    attempts: dict[Skill | None, list[Entry]] = {}
+    attempts: dict[Skill | Lab | None, list[Entry]] = {}
     for attempt in cohort.answers(Q(learner=enrolment.learner_id)).get(enrolment.learner_id, []):
-        attempts.setdefault(skill_of(course, attempt.item), []).append(attempt)
+        attempts.setdefault(course.labs.get(attempt.item) or skill_of(course, attempt.item), []).append(attempt)
     return attempts
 
 

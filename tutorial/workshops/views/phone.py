@@ -14,16 +14,19 @@ from markupsafe import Markup
 
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench, takes_workbench
-from tutorial.course import Exercise, Item, Question, grade
+from tutorial.course import Exercise, Item, Lab, Question, grade
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
 from tutorial.learning.exercises import graded_bench, opening
 from tutorial.learning.forms import sent_answer
+from tutorial.learning.labs import screen
+from tutorial.learning.labs.results import checklist
+from tutorial.learning.labs.runs import Run, answer_run
 from tutorial.people.learners import learner_token, own_learner, remembers_learner
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
 from tutorial.site.htmx import is_htmx
-from tutorial.workshops import repairs, results, rooms, votes
+from tutorial.workshops import labs, repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot, seated_learner
 from tutorial.workshops.forms import VoteForm
 from tutorial.workshops.models import Room, Seat
@@ -62,6 +65,9 @@ def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
     context = {"seat": seat, "room": room, "state": state, "stage": Markup(stage)}
     if state.kind == "end":
         return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
+    if isinstance(state.content, Lab):
+        context |= {"lab": state.content, "goals": checklist(state.content), "screen": screen}
+        return render(request, f"workshops/phone/{'lab_solution' if state.is_revealed else 'lab'}.html", context)
     if not isinstance(state.content, Exercise):
         return render(request, "workshops/phone/room.html", context)
     if state.is_revealed:
@@ -127,6 +133,22 @@ def _after_the_round(request: HttpRequest, posted: Workbench, seat: Seat, item: 
         return HttpResponse(status=204)
     remedy = render_to_string("workshops/phone/late_repair.html", {"link": Draft.of_scenario(draft).sandbox_url()})
     return error_response(request, 409, _("Your last edits were not counted"), Markup(remedy))
+
+
+@require_POST
+@seat_required
+def run_lab(request: HttpRequest, seat: Seat, item: str) -> HttpResponse:
+    state = RoomState(seat.room)
+    lab = state.content
+    if not isinstance(lab, Lab) or lab.id != item or state.is_revealed:
+        remedy = _("This run was not counted. Your code is kept in this browser, for the lab’s page in its lesson.")
+        return error_response(request, 409, _("This lab is over"), remedy)
+
+    def conclude(run: Run) -> dict[str, object]:
+        labs.keep(seat, lab, run)
+        return {}
+
+    return answer_run(request, lab, conclude)
 
 
 def _own_results(seat: Seat) -> dict[str, object]:

@@ -1,0 +1,137 @@
+// The code editor. Tab is left to the browser, so that it always moves on.
+
+import * as cm from "../../vendor/codemirror/codemirror-code.min.js";
+
+const { tags } = cm;
+/** @type {Record<string, unknown[]>} */
+const GRAMMARS = { python: [cm.pythonLanguage, cm.indentUnit.of("    ")], typescript: [cm.typescriptLanguage, cm.indentUnit.of("  ")] };
+
+const look = cm.EditorView.theme({
+  "&": { height: "100%", fontSize: "var(--code-size)" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.6" },
+  "&.cm-editor .cm-content": { paddingBlock: "var(--s3)", caretColor: "var(--text)" },
+  "&.cm-editor .cm-gutters": { paddingInline: "var(--s2)", border: "0", background: "var(--panel)", color: "var(--secondary)" },
+  "&.cm-focused .cm-matchingBracket": { background: "var(--inset)", outline: "1px solid var(--line-strong)" },
+  ".faulty-line": { background: "color-mix(in srgb, var(--fail) 10%, var(--panel))", boxShadow: "inset 2px 0 var(--fail)" },
+});
+const colours = cm.HighlightStyle.define([
+  { tag: [tags.keyword, tags.number, tags.bool, tags.null], color: "var(--thinking)" },
+  { tag: [tags.string, tags.regexp], color: "light-dark(#0b6277, #7ccfe0)" },
+  { tag: [tags.function(tags.definition(tags.variableName)), tags.definition(tags.propertyName), tags.className, tags.typeName], color: "var(--action)" },
+  { tag: tags.comment, color: "var(--secondary)" },
+]);
+
+/**
+ * @param {any} change
+ * @param {unknown} type
+ */
+const effectIn = (change, type) => change.effects.findLast((/** @type {any} */ effect) => effect.is(type));
+
+const fault = cm.StateEffect.define();
+const faultyLine = cm.StateField.define({
+  create: () => cm.Decoration.none,
+  /**
+   * @param {unknown} marks
+   * @param {any} change
+   */
+  update(marks, change) {
+    const effect = effectIn(change, fault);
+    if (!effect) return change.docChanged ? cm.Decoration.none : marks;
+    return cm.Decoration.set(effect.value === null ? [] : [cm.Decoration.line({ class: "faulty-line" }).range(effect.value)]);
+  },
+  provide: (/** @type {unknown} */ field) => cm.EditorView.decorations.from(field),
+});
+
+// Whether the code began as the solution. The mark lasts through edits, and Undo takes it back with the text.
+const origin = cm.StateEffect.define();
+const beganAsSolution = cm.StateField.define({
+  create: () => false,
+  update: (/** @type {boolean} */ before, /** @type {any} */ change) => effectIn(change, origin)?.value ?? before,
+});
+const undoesOrigin = cm.invertedEffects.of((/** @type {any} */ change) => (effectIn(change, origin) ? [origin.of(change.startState.field(beganAsSolution))] : []));
+
+/** @typedef {{ code: string, beganAsSolution: boolean }} Content */
+
+export class Editor {
+  /** @type {any} */
+  #view;
+  #extensions;
+  /** @type {Map<string, unknown>} Each language keeps its text, caret and history while the other is shown. */
+  #states = new Map();
+  #language = "";
+
+  /**
+   * @param {HTMLElement} host
+   * @param {() => void} onEdit
+   */
+  constructor(host, onEdit) {
+    // In a shadow root CodeMirror adopts its style sheets, which the content security policy allows.
+    const shadow = host.attachShadow({ mode: "open" });
+    this.#view = new cm.EditorView({ root: shadow, parent: shadow });
+    this.#extensions = [
+      cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look, faultyLine, undoesOrigin,
+      // The page runs the code on these keys, so they must not also add a line.
+      cm.keymap.of([{ key: "Mod-Enter", run: () => true }, { key: "Ctrl-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]),
+      cm.EditorView.contentAttributes.of({ "aria-label": host.dataset.label, tabindex: "0" }),
+      cm.EditorView.updateListener.of((/** @type {any} */ update) => update.docChanged && onEdit()),
+    ];
+  }
+
+  /** @returns {Content} */
+  get content() {
+    const { state } = this.#view;
+    return { code: state.doc.toString(), beganAsSolution: state.field(beganAsSolution) };
+  }
+
+  /**
+   * @param {string} language
+   * @param {Content} content
+   */
+  show(language, content) {
+    this.#states.set(this.#language, this.#view.state);
+    this.#language = language;
+    const extensions = [GRAMMARS[language], this.#extensions, beganAsSolution.init(() => content.beganAsSolution)];
+    this.#view.setState(this.#states.get(language) ?? cm.EditorState.create({ doc: content.code, extensions }));
+    this.replace(content); // another tab may have changed it while it was out of sight
+  }
+
+  /**
+   * As one step that Undo takes back.
+   * @param {Content} content
+   */
+  replace(content) {
+    if (content.code === this.content.code && content.beganAsSolution === this.content.beganAsSolution) return;
+    const changes = { from: 0, to: this.#view.state.doc.length, insert: content.code };
+    this.#view.dispatch({ changes, effects: origin.of(content.beganAsSolution), annotations: cm.isolateHistory.of("full") });
+  }
+
+  undo() {
+    cm.undo(this.#view);
+  }
+
+  /**
+   * Mark a line until the next edit, and bring it into view.
+   * @param {number | null} [line]
+   */
+  mark(line) {
+    const start = this.#startOf(line);
+    this.#view.dispatch({ effects: [fault.of(start), ...(start === null ? [] : [cm.EditorView.scrollIntoView(start, { y: "center" })])] });
+  }
+
+  /** @param {number} [line] */
+  focus(line) {
+    const anchor = this.#startOf(line);
+    if (anchor !== null) this.#view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  /**
+   * @param {number | null} [line]
+   * @returns {number | null}
+   */
+  #startOf(line) {
+    const { doc } = this.#view.state;
+    return line ? doc.line(Math.min(line, doc.lines)).from : null;
+  }
+}

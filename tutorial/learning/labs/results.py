@@ -1,0 +1,64 @@
+"""How a run ended, as the page shows it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from tutorial.builder.strip import draw
+from tutorial.builder.text import excerpt
+from tutorial.builder.verdicts import summarize
+from tutorial.course import Lab
+from tutorial.labs import Result, Story, goal_label
+from tutorial.learning.content import lesson_or_404
+from tutorial.site.language import language
+
+LONGEST_MESSAGE = 500  # characters of an exception
+
+
+class Halt(msgspec.Struct, frozen=True):
+    """Why the browser could not run the code to its end. See static/js/labs/runtime.js."""
+
+    kind: Literal["error", "missing", "overrun", "crash"]
+    name: str = ""
+    message: str = ""
+    line: Annotated[int, msgspec.Meta(ge=0, lt=10**9)] | None = None
+
+    @property
+    def quoted(self) -> str:
+        return excerpt(": ".join(filter(None, (self.name, self.message))), LONGEST_MESSAGE)
+
+
+def checklist(lab: Lab, result: Result | None = None) -> list[tuple[str, str, bool | None]]:
+    """Each goal's id and words, and whether it is met if that is known."""
+    return [(goal, goal_label(goal, language()), result.goals[goal] if result else None) for goal in lab.suite.goals]
+
+
+def told(lab: Lab, syntax: str, ending: Result | Halt, added: Mapping[str, object]) -> dict[str, Any]:
+    """The last reply of a run: new content for parts of the page, and what the script needs besides."""
+    result, halt = (ending, None) if isinstance(ending, Result) else (None, ending)
+    story = result.story if result else None
+    fault = halt or (story.error if story else None)
+    line, goals = fault.line if fault else None, checklist(lab, result)
+    met = _("Goals met: %(met)s of %(count)s") % {"met": sum(goal[2] is True for goal in goals), "count": len(goals)}
+    summary = _("Your code did not run to its end.") if halt else met
+    context = {"lab": lab, "lang": language(), "syntax": syntax, "result": result, "halt": halt, "story": story}
+    context |= {"line": line, "goals": goals, "heading": summary, **(_pictured(lab, story) if story else {}), **added}
+    parts = ("goals", "result", *(("passed",) if "work" in added else ()))
+    regions = {f"lab-{part}": render_to_string(f"learning/lab/{part}.html", context) for part in parts}
+    return {"regions": regions, "summary": summary, "line": line, "story": story.scenario if story else None}
+
+
+def _pictured(lab: Lab, story: Story) -> dict[str, object]:
+    """The request that broke, with the one finding that the story is about."""
+    page = lesson_or_404(lab.lesson).page_practising(lab.skill)
+    if not story.requests:
+        return {"view": None, "summary": None, "page": page}
+    report, finding = story.report.requests[-1], story.fault.finding
+    summary = summarize(report)
+    notes = [note for note, each in zip(summary.notes, report.findings, strict=False) if each == finding]
+    view = draw(story.requests[-1], report, id="story-strip", focus=story.fault.path)
+    return {"view": view, "summary": replace(summary, notes=notes, unlisted=0), "page": page}
