@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from base64 import b64decode, b64encode
 from string import ascii_letters
 
 import pytest
@@ -11,10 +12,15 @@ from hypothesis import strategies as st
 
 from tests.builder.conversations import AGENT, LOOP
 from tests.notation import conversation, examples
+from tests.rules import pictures
 from tests.rules.labelled import CASES
+from tests.rules.pdfs import pdf
+from tests.rules.pictures import bmp
 from tests.sandbox.asking import PROMPT
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench
+from tutorial.rules.images import read_image
+from tutorial.rules.tokens import text_tokens
 from tutorial.sandbox.sharing import Copy
 from tutorial.sandbox.sharing.stand_ins import StandIns
 
@@ -171,6 +177,34 @@ def test_a_stand_in_keeps_equality_size_and_form(originals):
         assert bool(re.fullmatch(r"[\w-]+", stand_in(text), re.A)) == bool(re.fullmatch(r"[\w-]+", text, re.A))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        PROMPT,
+        "if x:\n        y[0] = f(1, 2)\n" * 40,
+        "4417," * 99,
+        "x" * 900,
+        "order_id-" * 20,
+        "订单到了吗" * 5,
+        "订单" * 99,
+    ],
+    ids=["prose", "code", "figures", "one word", "a name", "short Chinese", "Chinese"],
+)
+def test_a_stand_in_is_estimated_as_its_text_is(text):
+    assert text_tokens(StandIns({}).text(text)) == pytest.approx(text_tokens(text), abs=2.5)
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "gif", "webp"])
+def test_an_images_stand_in_keeps_its_type_and_size_and_none_of_its_data(kind):
+    data = [getattr(pictures, kind)(1920, 1080).rstrip("=") + ending * 50 for ending in ("secret", "hidden")]
+    blocks = [{"type": "image", "source": {"type": "base64", "media_type": f"image/{kind}", "data": d}} for d in data]
+    copy = shaped(Draft.of([{"messages": [{"role": "user", "content": blocks}]}]))
+    first, second = (block["source"]["data"] for block in copy.draft.requests[0]["body"]["messages"][0]["content"])
+    assert (read_image(first), len(first)) == (read_image(data[0]), len(data[0]))
+    assert first != second
+    assert "secret" not in first
+
+
 def test_stand_ins_stay_different_when_the_short_ones_run_out():
     stand_ins = StandIns({})
     letters = [*ascii_letters, *map(chr, range(0x4E00, 0x4F00))]
@@ -178,3 +212,27 @@ def test_stand_ins_stay_different_when_the_short_ones_run_out():
     numbers = [*range(-200, 200), *(each / 7 for each in range(1, 7)), 1e300, 1e301, 10**400]
     assert len(set(map(stand_ins.number, numbers))) == len(numbers)
     assert repr(stand_ins.number(5.0)) == f"{stand_ins.number(5)}.0"
+
+
+@pytest.mark.parametrize(
+    ("media_type", "data"),
+    [
+        ("image/png", bmp(9, 9)),
+        ("application/pdf", pdf(101)),
+    ],
+    ids=lambda value: value[:15],
+)
+def test_any_other_file_keeps_its_findings_and_length_and_none_of_its_data(rf, media_type, data):
+    content = b64decode(data) + b"\n%plumotter" * 50
+    source = {"type": "base64", "media_type": media_type, "data": b64encode(content).decode()}
+    block = {"type": "document" if "pdf" in media_type else "image", "source": source}
+    copy = shaped(Draft(conversation(model="claude-haiku-4-5", messages=[{"role": "user", "content": [block]}])))
+    shared = b64decode(copy.draft.requests[0]["body"]["messages"][0]["content"][0]["source"]["data"])
+    assert copy.file().text
+    assert b"plumotter" not in shared
+    assert abs(len(shared) - len(content)) < 10
+
+
+def test_a_parameter_with_a_dot_in_its_name_stays_well_formed():
+    schema = {"type": "object", "properties": {"a.b": {}, "filter.status": {}}}
+    assert shaped(Draft(conversation(tools=[{"name": "find", "input_schema": schema}]))).file().text

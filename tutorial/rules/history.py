@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from itertools import count, groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tutorial.rules.blocks import CALL_TYPES, Block, parse_blocks
+from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, Block, parse_blocks
 from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.values import Json, JsonObject, as_text
 
@@ -15,11 +15,13 @@ _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
 class Memo:
     """Work done on a message that holds wherever it stands. Identical messages share one."""
 
-    __slots__ = ("passed_as_message", "passed_as_turn", "row", "serial")
+    __slots__ = ("files", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "row", "serial")
     _serials = count()
 
-    def __init__(self) -> None:
+    def __init__(self, *, may_hold_surrogate: bool = True) -> None:
         self.serial = next(self._serials)
+        self.may_hold_surrogate = may_hold_surrogate
+        self.files: dict[object, Any] | None = None  # what was read from its images and PDFs
         self.row: list[tuple[Fingerprint, Block]] = []  # its blocks as fingerprints, where it last stood
         self.passed_as_message: object = None  # the circumstances in which its checks last found nothing
         self.passed_as_turn: object = None
@@ -47,7 +49,7 @@ class Message:
 class Turn:
     """Adjacent messages of one role, which the API reads as one."""
 
-    __slots__ = ("blocks", "end", "messages", "number", "role", "start", "types")
+    __slots__ = ("blocks", "end", "messages", "number", "role", "serial", "start", "types")
 
     def __init__(self, messages: list[Message], number: int) -> None:
         first = messages[0]
@@ -58,6 +60,7 @@ class Turn:
         self.end = first.index + len(messages)
         alone = len(messages) == 1
         self.blocks: list[Block] = first.blocks if alone else [block for each in messages for block in each.blocks]
+        self.serial = first.memo.serial if alone else [each.memo.serial for each in messages]  # tells its content
         self.types: set[str] = first.types if alone else {block.type for block in self.blocks}
 
 
@@ -70,6 +73,7 @@ class History(NamedTuple):
     by_type: dict[str, list[Block]]
     marked: list[Block]
     search_results: list[Block]  # results that name tools
+    result_files: list[Block]  # the images, documents and search results inside tool results
     calls: dict[str, Block]  # the first with each id
 
     def continued(self, length: int, messages: list[Message]) -> "History":
@@ -77,13 +81,13 @@ class History(NamedTuple):
         return _extend(_rewind(self, length), messages)
 
 
-EMPTY = History([], [], [], {}, [], [], {})
+EMPTY = History([], [], [], {}, [], [], [], {})
 
 
 def _rewind(history: History, length: int) -> History:
     """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
     calls = history.calls.copy()
-    for kind in CALL_TYPES:
+    for kind in CALL_TYPES if length < len(history.messages) else ():
         for block in reversed(history.by_type.get(kind, ())):
             if block.message < length:
                 break
@@ -98,11 +102,14 @@ def _rewind(history: History, length: int) -> History:
         by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
         marked=_before(history.marked, length),
         search_results=_before(history.search_results, length),
+        result_files=_before(history.result_files, length),
         calls=calls,
     )
 
 
 def _before(blocks: list[Block], message: int) -> list[Block]:
+    if not blocks or blocks[-1].message < message:
+        return blocks.copy()
     return blocks[: bisect_left(blocks, message, key=attrgetter("message"))]
 
 
@@ -118,8 +125,10 @@ def _extend(history: History, messages: list[Message]) -> History:
                 history.marked.append(block)
             if block.type in CALL_TYPES:
                 history.calls.setdefault(block.string("id"), block)
-            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str and block.tools_found:
-                history.search_results.append(block)
+            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str:
+                if block.tools_found:
+                    history.search_results.append(block)
+                history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)
     for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
         turns.append(Turn(list(run), len(turns)))
     return history

@@ -7,7 +7,7 @@ from tutorial.rules.change import Change, Item, first_difference
 from tutorial.rules.paths import section_of
 from tutorial.rules.values import shared_length
 
-_SETTING_PATHS = {"effort": "output_config.effort", "web_search": "tools"}
+_SETTING_PATHS = {"effort": "output_config.effort", "format": "output_config.format", "web_search": "tools"}
 # These follow from what the messages hold, so an append can change them.
 _TRAITS = frozenset({"tool_definition", "citations", "images"})
 _SECTION_RULES = {"tools": "cache-tools-changed", "system": "cache-system-changed"}
@@ -15,7 +15,7 @@ _LOOKED_AHEAD = 200  # blocks searched to tell an insertion or a removal from an
 
 
 class Departure(NamedTuple):
-    section: str  # `model`, `tools`, `system` or `messages.N`
+    section: str  # `model`, `tools`, `system`, `output_config` or `messages.N`
     rule: str
     variant: str | None
     change: Change
@@ -48,7 +48,7 @@ def _of_setting(name: str, before: Level, after: Level, number: int) -> Departur
     if name == "web_search":
         old, new = ("web_search" if searches else None for searches in (old, new))
     path = "messages" if name in _TRAITS else _SETTING_PATHS.get(name, name)
-    section = "messages.0" if after.name == "messages" else after.name
+    section = "output_config" if name == "format" else "messages.0" if after.name == "messages" else after.name
     return Departure(section, "cache-setting-changed", name, Change(path, old, new), (number, 0))
 
 

@@ -39,7 +39,7 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
 
 def _budget(request: Parameters) -> Iterator[Finding]:
     budget, most = request.get("thinking", "budget_tokens"), request.get("max_tokens")
-    if type(budget) is int and type(most) is int and budget >= most:
+    if type(budget) is int and type(most) is int and budget >= most > 0:
         # With interleaved thinking the budget covers the whole turn, not one reply.
         rule, path = "budget-exceeds-max-tokens", "thinking.budget_tokens"
         interleaved = request.has_beta(*facts.betas()["interleaved-thinking"])
@@ -49,8 +49,6 @@ def _budget(request: Parameters) -> Iterator[Finding]:
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    if turn.role != "assistant":
-        return
     if "fallback" in turn.types:
         yield from _before_fallback(turn)
     if turn.types.isdisjoint(THINKING_TYPES):
@@ -63,6 +61,8 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
             if signature == "":
                 yield rejected("signature-empty", block.path, field=field, variant=field)
             elif type(signature) is str:
+                if signature[0] in "{[":  # JSON, where the API's own are base64
+                    yield rejected("signature-foreign", block.path, field=field, variant=field)
                 if signature in seen:
                     yield rejected("thinking-block-repeated", block.path)
                 seen.add(signature)
@@ -83,4 +83,4 @@ def _must_go(block: Block, answered: set[str]) -> bool:
     return block.type in DECLINED_TYPES and block.string("id") not in answered
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn)
+FAMILY = Family(parameters=_parameters, turn=_turn, role="assistant")
