@@ -4,7 +4,7 @@ import { Halt } from "./runtime.js";
 
 /**
  * @typedef {import("./runtime.js").Output} Output
- * @typedef {{ regions: Record<string, string>, summary: string, line: number | null, story: unknown }} Result
+ * @typedef {{ regions: Record<string, string>, summary: string, line: number | null }} Result
  */
 
 const PATIENCE = 60_000;
@@ -33,22 +33,26 @@ async function post(form, fields) {
 /**
  * @param {import("./runtime.js").Runtime} runtime
  * @param {HTMLFormElement} form
- * @param {{ language: string, entry: string } & import("./editor.js").Content} program
- * @returns {Promise<Result & { output: Output[] }>} With what was printed on loading, and in the one scenario that is told.
+ * @param {string} language
+ * @param {import("./editor.js").Content} content
+ * @returns {Promise<Result & { output: Output }>}
  */
-export async function grade(runtime, form, { language, entry, code, beganAsSolution }) {
+export async function grade(runtime, form, language, { code, beganAsSolution }) {
   const program = { language, code, began_as_solution: String(beganAsSolution) };
-  const output = [];
+  let step = await post(form, program);
+  const first = { ...step.job, scenarios: step.job.scenarios.slice(0, 1) };
+  let hasPrinted = false;
   try {
-    await runtime.load(code, entry);
-    output.push(runtime.output);
-    let step = await post(form, program);
-    while (step.ticket) step = await post(form, { ...program, ticket: step.ticket, outcomes: await runtime.run(step.scenarios) });
-    if (step.story) await runtime.run([step.story]);
-    return { ...step, output: [...output, runtime.output] };
+    while (step.ticket) {
+      const outcomes = await runtime.run(code, step.job);
+      hasPrinted ||= Boolean(runtime.output.text);
+      step = await post(form, { ...program, ticket: step.ticket, outcomes });
+    }
+    // The prints of many conversations cannot be read, so the one that is told is played again alone.
+    if (hasPrinted) await runtime.run(code, step.job ?? first);
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
-    output.push(runtime.output);
-    return { ...(await post(form, { language, halt: JSON.stringify(error.details) })), output };
+    step = await post(form, { ...program, halt: JSON.stringify(error.details) });
   }
+  return { ...step, output: runtime.output };
 }

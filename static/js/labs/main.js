@@ -9,9 +9,9 @@ import { Runtime } from "./runtime.js";
 
 /**
  * @typedef {{ name: string, starter: string, passed: string | null, parts: import("./runtime.js").Parts }} Version
- * @type {{ lab: string, room: string, entry: string, versions: Record<string, Version> }}
+ * @type {{ lab: string, room: string, versions: Record<string, Version> }}
  */
-const { lab, room, entry, versions } = JSON.parse(element("lab-setup").textContent ?? "");
+const { lab, room, versions } = JSON.parse(element("lab-setup").textContent ?? "");
 const root = element("lab");
 const form = /** @type {HTMLFormElement} */ (element("lab-run"));
 const languages = Object.keys(versions);
@@ -74,12 +74,11 @@ function draw(regions) {
   if (!focused?.isConnected) element("lab-result-pane").focus();
 }
 
-/** @param {import("./runtime.js").Output[]} output */
-function showOutput(output) {
-  const text = output.map((each) => each.text + (each.isCut ? "…\n" : "")).join("");
+/** @param {import("./runtime.js").Output} output */
+function showOutput({ text, isCut }) {
   element("lab-output").hidden = !text;
   element("lab-printed").textContent = text;
-  element("lab-output-cut").hidden = !output.some((each) => each.isCut);
+  element("lab-output-cut").hidden = !isCut;
 }
 
 function showLanguage() {
@@ -96,7 +95,7 @@ function switchLanguage(chosen) {
   language = chosen;
   preferLanguage(chosen);
   draw(untried);
-  showOutput([]);
+  showOutput({ text: "", isCut: false });
   root.classList.remove("has-result", "is-outdated");
   showLanguage();
 }
@@ -115,12 +114,12 @@ function showRefusal({ message }) {
 }
 
 async function runOnce() {
-  const program = { language, entry, ...editor.content };
+  const [chosen, { content }] = [language, editor];
   const runtime = runtimes[language];
   if (!(await runtime.start())) return;
-  const { regions, summary, line, output } = await grade(runtime, form, program);
-  if (language !== program.language) return;
-  const isCurrent = editor.content.code === program.code;
+  const { regions, summary, line, output } = await grade(runtime, form, chosen, content);
+  if (language !== chosen) return;
+  const isCurrent = editor.content.code === content.code;
   draw(regions);
   showOutput(output);
   root.classList.add("has-result");

@@ -6,13 +6,12 @@
  * @typedef {{ text: string, isCut: boolean }} Output
  */
 
-const LONGEST_STEP = 5000; // ms for loading the code, or for one scenario
-const LONGEST_ROUND = 30_000;
+const LONGEST_JOB = 5000; // ms
 const LONGEST_START = 120_000;
 
 /** The learner's code could not be run to its end. `details` is what the server needs to say why. */
 export class Halt extends Error {
-  /** @param {{ kind: string, name?: string, message?: string, line?: number }} details */
+  /** @param {{ kind: "overrun" | "crash", message?: string }} details */
   constructor(details) {
     super(details.kind);
     this.details = details;
@@ -23,7 +22,7 @@ export class Runtime extends EventTarget {
   /** @type {"idle" | "fetching" | "starting" | "ready" | "failed"} */
   state = "idle";
   fetched = 0; // bytes
-  /** @type {Output} What the last step printed. */
+  /** @type {Output} What the last job printed. */
   output = { text: "", isCut: false };
   #language;
   #parts;
@@ -56,25 +55,20 @@ export class Runtime extends EventTarget {
   }
 
   /**
+   * The job's outcomes as JSON. A worker that overruns or crashes is replaced at once, while the learner reads why.
    * @param {string} code
-   * @param {string} entry
+   * @param {object} job
+   * @returns {Promise<string>}
    */
-  async load(code, entry) {
-    const halt = await this.#step({ code, entry }, LONGEST_STEP);
-    if (halt) throw new Halt(halt);
-  }
-
-  /**
-   * What the code did in each scenario, as the text of a JSON list.
-   * @param {unknown[]} scenarios
-   */
-  async run(scenarios) {
-    const deadline = performance.now() + LONGEST_ROUND;
-    const outcomes = [];
-    for (const scenario of scenarios) {
-      outcomes.push(await this.#step({ scenario: JSON.stringify(scenario) }, Math.min(LONGEST_STEP, deadline - performance.now())));
+  async run(code, job) {
+    this.output = { text: "", isCut: false };
+    try {
+      return await this.#ask({ code, job: JSON.stringify(job) }, LONGEST_JOB);
+    } catch (halt) {
+      this.#end("idle");
+      this.start();
+      throw halt;
     }
-    return `[${outcomes.join()}]`;
   }
 
   async #start() {
@@ -107,27 +101,11 @@ export class Runtime extends EventTarget {
   }
 
   /**
-   * A worker that overruns or crashes is replaced at once, while the learner reads why.
-   * @param {object} job
-   * @param {number} limit
-   */
-  async #step(job, limit) {
-    this.output = { text: "", isCut: false };
-    try {
-      return await this.#ask(job, limit);
-    } catch (halt) {
-      this.#end("idle");
-      this.start();
-      throw halt;
-    }
-  }
-
-  /**
-   * @param {object} job
+   * @param {object} order
    * @param {number} limit
    * @returns {Promise<any>}
    */
-  #ask(job, limit) {
+  #ask(order, limit) {
     const { worker, port } = /** @type {{ worker: Worker, port: MessagePort }} */ (this.#line);
     let timer = 0;
     return new Promise((resolve, reject) => {
@@ -138,7 +116,7 @@ export class Runtime extends EventTarget {
         else if ("crash" in data) reject(new Halt({ kind: "crash", message: data.crash }));
         else resolve(data.answer);
       };
-      port.postMessage(job);
+      port.postMessage(order);
     }).finally(() => clearTimeout(timer));
   }
 

@@ -2,14 +2,10 @@
 
 /**
  * @typedef {Record<string, ArrayBuffer>} Files
- * @typedef {{ kind: "error" | "missing", name?: string, message?: string, line?: number }} Halt
- * @typedef {object} Interpreter
- * @property {(code: string, entry: string) => Promise<Halt | null>} load
- * @property {(scenario: string) => Promise<string>} run From JSON to JSON.
- * @property {Uint8Array} [snapshot]
+ * @typedef {{ run: (code: string, job: string) => string | Promise<string>, snapshot?: Uint8Array }} Interpreter
  */
 
-const MOST_OUTPUT = 10_000; // characters, for loading and for each scenario
+const MOST_OUTPUT = 10_000; // characters for each job
 /** @type {MessagePort} */
 let port;
 /** @type {Interpreter} */
@@ -19,7 +15,7 @@ let room = 0;
 /** @param {ArrayBuffer} bytes */
 const textOf = (bytes) => new TextDecoder().decode(bytes);
 /** @param {string} source */
-const addressOf = (source) => `data:text/javascript,${encodeURIComponent(source.toWellFormed())}`;
+const addressOf = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
 
 /**
  * Sent at once, so that what came before an endless loop is not lost with the worker.
@@ -46,12 +42,20 @@ async function startPython(files, earlier) {
     new Response(files[String(address).replace("file:///", "")], { headers: { "Content-Type": "application/wasm" } });
   const pyodide = await loadPyodide({ indexURL: "file:///", createPyodideModule, _loadSnapshot: earlier, _makeSnapshot: !earlier });
   globalThis.fetch = fetch;
-  for (const name of ["runner.py", "loader.py"]) pyodide.FS.writeFile(name, textOf(files[name]));
-  pyodide.runPython("import loader");
+  pyodide.FS.writeFile("runner.py", textOf(files["runner.py"]));
+  pyodide.runPython("import copy, dataclasses, typing, runner"); // slow to import, and so kept in the snapshot
   const snapshot = earlier ? undefined : pyodide.makeMemorySnapshot();
-  const loader = pyodide.pyimport("loader");
-  loader.print_with(print);
-  return { load: async (code, entry) => JSON.parse(loader.load(code, entry)), run: async (scenario) => loader.run(scenario), snapshot };
+  const decoder = new TextDecoder();
+  /** @param {Uint8Array} bytes */
+  const write = (bytes) => {
+    print(decoder.decode(bytes, { stream: true }));
+    return bytes.length;
+  };
+  pyodide.setStdout({ write });
+  pyodide.setStderr({ write });
+  pyodide.setStdin({ stdin: () => null });
+  pyodide.runPython("import sys; sys.stdout.reconfigure(write_through=True)");
+  return { run: pyodide.pyimport("runner").run_code, snapshot };
 }
 
 /** @param {unknown} value */
@@ -65,55 +69,23 @@ function inWords(value) {
 }
 
 /**
- * A module's syntax error has its line in no stack, but the browser tells it when the error is reported.
- * @param {unknown} error
- */
-function reportedLine(error) {
-  let line;
-  /** @param {ErrorEvent} event */
-  const note = (event) => (line = event.lineno);
-  addEventListener("error", note, { once: true });
-  reportError(error);
-  return line;
-}
-
-/**
  * @param {Files} files
  * @returns {Promise<Interpreter>}
  */
 async function startTypeScript(files) {
   const { transform } = await import(addressOf(textOf(files["sucrase.min.mjs"])));
-  const { run } = await import(addressOf(textOf(files["runner.mjs"])));
+  const { runCode } = await import(addressOf(textOf(files["runner.mjs"])));
   /** @param {unknown[]} values */
   const log = (...values) => print(room < 0 ? "" : `${values.map(inWords).join(" ")}\n`);
   Object.assign(console, { log, info: log, warn: log, error: log, debug: log, dir: log, table: log });
-  let [target, file, loads] = [undefined, "", 0];
-  return {
-    async load(code, entry) {
-      try {
-        const stripped = transform(code, { transforms: ["typescript"], disableESTransforms: true }).code;
-        loads += 1; // a module is evaluated once for each address
-        file = addressOf(`${stripped}\n// ${loads}\n//# sourceURL=builder.ts`);
-        target = (await import(file))[entry];
-        // Browsers differ on whether a stack uses sourceURL.
-        if (new Function("return new Error().stack\n//# sourceURL=builder.ts")().includes("builder.ts")) file = "builder.ts";
-      } catch (thrown) {
-        const error = /** @type {Error & { loc?: { line: number } }} */ (thrown instanceof Error ? thrown : new Error(String(thrown)));
-        const line = error.loc?.line ?? (error === thrown && /builder\.ts|^SyntaxError|data:/.test(error.stack ?? "") ? reportedLine(error) : undefined);
-        return { kind: "error", name: error.name, message: error.message.replace(/ \(\d+:\d+\)$/, ""), line };
-      }
-      return typeof target === "function" ? null : { kind: "missing" };
-    },
-    run: async (scenario) => JSON.stringify((await run(target, [JSON.parse(scenario)], file))[0]),
-  };
+  return { run: (code, job) => runCode(code, job, transform) };
 }
 
-/** @param {any} job */
-async function work(job) {
+/** @param {any} order */
+async function work({ code, job, language, files, snapshot }) {
   room = MOST_OUTPUT;
-  if (job.scenario) return interpreter.run(job.scenario);
-  if (job.entry) return interpreter.load(job.code, job.entry);
-  interpreter = await (job.language === "python" ? startPython : startTypeScript)(job.files, job.snapshot);
+  if (job) return interpreter.run(code, job);
+  interpreter = await (language === "python" ? startPython : startTypeScript)(files, snapshot);
   return interpreter.snapshot;
 }
 

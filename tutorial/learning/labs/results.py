@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 from django.template.loader import render_to_string
@@ -22,14 +22,12 @@ LONGEST_MESSAGE = 500  # characters of an exception
 class Halt(msgspec.Struct, frozen=True):
     """Why the browser could not run the code to its end. See static/js/labs/runtime.js."""
 
-    kind: Literal["error", "missing", "overrun", "crash"]
-    name: str = ""
+    kind: Literal["overrun", "crash"]
     message: str = ""
-    line: Annotated[int, msgspec.Meta(ge=0, lt=10**9)] | None = None
 
     @property
     def quoted(self) -> str:
-        return excerpt(": ".join(filter(None, (self.name, self.message))), LONGEST_MESSAGE)
+        return excerpt(self.message, LONGEST_MESSAGE)
 
 
 def checklist(lab: Lab, result: Result | None = None) -> list[tuple[str, str, bool | None]]:
@@ -41,15 +39,14 @@ def told(lab: Lab, syntax: str, ending: Result | Halt, added: Mapping[str, objec
     """The last reply of a run: new content for parts of the page, and what the script needs besides."""
     result, halt = (ending, None) if isinstance(ending, Result) else (None, ending)
     story = result.story if result else None
-    fault = halt or (story.error if story else None)
-    line, goals = fault.line if fault else None, checklist(lab, result)
+    line, goals = story.error.line if story and story.error else None, checklist(lab, result)
     met = _("Goals met: %(met)s of %(count)s") % {"met": sum(goal[2] is True for goal in goals), "count": len(goals)}
     summary = _("Your code did not run to its end.") if halt else met
     context = {"lab": lab, "lang": language(), "syntax": syntax, "result": result, "halt": halt, "story": story}
     context |= {"line": line, "goals": goals, "heading": summary, **(_pictured(lab, story) if story else {}), **added}
     parts = ("goals", "result", *(("passed",) if "work" in added else ()))
     regions = {f"lab-{part}": render_to_string(f"learning/lab/{part}.html", context) for part in parts}
-    return {"regions": regions, "summary": summary, "line": line, "story": story.scenario if story else None}
+    return {"regions": regions, "summary": summary, "line": line, "job": story.job if story else None}
 
 
 def _pictured(lab: Lab, story: Story) -> dict[str, object]:

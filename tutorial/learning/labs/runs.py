@@ -68,7 +68,7 @@ def answer_run(request: HttpRequest, lab: Lab, conclude: Callable[[Run], Mapping
     sent, signer = cleaned(RunForm(request, lab)), Signer(salt=f"lab {lab.id} {lab.content_hash}")
     step = _next_step(lab, sent, signer)
     if isinstance(step, Round):
-        reply = {"ticket": signer.sign(step.ticket), "scenarios": step.scenarios}
+        reply = {"ticket": signer.sign(step.ticket), "job": step.job}
     else:
         run = Run(sent["language"], sent["code"], sent["began_as_solution"], step)
         reply = told(lab, run.syntax, step, conclude(run))

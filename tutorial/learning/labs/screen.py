@@ -16,7 +16,7 @@ from tutorial.site.jinja import static
 
 PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 RUNTIMES = {
-    "python": ("js/labs/worker.js", "labs/loader.py", *(f"vendor/pyodide/{name}.gz" for name in PYODIDE)),
+    "python": ("js/labs/worker.js", *(f"vendor/pyodide/{name}.gz" for name in PYODIDE)),
     "typescript": ("js/labs/worker.js", "js/labs/runner.mjs", "vendor/sucrase/sucrase.min.mjs"),
 }
 
@@ -32,7 +32,7 @@ def setup(lab: Lab, passed: Mapping[str, str], room: str = "") -> Markup:
         syntax: {"name": name, "starter": lab.starter[syntax], "passed": passed.get(syntax), "parts": _parts(syntax)}
         for syntax, name in syntaxes(lab).items()
     }
-    whole = {"lab": lab.id, "room": room, "entry": lab.suite.entry, "versions": versions}
+    whole = {"lab": lab.id, "room": room, "versions": versions}
     return Markup(json.dumps(whole).replace("<", "\\u003c"))
 
 
