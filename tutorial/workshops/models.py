@@ -66,7 +66,7 @@ class Seat(Enrolment):
 
 
 class Repair(models.Model):
-    """Where a participant stands in a repair round: the latest draft, or the first that passed."""
+    """Where a participant stands in a repair round or a lab: the latest draft, or the first that passed."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="repairs", db_index=False)
     item = models.CharField(max_length=200)

@@ -40,7 +40,7 @@ class Standing:
 
 
 def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
-    """Note a graded draft. A pass is also an attempt in the learner's record, and no later edit undoes it."""
+    """Note a graded draft."""
     request = _as_text(result.scenario)
     broken = {finding.rule for finding in result.scenario.result.findings if finding.outcome != "advice"}
     state = {
@@ -48,12 +48,22 @@ def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
         "rules": " ".join(sorted(broken)),
         "unmet_goals": " ".join(goal.id for goal in result.goals if not goal.met),
     }
+    passing = Answer.to(exercise, Kind.EXERCISE, True, {"request": state["request"]}) if result.passed else None
+    store(room, seat, exercise.id, state, passing)
+
+
+def store(room: Room, seat: Seat, item: str, state: dict[str, str], passing: Answer | None) -> None:
+    """A pass is also an attempt in the learner's record, and no later edit undoes it."""
+    unfinished = seat.repairs.filter(item=item).exclude(unmet_goals="")
+    # Most edits are this one statement, which keeps a room's writers from waiting on each other's transactions.
+    if not passing and unfinished.update(**state, updated_at=timezone.now()):
+        return
     with transaction.atomic():
-        if result.passed:
-            cast(room, seat.learner, Answer.to(exercise, Kind.EXERCISE, True, {"request": state["request"]}))
-        repair, is_new = seat.repairs.get_or_create(item=exercise.id, defaults=state)
+        if passing:
+            cast(room, seat.learner, passing)
+        _repair, is_new = seat.repairs.get_or_create(item=item, defaults=state)
         if not is_new:
-            seat.repairs.filter(pk=repair.pk).exclude(unmet_goals="").update(**state, updated_at=timezone.now())
+            unfinished.update(**state, updated_at=timezone.now())
 
 
 def adds_nothing(seat: Seat, exercise: Exercise, draft: Scenario) -> bool:
@@ -70,10 +80,15 @@ def repairs_in(room: Room) -> QuerySet[Repair]:
     return Repair.objects.filter(seat__room=room)
 
 
+def passes_and_drafts(room: Room, item: str) -> tuple[int, QuerySet[Repair]]:
+    """Passes are counted from attempts, as in the results. Those outlive a seat, whereas drafts go with it."""
+    passed = visible_attempts(room.group).filter(item=item).values("learner")
+    drafts = repairs_in(room).filter(Q(unmet_goals="") | ~Q(seat__learner__in=passed), item=item)
+    return passed.distinct().count(), drafts
+
+
 def standing(room: Room, exercise: Exercise) -> Standing:
-    # Passes are counted from attempts, as in the results. Those outlive a seat, whereas drafts go with it.
-    passed = visible_attempts(room.group).filter(item=exercise.id).values("learner")
-    drafts = repairs_in(room).filter(Q(unmet_goals="") | ~Q(seat__learner__in=passed), item=exercise.id)
+    repaired, drafts = passes_and_drafts(room, exercise.id)
     alike = drafts.values_list("rules", "unmet_goals")
     rows = list(alike.annotate(people=Count("pk"), example=Min("pk")).order_by("-people", "example"))
     goals = {goal.id: goal.text for goal in grade(exercise, exercise.starter.request).goals}
@@ -86,7 +101,7 @@ def standing(room: Room, exercise: Exercise) -> Standing:
     ]
     return Standing(
         working=sum(people for _rules, unmet, people, _example in rows if unmet),
-        repaired=passed.distinct().count(),
+        repaired=repaired,
         broken=[(rules()[rule], people) for rule, people in broken.most_common() if rule in rules()],
         groups=groups[:MOST_GROUPS],
     )

@@ -12,7 +12,7 @@ from tutorial.builder.strip import draw
 from tutorial.builder.text import excerpt
 from tutorial.builder.verdicts import summarize
 from tutorial.course import Lab
-from tutorial.labs import Result, Story, goal_label
+from tutorial.labs import Result, Story
 from tutorial.learning.content import lesson_or_404
 from tutorial.site.language import language
 
@@ -31,8 +31,8 @@ class Halt(msgspec.Struct, frozen=True):
 
 
 def checklist(lab: Lab, result: Result | None = None) -> list[tuple[str, str, bool | None]]:
-    """Each goal's id and words, and whether it is met if that is known."""
-    return [(goal, goal_label(goal, language()), result.goals[goal] if result else None) for goal in lab.suite.goals]
+    """Each goal's id, its words as HTML, and whether it is met if that is known."""
+    return [(id, text.inline(language()), result.goals[id] if result else None) for id, text in lab.goals.items()]
 
 
 def told(lab: Lab, syntax: str, ending: Result | Halt, added: Mapping[str, object]) -> dict[str, Any]:
