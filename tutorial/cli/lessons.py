@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from statistics import median
 
+from tutorial.course.check_labs import lab_problems
 from tutorial.course.guessing import TOLERANCE, guessing_scores
 from tutorial.course.loading import BUILT_IN, read_course
 from tutorial.course.model import Lesson
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     for lesson in course.lessons:
         if _inside(lesson.folder, folders):
             print(*_summary(lesson), sep="\n")
-            found += lesson_problems(lesson, course)
+            found += [*lesson_problems(lesson, course), *lab_problems(lesson)]
     for problem in dict.fromkeys(found):
         print(f"\n{problem.file}\n  {problem.problem}\n  {problem.remedy}")
     print(f"\nProblems: {len(set(found))}")

@@ -2,6 +2,7 @@
 
 from tutorial.course.exercises import Exercise, Goal, GoalResult, Grade, grade
 from tutorial.course.items import Card, FramingPair, Item, Skill, Walkthrough, WalkthroughStep
+from tutorial.course.labs import Lab
 from tutorial.course.loading import load_course
 from tutorial.course.markup import highlight
 from tutorial.course.model import Course, Lesson, Page, Problem
@@ -22,6 +23,7 @@ __all__ = [
     "Grade",
     "Group",
     "Item",
+    "Lab",
     "Lesson",
     "Mark",
     "Option",

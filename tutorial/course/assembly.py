@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,13 +10,17 @@ import msgspec
 from tutorial.course import reading, schema
 from tutorial.course.conditions import Condition, parse_condition
 from tutorial.course.exercises import Exercise, Goal, OtherSolution, WrongRepair
+from tutorial.course.files import read_text
 from tutorial.course.items import Card, FramingPair, Skill, Walkthrough, WalkthroughStep, digest
+from tutorial.course.labs import Lab, Mistake, Symptom, code_files, patched
 from tutorial.course.questions import ChooseQuestion, Option, OrderQuestion, PointQuestion, PredictQuestion, Question
 from tutorial.course.redaction import Redaction
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.script import Scripts
 from tutorial.course.text import Text, stock_words
 from tutorial.course.wordings import Wordings, WrongWording
+from tutorial.labs import Suite
+from tutorial.labs.scenarios import usual_start
 from tutorial.words import LANGUAGES
 
 MAX_PIECES = 5  # every order is put to the rule module
@@ -101,6 +106,29 @@ class Assembler:
                 for key, wrong in exercise.wrong.items()
             ),
             allowed=frozenset(exercise.allow),
+        )
+
+    def lab(self, name: str, table: Json, folder: Path) -> Lab:
+        lab = msgspec.convert(table, schema.Lab)
+        files = code_files(folder)
+        starter, solution = ({language: read_text(pair[n]) for language, pair in files.items()} for n in (0, 1))
+        start = usual_start() | lab.start if lab.start else None
+        # Mistakes only add feedback, so adding one leaves earlier attempts comparable.
+        shown = {key: value for key, value in table.items() if key != "wrong"}
+        return Lab(
+            **self._common(name, lab, [shown, starter]),
+            title=text(lab.title),
+            brief=text(lab.brief),
+            explanation=text(lab.why),
+            hints=tuple(map(text, lab.hints)),
+            suite=Suite(features=frozenset(lab.events), gateway=lab.kind == "gateway", start=start),
+            starter=starter,
+            solution=solution,
+            starter_symptom=Symptom.read(lab.starter_fails),
+            mistakes=tuple(
+                Mistake(key, patched(key, wrong, solution), Symptom.read(wrong.when), text(wrong))
+                for key, wrong in lab.wrong.items()
+            ),
         )
 
     def _with_options(self, question: schema.Question, common: dict[str, Any]) -> Question:

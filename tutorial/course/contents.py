@@ -7,12 +7,13 @@ from typing import TypeVar
 
 from tutorial.course.exercises import Exercise
 from tutorial.course.items import Card, FramingPair, Item, Skill, Walkthrough
+from tutorial.course.labs import Lab
 from tutorial.course.model import Lesson, Problem
 from tutorial.course.scenario import Scenario
 
 T = TypeVar("T")
 
-_TABLES = {Card: "card", FramingPair: "framing", Walkthrough: "walkthrough", Exercise: "exercise"}
+_TABLES = {Card: "card", FramingPair: "framing", Walkthrough: "walkthrough", Exercise: "exercise", Lab: "lab"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def pages_file(lesson: Lesson, lang: str) -> Path:
 
 def every(kind: type[T], lesson: Lesson) -> Iterator[tuple[Place, T]]:
     """Each value of `kind` in the lesson's TOML, once."""
-    things: tuple[Item | Walkthrough, ...] = (*lesson.items, *lesson.walkthroughs)
+    things: tuple[Item | Walkthrough, ...] = (*lesson.items, *lesson.labs, *lesson.walkthroughs)
     holders: list[tuple[Place, object]] = [
         *((place(lesson, key), getattr(lesson, key)) for key in ("title", "summary", "objectives", "takeaways")),
         (place(lesson, "sources"), lesson.sources),

@@ -10,6 +10,7 @@ from tutorial.course import parts, schema
 from tutorial.course.assembly import Assembler, text
 from tutorial.course.files import BrokenLessonError, blaming, read_tables, read_text, read_toml
 from tutorial.course.items import Item, Skill
+from tutorial.course.labs import Lab
 from tutorial.course.model import Lesson, Page, Problem
 from tutorial.course.notation import Library
 from tutorial.course.pages import parse_pages
@@ -47,6 +48,12 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
         with blaming(files[f"walkthrough.{name}"], f"walkthrough.{name}"):
             walkthroughs.append(assembler.walkthrough(name, table))
     items = _items(source, assembler, files)
+    labs: list[Lab] = []
+    for name, table in source.lab.items():
+        with blaming(files[f"lab.{name}"], f"lab.{name}"):
+            if name in items:
+                raise ValueError("another item of this lesson has the same name")
+            labs.append(assembler.lab(name, table, folder / "labs" / name))
 
     with blaming(main):
         lesson = Lesson(
@@ -66,6 +73,7 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
             scenarios=scenarios,
             walkthroughs=tuple(walkthroughs),
             items=tuple(items.values()),
+            labs=tuple(labs),
             first_quiz=tuple(_bank_question(items, name) for name in source.first_quiz),
             files=files,
         )

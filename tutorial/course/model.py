@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tutorial.course.exercises import Exercise
 from tutorial.course.items import Card, FramingPair, Item, Skill, Use, Walkthrough
+from tutorial.course.labs import Lab
 from tutorial.course.parts import Part, Source, items_in
 from tutorial.course.questions import Question
 from tutorial.course.scenario import Scenario
@@ -58,6 +59,7 @@ class Lesson:
     scenarios: Mapping[str, Scenario]
     walkthroughs: tuple[Walkthrough, ...]
     items: tuple[Item, ...]  # all of them, whatever their `use`
+    labs: tuple[Lab, ...]  # apart from the items and the pages, so that a lesson can be finished without them
     first_quiz: tuple[Question, ...]
     files: Mapping[str, Path]  # where each table is written, such as "question.split-call"
 
@@ -104,6 +106,10 @@ class Course:
     @cached_property
     def items(self) -> Mapping[str, Item]:
         return {item.id: item for lesson in self.lessons for item in lesson.items}
+
+    @cached_property
+    def labs(self) -> Mapping[str, Lab]:
+        return {lab.id: lab for lesson in self.lessons for lab in lesson.labs}
 
     @cached_property
     def skills(self) -> Mapping[str, Skill]:

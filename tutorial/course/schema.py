@@ -109,6 +109,24 @@ class Exercise(Item, kw_only=True):
     allow: list[Literal["turns", "model", "tools", "thinking", "cache", "drop_block", "deletion"]] = []
 
 
+class Mistake(Words, kw_only=True):
+    when: str | list[str]
+    python: list[tuple[str, str]] = []
+    typescript: list[tuple[str, str]] = []
+
+
+class Lab(Item, kw_only=True):
+    kind: Literal["builder", "gateway"] = "builder"
+    title: Words
+    brief: Words
+    why: Words
+    events: list[str]
+    start: dict[str, Any] = {}
+    starter_fails: str | list[str]
+    hints: list[Words] = []
+    wrong: dict[Name, Mistake] = {}
+
+
 class Shared(Table, kw_only=True):
     texts: dict[str, str] = {}
     tools: dict[str, dict[str, Any]] = {}
@@ -133,3 +151,4 @@ class Lesson(Shared, kw_only=True):
     walkthrough: dict[Name, Any] = {}
     question: dict[Name, Any] = {}
     exercise: dict[Name, Any] = {}
+    lab: dict[Name, Any] = {}

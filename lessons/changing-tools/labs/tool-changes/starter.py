@@ -1,0 +1,67 @@
+BETAS = ["mid-conversation-system-clear-at-2026-08-21"]
+
+
+class Builder:
+    def __init__(self, start):
+        self.start = start
+        self.tools = list(start["tools"])
+        self.messages = []  # what has been sent and received
+        self.pages_sent = 0
+        # These wait for the next request.
+        self.results = []
+        self.words = []
+        self.notices = []
+        self.reminders = []
+        self.pages = []
+
+    def user(self, text):
+        self.words.append({"type": "text", "text": text})
+
+    def notice(self, text):
+        self.notices.append(text)
+
+    def reply(self, content):
+        self.messages.append({"role": "assistant", "content": content})
+
+    def tool_result(self, tool_use_id, content):
+        self.results.append({"type": "tool_result", "tool_use_id": tool_use_id, "content": content})
+
+    def date_changed(self, date):
+        self.notice(f"Today is {date}.")
+
+    def remind_once(self, text):
+        self.reminders.append(text)
+
+    def page_fetched(self, url, text):
+        self.pages.append({"url": url, "text": text})
+
+    def tool_added(self, tool):
+        self.tools.append(tool)
+
+    def tool_removed(self, name):
+        self.tools = [tool for tool in self.tools if tool["name"] != name]
+
+    def request(self):
+        if self.results or self.words:  # otherwise this is a retry
+            self.append_waiting()
+        body = {**self.start, "tools": self.tools, "messages": self.messages}
+        return {"headers": {"anthropic-beta": ",".join(BETAS)}, "body": body}
+
+    def append_waiting(self):
+        self.messages.append({"role": "user", "content": self.results + self.words})
+        for page in self.pages:
+            self.append_page(page)
+        for text in self.notices:
+            self.messages.append({"role": "system", "content": text})
+        for text in self.reminders:
+            self.messages.append({"role": "system", "content": text, "clear_at": "next_user_message"})
+        self.results, self.words, self.notices = [], [], []
+        self.reminders, self.pages = [], []
+
+    def append_page(self, page):
+        self.pages_sent += 1
+        call_id = f"page_{self.pages_sent}"
+        call = {"type": "tool_use", "id": call_id, "name": "fetch_page", "input": {"url": page["url"]}}
+        result = {"type": "tool_result", "tool_use_id": call_id, "content": page["text"]}
+        self.messages.append({"role": "assistant", "content": [call]})
+        self.messages.append({"role": "user", "content": [result]})

@@ -1,0 +1,90 @@
+type Block = { type: string; [field: string]: unknown };
+type Message = { role: string; content: string | Block[]; clear_at?: string };
+type Start = Record<string, unknown>;
+type Page = { url: string; text: string };
+type Tool = { name: string; [field: string]: unknown };
+
+const BETAS = ["mid-conversation-system-clear-at-2026-08-21"];
+
+export class Builder {
+  start: Start;
+  tools: Tool[];
+  messages: Message[] = []; // what has been sent and received
+  pagesSent = 0;
+  // These wait for the next request.
+  results: Block[] = [];
+  words: Block[] = [];
+  notices: string[] = [];
+  reminders: string[] = [];
+  pages: Page[] = [];
+
+  constructor(start: Start) {
+    this.start = start;
+    this.tools = [...(start.tools as Tool[])];
+  }
+
+  user(text: string) {
+    this.words.push({ type: "text", text });
+  }
+
+  notice(text: string) {
+    this.notices.push(text);
+  }
+
+  reply(content: Block[]) {
+    this.messages.push({ role: "assistant", content });
+  }
+
+  toolResult(toolUseId: string, content: string) {
+    this.results.push({ type: "tool_result", tool_use_id: toolUseId, content });
+  }
+
+  dateChanged(date: string) {
+    this.notice(`Today is ${date}.`);
+  }
+
+  remindOnce(text: string) {
+    this.reminders.push(text);
+  }
+
+  pageFetched(url: string, text: string) {
+    this.pages.push({ url, text });
+  }
+
+  toolAdded(tool: Tool) {
+    this.tools.push(tool);
+  }
+
+  toolRemoved(name: string) {
+    this.tools = this.tools.filter((tool) => tool.name !== name);
+  }
+
+  request() {
+    if (this.results.length || this.words.length) this.appendWaiting(); // otherwise this is a retry
+    const body = { ...this.start, tools: this.tools, messages: this.messages };
+    return { headers: { "anthropic-beta": BETAS.join(",") }, body };
+  }
+
+  appendWaiting() {
+    this.messages.push({ role: "user", content: [...this.results, ...this.words] });
+    for (const page of this.pages) this.appendPage(page);
+    for (const text of this.notices) this.messages.push({ role: "system", content: text });
+    for (const text of this.reminders) {
+      this.messages.push({ role: "system", content: text, clear_at: "next_user_message" });
+    }
+    this.results = [];
+    this.words = [];
+    this.notices = [];
+    this.reminders = [];
+    this.pages = [];
+  }
+
+  appendPage(page: Page) {
+    this.pagesSent += 1;
+    const id = `page_${this.pagesSent}`;
+    const call = { type: "tool_use", id, name: "fetch_page", input: { url: page.url } };
+    const result = { type: "tool_result", tool_use_id: id, content: page.text };
+    this.messages.push({ role: "assistant", content: [call] });
+    this.messages.push({ role: "user", content: [result] });
+  }
+}

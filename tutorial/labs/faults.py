@@ -1,0 +1,39 @@
+"""One way in which a builder missed a goal."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tutorial.rules import Finding
+from tutorial.words import Words
+
+say = Words(__file__).say
+
+
+class Fault(NamedTuple):
+    goal: str
+    name: str  # its words are `fault-NAME`
+    params: Mapping[str, str] = {}
+    path: str | None = None
+    finding: Finding | None = None
+
+    def problem(self, lang: str) -> str:
+        """Markdown. The parameters `what`, `found` and `wanted` are keys of other words."""
+        values = {
+            name: say(f"{'what' if name == 'what' else 'channel'}-{value}", lang)
+            if name in ("what", "found", "wanted")
+            else quoted(value)
+            for name, value in self.params.items()
+        }
+        said = say(f"fault-{self.name}", lang, **values)
+        return f"{said} {self.finding.problem(lang)}" if self.finding else said
+
+
+def quoted(text: str, longest: int = 300) -> str:
+    """One line that is safe between backticks."""
+    line = re.sub(r"\s+", " ", text).replace("`", "'").strip()
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"
+
+
+def goal_label(goal: str, lang: str) -> str:
+    return say(f"goal-{goal}", lang)
