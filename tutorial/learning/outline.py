@@ -85,4 +85,6 @@ def _step(lesson: Lesson, number: int, page: Page) -> LessonStep:
     items = tuple(item for part in parts for item in items_of(part))
     kinds = {part.kind for part in parts}
     task: Task = "quiz" if "quiz" in kinds else "exercise" if "exercise" in kinds else "answer" if items else "read"
-    return LessonStep(lesson, number, page.title, url("learning:page", page.lesson, page.slug), page, task, parts, items)
+    return LessonStep(
+        lesson, number, page.title, url("learning:page", page.lesson, page.slug), page, task, parts, items
+    )

@@ -18,7 +18,12 @@ from tutorial.site.language import language
 Content = Question | Exercise | Lab | Walkthrough
 Words = Mapping[str, str]  # by language
 
-CONTENT_TYPES: dict[str, type[Content]] = {"walkthrough": Walkthrough, "question": Question, "repair": Exercise, "lab": Lab}
+CONTENT_TYPES: dict[str, type[Content]] = {
+    "walkthrough": Walkthrough,
+    "question": Question,
+    "repair": Exercise,
+    "lab": Lab,
+}
 USUAL_MINUTES = {"talk": 3, "walkthrough": 5, "question": 4, "repair": 8, "lab": 15}
 VOTES = ("twice", "once", "before")
 PARTS = ("title", "text", "notes")  # the fields of a step that hold words
@@ -82,7 +87,12 @@ class PlanStep:
     def label(self) -> str:
         if self.kind == "question":
             return {"before": _("Opening question"), "after": _("Closing question")}.get(self.votes, _("Question"))
-        labels = {"talk": _("Slide"), "walkthrough": _("Walkthrough"), "repair": _("Repair round"), "lab": _("Coding lab")}
+        labels = {
+            "talk": _("Slide"),
+            "walkthrough": _("Walkthrough"),
+            "repair": _("Repair round"),
+            "lab": _("Coding lab"),
+        }
         return labels.get(self.kind, "")
 
     @property
