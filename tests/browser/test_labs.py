@@ -76,12 +76,16 @@ def test_mistakes_point_at_their_line_and_an_endless_loop_is_stopped(page, synta
     assert printed.text_content() == "x" * 10_000
     expect(page.locator("#lab-output-cut")).to_be_visible()
 
+    looping = page.workers[-2:]  # the gate, and the worker behind it
     run(page, mistakes["loops"])
     expect(page.locator("[data-halt=overrun]")).to_contain_text("Look for a loop that never ends.")
     expect(printed).to_have_text("before")
     run(page, lab().solution[syntax])
     expect(page.locator(".solved")).to_be_visible()
-    assert len(page.workers) <= 2 * len(MISTAKES)  # a gate and a worker for each language, and none left over
+    for _ in range(100):  # Chromium gives a busy worker two seconds to end
+        if set(looping) & set(page.workers):
+            page.wait_for_timeout(200)
+    assert (len(looping), set(looping) & set(page.workers)) == (2, set())
 
 
 PROBES = """
@@ -226,7 +230,7 @@ def test_a_phone_reads_a_lab_and_skips_it_without_fetching_python(new_context):
     phone, fetched = new_context(**rooms.PHONE).new_page(), []
     phone.on("request", lambda request: fetched.append(request.url))
     phone.goto(page_of(language="it"))
-    expect(phone.locator("#lab.is-ready .lab-narrow .goals")).to_be_visible()
+    expect(phone.locator("#lab.is-ready .lab-task .goals")).to_be_visible()
     assert_no_sideways_scroll(phone)
     assert_accessible(phone)
     phone.locator("[rel=next]").click()
@@ -234,7 +238,8 @@ def test_a_phone_reads_a_lab_and_skips_it_without_fetching_python(new_context):
     assert [url for url in fetched if "pyodide" in url] == []
 
 
-def test_a_room_does_a_lab_over_plain_http_and_the_draft_goes_home(page, new_context, live_server, host):
+def test_a_room_does_a_lab_over_plain_http_and_the_draft_goes_home(page, new_context, live_server, host, settings):
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "room.test"]
     room = open_room(host, "Friday", [PlanStep("lab", lab().id, 15)])
     phone = rooms.join(new_context, live_server, room.code, "Sam")
     rooms.sign_in(page)

@@ -51,6 +51,19 @@ const beganAsSolution = cm.StateField.define({
 });
 const undoesOrigin = cm.invertedEffects.of((/** @type {any} */ change) => (effectIn(change, origin) ? [origin.of(change.startState.field(beganAsSolution))] : []));
 
+// Left to replace a selection itself, Chromium adds inline styles, which the content security policy refuses.
+const replacesSelection = cm.EditorView.domEventHandlers({
+  /**
+   * @param {InputEvent} event
+   * @param {any} view
+   */
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 /** @typedef {{ code: string, beganAsSolution: boolean }} Content */
 
 export class Editor {
@@ -70,7 +83,7 @@ export class Editor {
     const shadow = host.attachShadow({ mode: "open" });
     this.#view = new cm.EditorView({ root: shadow, parent: shadow });
     this.#extensions = [
-      cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look, faultyLine, undoesOrigin,
+      cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look, faultyLine, undoesOrigin, replacesSelection,
       // The page runs the code on these keys, so they must not also add a line.
       cm.keymap.of([{ key: "Mod-Enter", run: () => true }, { key: "Ctrl-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]),
       cm.EditorView.contentAttributes.of({ "aria-label": host.dataset.label, tabindex: "0" }),

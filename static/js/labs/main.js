@@ -48,11 +48,13 @@ function startIfInSight() {
 
 /** @param {string} name */
 function showPane(name) {
+  const tab = root.querySelector(`#lab-panes [data-to-pane=${name}]`);
+  if (name === "code" && tab instanceof HTMLElement && !tab.offsetParent) return; // it has a column of its own
   const focused = document.activeElement;
   root.dataset.pane = name;
   press("data-to-pane", name);
   if (focused instanceof HTMLElement && !focused.offsetParent) element(`lab-${name}-pane`).focus({ preventScroll: true });
-  if (element("lab-panes").offsetParent) scrollTo(0, 0);
+  scrollTo(0, 0);
   startIfInSight();
 }
 
@@ -97,6 +99,7 @@ function switchLanguage(chosen) {
   draw(untried);
   showOutput({ text: "", isCut: false });
   root.classList.remove("has-result", "is-outdated");
+  if (root.dataset.pane === "result") showPane("task");
   showLanguage();
 }
 

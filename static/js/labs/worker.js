@@ -40,7 +40,7 @@ async function startPython(files, earlier) {
   // Pyodide asks for its files by address.
   globalThis.fetch = async (address) =>
     new Response(files[String(address).replace("file:///", "")], { headers: { "Content-Type": "application/wasm" } });
-  const pyodide = await loadPyodide({ indexURL: "file:///", createPyodideModule, _loadSnapshot: earlier, _makeSnapshot: !earlier });
+  const pyodide = await loadPyodide({ indexURL: "file:///", createPyodideModule, env: { PYTHONUNBUFFERED: "1" }, _loadSnapshot: earlier, _makeSnapshot: !earlier });
   globalThis.fetch = fetch;
   pyodide.FS.writeFile("runner.py", textOf(files["runner.py"]));
   pyodide.runPython("import copy, dataclasses, typing, runner"); // slow to import, and so kept in the snapshot
@@ -54,7 +54,6 @@ async function startPython(files, earlier) {
   pyodide.setStdout({ write });
   pyodide.setStderr({ write });
   pyodide.setStdin({ stdin: () => null });
-  pyodide.runPython("import sys; sys.stdout.reconfigure(write_through=True)");
   return { run: pyodide.pyimport("runner").run_code, snapshot };
 }
 

@@ -1,7 +1,6 @@
 """How a run ended, as the page shows it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
@@ -9,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from tutorial.builder.strip import draw
-from tutorial.builder.text import excerpt
+from tutorial.builder.text import excerpt, printable
 from tutorial.builder.verdicts import summarize
 from tutorial.course import Lab
 from tutorial.labs import Result, Story
@@ -52,10 +51,10 @@ def told(lab: Lab, syntax: str, ending: Result | Halt, added: Mapping[str, objec
 def _pictured(lab: Lab, story: Story) -> dict[str, object]:
     """The request that broke, with the one finding that the story is about."""
     page = lesson_or_404(lab.lesson).page_practising(lab.skill)
+    words: dict[str, object] = {"problem": printable(story.problem(language())), "page": page}
     if not story.requests:
-        return {"view": None, "summary": None, "page": page}
-    report, finding = story.report.requests[-1], story.fault.finding
-    summary = summarize(report)
-    notes = [note for note, each in zip(summary.notes, report.findings, strict=False) if each == finding]
-    view = draw(story.requests[-1], report, id="story-strip", focus=story.fault.path)
-    return {"view": view, "summary": replace(summary, notes=notes, unlisted=0), "page": page}
+        return words | {"view": None, "note": None}
+    report = story.report.requests[-1]
+    notes = zip(summarize(report).notes, report.findings, strict=False)
+    note = next((note for note, finding in notes if finding == story.fault.finding), None)
+    return words | {"view": draw(story.requests[-1], report, id="story-strip", focus=story.fault.path), "note": note}
