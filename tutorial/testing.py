@@ -1,7 +1,8 @@
-"""An assertion for your own tests. It needs no key, no network and no Django."""
+"""Assertions for your own tests. They need no key, no network and no Django."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -9,7 +10,15 @@ from tutorial.formats import Log
 from tutorial.formats.reader import as_file
 from tutorial.formats.shapes import is_message
 from tutorial.formats.terminal import TextReport, fails, skipped_line
+from tutorial.labs import Result, Suite, goal_label, play
+from tutorial.labs.events import METHODS
+from tutorial.labs.faults import say
+from tutorial.labs.scenarios import usual_start
+from tutorial.labs.subjects import Subject, subject
+from tutorial.labs.suite import GATEWAY_FEATURES
 from tutorial.rules import Report, check
+
+_THOROUGH: dict[str, Any] = {"longest": 32, "rounds": 20}  # a test may take longer than a lab's Run button
 
 
 def assert_conversation(
@@ -36,6 +45,71 @@ def assert_conversation(
         lines = [*(skipped_line(each, lang) for each in log.skipped), str(TextReport(report.requests, lang=lang))]
         raise AssertionError("The conversation fails the check.\n\n" + "\n".join(lines))
     return report
+
+
+def assert_builder(
+    builder: Callable[..., object] | os.PathLike[str],
+    *,
+    seed: int = 0,
+    runs: int = 100,
+    start: Mapping[str, object] | None = None,
+    betas: Iterable[str] | None = None,
+    redacted: bool = False,
+    ignore: Iterable[str] = (),
+    lang: str = "en",
+) -> Result:
+    """Play `runs` scenarios to a message builder, and fail with the shortest list of events that breaks it.
+
+    `builder` is a class, or the `Path` of a TypeScript file that exports `Builder`. It gets only the events that it has
+    a method for. docs/labs.md describes the methods and the options.
+    """
+    __tracebackhide__ = True
+    body = usual_start() | dict(start or {})
+    with subject(builder) as tested:
+        methods = tested.methods(body)
+        for method in ("notice", "tool_result", *(("save", "load") if methods & {"save", "load"} else ())):
+            if method not in methods:
+                warnings.warn(say("untested", lang, method=method), stacklevel=2)
+        features = {feature for feature, needed in METHODS.items() if methods.issuperset(needed)}
+        suite = Suite(
+            features=frozenset(features | ({"redacted_thinking"} if redacted else set())),
+            start=body,
+            runs=runs,
+            betas=None if betas is None else _names(betas),
+            ignore=frozenset(_names(ignore)),
+            **_THOROUGH,
+        )
+        return _assert_passes(tested, suite, seed, lang)
+
+
+def assert_gateway(
+    forward: Callable[..., object] | os.PathLike[str],
+    *,
+    seed: int = 0,
+    runs: int = 100,
+    ignore: Iterable[str] = (),
+    lang: str = "en",
+) -> Result:
+    """Like `assert_builder`, for a function from a caller's `{"headers", "body"}` to the request that goes out."""
+    __tracebackhide__ = True
+    features, ignored = frozenset(GATEWAY_FEATURES), frozenset(_names(ignore))
+    with subject(forward) as tested:
+        suite = Suite(features=features, gateway=True, runs=runs, ignore=ignored, **_THOROUGH)
+        return _assert_passes(tested, suite, seed, lang)
+
+
+def _assert_passes(tested: Subject, suite: Suite, seed: int, lang: str) -> Result:
+    __tracebackhide__ = True
+    result = play(suite, seed, tested.run)
+    if not (story := result.story):
+        return result
+    unmet = [say("unmet", lang, goal=goal_label(goal, lang)) for goal, met in result.goals.items() if met is False]
+    lines = [say("shortest", lang, seed=seed), "", story.text(lang, tested.language), "", *unmet]
+    raise AssertionError("\n".join(lines)) from tested.exception(story.error)
+
+
+def _names(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def _as_files(given: object) -> Iterator[tuple[str, IO[bytes]]]:

@@ -10,9 +10,8 @@ from tutorial.course import schema
 from tutorial.course.items import Item
 from tutorial.course.text import Text
 from tutorial.labs import Result, Suite, goal_label
+from tutorial.labs.suite import SUFFIXES
 from tutorial.words import LANGUAGES
-
-SUFFIXES = {"python": "py", "typescript": "ts"}
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tutorial.labs.events import Event
@@ -59,6 +60,7 @@ class Arrivals:
         self._being_summarised: Counter[str] = Counter()
         self._summarised: Counter[str] = Counter()
         self._summaries = 0
+        self._has_new_summary = False
 
     def note(self, event: Event) -> None:
         if event.method in KINDS:
@@ -66,6 +68,9 @@ class Arrivals:
         elif event.method == "summary_ready":
             self._summarised += self._being_summarised
             self._summaries += 1
+            self._has_new_summary = True
+        elif event.method == "request":
+            self._sent, self._has_new_summary = len(self._given), False
 
     def note_summary_request(self, request: Request) -> None:
         """The builder chooses how much is summarised."""
@@ -74,7 +79,7 @@ class Arrivals:
 
     def faults(self, request: Request) -> Iterator[Fault]:
         read = passages(request)
-        older, newer = self._given[: self._sent], self._given[self._sent :]
+        newer = self._given[self._sent :]
         times = Counter(event.args[-1] for event in self._given)
         for event in dict.fromkeys(self._given):
             yield from self._of_text(request, read, event, times[event.args[-1]], is_new=event in newer)
@@ -82,7 +87,6 @@ class Arrivals:
         for method in ("user", "notice", "date_changed"):
             ordered = self._given if method == "date_changed" else newer
             yield from _out_of_order(whole, [event for event in ordered if event.method == method])
-        self._sent = len(older) + len(newer)
 
     def _of_text(
         self, request: Request, read: list[Passage], event: Event, times: int, *, is_new: bool
@@ -91,8 +95,7 @@ class Arrivals:
         channels = kind.channels
         least = most = times
         if channels[0] in ("system", "reminder") and request.model and request.model.system_messages != "yes":
-            channels = ("user", *channels)
-            least = times if is_new or kind.outlives_summary else 0
+            channels = ("user", *channels)  # and there a reminder never clears
         elif event.method == "remind_once" and not is_new:
             least = most = 0
         if kind.outlives_summary:
@@ -108,13 +111,20 @@ class Arrivals:
             where = stray.channel if stray.channel in (*_OPERATOR, "user", "result", "reminder") else "assistant"
             yield Fault(kind.goal, "channel", params | {"found": where, "wanted": channels[0]}, stray.path)
         elif len(found) > most:
-            name = "doubled" if most else "summarised" if self._summarised[text] else "lingers"
-            yield Fault(kind.goal, name, params, found[-1].path)
+            is_covered = self._summarised[text] and self._has_new_summary and not kind.outlives_summary
+            goal, name = ("summary", "summarised") if is_covered else (kind.goal, "doubled" if most else "lingers")
+            yield Fault(goal, name, params, found[-1].path)
         elif len(found) < least:
-            name = "missing" if is_new else "forgotten" if self._summarised[text] else "gone"
-            yield Fault(kind.goal, name, params)
+            yield self._absence(kind, text, is_new=is_new)._replace(params=params)
         elif event.method == "tool_result" and found and found[0].call_id != event.args[0]:
             yield Fault(kind.goal, "other-call", params | {"id": event.args[0]}, found[0].path)
+
+    def _absence(self, kind: Kind, text: str, *, is_new: bool) -> Fault:
+        if kind.outlives_summary and self._summarised[text]:
+            return Fault(kind.goal, "forgotten")
+        if self._has_new_summary and not is_new:
+            return Fault("summary", "not-kept")
+        return Fault(kind.goal, "missing" if is_new else "gone")
 
     def _latest(self, method: str) -> Event:
         return next(event for event in reversed(self._given) if event.method == method)
@@ -123,7 +133,7 @@ class Arrivals:
 def _out_of_order(whole: str, events: list[Event]) -> Iterator[Fault]:
     """Where a text comes more than once, its last place counts."""
     latest_first = [event for event in dict.fromkeys(reversed(events)) if event.args[-1] in whole]
-    for later, earlier in zip(latest_first, latest_first[1:], strict=False):
+    for later, earlier in pairwise(latest_first):
         if whole.rfind(later.args[-1]) < whole.rfind(earlier.args[-1]):
             params = {"what": later.method, "text": later.args[-1], "earlier": earlier.args[-1]}
             yield Fault(KINDS[later.method].goal, "order", params)

@@ -64,7 +64,7 @@ def advance(suite: Suite, ticket: str, outcomes: object) -> Round | Result:
                 return _failed(suite, state.unmet, played, outcome, failure)
             shorter = _until(whole, kept, failure)
             return _round(suite, msgspec.structs.replace(state, round=state.round + 1, kept=shorter))
-    unsteady = Story(part(whole, state.kept).events, Fault(state.unmet[0], "unsteady"), [], Report([]), None)
+    unsteady = Story(played.events, Fault(state.unmet[0], "unsteady"), [], Report([]), None, _job(suite, [played]))
     return Result(_goals(suite, state.unmet), unsteady, suite.runs)
 
 
@@ -115,8 +115,11 @@ def _round(suite: Suite, state: _Ticket) -> Round:
     else:
         whole = scenario(suite, state.seed, state.scenario)
         scenarios = [part(whole, kept) for kept in _candidates(whole, state)[0]]
-    job = {"entry": suite.entry, "scenarios": [_for_runner(suite, each) for each in scenarios]}
-    return Round(msgspec.json.encode(state).decode(), job)
+    return Round(msgspec.json.encode(state).decode(), _job(suite, scenarios))
+
+
+def _job(suite: Suite, scenarios: list[Scenario]) -> JsonObject:
+    return {"entry": suite.entry, "scenarios": [_for_runner(suite, each) for each in scenarios]}
 
 
 def _for_runner(suite: Suite, played: Scenario) -> JsonObject:
@@ -154,5 +157,6 @@ def _failed(suite: Suite, unmet: tuple[str, ...], played: Scenario, outcome: Out
     has_request = fault.goal != "runs" and failure.event in played.requests
     reports = failure.reports if has_request else []
     error = outcome.error if fault.name == "raised" else None
-    story = Story(events, fault, outcome.requests[: len(reports)], Report(reports), error)
+    job = _job(suite, [Scenario(played.start, events)])
+    story = Story(events, fault, outcome.requests[: len(reports)], Report(reports), error, job)
     return Result(_goals(suite, unmet), story, suite.runs)

@@ -1,5 +1,6 @@
 // @ts-nocheck: the project has no types for Node.
 // node node.mjs RUNNER SUCRASE FILE: answers each line of input, [code, job], with a line of outcomes.
+// A job that has `methods` asks instead which of them the builder has.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import process from "node:process";
@@ -7,7 +8,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 const [runner, sucrase, file] = process.argv.slice(2);
-const { runCode } = await import(pathToFileURL(runner));
+const { load, runCode } = await import(pathToFileURL(runner));
 const { transform } = await import(pathToFileURL(sucrase));
 
 // An adapter imports the team's own TypeScript.
@@ -21,5 +22,15 @@ process.stdout.write = process.stderr.write.bind(process.stderr);
 
 for await (const line of createInterface({ input: process.stdin })) {
   const [code, job] = JSON.parse(line);
-  answer(`${await runCode(code, job, transform, require)}\n`);
+  const { entry, start, methods } = JSON.parse(job);
+  answer(`${methods ? methodsOf(code, entry, start, methods) : await runCode(code, job, transform, require)}\n`);
+}
+
+function methodsOf(code, entry, start, methods) {
+  try {
+    const builder = new (load(code, entry, transform, require))(start);
+    return JSON.stringify(methods.filter((name) => typeof builder[name] === "function"));
+  } catch {
+    return JSON.stringify(methods); // the first scenario will report the error
+  }
 }

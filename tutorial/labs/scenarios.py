@@ -4,6 +4,7 @@ import random
 import tomllib
 from datetime import date, timedelta
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from tutorial.labs.events import Event, Moment, Scenario
@@ -61,7 +62,7 @@ class _Author:
             self._start = self._start | {"thinking": strict}
         self._moment = Moment(self._start)
         self._events: list[Event] = []
-        self._numbers = iter(chance.sample(range(10_000, 100_000), 50 + 60 * suite.longest // 4))
+        self._numbers = (10_000 + each % 90_000 for each in count(chance.randrange(90_000), 7919))  # all different
         self._today = date(2027, 1, 1) + timedelta(chance.randrange(300))
         self._recent: list[str] = []  # the interruptions since the last request
         # Leaving some kinds out of a scenario makes the others meet more often.

@@ -23,6 +23,7 @@ class Story(NamedTuple):
     requests: list[JsonObject]  # the last is the one that broke; empty if no request did
     report: Report  # on those requests
     error: Raised | None
+    job: JsonObject  # with which a runner plays these events alone
 
     @property
     def tags(self) -> set[str]:
@@ -44,6 +45,8 @@ class Story(NamedTuple):
         lines = [f"{number:3}. {line.call}" for number, line in enumerate(self.lines(lang, language), 1)]
         where = f"{quoted(self.fault.path)}: " if self.fault.path else ""
         lines += ["", where + self.problem(lang)]
+        if self.error and self.error.line:
+            lines.append(say("at-line", lang, line=self.error.line))
         if finding := self.fault.finding:
             lines.append(f"{finding.remedy(lang)} ({finding.rule})")
         return "\n".join(lines)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from tutorial.labs.events import METHODS
 from tutorial.rules.values import JsonObject
 
+SUFFIXES = {"python": "py", "typescript": "ts"}
+
 # Beside the keys of METHODS: replies with `redacted_thinking`, and a caller's key that a gateway must keep to itself.
 FEATURES = (*METHODS, "redacted_thinking", "caller_key")
 GATEWAY_FEATURES = ("tool_result", "notice", "remind_once", "tool_added", "tool_removed", "redacted_thinking")
@@ -15,6 +17,7 @@ _GOALS = {
     "start": (),
     "forwarded": (),
     "key": ("caller_key",),
+    "summary": ("summary",),
     "replies": (),
     "accepted": (),
     "user": (),
@@ -24,7 +27,6 @@ _GOALS = {
     "reminders": ("remind_once",),
     "pages": ("page_fetched",),
     "tools": ("tool_added", "tool_removed"),
-    "summary": ("summary",),
     "cache": (),
 }
 

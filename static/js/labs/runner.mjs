@@ -5,6 +5,8 @@
 /** @typedef {{ start?: object, events: LabEvent[] }} Scenario */
 /** @typedef {{ event: number | null, name: string, message: string, line: number | null }} Raised */
 /** @typedef {{ requests: unknown[], error?: Raised, changed_start?: number }} Outcome */
+/** @typedef {(code: string, options: object) => { code: string }} Transform sucrase's, which keeps line numbers */
+/** @typedef {(name: string) => unknown} Require finds what the code imports */
 
 const FILE = "builder.ts";
 
@@ -12,25 +14,36 @@ const FILE = "builder.ts";
  * Load a learner's code, and answer a job with its outcomes. Both are JSON.
  * @param {string} code
  * @param {string} job
- * @param {(code: string, options: object) => { code: string }} transform sucrase's, which keeps line numbers
- * @param {(name: string) => unknown} [require] finds what the code imports
+ * @param {Transform} transform
+ * @param {Require} [require]
  */
 export async function runCode(code, job, transform, require = noImports) {
   /** @type {{ entry: string, scenarios: Scenario[] }} */
   const { entry, scenarios } = JSON.parse(job);
   let target;
   try {
-    const script = transform(code, { transforms: ["typescript", "imports"], disableESTransforms: true }).code;
-    const found = `exports.${entry} ?? exports.default ?? ${entry}`;
-    // biome-ignore lint/security/noGlobalEval: running this code is the job, and `Function` would shift its lines
-    const evaluate = globalThis.eval;
-    target = evaluate(`((exports, require) => {${script}\nreturn ${found}})\n//# sourceURL=${FILE}`)({}, require);
+    target = load(code, entry, transform, require);
   } catch (error) {
     return JSON.stringify(scenarios.map(() => ({ requests: [], error: describe(error, null) })));
   }
   const outcomes = [];
   for (const scenario of scenarios) outcomes.push(await run(target, scenario));
   return JSON.stringify(outcomes);
+}
+
+/**
+ * What the code exports under the name `entry`.
+ * @type {(code: string, entry: string, transform: Transform, require: Require) => unknown}
+ */
+export function load(code, entry, transform, require) {
+  const script = transform(code, { transforms: ["typescript", "imports"], disableESTransforms: true }).code;
+  // biome-ignore lint/security/noGlobalEval: running this code is the job, and `Function` would shift its lines
+  const evaluate = globalThis.eval;
+  /** @type {Record<string, unknown>} */
+  const exports = {};
+  evaluate(`((exports, require) => {${script}\n})\n//# sourceURL=${FILE}`)(exports, require);
+  if (typeof exports[entry] !== "function") throw new TypeError(`The code must export ${entry}`);
+  return exports[entry];
 }
 
 /**

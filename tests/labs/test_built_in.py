@@ -1,0 +1,55 @@
+import json
+from functools import partial
+
+import pytest
+
+from tests.labs.support import LABS, OTHERS, each_language
+from tutorial.course import load_course
+from tutorial.course.check_labs import disproofs
+from tutorial.labs import play
+from tutorial.labs.suite import SUFFIXES
+
+each_lab = pytest.mark.parametrize("lab", LABS.values(), ids=LABS)
+
+
+def test_the_first_eight_lessons_have_a_lab_in_both_languages_with_help():
+    course = load_course()
+    for lesson in course.lessons[:8]:
+        (lab,) = lesson.labs
+        assert lab.starter.keys() == lab.solution.keys() == SUFFIXES.keys()
+        assert len(lab.hints) >= 2
+        assert len(lab.mistakes) >= 3
+        assert course.labs[lab.id] is lab
+        assert lab.id not in course.items
+
+
+@each_lab
+@each_language
+def test_the_starter_fails_as_stated_and_each_mistake_gets_its_own_feedback(lab, language, run):
+    assert list(disproofs(lab, language, run, seeds=(2, 3))) == []
+
+
+@each_lab
+@each_language
+def test_the_solution_and_a_differently_built_one_pass_over_many_seeds(lab, language, run):
+    other = (OTHERS / f"builder.{SUFFIXES[language]}").read_text()
+    for code in (lab.solution[language], other):
+        for seed in range(10, 18):
+            story = play(lab.suite, seed, partial(run, code)).story
+            assert not story, story.text("en")
+
+
+@each_lab
+@pytest.mark.parametrize("language", ["python"])
+def test_a_run_takes_few_rounds_that_are_far_below_the_paste_limit(lab, run):
+    def measured(code, job):
+        outcomes = run(code, job)
+        sizes.append(max(len(json.dumps(job)), len(json.dumps(outcomes))))
+        return outcomes
+
+    for code in (lab.solution["python"], lab.starter["python"]):
+        sizes = []
+        story = play(lab.suite, 4, partial(measured, code)).story
+        assert max(sizes) < 1_000_000
+        assert len(sizes) <= (lab.suite.rounds if story else 1)
+        assert not story or len(story.events) <= 12
