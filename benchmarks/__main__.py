@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 missed = []
-for name in ("checker", "masking", "command", "sandbox", "practice", "pages", "room"):
+for name in ("checker", "masking", "command", "sandbox", "practice", "pages", "labs", "room"):
     print(f"\n== {name}", flush=True)
     if subprocess.call([sys.executable, "-m", f"benchmarks.{name}"]):
         missed.append(name)

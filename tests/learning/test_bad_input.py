@@ -8,6 +8,7 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.urls import resolve
 
+from tests.learning.labs import lab, lab_address, next_round, page_of
 from tests.learning.support import PARTIAL, answering, enrol, find_part, first_lesson, naming
 from tests.learning.test_archive import upload
 from tests.learning.test_assessment import draft, finish, items, start
@@ -38,6 +39,9 @@ def forms(client, me):
         (find_part("quiz")[0].url, {**answering(lesson.first_quiz[0]), "take": 1}),
         (f"/en/exercises/{exercise.id}/", {"draft": draft(exercise, right=True)}),
         (f"/en/exercises/{exercise.id}/help/", {**naming(exercise), "help": 1}),
+        (lab_address("run"), next_round(client, lab().solution["python"], began_as_solution="false", halt="")),
+        (lab_address("help"), {**naming(lab()), "help": 1}),
+        (lab_address("download"), {"language": "python", "code": "pass"}),
         ("/en/review/", rating),
         ("/en/review/", answering(asked.question)),
         ("/en/drills/", answering(drill("predict", 5).question)),
@@ -57,7 +61,7 @@ def pages():
     results = ["assessment/results/1/", *(f"assessment/results/1/{item.id}/" for item in (items()[0], items()[-1]))]
     own = ["", "lessons/", f"lessons/{lesson.slug}/", "review/", "drills/", "assessment/", "me/", "me/export/"]
     parts = [find_part(kind)[0].url for kind in ("cards", "framing", "check", "quiz", "exercise")]
-    return [*(f"/en/{page}" for page in (*own, *results, "search/")), *parts]
+    return [*(f"/en/{page}" for page in (*own, *results, "search/")), *parts, page_of()]
 
 
 def assert_handled(response, *sent):

@@ -11,6 +11,7 @@ from tutorial.people.models import Learner
 
 QUERIES = ["grid", "questions", "person"]
 FORMS = ["create", "reuse", "settings", "link", "remove", "delete", "join", "path", "share", "withdraw", "leave"]
+FORMS += ["share_labs"]
 
 
 @pytest.fixture
@@ -21,6 +22,7 @@ def requests(lead, visitor, cohort, ada):
     attempt.shares.update(is_earlier=True)
     member, newcomer = browser_of(visitor, ada.learner), browser_of(visitor, stranger)
     plan = {"key": uuid.uuid4(), "name": "Search", "due": "2999-01-01", "lessons": cohort.group.lessons[0]}
+    plan |= {"requires_labs": "on"}
     terms = {"key": uuid.uuid4(), "name": "Bo", "earlier": record(stranger, answer_to(question_of("choose"))).pk}
     return {
         "grid": (lead, address("grid", cohort), {"show": "needs-help", "name": "A", "page": 1}),
@@ -35,6 +37,7 @@ def requests(lead, visitor, cohort, ada):
         "join": (newcomer, address("join", cohort.code), terms),
         "path": (member, address("path", cohort), {"name": "Bo"}),
         "share": (member, address("share", cohort), {"earlier": private.pk}),
+        "share_labs": (member, address("share_labs", cohort), {}),
         "withdraw": (member, address("withdraw", cohort), {}),
         "leave": (member, address("leave", cohort), {}),
     }
