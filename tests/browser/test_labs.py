@@ -25,7 +25,7 @@ MISTAKES = {
     },
     "typescript": {
         "syntax": "const x = 1;\nclass Builder ( {\n}",
-        "raises": "export class Builder {\n  constructor(start: any) {\n    console.log('<b>hi</b>', 1);\n    start.no.no;\n}}",
+        "raises": "class Builder {\nconstructor(start: any) {\nconsole.log('<b>hi</b>', 1);\nstart.no.no;\n}}",
         "floods": "console.log('x'.repeat(50_000));",
         "loops": "console.log('before');\nwhile (true) {}",
     },
@@ -103,7 +103,7 @@ export class Builder {
     console.log("socket", await event(() => new WebSocket(site.replace("http", "ws")), "onopen"));
     console.log("events", await event(() => new EventSource(site), "onopen"));
     console.log("font", await settled(new FontFace("f", `url(${site})`).load()));
-    console.log("worker", await event(() => new Worker(`data:text/javascript,${encodeURIComponent(inner)}`), "onmessage"));
+    console.log("worker", await event(() => new Worker(`data:text/javascript,${escape(inner)}`), "onmessage"));
     console.log("drafts", threw(() => indexedDB.open("midturn")));
   }
   user() { return (asked ??= this.probe()); }

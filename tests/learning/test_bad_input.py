@@ -119,7 +119,7 @@ def test_a_database_that_cannot_be_written_is_named_and_the_form_works_later(cli
         with connection.execute_wrapper(read_only):
             failed = client.post(address, form, headers=PARTIAL)
         assert client.post(address, form).status_code < 400, address
-        assert ("This step was not saved" in failed.text) == (Attempt.objects.count() > before), address
+        assert (b"This step was not saved" in failed.content) == (Attempt.objects.count() > before), address
 
 
 @pytest.mark.parametrize("answer", [MARKUP, [MARKUP], {"request": 7}, {"request": "[1]"}, {"request": '"\\ud800"'}])

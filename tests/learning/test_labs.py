@@ -48,6 +48,15 @@ def test_the_diff_turns_the_starter_into_the_solution(each):
         assert sorted(lines) == sorted(each.solution[syntax].splitlines())
 
 
+@EVERY_LAB
+def test_a_run_fits_a_shared_servers_limit_and_its_code_is_kept_whole(client, settings, each):
+    settings.PASTE_LIMIT = settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+    address = f"/it/labs/{each.id}/run/"
+    assert "story-events" in run(client, each.starter["python"], address, **naming(each))["regions"]["lab-result"]
+    run(client, each.solution["python"], address, **naming(each))
+    assert Attempt.objects.get().answer["code"] == each.solution["python"]
+
+
 def test_opening_a_lab_and_failing_it_record_nothing(client):
     page = client.get(page_of())
     assert "data-load-code" not in page.text

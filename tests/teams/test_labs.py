@@ -39,7 +39,7 @@ def test_the_lead_reads_the_code_of_someone_whose_join_page_said_so(visitor, lea
     assert lab_cell(lead, cohort) == "Passed with hints"
     link = re.search(r'data-lab=".*?"><a href="(.*?)"', lead.get(address("grid", cohort)).text)[1]
     assert CODE in lead.get(link).text
-    assert "No longer in the course" not in lead.get(link.partition("?")[0]).text
+    assert not re.search("No longer in the course|First attempt", lead.get(link.partition("?")[0]).text)
 
 
 def test_a_member_from_before_labs_shows_none_until_they_agree(visitor, lead, cohort, ada):

@@ -7,7 +7,7 @@ import pytest
 from tests.teams.device import Device, checks_of
 from tests.teams.support import address, make_cohort, tick
 from tutorial.course import load_course
-from tutorial.learning.outline import steps
+from tutorial.learning.outline import lab_steps, steps
 
 FIRST, SECOND, THIRD, FOURTH = load_course().lessons[:4]
 
@@ -35,7 +35,7 @@ def test_the_home_page_and_the_lessons_lead_along_the_path(laptop, host):
 def test_finishing_a_lesson_says_so_and_leads_to_the_next_on_the_path(laptop, host):
     laptop.join(make_cohort(host, lessons=[SECOND, FOURTH]))
     laptop.complete(SECOND)
-    page = laptop.get(steps(SECOND)[-1].following)
+    page = laptop.get(lab_steps(SECOND)[-1].following)
     assert "You have finished this lesson" in page.text
     assert "1 of 2 lessons finished" in page.text
     assert onward(page) == [steps(FOURTH)[0].url]
@@ -43,13 +43,13 @@ def test_finishing_a_lesson_says_so_and_leads_to_the_next_on_the_path(laptop, ho
 
 def test_without_a_cohort_the_next_lesson_is_the_courses(laptop):
     laptop.complete(SECOND)
-    page = laptop.get(steps(SECOND)[-1].following)
+    page = laptop.get(lab_steps(SECOND)[-1].following)
     assert "You have finished this lesson" in page.text
     assert onward(page) == [f"/en/lessons/{THIRD.slug}/"]
 
 
 def test_the_end_of_a_lesson_says_how_much_was_skipped(laptop):
-    page = laptop.get(steps(SECOND)[-1].following)
+    page = laptop.get(lab_steps(SECOND)[-1].following)
     assert "You have finished" not in page.text
     assert f"{len(steps(SECOND))} pages are still to do" in page.text
     assert f'href="/en/lessons/{THIRD.slug}/"' in page.text

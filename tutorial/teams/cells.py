@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from tutorial.learning.history import Entry
-from tutorial.learning.models import Help
+from tutorial.learning.models import Help, Kind
 from tutorial.learning.skills import is_evidence, standing
 
 State = Literal["unaided", "caught-up", "hinted", "not-yet", "untried"]
@@ -30,10 +30,10 @@ def is_unaided(row: Entry) -> bool:
 
 
 def first_attempts(rows: Iterable[Entry]) -> list[Entry]:
-    """One person's first answer to each item. The rows come oldest first."""
+    """One person's first answer to each item. The rows come oldest first. A lab's failed runs are not known."""
     first: dict[str, Entry] = {}
     for row in rows:
-        if row.item not in first and is_evidence(row):
+        if row.item not in first and is_evidence(row) and row.kind != Kind.LAB:
             first[row.item] = row
     return list(first.values())
 
