@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from tutorial.rules import facts
+from tutorial.rules import facts, tokens
 from tutorial.rules.blocks import Block, is_threshold_summary
-from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, Fingerprint
+from tutorial.rules.cache.clearing import Clearing, is_worthwhile, may_clear, old_thinking, old_tool_uses
+from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, UNESTIMATED, Fingerprint
 from tutorial.rules.prompt import Head, Part, Prompt
 from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
-from tutorial.rules.values import Json, JsonObject, as_object, shared_length
+from tutorial.rules.values import Json, JsonObject, as_object, dig, shared_length
 
-_TOOL_USE_TOKENS = 350  # the API's own instructions, added when any tool is declared
+_ANY_UNESTIMATED = sum(UNESTIMATED.values())
 _RUN_TYPES = ("tool_use", "tool_result")
 
 
@@ -24,7 +25,7 @@ class Steps:
         self.parts: list[Part] = [(Fingerprint({}, ""), Block({}, "", -1, -1))]
         self.sent = [0]  # each block's own hash
         self.digests = [0]
-        self.sizes = [0]
+        self.sizes = [0.0]  # in tokens
         self.positions = [0]  # as the lookback counts them
         self.traits = [0]
 
@@ -33,29 +34,32 @@ class Steps:
         vars(steps).update({name: values[:length] for name, values in vars(self).items()})
         return steps
 
-    def add(self, parts: Iterable[Part], *, runs: bool = False) -> None:
+    def add(self, parts: Iterable[Part], model: facts.Model, *, runs: bool = False) -> None:
         digest, size, position, traits = self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1]
-        previous = self.parts[-1][1].type
+        previous, rate = self.parts[-1][1].type, model.token_rate
         for part in parts:
             fingerprint, block = part
             kind = block.type
             if kind == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
-                digest = size = 0
+                digest, size, traits = 0, 0, traits & ~_ANY_UNESTIMATED
+            if fingerprint.images:
+                size += sum(tokens.image_tokens(*image, model) for image in fingerprint.images)
             if block.index >= 0 and not (kind == previous and runs and kind in _RUN_TYPES):
                 position += 1
             previous = kind
             self.parts.append(part)
             self.sent.append(fingerprint.exact)
             self.digests.append(digest := hash((digest, fingerprint.exact)))
-            self.sizes.append(size := size + fingerprint.size)
+            self.sizes.append(size := size + fingerprint.size * rate)
             self.positions.append(position)
             self.traits.append(traits := traits | fingerprint.traits)
 
-    def skip(self, part: Part, sent: int) -> None:
-        """A block that is sent but that the model does not read."""
+    def skip(self, part: Part, sent: int, placeholder: float = 0) -> None:
+        """A block that is sent but that the model does not read, unless as a placeholder of so many tokens."""
         self.parts.append(part)
         self.sent.append(sent)
-        for totals in (self.digests, self.sizes, self.positions, self.traits):
+        self.sizes.append(self.sizes[-1] + placeholder)
+        for totals in (self.digests, self.positions, self.traits):
             totals.append(totals[-1])
 
 
@@ -66,7 +70,7 @@ class Level(NamedTuple):
     settings: JsonObject
     steps: Steps
     root: int
-    size_before: int
+    size_before: float
     position_before: int
 
     def key(self, index: int) -> int:
@@ -74,28 +78,63 @@ class Level(NamedTuple):
 
 
 Layout = tuple[Level, Level, Level]
+Place = tuple[int, int]  # a level of the layout, and an index in it
 
 
 class LayoutBuilder:
     def __init__(self) -> None:
         self._head = Head([], [])
+        self._model: facts.Model  # of the latest request
+        self._counted_by: object = None
         self._tools, self._system, self._messages = Steps(), Steps(), Steps()
-        self._searches: list[Json] = []
+        self._searches: list[Fingerprint] = []
         self._starts = [1]  # where each message's steps begin, and where they end
         self._dropped: list[Block] = []
+        self._cleared: set[Block] = set()
+        self.clearings: list[Clearing] = []  # in the latest layout
         self._last_user = -1
         self._context: object = None
         self._layout: Layout | None = None
 
     def build(self, request: Request, prompt: Prompt, unchanged: int, dropped: list[Block]) -> Layout:
         """`dropped` holds the thinking blocks that the API leaves out, in order."""
+        self.clearings = []
+        if not may_clear(request):
+            return self._build(request, prompt, unchanged, dropped, set())
+        thinking = old_thinking(request)
+        cleared = set(thinking.blocks if thinking else ())
+        layout = self._build(request, prompt, unchanged, dropped, cleared)
+        if thinking:
+            self.clearings.append(thinking._replace(tokens=self._tokens_of(cleared.difference(dropped), prompt)))
+        if uses := old_tool_uses(request, total_tokens(layout)):
+            frames = sum(tokens.FRAMES.get(block.type, 0) for block in uses.blocks) * self._model.token_rate
+            uses = uses._replace(tokens=self._tokens_of(uses.blocks, prompt) - round(frames))
+            if is_worthwhile(request, uses):
+                self.clearings.append(uses)
+                return self._build(request, prompt, len(request.messages), dropped, cleared.union(uses.blocks))
+        return layout
+
+    def _tokens_of(self, blocks: Iterable[Block], prompt: Prompt) -> int:
+        steps = Steps()
+        steps.add([prompt.rows[block.message][block.index] for block in blocks], self._model)
+        return round(steps.sizes[-1])
+
+    def _build(
+        self, request: Request, prompt: Prompt, unchanged: int, dropped: list[Block], cleared: set[Block]
+    ) -> Layout:
         last_user = request.last_user
         resume = min(unchanged, self._first_hidden_change(request, dropped, last_user))
+        if cleared or self._cleared:
+            resume = min([resume, *(block.message for block in cleared ^ self._cleared)])
+        model = model_for_estimates(request)
+        if (counted_by := (model.token_rate, model.image_limits)) != self._counted_by:
+            self._head, resume = Head([], []), 0  # everything is counted again
+        self._model, self._counted_by = model, counted_by
         if prompt.head is not self._head:
             if _definitions(prompt.head) != _definitions(self._head):
                 resume = 0
             self._read_head(prompt.head)
-        self._dropped, self._last_user = dropped, last_user
+        self._dropped, self._cleared, self._last_user = dropped, cleared, last_user
         self._read_messages(request, prompt, resume)
 
         context = (prompt.head, self._messages.traits[-1], request.parameters)
@@ -106,10 +145,22 @@ class LayoutBuilder:
 
     def _levels(self, request: Request) -> Layout:
         tool_settings, system_settings, message_settings = self._settings(request)
-        overhead = int(_TOOL_USE_TOKENS * model_for_estimates(request).chars_per_token) if request.tools else 0
-        tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), overhead, 0)
-        system = _after(tools, "system", system_settings, self._system)
-        return tools, system, _after(system, "messages", message_settings, self._messages)
+        added = self._added_tokens(request)
+        tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), added[0], 0)
+        system = _after(tools, "system", system_settings, self._system, added[1])
+        return tools, system, _after(system, "messages", message_settings, self._messages, added[2])
+
+    def _added_tokens(self, request: Request) -> tuple[float, float, float]:
+        """The API's own instructions, each at the level whose cache its setting changes."""
+        rate = self._model.token_rate
+        usual, forced = self._model.tool_prompt_tokens if request.tools else (0, 0)
+        system = sum(search.size for search in self._searches)
+        system += tokens.CITATIONS_PROMPT if self._messages.traits[-1] & CITATIONS else 0
+        if schema := output_schema(request):
+            system += tokens.FORMAT_PROMPT + tokens.json_tokens(schema, len(repr(schema)))
+        messages = tokens.REQUEST_FRAME + tokens.THINKING_BUDGET_PROMPT * (request.get("thinking", "type") == "enabled")
+        is_forced = request.get("tool_choice", "type") in ("any", "tool")
+        return usual, system * rate, messages * rate + (forced - usual) * is_forced
 
     def _settings(self, request: Request) -> tuple[JsonObject, JsonObject, JsonObject]:
         traits = self._messages.traits[-1]
@@ -121,9 +172,10 @@ class LayoutBuilder:
                 "tool_definition": not self._head.loaded and bool(traits & DEFINITION),
             },
             {
-                "web_search": self._searches,
-                "speed": request.get("speed") or "standard",
+                "web_search": [search.exact for search in self._searches],
+                "speed": "fast" if request.is_fast else "standard",
                 "citations": bool(traits & CITATIONS),
+                "format": output_schema(request),
             },
             {
                 "tool_choice": {name: choice[name] for name in sorted(choice) if choice[name]} or {"type": "auto"},
@@ -147,16 +199,16 @@ class LayoutBuilder:
     def _read_head(self, head: Head) -> None:
         if head.tools is not self._head.tools:
             # Web search is switched on in the system prompt, so toggling it spares the other tools.
-            searches = [part for part in head.loaded if part[1].type.startswith("web_search_")]
-            self._searches = [fingerprint.exact for fingerprint, _ in searches]
+            self._searches = [each for each, block in head.loaded if block.type.startswith("web_search_")]
             self._tools = Steps()
             for part in head.loaded:
                 if part[1].type.startswith("web_search_"):
                     self._tools.skip(part, 0)
+                    self._tools.traits[-1] |= part[0].traits
                 else:
-                    self._tools.add([part])
+                    self._tools.add([part], self._model)
         self._system = Steps()
-        self._system.add(head.system)
+        self._system.add(head.system, self._model)
         self._head = head
 
     def _read_messages(self, request: Request, prompt: Prompt, resume: int) -> None:
@@ -164,41 +216,62 @@ class LayoutBuilder:
         steps = self._messages = self._messages.first(self._starts[-1])
         dropped = set(self._dropped[bisect_left(self._dropped, resume, key=attrgetter("message")) :])
         runs = request.platform == "claude-api"
-        deferred = prompt.head.deferred
+        deferred, cleared, rate = prompt.head.deferred, self._cleared, self._model.token_rate
         read: list[Part] = []  # added in one go, up to the next block that is not read
         for message, row in zip(request.messages[resume:], prompt.rows[resume:], strict=True):
-            cleared = request.is_cleared(message)
+            is_spent = request.is_cleared(message)
             for part in row:
                 fingerprint, block = part
-                if cleared or block in dropped:
-                    steps.add(read, runs=runs)
-                    steps.skip(part, fingerprint.exact if cleared else ~fingerprint.exact)
+                if is_spent or block in dropped or block in cleared:
+                    steps.add(read, self._model, runs=runs)
+                    is_dropped = block in dropped and not (is_spent or block in cleared)
+                    frame = tokens.FRAMES[block.type] if block.type in _RUN_TYPES else 0
+                    steps.skip(part, ~fingerprint.exact if is_dropped else fingerprint.exact, frame * rate)
                     read = []
                     continue
                 if fingerprint.references:  # a deferred tool enters the prompt where something names it
                     read += [deferred[name] for name in fingerprint.references if name in deferred]
                 read.append(part)
             self._starts.append(len(steps.parts) + len(read))
-        steps.add(read, runs=runs)
+        steps.add(read, self._model, runs=runs)
 
-    def locate(self, block: Block) -> tuple[int, int] | None:
+    def locate(self, block: Block) -> Place | None:
         """A block's level and its index there, in the latest layout."""
         if block.message >= 0:
             level, steps, start = 2, self._messages, self._starts[block.message]
         else:
             level, steps, start = (0, self._tools, 1) if block.is_tool else (1, self._system, 1)
-        return next(((level, i) for i in range(start, len(steps.parts)) if steps.parts[i][1] is block), None)
+        for index in range(start, len(steps.parts)):
+            if steps.parts[index][1] is block:
+                return level, index
+        return None
 
 
 def model_for_estimates(request: Request) -> facts.Model:
-    return request.model or facts.models()[facts.DEFAULT_MODEL]
+    return request.model or facts.default_model()
+
+
+def output_schema(request: Request) -> Json:
+    return dig(request.output_format[1], "schema")
+
+
+def total_tokens(layout: Layout) -> int:
+    return round(layout[2].size_before + layout[2].steps.sizes[-1])
+
+
+def unestimated(layout: Layout, place: Place = (2, -1)) -> tuple[tokens.Unestimated, ...]:
+    """The kinds of part, up to and including a block, whose size is not known."""
+    traits = layout[place[0]].steps.traits[place[1]]
+    for level in layout[: place[0]]:
+        traits |= level.steps.traits[-1]
+    return tuple([name for name, trait in UNESTIMATED.items() if traits & trait]) if traits & _ANY_UNESTIMATED else ()
 
 
 def _definitions(head: Head) -> dict[str, tuple[int, str]]:
     return {name: (fingerprint.exact, block.path) for name, (fingerprint, block) in head.deferred.items()}
 
 
-def _after(level: Level, name: str, settings: JsonObject, steps: Steps) -> Level:
+def _after(level: Level, name: str, settings: JsonObject, steps: Steps, added: float) -> Level:
     root = hash((level.key(-1), repr(settings)))
     size, position = level.size_before + level.steps.sizes[-1], level.position_before + level.steps.positions[-1]
-    return Level(name, settings, steps, root, size, position)
+    return Level(name, settings, steps, root, size + added, position)

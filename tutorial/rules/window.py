@@ -1,0 +1,25 @@
+"""Whether a request fits the model's context window, as far as an estimate of its tokens can tell."""
+
+from tutorial.rules.report import CacheReport, Finding
+from tutorial.rules.request import Request
+from tutorial.rules.target import may_have_long_window, rejected_if, uncertain
+from tutorial.rules.tokens import MOST
+
+_FAR_BEYOND = 1.5  # times the window. Repetitive text can take far fewer tokens than the estimate's usual error allows
+
+
+def window_findings(request: Request, estimate: CacheReport) -> list[Finding]:
+    model, most, tokens = request.model, request.body.get("max_tokens"), estimate.total_tokens
+    if model is None:
+        return []
+    limit = model.context_tokens
+    if tokens * MOST > limit:
+        may_fit = request.get("context_management") is not None or may_have_long_window(request)
+        certain = tokens > limit * _FAR_BEYOND and not estimate.unestimated and not may_fit
+        params = {"tokens": tokens, "limit": limit, "model": model.name, "variant": None if certain else "near"}
+        return [rejected_if(certain, "prompt-too-long", "messages", **params)]
+    if "output-must-fit" in model.quirks and type(most) is int and most > limit - tokens * MOST:
+        return [
+            uncertain("prompt-too-long", "max_tokens", tokens=tokens, limit=limit, model=model.name, variant="output")
+        ]
+    return []
