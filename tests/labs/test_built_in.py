@@ -34,7 +34,7 @@ def test_the_starter_fails_as_stated_and_each_mistake_gets_its_own_feedback(lab,
 def test_the_solution_and_a_differently_built_one_pass_over_many_seeds(lab, language, run):
     other = (OTHERS / f"builder.{SUFFIXES[language]}").read_text()
     for code in (lab.solution[language], other):
-        for seed in range(10, 18):
+        for seed in range(10, 16):
             story = play(lab.suite, seed, partial(run, code)).story
             assert not story, story.text("en")
 

@@ -216,7 +216,11 @@ BUGGY = {
         5,
     ),
     "old results shortened": (finishing(shortening_old_results), "thinking-prefix-mismatch|is missing", 14),
-    "a window of 40": (finishing(lambda body: body | {"messages": body["messages"][-40:]}), "dropped|missing", 60),
+    "a window of 40": (
+        finishing(lambda body: body | {"messages": body["messages"][-40:]}),
+        "dropped|missing|rejects",
+        65,
+    ),
     "caching off": (finishing(lambda body: body | {"cache_control": None}), "cache", 5),
     "tools forgotten": (finishing(lambda body: body | {"tools": []}), "lacks the `tools`", 2),
     "a field of its own": (variant(user=lambda self, w: self.words.append(text(w) | {"at": 1})), "unknown-field", 2),

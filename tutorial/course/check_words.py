@@ -31,7 +31,7 @@ def translations(lesson: Lesson, _course: Course) -> Iterator[Problem]:
 
 
 def links(lesson: Lesson, course: Course) -> Iterator[Problem]:
-    targets = {f"rule:{rule}" for rule in rules()}
+    targets = {"site:lab", *(f"rule:{rule}" for rule in rules())}
     for other in course.lessons:
         targets |= {f"lesson:{other.slug}", *(f"lesson:{other.slug}/{page.slug}" for page in other.pages)}
     for where, text in [*every(Text, lesson), *_page_texts(lesson)]:

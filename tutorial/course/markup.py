@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 CALLOUTS = ("note", "warning", "trap")
 
-_COURSE_LINK = re.compile(r'href="(lesson|rule):([\w/-]+)"')
-_LINK_ROOTS = {"lesson": "lessons", "rule": "rules"}
+_COURSE_LINK = re.compile(r'href="(lesson|rule|site):([\w/-]+)"')
+_LINK_ROOTS = {"lesson": "lessons/", "rule": "rules/", "site": ""}
 _converter_in_use = threading.Lock()
 
 
@@ -33,12 +33,12 @@ def highlight(code: str, language: str) -> str:
 
 
 def to_html(source: str, lang: str) -> str:
-    """Render Markdown. Links written `lesson:slug/page` and `rule:id` point into the site in `lang`."""
+    """Render Markdown. Links written `lesson:slug/page`, `rule:id` and `site:lab` point into the site in `lang`."""
     with _converter_in_use:
         html = _converter().reset().convert(source)
     html = html.replace("<table>", '<div class="table-scroll" tabindex="0"><table>')
     html = html.replace("</table>", "</table></div>")
-    return _COURSE_LINK.sub(lambda link: f'href="/{lang}/{_LINK_ROOTS[link[1]]}/{link[2]}/"', html)
+    return _COURSE_LINK.sub(lambda link: f'href="/{lang}/{_LINK_ROOTS[link[1]]}{link[2]}/"', html)
 
 
 def _fence(source: str, language: str, *_args: object, **_options: object) -> str:

@@ -31,7 +31,7 @@ class Fault(NamedTuple):
 
 def quoted(text: str, longest: int = 300) -> str:
     """One line that is safe between backticks."""
-    line = re.sub(r"\s+", " ", text).replace("`", "'").strip()
+    line = re.sub(r"\s+", " ", text).replace("`", "'").strip().encode(errors="replace").decode()
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 

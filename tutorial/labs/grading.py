@@ -15,7 +15,7 @@ from tutorial.rules.envelope import open_envelope
 from tutorial.rules.paths import message_index
 from tutorial.rules.request import Request, parse
 from tutorial.rules.toolbox import available_tools
-from tutorial.rules.values import Json, JsonObject, as_list, compact_json
+from tutorial.rules.values import Json, JsonObject, as_list, compact_json, plain
 
 
 class Failure(NamedTuple):
@@ -79,7 +79,7 @@ class _Grader:
 
     def check(self, event: Event, returned: Json) -> list[Fault]:
         if not isinstance(returned, dict) or not isinstance(open_envelope(returned).body.get("messages"), list):
-            return [Fault("runs", "not-a-request", {"value": compact_json(returned)[:80]})]
+            return [Fault("runs", "not-a-request", {"value": compact_json(plain(returned))[:80]})]
         checked = self._replay.send_until([returned])
         self.reports.append(self._replay.commit(checked))
         request = checked.request

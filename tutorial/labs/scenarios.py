@@ -17,6 +17,7 @@ from tutorial.simulate.signatures import SignatureFields, sign_summary, tag
 _TEXTS = ("notice", "remind_once")
 _INTERRUPTIONS = (*_TEXTS, "date_changed", "page_fetched", "tool_added", "tool_removed", "restart", "released")
 _MOST_INTERRUPTIONS = 5  # between two requests; many more would put the cache entry out of any builder's reach
+_SIGNATURE_TAGS = 22  # as long as a short real one, so that a column of 255 characters cuts it
 _CALLED = ("read_file", "run_tests")  # never removed, so that any reply may call them
 _PARAMETERS = {"fetch_page": ("url",), "read_file": ("path", "limit"), "run_tests": ("path", "limit")}
 
@@ -109,7 +110,7 @@ class _Author:
         ids = [block["id"] for block in content if block["type"] == "tool_use"]
         for call_id in self._chance.sample(ids, len(ids)):
             self._interrupt()
-            log = _texts()["log_line"].format(n=next(self._numbers)) * self._chance.choice((0, 0, 0, 0, 20))
+            log = _texts()["log_line"].format(n=next(self._numbers)) * self._chance.choices((0, 20, 70), (25, 4, 1))[0]
             self._add(Event("tool_result", (call_id, self._text("tool_result") + log)))
 
     def _content(self, calls: int) -> list[JsonObject]:
@@ -128,7 +129,7 @@ class _Author:
 
     def _thinking(self) -> JsonObject:
         # Nobody knows yet what will precede the block, so the replay works that out from the requests.
-        signature = SignatureFields("", tag(next(self._numbers), self._today), "", "").signature
+        signature = SignatureFields("", tag(next(self._numbers), self._today) * _SIGNATURE_TAGS, "", "").signature
         if self._is_calm or self._chance.random() < 0.4:
             return {"type": "thinking", "thinking": self._text("thinking"), "signature": signature}
         if "redacted_thinking" in self._features and self._chance.random() < 0.3:

@@ -1,6 +1,6 @@
 """Shorter versions of a scenario that failed. Each is named by the numbers of the events that it keeps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from tutorial.labs.events import REQUESTS, Scenario, possible_part, with_tool_changes
@@ -19,11 +19,18 @@ def reductions(scenario: Scenario, kept: Kept) -> tuple[list[Kept], bool]:
     """Shortest first, and whether they are all that there are."""
     is_few = len(kept) <= _FEW_EVENTS
     subsets = (each for size in range(2, len(kept)) for each in combinations(kept, size))
-    possible = {tuple(possible_part(scenario, each)) for each in (subsets if is_few else _cuts(scenario, kept))}
-    ordered = sorted(possible - {(), kept}, key=lambda each: (len(each), each))
-    requests = sum(_weight(scenario, each) for each in ordered)
-    stride = 1 + requests // _MOST_REQUESTS
-    return ordered[::stride], is_few and stride == 1
+    ordered = _possible(scenario, subsets if is_few else _cuts(scenario, kept))
+    stride = 1 + sum(_weight(scenario, each) for each in ordered) // _MOST_REQUESTS
+    # A sample would seldom hold the most promising ones: those without some kind of event.
+    methods = {scenario.events[number].method for number in kept}
+    kinds = (tuple(number for number in kept if scenario.events[number].method != method) for method in methods)
+    chosen = [each for each in _possible(scenario, [*ordered[::stride], *kinds]) if each != kept]
+    return chosen, is_few and stride == 1
+
+
+def _possible(scenario: Scenario, subsets: Iterable[Kept]) -> list[Kept]:
+    possible = {tuple(possible_part(scenario, each)) for each in subsets}
+    return sorted(possible - {()}, key=lambda each: (len(each), each))
 
 
 def _weight(scenario: Scenario, kept: Kept) -> int:
@@ -34,8 +41,6 @@ def _weight(scenario: Scenario, kept: Kept) -> int:
 
 def _cuts(scenario: Scenario, kept: Kept) -> Iterator[Kept]:
     methods = [scenario.events[number].method for number in kept]
-    for method in set(methods):
-        yield tuple(number for number, each in zip(kept, methods, strict=True) if each != method)
     # The bare conversation, with no interruption or with one.
     plain = {number for number, each in zip(kept, methods, strict=True) if each in ("user", "request", "reply")}
     for extra in kept:

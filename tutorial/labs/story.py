@@ -42,7 +42,8 @@ class Story(NamedTuple):
 
     def text(self, lang: str, language: str = "python") -> str:
         """For a terminal."""
-        lines = [f"{number:3}. {line.call}" for number, line in enumerate(self.lines(lang, language), 1)]
+        calls = (f"{line.call:<60}  {line.words}" for line in self.lines(lang, language))
+        lines = [f"{number:3}. {call}" for number, call in enumerate(calls, 1)]
         where = f"{quoted(self.fault.path)}: " if self.fault.path else ""
         lines += ["", where + self.problem(lang)]
         if self.error and self.error.line:
