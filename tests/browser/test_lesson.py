@@ -7,7 +7,7 @@ from tests.browser.studying import PHONE
 from tests.learning.support import find_part, first_lesson, tokens_for
 from tutorial.course import load_course
 from tutorial.learning.models import Attempt
-from tutorial.learning.outline import steps
+from tutorial.learning.outline import lab_steps, steps
 
 KINDS = ["example", "cards", "walkthrough", "framing", "check", "quiz", "exercise", "sources"]
 
@@ -40,6 +40,8 @@ def test_the_first_lesson_can_be_finished_with_the_keyboard_alone(page):
         page.wait_for_url(f"**{step.url}")
         for number, part in enumerate(step.page.parts("en"), 1):
             work_on(page, part, page.locator(f"#part-{number}"))
+    lessons.activate(page, page.locator(".next"))
+    page.wait_for_url(f"**{lab_steps(lesson)[0].url}")
     lessons.activate(page, page.locator(".next"))
     expect(page.locator("#rail")).to_have_count(0)
     page.goto(f"/en/lessons/{lesson.slug}/")

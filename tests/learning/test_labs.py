@@ -18,6 +18,7 @@ from tutorial.learning.labs.runs import LONGEST_CODE
 from tutorial.learning.models import Attempt
 from tutorial.learning.outline import steps
 from tutorial.people.models import Learner
+from tutorial.rules.secrets import mask
 
 pytestmark = pytest.mark.django_db
 
@@ -49,12 +50,12 @@ def test_the_diff_turns_the_starter_into_the_solution(each):
 
 
 @EVERY_LAB
-def test_a_run_fits_a_shared_servers_limit_and_its_code_is_kept_whole(client, settings, each):
+def test_a_run_fits_a_shared_servers_limit_and_its_code_is_kept(client, settings, each):
     settings.PASTE_LIMIT = settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
     address = f"/it/labs/{each.id}/run/"
     assert "story-events" in run(client, each.starter["python"], address, **naming(each))["regions"]["lab-result"]
     run(client, each.solution["python"], address, **naming(each))
-    assert Attempt.objects.get().answer["code"] == each.solution["python"]
+    assert Attempt.objects.get().answer["code"] == mask(each.solution["python"])
 
 
 def test_opening_a_lab_and_failing_it_record_nothing(client):

@@ -85,6 +85,10 @@ def test_the_wheel_serves_the_site_from_its_own_files(tmp_path):
         page = open_url(f"{server.url}/it/lessons/mid-conversation-system-messages/").read().decode()
         stylesheet = page.split('rel="stylesheet" href="')[1].split('"')[0]
         assert open_url(server.url + stylesheet).read() == (ROOT / "static/css/base.css").read_bytes()
+        lab = open_url(server.url + re.search(r'href="([^"]*/labs/.*?)"', page)[1]).read().decode()
+        for address in ("/labs/worker.js", *re.findall(r'"url": "(.*?)"', lab)):
+            assert open_url(server.url + address).read()
+    assert "pyodide.asm.wasm" in lab
     assert "from the wheel" in page
     assert "Vai al contenuto" in page
 
