@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeGuard
 
 from tutorial.rules import facts
+from tutorial.rules.recording import Recording, recording_of
 from tutorial.rules.shapes import shape
 from tutorial.rules.values import Json, JsonObject, as_list, as_object, compact_json, plain
 
@@ -24,6 +25,7 @@ class Envelope(NamedTuple):
     batched: bool = False
     conversation_id: str | None = None
     platform: str | None = None  # where it says that it went
+    recording: Recording | None = None
 
     @property
     def betas(self) -> list[str] | None:
@@ -42,7 +44,9 @@ def open_envelope(given: object) -> Envelope:
     """The body is a shallow copy: its values still belong to the caller."""
     if _is_envelope(given):
         opened = _open_body(given["body"], _read_headers(given.get("headers")))
-        return opened._replace(conversation_id=id_at(given, CONVERSATION_ID), platform=named_platform(given))
+        return opened._replace(
+            conversation_id=id_at(given, CONVERSATION_ID), platform=named_platform(given), recording=recording_of(given)
+        )
     return _open_body(given, None)
 
 
