@@ -12,6 +12,8 @@ from tutorial.rules import facts
 from tutorial.rules.blocks import THINKING_TYPES
 from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER
 from tutorial.rules.paths import MISSING, value_at
+from tutorial.rules.recording import RESPONSE
+from tutorial.rules.threads.link import continuation
 
 
 class Scripts:
@@ -61,6 +63,7 @@ class _Script:
         self.platform = start.platform if start else "claude-api"
         self.claims: list[str] = []
         self.library = library
+        self.held: list[Json] = []  # the reply that a continuation answers
 
     @property
     def body(self) -> Json:
@@ -92,13 +95,28 @@ class _Script:
         self.send()
         self.obey(f"assistant: {blocks}")
 
+    def thread_reply(self, blocks: str) -> None:
+        """Send the request on a thread, record the reply, and begin the continuation."""
+        self.body.setdefault("thread", {"type": "create"})
+        self.reply(blocks)
+        content, reply_id = self.messages[-1]["content"], f"msg_{len(self.sent)}"
+        content = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        stop = {"tool_use": "tool_use", "server_tool_use": "pause_turn"}.get(content[-1]["type"], "end_turn")
+        reply = {"id": reply_id, "type": "message", "role": "assistant", "content": content, "stop_reason": stop}
+        self.sent[-1][RESPONSE], self.held = reply, self.messages[-1:]
+        self.request["body"] = continuation(self.body, reply_id, [])
+
+    def stop_reason(self, reason: str) -> None:
+        self.sent[-1] = self.sent[-1] | {RESPONSE: self.sent[-1][RESPONSE] | {"stop_reason": reason}}
+
     def insert(self, rest: str) -> None:
         index, _, line = rest.partition(" ")
         role, _, source = line.partition(": ")
         if role not in ROLES or int(index) > len(self.messages):
             raise ValueError("write an existing position and a message, as in `3 system: Be brief.`")
         salt = digest([len(self.sent), self.request]) if "<" in source else ""
-        self.messages.insert(int(index), parse_message(role, source, self.messages[: int(index)], self.library, salt))
+        earlier = self.held + self.messages[: int(index)]
+        self.messages.insert(int(index), parse_message(role, source, earlier, self.library, salt))
 
     def replace(self, rest: str) -> None:
         del self.messages[int(rest.partition(" ")[0])]
@@ -191,8 +209,10 @@ def _copy(value: Json) -> Json:
 
 _COMMANDS: dict[str, Callable[[_Script, str], None]] = {
     "reply:": _Script.reply,
+    "thread-reply:": _Script.thread_reply,
     "prompt:": _Script.prompt,
     "send": _Script.send,
+    "stop-reason": _Script.stop_reason,
     "insert": _Script.insert,
     "replace": _Script.replace,
     "move": _Script.move,

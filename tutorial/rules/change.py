@@ -49,6 +49,9 @@ class Change:
         place = min(place - start, shared_length(old, new))
         return _excerpt(old, place), _excerpt(new, place)
 
+    def at(self, path: str) -> "Change":
+        return Change(path, *self._sides[1:])
+
     def to_dict(self) -> JsonObject:
         return {"path": self.path, "before": self.before, "after": self.after}
 

@@ -75,9 +75,12 @@ class Conversation:
         is_same = self.id is None or given in (None, self.id)
         return is_same and (self.user_id is None or user in (None, self.user_id))
 
+    def identify(self, entry: LogEntry) -> None:
+        self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
+
     def add(self, position: Position, new: Iterable[LoggedMessage]) -> None:
         entry, head = position.entry, position.entry.parsed_head.head.key
-        self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
+        self.identify(entry)
         if self.latest is None:
             self._was_under_way = bool(entry.last_reply)
         self.latest = position

@@ -5,10 +5,14 @@ Evidence is the same id, a shared signature or tool call, or another request's w
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from tutorial.rules.conversation import Conversation, Position
 from tutorial.rules.log import LogEntry
 from tutorial.rules.openings import Openings
+
+if TYPE_CHECKING:
+    from tutorial.rules.threads.link import ThreadLink
 
 
 class Grouping:
@@ -19,6 +23,7 @@ class Grouping:
         self._only = Conversation() if one_conversation else None
         self._count = 0
         self._names: set[str] = set()
+        self._on_threads: dict[LogEntry | str | None, Position] = {}  # by entry, and by the id that it continues
         self._by_id: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
         self._by_mark: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
         self._by_history: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
@@ -27,6 +32,8 @@ class Grouping:
 
     def find(self, entry: LogEntry) -> Position:
         """Where a request would stand. Nothing changes until it is added."""
+        if entry.thread and entry.thread.continues:
+            return self._on_thread(entry, entry.thread)
         conversation = self._named(entry) or (self._evident(entry) if self._count else None)
         if conversation is None:
             return self._after_greeting(entry)
@@ -40,13 +47,17 @@ class Grouping:
     def add(self, position: Position) -> None:
         entry, conversation = position.entry, position.conversation
         position.number = self._count = self._count + 1
+        if entry.thread:
+            self._on_threads[entry] = self._on_threads[entry.thread.previous_id] = position
+            if not entry.thread.is_whole:  # a few last messages are no evidence, and nothing to compare others with
+                conversation.identify(entry)
+                self._name(position)
+                return
         if position.before and position.before.conversation is conversation:
             position.before.add_follower(position)
         new = set(entry.messages) - conversation.messages
         conversation.add(position, new)
-        conversation.name = conversation.name or self._new_name(conversation.id)
-        if conversation.id or self._only:
-            self._by_id[entry.envelope.conversation_id].add(conversation)
+        self._name(position)
         for message in new:
             for mark in (*message.signatures, *message.calls):
                 self._by_mark[mark].add(conversation)
@@ -67,12 +78,27 @@ class Grouping:
         entry, conversation = position.entry, position.conversation
         if position.before or position.number == 1 or not entry.last_reply or conversation.id or self._only:
             return None
+        if entry.thread and entry.thread.continues:
+            return None
         for trait in (*(message.digest for message in reversed(entry.messages)), *_setup_traits(entry)):
             others = [each for each in self._by_trait.get(trait, ()) if each.conversation is not conversation]
             is_earlier = len(others) == 1 and (not position.number or others[0].number < position.number)
             if is_earlier and others[0].conversation.admits(entry):
                 return others[0]
         return None
+
+    def _name(self, position: Position) -> None:
+        conversation = position.conversation
+        conversation.name = conversation.name or self._new_name(conversation.id)
+        if conversation.id or self._only:
+            self._by_id[position.entry.envelope.conversation_id].add(conversation)
+
+    def _on_thread(self, entry: LogEntry, link: "ThreadLink") -> Position:
+        """A continuation belongs with the request whose reply it names, or with another that names the same."""
+        related = self._on_threads.get(link.before or link.previous_id or None)
+        is_admitted = related and related.conversation.admits(entry)
+        conversation = related.conversation if related and is_admitted else self._named(entry) or Conversation()
+        return Position(entry, conversation, related if link.is_whole else None, linked=link.is_whole)
 
     def _named(self, entry: LogEntry) -> Conversation | None:
         given = entry.envelope.conversation_id

@@ -2,9 +2,10 @@
 
 from array import array
 from collections.abc import Hashable
+from copy import copy
 from itertools import accumulate, compress, count
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules.blocks import CALL_TYPES, SIGNED_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
 from tutorial.rules.envelope import Envelope
@@ -13,6 +14,9 @@ from tutorial.rules.identical import SeenList, exact_key, may_hold_surrogate
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
 from tutorial.rules.request import Options, without_messages
 from tutorial.rules.values import Json, as_list, as_text, dig, plain
+
+if TYPE_CHECKING:
+    from tutorial.rules.threads.link import ThreadLink
 
 
 class Field(NamedTuple):
@@ -76,6 +80,7 @@ class LogEntry:
         "messages",
         "parsed_head",
         "size",
+        "thread",
         "unsigned",
         "user_id",
     )
@@ -95,6 +100,7 @@ class LogEntry:
         self.messages = messages
         self.digests = digests  # of each beginning of the history, from the empty one to the whole
         self.size = size
+        self.thread: ThreadLink | None = None
         self.user_id = as_text(dig(self.envelope.body, "metadata", "user_id")) or None
         # How many messages come before the first signature.
         self.unsigned = next(compress(count(), map(attrgetter("signatures"), messages)), len(messages))
@@ -105,6 +111,22 @@ class LogEntry:
         while start and messages[start - 1].is_reply:
             start -= 1
         self.last_reply = range(start, end)  # empty when Claude has not spoken yet
+
+    def after(self, earlier: "LogEntry") -> "LogEntry":
+        """With the messages of `earlier` ahead of its own, which begin with a reply."""
+        entry, shift = copy(self), len(earlier.messages)
+        entry.messages = earlier.messages + self.messages
+        entry.digests = earlier.digests[:-1] + _digests(self.messages, earlier.digests[-1])
+        entry.unsigned = earlier.unsigned if earlier.unsigned < shift else shift + self.unsigned
+        start = shift + self.last_reply.start
+        if start == earlier.last_reply.stop:  # one turn, resumed
+            start = earlier.last_reply.start
+        entry.last_reply = range(start, shift + self.last_reply.stop)
+        return entry
+
+
+def _digests(messages: list[LoggedMessage], first: int) -> "array[int]":
+    return array("q", accumulate(messages, lambda before, message: hash((before, message.digest)), initial=first))
 
 
 class LogReader:
@@ -125,8 +147,7 @@ class LogReader:
         known = self._seen.replace(given)
         new = list(map(self._message, self._seen.keys[known:], given[known:], count(known)))
         self._history = self._history[:known] + new
-        digests = accumulate(new, lambda before, message: hash((before, message.digest)), initial=self._digests[known])
-        self._digests = self._digests[:known] + array("q", digests)
+        self._digests = self._digests[:known] + _digests(new, self._digests[known])
         size = self._seen.size + sum(field.size for field in fields.values())
         head = self._head(fields, self._options.platform_for(envelope))
         return LogEntry(envelope, fields, head, self._history, self._digests, size)

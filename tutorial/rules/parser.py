@@ -37,6 +37,8 @@ class Parser:
         self._history = self._history.continued(unchanged, new)
         body = entry.envelope.body | {"messages": self._values} if self._values else entry.envelope.body
         request = Request(parameters, body, self._history, entry.size)
+        if entry.thread:
+            request.thread = entry.thread
         return Parsed(request, Prompt(entry.parsed_head.head, self._rows), unchanged)
 
     def _read_parameters(self, entry: LogEntry) -> Parameters:

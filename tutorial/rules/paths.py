@@ -3,6 +3,7 @@
 from tutorial.rules.values import Json, as_object
 
 MISSING = object()
+HELD = "thread."  # begins a path into what the API holds of a thread
 _LONGEST_INDEX = 8  # digits; a path may come from a user
 
 

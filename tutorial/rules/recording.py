@@ -57,6 +57,10 @@ class Recording(NamedTuple):
         return self.status in _REFUSALS
 
     @property
+    def lost_its_thread(self) -> bool:
+        return not self.is_edited and dig(self.error, "details", "error_code") == "thread_not_found"
+
+    @property
     def content(self) -> list[Json]:
         """The blocks of the reply. Empty also where a logger left them out."""
         return as_list(dig(self.response, "content"))

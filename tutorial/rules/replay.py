@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.cache.layout import LayoutBuilder
@@ -25,6 +26,9 @@ from tutorial.rules.side_requests import set_side_requests_apart
 from tutorial.rules.target import lacking_features
 from tutorial.rules.window import window_findings
 
+if TYPE_CHECKING:
+    from tutorial.rules.threads.store import Threads
+
 _KEPT_REQUESTS = 3  # for each reader. An older one is worked out again if a later request goes back to it
 
 
@@ -38,6 +42,16 @@ class CheckedRequest(NamedTuple):
     cache_use: CacheUse
     position: Position
     reader: "_Reader"
+
+    @property
+    def report_as_sent(self) -> RequestReport:
+        """`report` is on `request`, which for the continuation of a thread is the rebuilt one."""
+        link = self.request.thread
+        if link is None or not link.continues:
+            return self.report
+        from tutorial.rules.threads.paths import sent_report
+
+        return sent_report(self.report, link, has_messages=len(self.request.messages) > link.held)
 
 
 class _Reader:
@@ -89,10 +103,20 @@ class Replay:
         self._outcomes: dict[Position | None, _Outcome] = {}
         self._readers: dict[Position, _Reader] = {}
         self._cache = CacheStore()
+        self._one_conversation = one_conversation
+
+    @cached_property
+    def _threads(self) -> "Threads":
+        from tutorial.rules.threads.store import Threads
+
+        return Threads(self._log, self._options, one_conversation=self._one_conversation)
 
     def place(self, requests: Iterable[object]) -> list[Position]:
         """Read requests and find each one's place. Give a log whole: an opening may prove common only later."""
-        entries = [self._log.read(open_envelope(request)) for request in requests]
+        entries = [
+            self._threads.add(self._threads.read(each)) if "thread" in each.body else self._log.read(each)
+            for each in map(open_envelope, requests)
+        ]
         for entry in entries:
             self._openings.count(entry)
         positions = []
@@ -120,7 +144,8 @@ class Replay:
 
     def try_out(self, request: object, *, instead_of: CheckedRequest | None = None) -> CheckedRequest:
         """Check a request without sending it: it writes no cache and produces no reply."""
-        entry = self._log.read(open_envelope(request))
+        envelope = open_envelope(request)
+        entry = (self._threads if "thread" in envelope.body else self._log).read(envelope)
         if instead_of is None:
             return self.judge(self._grouping.find(entry))
         place = instead_of.position
@@ -143,7 +168,11 @@ class Replay:
     def commit(self, checked: CheckedRequest) -> RequestReport:
         position = checked.position
         outcome = self._outcomes.get(position.follows, _Outcome())
-        if checked.report.verdict != "rejected":
+        is_taken = checked.report.verdict != "rejected"
+        if is_taken and position.entry.thread:
+            self._threads.commit(position.entry)
+            is_taken = self._threads.leaves_a_trace(position.entry)
+        if is_taken:
             self._cache.commit(checked.cache_use)
             records = self._records[position.conversation]
             produces = not position.is_side_request and records.commit(checked.request, checked.thinking.sent)
@@ -151,7 +180,7 @@ class Replay:
         self._outcomes[position], self._readers[position] = outcome, checked.reader
         checked.reader.latest = position
         checked.reader.keep(checked)
-        return checked.report
+        return checked.report_as_sent if position.entry.thread else checked.report
 
     def answered_before(self, checked: CheckedRequest) -> CheckedRequest | None:
         """The request that this one follows or, if that was rejected, the one before it that was not."""
@@ -165,6 +194,11 @@ class Replay:
     def recall_cache(self, keys: Iterable[int]) -> None:
         """Say which prefixes are cached already. `cache.digest` names them in a way that can be stored."""
         self._cache.recall(keys)
+
+    def recall_thread(self, calls: Iterable[object]) -> None:
+        """Say which requests of a thread were answered, and with what. They are not checked again."""
+        for envelope in map(open_envelope, calls):
+            self._threads.commit(self._threads.add(self._threads.read(envelope)))
 
     def close(self) -> None:
         """Undo the references that run in circles, so that the memory is freed at once and not by the collector."""
@@ -183,6 +217,8 @@ class Replay:
         cache = self._cache.look(request, reader.layouts, layout, earlier)
         findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
         findings += window_findings(request, cache.report)
+        if request.thread:
+            findings = self._threads.findings(position.entry, request, findings)
         if findings and (lacking := lacking_features(request)):
             findings = [finding._replace(lacking=lacking) for finding in findings]
         if lookalike := self._grouping.lookalike(position):
@@ -201,7 +237,8 @@ class Replay:
 
     def _new_reader(self, position: Position) -> _Reader:
         parser, families = Parser(self._options, self._setups), FamilyRunner(self._checks)
-        return _Reader(parser, families, self._records[position.conversation])
+        is_partial = position.entry.thread and not position.entry.thread.is_whole  # then no block can be judged
+        return _Reader(parser, families, Records() if is_partial else self._records[position.conversation])
 
 
 def _starts_afresh(position: Position) -> bool:

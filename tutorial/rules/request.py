@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.blocks import FILE_TYPES, THINKING_TYPES, Block, is_threshold_summary, parse_blocks
 from tutorial.rules.envelope import DEFAULT_PLATFORM, VERSION_HEADER, Envelope, open_envelope
 from tutorial.rules.history import EMPTY, History, Memo, Message
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
+
+if TYPE_CHECKING:
+    from tutorial.rules.threads.link import ThreadLink
 
 # Fields that often change within a conversation. They are no part of its setup.
 VOLATILE_FIELDS = frozenset(
@@ -93,6 +96,7 @@ class Parameters(Setup):
 
 class Request(Parameters):
     _out_of_reach = frozenset()
+    thread: "ThreadLink | None" = None  # in a replay. The body of a continuation is then the rebuilt one
 
     def __init__(self, parameters: Parameters, body: JsonObject, history: History, size: int = 0) -> None:
         super().__init__(parameters.setup, parameters.headers, body, parameters.system)
@@ -137,6 +141,12 @@ class Request(Parameters):
     def markers(self) -> list[Block]:
         """The blocks that carry `cache_control`, in the order in which the API reads them."""
         return [block for block in (*self.tools, *self.system) if block.marker is not None] + self.history.marked
+
+    @property
+    def counted_markers(self) -> list[Block]:
+        """Those of the messages that a thread holds do not count."""
+        held = self.thread.held if self.thread else 0
+        return [block for block in self.markers if not 0 <= block.message < held] if held else self.markers
 
     @property
     def threshold_summary(self) -> Block | None:

@@ -77,5 +77,5 @@ def forces_a_call(request: Parameters) -> bool:
 
 
 def continues_a_thread(setup: Setup) -> bool:
-    """Whether the server holds the earlier turns, so that the first message here is not the conversation's first."""
+    """Whether the API holds earlier turns that are not here. A continuation that was rebuilt whole has them all."""
     return bool(setup.get("thread", "type") == "continue")

@@ -13,7 +13,7 @@ from tutorial.rules import facts
 from tutorial.rules.values import Json
 
 # Parts whose size the request does not show. Each is counted at about the least that it takes.
-Unestimated = Literal["pdf", "file", "image", "server-tool", "mcp", "hidden-thinking"]
+Unestimated = Literal["pdf", "file", "image", "server-tool", "mcp", "hidden-thinking", "thread"]
 UNESTIMATED: tuple[Unestimated, ...] = get_args(Unestimated)
 
 # The real count, as a share of the estimate. A word takes at least one token, so prose is seldom counted too high;

@@ -115,7 +115,7 @@ def test_a_late_result_is_first_reported_as_missing():
 
 def test_a_continued_thread_may_open_with_a_result():
     fields = {"thread": {"type": "continue", "previous_message_id": "m"}, "betas": ["message-threads-2026-08-12"]}
-    assert faults(RESULT, **fields) == ["history-held-by-server?"]
+    assert faults(RESULT, **fields) == ["history-held-by-server~"]
 
 
 @pytest.mark.parametrize(

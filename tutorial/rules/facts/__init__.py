@@ -27,7 +27,7 @@ Quirk = Literal[
 Feature = Literal[
     "inline-tools", "inline-mcp", "diagnostics", "on-demand-compaction", "adjacent-system-messages",
     "automatic-caching", "cache-scope", "file-sources", "code-execution", "web-search", "web-fetch", "advisor",
-    "skills", "mcp", "programmatic-calls", "fallbacks",
+    "skills", "mcp", "programmatic-calls", "fallbacks", "threads",
 ]  # fmt: skip
 _NOT_INHERITED = (
     "name", "sources", "checked", "snapshot", "aliases", "retired", "long_prompt", "fast_mode", "fast_price_factor",

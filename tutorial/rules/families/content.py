@@ -7,7 +7,7 @@ from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
-from tutorial.rules.target import advice, refused_by_strict_version, rejected, rejected_if, uncertain
+from tutorial.rules.target import advice, continues_a_thread, refused_by_strict_version, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 
 _MOST_MESSAGES = 100_000
@@ -70,7 +70,7 @@ def _request(request: Request) -> Iterator[Finding]:
     if len(request.messages) > _MOST_MESSAGES:
         yield rejected("too-many-messages", "messages", count=len(request.messages), limit=_MOST_MESSAGES)
     if not request.messages:
-        if request.get("messages") == []:
+        if request.get("messages") == [] and not continues_a_thread(request):
             yield rejected("no-messages", "messages")
         return
     # An effort message shows the model nothing, so the turn before it may still be the end.

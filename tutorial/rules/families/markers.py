@@ -41,7 +41,8 @@ def _request(request: Request) -> Iterator[Finding]:
             certain = len(markers) > MOST_MARKERS
     if count > MOST_MARKERS:
         fifth = markers[MOST_MARKERS].path if len(markers) > MOST_MARKERS else "cache_control"
-        yield rejected_if(certain, "too-many-markers", fifth, count=count)
+        on_thread = {"variant": "thread", "unsupported": "cache_control"} if request.thread else {}
+        yield rejected_if(certain, "too-many-markers", fifth, count=count, **on_thread)
     short = None
     for marker in markers:
         if marker.ttl == "5m":
@@ -52,11 +53,12 @@ def _request(request: Request) -> Iterator[Finding]:
 
 
 def _explicit(request: Request) -> list[_Marker]:
-    placed = [(block, f"{block.path}.cache_control", block.marker) for block in request.markers]
+    placed = [(block, f"{block.path}.cache_control", block.marker) for block in request.counted_markers]
     inside = [
         (block, f"{block.path}.tool.definition.cache_control", marker)
         for block in request.blocks_of("tool_addition")
         if (marker := definition_in(block.raw).get("cache_control")) is not None
+        and not (request.thread and block.message < request.thread.held)
     ]
     if inside:
         placed = sorted(placed + inside, key=lambda each: (each[0].message, each[0].message >= 0 and each[0].index))

@@ -9,7 +9,6 @@ from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request
 from tutorial.rules.target import (
-    continues_a_thread,
     forces_a_call,
     needs_beta,
     platform_of,
@@ -33,8 +32,6 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
     model = request.model
     if model and request.get("inference_geo") is not None and "inference-geo" not in model.takes:
         yield rejected("parameter-unsupported", "inference_geo", target=model.name, model=request.model_id)
-    if continues_a_thread(request):
-        yield uncertain("history-held-by-server", "thread")
 
 
 def _betas(request: Parameters) -> Iterator[Finding]:

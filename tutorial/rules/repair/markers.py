@@ -19,7 +19,7 @@ def lift_to_result(case: Case) -> Iterator[Proposal | Note]:
 
 def thin_markers(case: Case) -> Iterator[Proposal | Note]:
     """Keeps the first breakpoint, which other conversations may share, and the latest ones."""
-    markers = case.request.markers
+    markers = case.request.counted_markers
     excess = len(markers) + (case.request.get("cache_control") is not None) - MOST_MARKERS
     if excess > 0:
         proposal = Proposal(case.request)

@@ -8,6 +8,7 @@ from tutorial.rules.envelope import BETA_HEADER, PLATFORM, split_betas
 from tutorial.rules.history import Turn
 from tutorial.rules.paths import MISSING, prompt_order, value_at
 from tutorial.rules.repair.results import Note
+from tutorial.rules.repair.threads import sent_body
 from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request
@@ -33,12 +34,12 @@ class Proposal:
         # Beside known headers, only a bare array still reads as a fragment.
         is_array = self.source.fragment and self._headers is not None and len(self.body) == 1
         named = {PLATFORM: self.source.platform} if self.source.names_platform else {}
-        return named | {"headers": self._headers, "body": self.messages if is_array else self.body}
+        return named | {"headers": self._headers, "body": self.messages if is_array else sent_body(self.body, self.source)}
 
     def request(self) -> JsonObject:
         """What to replay: an item of a batch stays one."""
         envelope = self.envelope()
-        return envelope | {"body": {"custom_id": "", "params": self.body}} if self.source.batched else envelope
+        return envelope | {"body": {"custom_id": "", "params": envelope["body"]}} if self.source.batched else envelope
 
     def at(self, path: str) -> Json:
         return value_at(self.body, path)

@@ -8,6 +8,7 @@ from tutorial.rules.repair import edits, fields, markers, placement, settings, s
 from tutorial.rules.repair.proposal import Case, Proposal, Proposer
 from tutorial.rules.repair.results import FixResult, Note, Repair
 from tutorial.rules.repair.texts import reorders_instructions, text_change
+from tutorial.rules.repair.threads import changes_settings, changes_what_is_held, sent_repair
 from tutorial.rules.replay import CheckedRequest, Replay
 from tutorial.rules.report import Finding
 from tutorial.rules.secrets import mask
@@ -92,7 +93,7 @@ class Repairer:
     def repairs(self) -> list[Repair]:
         """Each repairs the request as given, on its own. A fault that has two repairs gets both, the better first."""
         ways = (way for case, proposers in self._cases(self._last) for way in self._repairs(case, proposers))
-        return _distinct([repair for repair, _ in ways])
+        return self._as_sent(_distinct([repair for repair, _ in ways]))
 
     def fix(self, *, unsafe: bool) -> FixResult:
         checked = self._last
@@ -115,7 +116,11 @@ class Repairer:
         given = {finding.rule for finding in self._last.report.findings}
         left = _distinct([each for each in left if each.rule in given or each.finding.outcome != "cache-lost"])
         withheld, declined = ([each for each in left if bool(each.request) == has] for has in (True, False))
-        return FixResult(envelope, applied, withheld, declined, checked.report)
+        applied, withheld, declined = map(self._as_sent, (applied, withheld, declined))
+        return FixResult(envelope, applied, withheld, declined, checked.report_as_sent)
+
+    def _as_sent(self, repairs: list[Repair]) -> list[Repair]:
+        return [sent_repair(repair, self._last.request) for repair in repairs]
 
     def _cases(self, checked: CheckedRequest) -> list[tuple[Case, tuple[Proposer, ...]]]:
         by_rule: dict[str, list[Finding]] = {}
@@ -156,6 +161,8 @@ class Repairer:
 
     def _proven(self, proposal: Proposal, case: Case) -> tuple[Repair, CheckedRequest] | Note | None:
         checked = self._try(proposal, case)
+        if changes_what_is_held(proposal.body, case.request) or changes_settings(checked.request, case.request):
+            return Note("held-by-thread")
         if not _removes_fault(case, checked):
             return None
         if reorders_instructions(case.request.body, proposal.body):
@@ -174,7 +181,7 @@ class Repairer:
             proposal.add_betas([str(each.params["beta"]) for each in case.checked.report.findings if _lacks_beta(each)])
         checked = self._replay.try_out(proposal.request(), instead_of=self._last)
         for _ in range(_MOST_ROUNDS if case.findings[0].rule == _MISMATCH else 0):
-            if not checked.thinking.invalid:
+            if not checked.thinking.invalid or changes_what_is_held(proposal.body, case.request):
                 break
             edits.remove_stale_thinking(proposal, checked)
             checked = self._replay.try_out(proposal.request(), instead_of=self._last)

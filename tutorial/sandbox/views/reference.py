@@ -87,6 +87,7 @@ def family_titles() -> dict[str, str]:
         "prefix": _("Preserved thinking"),
         "thinking": _("Thinking blocks and settings"),
         "compaction": _("Compaction and fallback"),
+        "threads": _("Message threads"),
         "pairing": _("Tool calls and results"),
         "server-tools": _("Server tools"),
         "tools": _("Tool definitions"),

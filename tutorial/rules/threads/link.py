@@ -1,0 +1,33 @@
+"""What ties a request to its thread."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from tutorial.rules.values import Json, JsonObject
+
+if TYPE_CHECKING:
+    from tutorial.rules.log import LogEntry
+
+CREATE_ONLY = ("tools", "system")
+REBUILT_FIELDS = (*CREATE_ONLY, "thread")  # beside the messages
+
+
+@dataclass(slots=True, eq=False)
+class ThreadLink:
+    sent: JsonObject  # those of REBUILT_FIELDS that the request had
+    fixed: JsonObject  # its settings that a thread cannot change
+    stored: JsonObject  # the same, of the earliest request that the log has of its thread
+    continues: bool = False
+    previous_id: str = ""
+    before: "LogEntry | None" = None  # the request whose reply has that id
+    held: int = 0  # how many messages were put ahead of those that were sent; the last is that reply
+    is_whole: bool = True  # whether they are all that the API holds
+    # Without `before`: the settings of the latest thread that this may continue, if no such thread has its own.
+    unmatched: JsonObject | None = None
+    found: set[tuple[str, str]] | None = field(default=None, repr=False)  # each rule and path, once it was checked
+
+
+def continuation(body: JsonObject, reply_id: str, messages: list[Json]) -> JsonObject:
+    """The body that goes on from the reply to this one."""
+    repeated = {name: value for name, value in body.items() if name not in CREATE_ONLY}
+    return repeated | {"thread": {"type": "continue", "previous_message_id": reply_id}, "messages": messages}
