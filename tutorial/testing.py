@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from tutorial.formats import Log
+from tutorial.formats.files import Source, open_paths
 from tutorial.formats.reader import as_file
 from tutorial.formats.shapes import is_message
 from tutorial.formats.terminal import TextReport, fails, skipped_line
@@ -23,8 +23,8 @@ def assert_conversation(
 ) -> Report:
     """Fail where `midturn check --one-conversation` would, with its report as the message.
 
-    `requests` is the requests in the order sent, one request, or the `Path` of a log. Content blocks may be the
-    SDK's own objects. With `strict`, an uncertain request or a lost cache fails too.
+    `requests` is the requests in the order sent, one request, or the `Path` of a log or a folder. Content blocks
+    may be the SDK's own objects. With `strict`, an uncertain request or a lost cache fails too.
     """
     __tracebackhide__ = True
     log = Log(_as_files(requests))
@@ -38,12 +38,12 @@ def assert_conversation(
     return report
 
 
-def _as_files(given: object) -> Iterator[tuple[str, IO[bytes]]]:
+def _as_files(given: object) -> Iterator[Source]:
     if isinstance(given, os.PathLike):
-        with Path(given).open("rb") as file:
-            yield os.fspath(given), file
+        os.stat(given)  # noqa: PTH116 - a wrong path raises what it does anywhere else
+        yield from open_paths([given])
     elif isinstance(given, str | bytes):
-        yield "", as_file(given)
+        yield Source("", as_file(given))
 
 
 def _listed(given: Any) -> Iterable[object]:

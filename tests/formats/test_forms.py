@@ -39,7 +39,6 @@ FORMS = {
     "log prefix": lambda body: f"2027-01-02 09:00:01 [INFO] sending body={json.dumps(body)} attempt=1",
     "coloured": lambda body: "\x1b[1m" + pretty(body).replace("512", "\x1b[0;33m512\x1b[0m"),
     "printed bytes": lambda body: f"sent {json.dumps(body).encode()!r}",
-    "batch line": lambda body: json.dumps({"custom_id": "a", "params": body}),
     "printed": lambda body: pprint.pformat(body, width=40),
     "python call": lambda body: f"def ask(c):\n    '''Ask.'''\n    return c.messages.create({keywords(body)}).content",
     "python kwargs": lambda body: f"params = dict({keywords(body)})\nr = await c.messages.create(**params, timeout=t)",

@@ -16,14 +16,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from tutorial.course import Scenario
+from tutorial.formats.packed import SHARED_FIELDS, UNPACKING_ERRORS, Unpacker
 from tutorial.rules import CheckOptions, facts
 from tutorial.rules.envelope import BETA_HEADER, CONVERSATION_ID, DEFAULT_PLATFORM, open_envelope
 
-REFUSED = "practice_refused"  # beside the body of a call that the practice endpoint answered with an error
-SHARED_FIELDS = ("tools", "system")
 MOST_REQUESTS = 1000
-MOST_CHARACTERS = 256_000_000  # once every repeated value is written out
-SMALLEST_VALUE = 200  # what a value counts for at least, so that a million tiny ones are refused too
 
 _compact = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -76,12 +73,19 @@ class Draft:
 
     @classmethod
     def unpack(cls, text: str) -> "Draft":
-        """Requests that repeat a value share one object, so memory follows the text and not the conversation."""
         try:
-            return _Unpacker(text).draft()
+            unpacker = Unpacker(text)
+            count, platform = len(unpacker.outline["requests"]), unpacker.outline["platform"]
+            if not count or platform not in facts.platforms():
+                raise ValueError("a draft has a platform and at least one request")
+            if count > MOST_REQUESTS:
+                raise DraftError(_("A draft holds at most %(n)d requests.") % {"n": MOST_REQUESTS})
+            return cls(unpacker.requests(), platform, unpacker.outline.get("one_conversation") is True)
         except DraftError:
             raise
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except OverflowError:
+            raise DraftError(_("This conversation is too large for the browser. Run “midturn check” on it.")) from None
+        except UNPACKING_ERRORS as error:
             raise DraftError(_("This draft cannot be read. Undo the last change, or reset it.")) from error
 
     def sandbox_url(self) -> str:
@@ -120,34 +124,3 @@ def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, A
         headers[BETA_HEADER] = ",".join(filter(None, [headers.get(BETA_HEADER), betas]))
     known = {CONVERSATION_ID: opened.conversation_id, "headers": headers}
     return {name: value for name, value in known.items() if value is not None} | {"body": body}
-
-
-class _Unpacker:
-    def __init__(self, text: str) -> None:
-        lines = text.split("\n")
-        self.outline = json.loads(lines[0])
-        self.values = {number: json.loads(line) for number, line in enumerate(lines[1:], 1)}
-        self.sizes = [max(len(line), SMALLEST_VALUE) for line in lines]
-        self.size = 0
-
-    def draft(self) -> Draft:
-        requests, platform = self.outline["requests"], self.outline["platform"]
-        if not requests or platform not in facts.platforms():
-            raise ValueError("a draft has a platform and at least one request")
-        if len(requests) > MOST_REQUESTS:
-            raise DraftError(_("A draft holds at most %(n)d requests.") % {"n": MOST_REQUESTS})
-        requests = [{**request, "body": self.body(request["body"])} for request in requests]
-        return Draft(requests, platform, self.outline.get("one_conversation") is True)
-
-    def body(self, outline: dict[str, Any]) -> dict[str, Any]:
-        body = {**outline}
-        for key in (*SHARED_FIELDS, "messages"):
-            if key in body:
-                body[key] = self.look_up(body[key]) if isinstance(body[key], list) else self.look_up([body[key]])[0]
-        return body
-
-    def look_up(self, numbers: list[int]) -> list[Any]:
-        self.size += sum(map(self.sizes.__getitem__, numbers))
-        if self.size > MOST_CHARACTERS:
-            raise DraftError(_("This conversation is too large for the browser. Run “midturn check” on it."))
-        return list(map(self.values.__getitem__, numbers))

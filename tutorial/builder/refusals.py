@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tutorial.builder.draft import REFUSED
+from tutorial.formats.packed import REFUSED
 from tutorial.rules import Report, RequestReport
 from tutorial.rules.envelope import open_envelope
 from tutorial.rules.report import OUTCOMES, verdict_of

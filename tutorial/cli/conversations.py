@@ -3,39 +3,15 @@
 import argparse
 import gc
 import json
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
-from typing import IO
+from collections.abc import Callable
 
 from tutorial.cli.output import add_output_options, complain
 from tutorial.formats import Log, ReadError
-from tutorial.formats.phrases import say
+from tutorial.formats.files import FileError, open_paths
 from tutorial.formats.terminal import skipped_line
 from tutorial.rules import CheckOptions, facts
 
 PASSED, FAILED, UNREADABLE = 0, 1, 2
-
-
-class FileError(ReadError):
-    """A file that the system would not hand over."""
-
-    def __init__(self, name: str, reason: str | None) -> None:
-        super().__init__("file")
-        self.name, self.reason = name, reason
-
-    def message(self, lang: str = "en") -> str:
-        return say("cannot-open", lang, reason=self.reason)
-
-
-def _opened(names: list[str]) -> Iterator[tuple[str, IO[bytes]]]:
-    for name in names:
-        try:
-            opened = nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb")  # noqa: PTH123, SIM115
-        except OSError as error:
-            raise FileError(name, error.strerror) from None
-        with opened as file:
-            yield name, file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +37,7 @@ def for_each(args: argparse.Namespace, handle: Callable[[Log, argparse.Namespace
     gc.set_threshold(200_000)  # a long log makes many objects and few cycles, so collect seldom
     status = PASSED
     for names in [[name] for name in args.files] if args.each else [args.files]:
-        log = Log(_opened(names), group_by=args.group_by)
+        log = Log(open_paths(names), group_by=args.group_by)
         try:
             status = max(status, handle(log, args))
         except ReadError as error:

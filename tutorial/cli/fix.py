@@ -3,6 +3,8 @@
 import argparse
 import json
 import sys
+from collections import deque
+from collections.abc import Iterator
 
 from tutorial.cli import conversations
 from tutorial.cli.conversations import FAILED, PASSED, for_each, rule_options
@@ -13,7 +15,7 @@ from tutorial.formats.phrases import say
 from tutorial.formats.terminal import TextReport, fails
 from tutorial.formats.write.layout import JSON, lay_out
 from tutorial.rules import fix
-from tutorial.rules.envelope import DEFAULT_PLATFORM, PLATFORM
+from tutorial.rules.envelope import DEFAULT_PLATFORM, PLATFORM, as_envelope, is_batch_item
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,18 +28,27 @@ def run(args: argparse.Namespace) -> int:
     return for_each(args, _fix)
 
 
+def _noting(log: Log, last: deque[object]) -> Iterator[object]:
+    for request in log:
+        last.append(request)
+        yield request
+
+
 def _fix(log: Log, args: argparse.Namespace) -> int:
-    fixed = fix(log, unsafe_fixes=args.unsafe_fixes, **rule_options(args))
+    last: deque[object] = deque(maxlen=1)
+    fixed = fix(_noting(log, last), unsafe_fixes=args.unsafe_fixes, **rule_options(args))
     if log.ends_unread:  # the request to repair may be that very line
         raise log.skipped[-1].error
     headers, body = split(fixed.request)
     platform = fixed.request.get(PLATFORM, DEFAULT_PLATFORM)
     envelope = ({} if platform == DEFAULT_PLATFORM else {PLATFORM: platform}) | {"headers": headers, "body": body}
+    if is_batch_item(item := as_envelope(last[0])["body"]):  # it stays one, since a batch has rules of its own
+        envelope["body"] = {"custom_id": item["custom_id"], "params": body}
     # Escapes keep the JSON whole in any encoding.
     is_plain = args.format == "json" or args.each or sys.stdout.encoding.lower() != "utf-8"
     print(json.dumps(envelope) if is_plain else lay_out(envelope, JSON))
 
-    source, lang = log.current, args.lang
+    source, lang = log.sources[-1], args.lang
     for verb, repairs in (("repaired", fixed.applied), ("unsafe", fixed.withheld), ("not-repaired", fixed.declined)):
         for repair in repairs:
             words = f"{repair.describe(lang)} {repair.risk(lang)}".rstrip()

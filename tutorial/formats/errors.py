@@ -31,6 +31,10 @@ class ReadError(ValueError):
         return self.message()
 
 
+class Unrelated(ReadError):  # noqa: N818
+    """Other traffic in a recording. It is reported only if there is nothing else."""
+
+
 class ParseError(Exception):
     """A cause at an offset. Lines are counted only for the one error that is shown."""
 

@@ -77,6 +77,12 @@ def platform_at(url: str) -> str | None:
     return _chosen(name for name, each in _ENDPOINTS.items() if re.match(f"https://{each.host}[/:]", url[:300]))
 
 
+def is_for_another_vendor(url: str) -> bool:
+    """Bedrock and Vertex serve other models too. The ARN of a profile may not say whose it is."""
+    names_a_model = re.search("/model/|/publishers/", url) and not re.search("application-inference|provisioned", url)
+    return bool(names_a_model) and "anthropic" not in url
+
+
 def platform_of_client(client: str) -> str | None:
     return _chosen(name for name, each in _ENDPOINTS.items() if each.client == client.removeprefix("Async"))
 

@@ -5,11 +5,17 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
+from tutorial.formats.compression import GZIP_MAGIC, Allowance, Gunzipped
+from tutorial.formats.containers import lines_in
 from tutorial.formats.envelope import Request
-from tutorial.formats.errors import ReadError
-from tutorial.formats.records import Record, records_in
-from tutorial.formats.shapes import OtherFormat, found_in, is_message, may_hide_a_request, reply_kind
+from tutorial.formats.errors import ReadError, Unrelated
+from tutorial.formats.files import Source
+from tutorial.formats.records import Record
+from tutorial.formats.shapes import OtherFormat, cause_if_unread, found_in, is_message, reply_kind
 from tutorial.rules.envelope import identified
+
+_HOLDS_NO_REQUEST = ("empty", "no-request", "no-traffic", "response", "api-error")
+_OPENING = 1024  # bytes, which tell the form of a file
 
 
 def read(source: str | bytes) -> list[Request]:
@@ -19,7 +25,7 @@ def read(source: str | bytes) -> list[Request]:
 
 def read_file(file: IO[bytes]) -> Iterator[Request]:
     """Like `read`, but lazy: a ReadError comes when its line is reached. `Log` reads on past such a line."""
-    for found in _found_in(file, None):
+    for found in _found_in(file, None, Allowance()):
         if isinstance(found, ReadError):
             raise found
         yield found[0]
@@ -37,60 +43,104 @@ class Skipped(NamedTuple):
 
 
 class Log:
-    """The requests of named files, read as they are needed. A file that holds none raises ReadError."""
+    """The requests of named files, read as they are needed. A file that holds none raises ReadError.
 
-    def __init__(self, files: Iterable[tuple[str, IO[bytes]]], *, group_by: str | None = None) -> None:
-        self._files, self._group_by = files, group_by
+    `most_expanded` limits the bytes that compressed files and bodies may expand to.
+    """
+
+    def __init__(
+        self,
+        files: Iterable[tuple[str, IO[bytes]] | Source],
+        *,
+        group_by: str | None = None,
+        most_expanded: int | None = None,
+    ) -> None:
+        self._files, self._group_by, self._allowance = files, group_by, Allowance(most_expanded)
+        self._is_grouped = group_by is None
         self.current = ""  # the file being read
         self.sources: list[str] = []  # the file of each request so far
         self.skipped: list[Skipped] = []
         self.ends_unread = False  # a skipped line comes after the last request
 
     def __iter__(self) -> Iterator[Request]:
-        is_grouped = self._group_by is None
-        for name, file in self._files:
-            self.current = name
-            requests, skipped = len(self.sources), len(self.skipped)
-            for found in _found_in(file, self._group_by):
-                self.ends_unread = isinstance(found, ReadError)
-                if isinstance(found, ReadError):
-                    self.skipped.append(Skipped(self.current, found))
-                else:
-                    self.sources.append(self.current)
-                    is_grouped = is_grouped or found[1]
-                    yield found[0]
-            if len(self.sources) == requests:
-                raise self.skipped[skipped].error
-        if not is_grouped:
+        passed_over = Skipped("", ReadError("empty"))
+        for source in (Source(*each) for each in self._files):
+            self.current = source.name
+            requests, skipped, ends_unread = len(self.sources), len(self.skipped), self.ends_unread
+            yield from self._requests_of(source)
+            if len(self.sources) > requests:
+                continue
+            error = self.skipped[skipped].error
+            if not source.is_from_folder:
+                raise error
+            if isinstance(error, Unrelated) or error.cause in _HOLDS_NO_REQUEST:
+                passed_over, self.ends_unread = self.skipped.pop(), ends_unread
+        if not self.sources:
+            self.current, error = next(iter(self.skipped), passed_over)
+            raise error
+        if not self._is_grouped:
             raise ReadError("no-group")
+
+    def _requests_of(self, source: Source) -> Iterator[Request]:
+        for found in _found_in(source.file, self._group_by, self._allowance):
+            self.ends_unread = isinstance(found, ReadError)
+            if isinstance(found, ReadError):
+                self.skipped.append(Skipped(source.name, found))
+            else:
+                self.sources.append(source.name)
+                self._is_grouped = self._is_grouped or found[1]
+                yield found[0]
 
     def to_dict(self, lang: str = "en") -> dict[str, object]:
         return {"skipped": [each.error.to_dict(lang) | {"file": each.file} for each in self.skipped]}
 
 
-def _found_in(file: IO[bytes], group_by: str | None) -> Iterator[tuple[Request, bool] | ReadError]:
+def _found_in(
+    file: IO[bytes], group_by: str | None, allowance: Allowance
+) -> Iterator[tuple[Request, bool] | ReadError]:
     """Each request with whether `group_by` names its conversation, or else at least one error."""
     buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(file)
-    stream = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="surrogateescape")
+    gunzipped = Gunzipped(buffered, allowance) if buffered.peek(2).startswith(GZIP_MAGIC) else None
+    data: Any = io.BufferedReader(gunzipped) if gunzipped else buffered
+    stream = None
     try:
-        yield from _requests(records_in(stream), group_by)
+        opening = data.peek(_OPENING)[:_OPENING]
+        stream = io.TextIOWrapper(data, json.detect_encoding(opening), errors="surrogateescape")
+        lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance)
+        yield from _requests(_to_the_damage(lines, gunzipped) if gunzipped else lines, group_by)
     except UnicodeError:
         raise ReadError("encoding") from None
     finally:
         # The file is the caller's to close.
-        if not stream.closed and stream.detach() is not file:
+        if stream and not stream.closed:
+            stream.detach()
+        if buffered is not file and not buffered.closed:
             buffered.detach()
+
+
+def _to_the_damage(lines: Iterable[Record | ReadError], file: Gunzipped) -> Iterator[Record | ReadError]:
+    """What cannot be read once the damage is reached is put down to it."""
+    last = 1
+    for line in lines:
+        last = line.line
+        if not (file.is_damaged and isinstance(line, ReadError)):
+            yield line
+    if file.is_damaged:
+        yield ReadError("damaged-recording", last)
 
 
 def _requests(
     records: Iterable[Record | ReadError], group_by: str | None
 ) -> Iterator[tuple[Request, bool] | ReadError]:
     """A log may hold replies and other records too; they matter only when it holds nothing else."""
-    cause, is_empty = "no-request", True
+    nothing, is_empty = ReadError("no-request"), True
     messages: list[Record] = []
     for record in _flattened(records):
+        if isinstance(record, Unrelated):
+            nothing = nothing if nothing.format_id else record
+            continue
         if isinstance(record, Record):
-            cause = reply_kind(record.value) or cause
+            nothing = ReadError(cause) if (cause := reply_kind(record.value)) else nothing
             if is_empty and is_message(record.value):  # the input may be a list of messages, one a line
                 messages.append(record)
                 continue
@@ -100,7 +150,7 @@ def _requests(
             yield from (error for each in messages for error in _in_record(each, group_by))
         yield from found
     if is_empty and all(reply_kind(each.value) for each in messages):
-        yield ReadError(cause)
+        yield nothing
     elif is_empty:
         yield from _in_record(Record(1, [each.value for each in messages]), group_by)
 
@@ -116,8 +166,8 @@ def _flattened(records: Iterable[Record | ReadError]) -> Iterator[Record | ReadE
 
 def _in_record(record: Record, group_by: str | None) -> Iterator[tuple[Request, bool] | ReadError]:
     found = list(found_in(record.value))
-    if not found and record.stands_alone and may_hide_a_request(record.value):
-        yield ReadError("unknown-wrapper", record.line)
+    if not found and record.stands_alone and (cause := cause_if_unread(record.value)):
+        yield ReadError(cause, record.line)
     for each in found:
         if isinstance(each, OtherFormat):
             yield ReadError("other-format", record.line, format_id=each.id)

@@ -46,7 +46,7 @@ def records_in(stream: IO[str]) -> Iterator[Record | ReadError]:
     if passage:
         yield from _passage("".join(passage), start)
     elif is_blank:
-        raise ReadError("empty")
+        yield ReadError("empty")
 
 
 def _json_in(line: str) -> Any:

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from tutorial.formats.bedrock import invocation_line, is_invocation
 from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, on_platform, wrap
 from tutorial.formats.errors import ParseError
 from tutorial.formats.others import other_format
 from tutorial.formats.platforms import platform_at
+from tutorial.formats.recorded import recorded_fields
 from tutorial.formats.strict import json_at, whole_json
-from tutorial.rules.envelope import CONVERSATION_ID, PLATFORM, named_platform
+from tutorial.rules.envelope import CONVERSATION_ID, PLATFORM, as_envelope, is_batch_item, named_platform
+from tutorial.rules.recording import RECORDED_FIELDS, TIMESTAMP
 from tutorial.rules.shapes import shape
-from tutorial.rules.values import compact_json, dig, plain
+from tutorial.rules.values import as_object, compact_json, dig, plain
 
 # Where logs, SDKs, batches and HTTP clients keep the body.
 _WRAPPERS = ("body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload")
@@ -36,27 +39,61 @@ def found_in(value: Any, headers: dict[str, str] | None = None) -> Iterator[Requ
         else:
             for item in value:
                 yield from found_in(item, headers)
+    elif is_invocation(value):
+        yield from _invoked(invocation_line(value))
     elif isinstance(value, dict) and not reply_kind(value):
         if other := _other(value, headers):
             yield other
         elif "messages" in value or _is_unfinished_body(value):
             yield wrap(value, headers)
         else:
-            url = value.get("url")
-            platform = named_platform(value) or (platform_at(url) if isinstance(url, str) else None)
-            for found in _unwrapped(value, headers):
-                yield found if isinstance(found, OtherFormat) else on_platform(found, platform)
+            yield from _with_what_is_beside(list(_unwrapped(value, headers)), value)
+
+
+def _with_what_is_beside(
+    found: list[Request | OtherFormat], wrapper: dict[str, Any]
+) -> Iterator[Request | OtherFormat]:
+    url = wrapper.get("url")
+    platform = named_platform(wrapper) or (platform_at(url) if isinstance(url, str) else None)
+    recorded = recorded_fields(wrapper) if len(found) == 1 else {}
+    for each in found:
+        if isinstance(each, OtherFormat):
+            yield each
+        elif not recorded:
+            yield on_platform(each, platform)
+        else:
+            envelope = as_envelope(each)
+            if is_batch_item(envelope["body"]) and "custom_id" not in wrapper:  # that is the answer to the batch
+                recorded = {name: value for name, value in recorded.items() if name == TIMESTAMP}
+            yield on_platform({**recorded, **envelope}, platform)
+
+
+def _invoked(line: dict[str, Any] | None) -> Iterator[Request | OtherFormat]:
+    if line and "converse" in line["url"].rpartition("/")[2]:
+        yield OtherFormat("converse")
+    elif line and line["body"]:
+        yield from found_in(line)
 
 
 def holds_a_body(value: Any) -> bool:
     bodies = (request.get("body", request) for request in requests_in(value) if isinstance(request, dict))
-    return any(isinstance(body, dict) and "messages" in body for body in bodies)
+    return any(isinstance(body, dict) and ("messages" in body or is_batch_item(body)) for body in bodies)
+
+
+def cause_if_unread(value: Any) -> str | None:
+    """Why a record in which no request was found must be reported, if it must."""
+    logged = decoded(dig(value, "message"))
+    if invocation := next(filter(is_invocation, (value, logged)), None):
+        return "body-not-recorded" if invocation_line(invocation) else None
+    return "unknown-wrapper" if may_hide_a_request(value) else None
 
 
 def may_hide_a_request(value: Any) -> bool:
     """For a record or a string in which none was found. Replies and token counts are known to hold none."""
     if not isinstance(value, dict | str) or reply_kind(value) or (isinstance(value, dict) and _counts_tokens(value)):
         return False
+    if is_invocation(value):
+        return invocation_line(as_object(value)) is not None
     text = compact_json(plain(value))
     return bool(re.search(_REQUEST_FIELD, text)) or ("stop_reason" not in text and _holds_a_cut_body(value))
 
@@ -121,12 +158,26 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
         body = body | wrapper["extra_json"]
     if isinstance(body, dict) and isinstance(url, str):
         body, headers = _with_model_from(url, body, headers)
-    is_envelope = name == "body" and wrapper.keys() <= {"headers", "body", CONVERSATION_ID, PLATFORM}
-    if is_envelope and isinstance(body, dict | list) and not reply_kind(body):
+    is_envelope = name == "body" and _is_envelope(wrapper, headers) and not _holds_requests(body)
+    if name == "params" and "custom_id" in wrapper and isinstance(body, dict):
+        yield _other(body, headers) or wrap({"custom_id": wrapper["custom_id"], "params": body}, headers)
+    elif is_envelope and isinstance(body, dict | list) and not reply_kind(body):
         # Whatever it lacks is for the rules to report.
         yield _other(body if isinstance(body, dict) else {"messages": body}, headers) or wrap(body, headers)
     else:
         yield from found_in(body, headers)
+
+
+def _is_envelope(wrapper: dict[str, Any], headers: dict[str, str] | None) -> bool:
+    """Any log may have a `body` beside a time and a status, so there only the API's headers make it a request's."""
+    names = wrapper.keys() - RECORDED_FIELDS if headers else wrapper.keys()
+    if headers and re.search("/messages$", str(wrapper.get("url"))):
+        names -= {"url"}
+    return names <= {"headers", "body", CONVERSATION_ID, PLATFORM}
+
+
+def _holds_requests(body: Any) -> bool:
+    return isinstance(body, dict) and "messages" not in body and (is_batch_item(body) or "requests" in body)
 
 
 def decoded(body: Any) -> Any:

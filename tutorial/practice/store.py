@@ -8,7 +8,8 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from tutorial.builder.draft import REFUSED, Draft, outline_of
+from tutorial.builder.draft import Draft, outline_of
+from tutorial.formats.packed import REFUSED
 from tutorial.practice import limits
 from tutorial.practice.models import Call, Endpoint
 from tutorial.rules.cache.digest import NAME_SIZE

@@ -98,12 +98,16 @@ def as_envelope(request: object) -> Mapping[str, object]:
     return request if _is_envelope(request) else {"body": request}
 
 
+def is_batch_item(given: object) -> TypeGuard[JsonObject]:
+    return isinstance(given, Mapping) and given.keys() == {"custom_id", "params"}
+
+
 def _is_envelope(given: object) -> TypeGuard[Mapping[str, object]]:
     return isinstance(given, Mapping) and "body" in given and "messages" not in given
 
 
 def _open_body(given: object, headers: dict[str, str] | None) -> Envelope:
-    if isinstance(given, Mapping) and given.keys() == {"custom_id", "params"}:
+    if is_batch_item(given):
         return _open_body(given["params"], headers)._replace(batched=True)
     if isinstance(given, list | tuple):
         return Envelope(headers, {"messages": given}, fragment=True)

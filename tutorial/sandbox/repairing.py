@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tutorial.builder.compare import Difference, compare
-from tutorial.builder.draft import REFUSED, Draft
+from tutorial.builder.draft import Draft
 from tutorial.builder.text import excerpt, printable
+from tutorial.formats.packed import REFUSED
 from tutorial.rules import Repair, fix, repairs
 from tutorial.rules.catalogue import rule
 from tutorial.sandbox.timeline import parts_of

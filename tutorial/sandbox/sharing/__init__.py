@@ -6,11 +6,12 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from tutorial.builder.draft import REFUSED, Draft
+from tutorial.builder.draft import Draft
 from tutorial.builder.text import printable
 from tutorial.builder.workbench import Workbench
 from tutorial.formats import ReadError, read
 from tutorial.formats.envelope import api_headers, on_platform
+from tutorial.formats.packed import REFUSED
 from tutorial.formats.write.masking import Masker
 from tutorial.rules import Report
 from tutorial.rules.values import JsonObject, compact_json

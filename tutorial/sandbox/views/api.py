@@ -35,7 +35,8 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
     body = body_within(request, settings.PASTE_LIMIT)
     if body is None:
         return _refusal(413, "too-large", say("too-large", lang, limit=f"{settings.PASTE_LIMIT / MEGABYTE:g}"))
-    log = Log((("-", as_file(part)) for part in _parts(request, body)), group_by=query.get("group_by") or None)
+    files = (("-", as_file(part)) for part in _parts(request, body))
+    log = Log(files, group_by=query.get("group_by") or None, most_expanded=settings.PASTE_LIMIT)
     try:
         report = check(
             log,
@@ -45,7 +46,7 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
             one_conversation=query.get("one_conversation") in _SWITCHED_ON,
         )
     except ReadError as error:
-        return JsonResponse({"error": error.to_dict(lang)}, status=400)
+        return JsonResponse({"error": error.to_dict(lang)}, status=413 if error.cause == "expands-too-far" else 400)
     failed = any(fails(each, strict=query.get("strict") in _SWITCHED_ON) for each in report.requests)
     headers = {"Midturn-Passed": str(not failed and not log.skipped).lower()}
     return JsonResponse({"source": "-"} | report.to_dict(lang) | log.to_dict(lang), headers=headers)

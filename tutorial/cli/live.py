@@ -1,0 +1,91 @@
+"""A line for each request while a pipe is still open. The report at its end is the one that a file would get."""
+
+import io
+import os
+import stat
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
+
+from tutorial.formats.arrivals import arrival_lines
+from tutorial.rules import CheckOptions, Replay
+
+_PATIENCE = 0.2  # seconds of waiting for input, in all, before what has come is reported
+_MOST_WAITING = 200  # requests. Of a longer burst, such as the backlog of a log, only the last are reported early
+
+
+def is_a_pipe(file: IO[bytes]) -> bool:
+    try:
+        mode = os.fstat(file.fileno()).st_mode
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
+
+
+class LiveReport:
+    """Input that never keeps us waiting, as from `cat`, is not checked twice."""
+
+    def __init__(self, options: CheckOptions, lang: str, output: IO[str]) -> None:
+        self._options, self._lang, self._output = options, lang, output
+        self._replay: Replay | None = None
+        self._waiting: deque[tuple[int, object]] = deque(maxlen=_MOST_WAITING)
+        self._told: set[object] = set()
+        self.was_interrupted = False
+
+    def watched(self, file: IO[bytes]) -> IO[bytes]:
+        return io.BufferedReader(_Pipe(file, self._report), 1 << 16) if is_a_pipe(file) else file
+
+    def following(self, requests: Iterable[object]) -> Iterator[object]:
+        """Ctrl-C ends a pipe that has no end of its own, and what it brought is still reported."""
+        try:
+            for numbered in enumerate(requests, 1):
+                self._waiting.append(numbered)
+                yield numbered[1]
+        except KeyboardInterrupt:
+            if self._replay is None:
+                raise
+            self.was_interrupted = True
+        if self._replay:
+            self._report()
+            print(file=self._output)
+
+    def _report(self) -> None:
+        if not self._waiting:
+            return
+        self._replay = self._replay or Replay(**self._options)
+        numbers, requests = zip(*self._waiting, strict=True)
+        self._waiting.clear()
+        for number, report in zip(numbers, self._replay.send_all(requests), strict=True):
+            print(*arrival_lines(number, report, self._lang, self._told), sep="\n", file=self._output, flush=True)
+
+
+class _Pipe(io.RawIOBase):
+    """Calls `on_pause` when the writer has kept it waiting."""
+
+    def __init__(self, file: Any, on_pause: Callable[[], None]) -> None:
+        self._file, self._on_pause, self._patience = file, on_pause, _PATIENCE
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if not self._has_input_soon():
+            self._on_pause()
+            self._patience = _PATIENCE
+        data = os.read(self._file.fileno(), len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _has_input_soon(self) -> bool:
+        if sys.platform == "win32":  # it cannot wait on a pipe, so every read counts as a pause
+            return False
+        import select
+
+        if select.select([self._file], [], [], 0)[0]:
+            return True
+        start = time.monotonic()
+        is_ready = select.select([self._file], [], [], max(self._patience, 0))[0]
+        self._patience -= time.monotonic() - start
+        return bool(is_ready)
