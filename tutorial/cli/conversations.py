@@ -3,11 +3,13 @@
 import argparse
 import gc
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from tutorial.cli.output import add_output_options, complain
+from tutorial.cli.progress import opened_with_progress
 from tutorial.formats import Log, ReadError
-from tutorial.formats.files import FileError, open_paths
+from tutorial.formats.files import FileError, Source, files_in, is_folder
 from tutorial.formats.terminal import skipped_line
 from tutorial.rules import CheckOptions, facts
 
@@ -15,7 +17,9 @@ PASSED, FAILED, UNREADABLE = 0, 1, 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="requests in the order sent; - is standard input")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="files or folders, in the order sent; - is standard input"
+    )
     parser.add_argument("--each", action="store_true", help="check each file on its own")
     parser.add_argument("--one-conversation", action="store_true", help="the requests are all one conversation")
     parser.add_argument("--group-by", metavar="PATH", help="where each line names its conversation, as in session.id")
@@ -32,12 +36,17 @@ def rule_options(args: argparse.Namespace) -> CheckOptions:
     )
 
 
-def for_each(args: argparse.Namespace, handle: Callable[[Log, argparse.Namespace], int]) -> int:
+def for_each(
+    args: argparse.Namespace,
+    handle: Callable[[Log, argparse.Namespace], int],
+    watched: Callable[[Source], Source] = lambda source: source,
+) -> int:
     """Handle every log, whether or not the others can be read, and return the worst status."""
     gc.set_threshold(200_000)  # a long log makes many objects and few cycles, so collect seldom
     status = PASSED
-    for names in [[name] for name in args.files] if args.each else [args.files]:
-        log = Log(open_paths(names), group_by=args.group_by)
+    for names in _one_by_one(args.files) if args.each else [args.files]:
+        log = Log(map(watched, opened_with_progress(names, args.lang)), group_by=args.group_by)
+        args.source = names[0]
         try:
             status = max(status, handle(log, args))
         except ReadError as error:
@@ -51,3 +60,12 @@ def for_each(args: argparse.Namespace, handle: Callable[[Log, argparse.Namespace
                 complain(skipped_line(skipped, args.lang))
                 status = UNREADABLE
     return status
+
+
+def _one_by_one(paths: list[str]) -> Iterator[list[str]]:
+    """A folder stands for its files. One that has none to give is left for the reader to refuse."""
+    for path in paths:
+        names: list[str] = []
+        with suppress(FileError):
+            names = files_in(path) if is_folder(path) else []
+        yield from ([name] for name in names or [path])

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from tutorial.formats.arrivals import arrival_lines
+from tutorial.formats.files import Source
 from tutorial.rules import CheckOptions, Replay
 
 _PATIENCE = 0.2  # seconds of waiting for input, in all, before what has come is reported
 _MOST_WAITING = 200  # requests. Of a longer burst, such as the backlog of a log, only the last are reported early
 
 
-def is_a_pipe(file: IO[bytes]) -> bool:
+def _is_a_pipe(file: IO[bytes]) -> bool:
     try:
         mode = os.fstat(file.fileno()).st_mode
     except (OSError, ValueError):
@@ -32,17 +33,23 @@ class LiveReport:
         self._replay: Replay | None = None
         self._waiting: deque[tuple[int, object]] = deque(maxlen=_MOST_WAITING)
         self._told: set[object] = set()
-        self.was_interrupted = False
+        self._is_live = self.was_interrupted = False
 
-    def watched(self, file: IO[bytes]) -> IO[bytes]:
-        return io.BufferedReader(_Pipe(file, self._report), 1 << 16) if is_a_pipe(file) else file
+    def watched(self, source: Source) -> Source:
+        self._is_live = _is_a_pipe(source.file)
+        if not self._is_live:
+            return source
+        return source._replace(file=io.BufferedReader(_Pipe(source.file, self._report), 1 << 16))
 
     def following(self, requests: Iterable[object]) -> Iterator[object]:
         """Ctrl-C ends a pipe that has no end of its own, and what it brought is still reported."""
+        self._replay, self._told = None, set()
+        self._waiting.clear()
         try:
-            for numbered in enumerate(requests, 1):
-                self._waiting.append(numbered)
-                yield numbered[1]
+            for number, request in enumerate(requests, 1):
+                if self._is_live:
+                    self._waiting.append((number, request))
+                yield request
         except KeyboardInterrupt:
             if self._replay is None:
                 raise

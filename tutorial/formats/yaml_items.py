@@ -68,4 +68,7 @@ def _untagged(loader: _Loader, node: yaml.Node) -> Any:
 
 
 # Ruby spells the tag of binary data its own way.
-_Loader.yaml_constructors = SafeConstructor.yaml_constructors | {"!binary": SafeConstructor.construct_yaml_binary, None: _untagged}
+_Loader.yaml_constructors = SafeConstructor.yaml_constructors | {
+    "!binary": SafeConstructor.construct_yaml_binary,
+    None: _untagged,
+}
