@@ -10,7 +10,7 @@ from tutorial.rules.cache.store import CacheStore, CacheUse, Earlier
 from tutorial.rules.conversation import Conversation, Position
 from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.families import FAMILIES
-from tutorial.rules.family import FamilyRunner
+from tutorial.rules.family import Checks, FamilyRunner
 from tutorial.rules.grouping import Grouping
 from tutorial.rules.log import LogReader
 from tutorial.rules.openings import Openings
@@ -22,6 +22,8 @@ from tutorial.rules.prompt import Prompt
 from tutorial.rules.report import OUTCOMES, Finding, RequestReport, verdict_of
 from tutorial.rules.request import Options, Request, Setup
 from tutorial.rules.side_requests import set_side_requests_apart
+from tutorial.rules.target import lacking_features
+from tutorial.rules.window import window_findings
 
 _KEPT_REQUESTS = 3  # for each reader. An older one is worked out again if a later request goes back to it
 
@@ -80,7 +82,7 @@ class Replay:
         self._options = Options(platform, model, named)
         self._log = LogReader(self._options)
         self._setups: dict[object, Setup] = {}
-        self._on_tools: dict[Setup, list[Finding]] = {}
+        self._checks = Checks(FAMILIES)
         self._openings = Openings()
         self._grouping = Grouping(self._openings, one_conversation=one_conversation)
         self._records: defaultdict[Conversation, Records] = defaultdict(Records)
@@ -164,6 +166,14 @@ class Replay:
         """Say which prefixes are cached already. `cache.digest` names them in a way that can be stored."""
         self._cache.recall(keys)
 
+    def close(self) -> None:
+        """Undo the references that run in circles, so that the memory is freed at once and not by the collector."""
+        for position, reader in self._readers.items():
+            reader.recent.clear()
+            position.followers.clear()
+            vars(position.conversation).clear()
+        vars(self).clear()
+
     def _check(
         self, position: Position, reader: _Reader, producer: AnsweredRequest | None, earlier: Earlier | None
     ) -> CheckedRequest:
@@ -172,6 +182,9 @@ class Replay:
         layout = reader.layouts.build(request, prompt, unchanged, dropped_blocks(request, thinking))
         cache = self._cache.look(request, reader.layouts, layout, earlier)
         findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
+        findings += window_findings(request, cache.report)
+        if findings and (lacking := lacking_features(request)):
+            findings = [finding._replace(lacking=lacking) for finding in findings]
         if lookalike := self._grouping.lookalike(position):
             findings.append(Finding("may-continue-earlier-request", "advice", "messages", {"number": lookalike.number}))
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
@@ -187,7 +200,7 @@ class Replay:
         return checked
 
     def _new_reader(self, position: Position) -> _Reader:
-        parser, families = Parser(self._options, self._setups), FamilyRunner(FAMILIES, self._on_tools)
+        parser, families = Parser(self._options, self._setups), FamilyRunner(self._checks)
         return _Reader(parser, families, self._records[position.conversation])
 
 

@@ -1,6 +1,7 @@
 """Helpers for JSON values that nobody has validated."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from itertools import compress, count
 from operator import ne
@@ -11,7 +12,11 @@ JsonObject = dict[str, Any]
 
 TOO_DEEP = "[nested too deeply to be checked]"
 _MAX_DEPTH = 120
+_SEQUENCES = (list, tuple)
 _MAX_INTEGER = 10**4299  # Python refuses to print a longer one
+
+# Two halves side by side are written out as a pair.
+LONE_SURROGATE = r"[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]"
 
 compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
@@ -24,8 +29,11 @@ def plain(value: object, depth: int = 0) -> Json:
         return TOO_DEEP
     depth += 1
     if isinstance(value, dict):
-        return {str(key): item if type(item) is str else plain(item, depth) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+        copy = {}
+        for key, item in value.items():
+            copy[key if type(key) is str else str(key)] = item if type(item) is str else plain(item, depth)
+        return copy
+    if isinstance(value, _SEQUENCES):
         return [plain(item, depth) for item in value]
     if value is None or isinstance(value, bool | float):
         return value
@@ -47,6 +55,10 @@ def _plain_object(value: object, depth: int) -> Json:
 def json_size(value: Json) -> int:
     """In bytes, as compact JSON."""
     return len(compact_json(value).encode(errors="replace"))
+
+
+def has_lone_surrogate(text: str) -> bool:
+    return not text.isascii() and re.search(LONE_SURROGATE, text) is not None
 
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:

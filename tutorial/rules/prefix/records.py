@@ -79,7 +79,14 @@ class Records:
             self._compactions[sent.end.digest] = sent
         elif request.get("max_tokens") != 0:
             start, head, end = sent.start_of_reply.digest, sent.head, sent.end
-            difference = (sent.model and sent.model.id, head, sent.last_thinking, end.digest, end.notes.urls)
+            difference = (
+                sent.model and sent.model.id,
+                head,
+                sent.last_thinking,
+                end.digest,
+                end.notes.urls,
+                end.notes.doubts,
+            )
             for alike in (self._by_end[start], self._by_end[start, head.key]):
                 alike.pop(difference, None)  # a plain retry adds nothing
                 alike[difference] = sent
@@ -128,6 +135,8 @@ class Records:
 
     def _senders(self, start: int, head: Head) -> list[AnsweredRequest]:
         """The newest first."""
+        if start not in self._by_end:
+            return []
         groups = (self._by_end.get(key, {}) for key in (start, (start, head.key)))
         return list(dict.fromkeys(sent for alike in groups for sent in islice(reversed(alike.values()), _MOST_SENDERS)))
 
@@ -161,6 +170,8 @@ def _records_of(reply: Reply, sent: AnsweredRequest, new: set[str]) -> Iterator[
             link, predecessor = START.then(fingerprint, block.path), None
         elif fingerprint.loose is not None:
             link = link.then(fingerprint, block.path)
+        elif fingerprint.doubts and resent <= 0:
+            link = link.past(fingerprint)
         if block.type == "fallback":
             model = facts.find_model(dig(block.raw, "to", "model"))
 
@@ -181,6 +192,8 @@ def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
         if block and block.type in THINKING_TYPES:
             run.append(block)
         elif run:
-            runs.update(dict.fromkeys(run, tuple(each.signature for each in run)))
+            signatures = tuple([each.signature for each in run])
+            for each in run:
+                runs[each] = signatures
             run = []
     return runs
