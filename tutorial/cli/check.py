@@ -8,6 +8,7 @@ from functools import partial
 from tutorial.cli.conversations import FAILED, PASSED, add_arguments, for_each, rule_options
 from tutorial.cli.live import LiveReport
 from tutorial.cli.output import wants_colour
+from tutorial.cli.progress import with_progress
 from tutorial.formats import Log
 from tutorial.formats.terminal import TextReport, fails, printable
 from tutorial.rules import check
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(live: LiveReport, log: Log, args: argparse.Namespace) -> int:
-    report = check(live.following(log), **rule_options(args))
+    report = check(live.following(log), progress=partial(with_progress, lang=args.lang), **rule_options(args))
     if args.format == "json":
         print(json.dumps({"source": args.source} | report.to_dict(args.lang) | log.to_dict(args.lang)))
     else:

@@ -12,6 +12,7 @@ from tutorial.rules import facts
 from tutorial.rules.blocks import THINKING_TYPES
 from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER
 from tutorial.rules.paths import MISSING, value_at
+from tutorial.rules.recording import RECORDED_FIELDS, RESPONSE, STATUS, TIMESTAMP
 
 
 class Scripts:
@@ -87,6 +88,13 @@ class _Script:
 
     def send(self, _: str = "") -> None:
         self.sent.append(_copy(self.request))
+        self.request = {name: value for name, value in self.request.items() if name not in RECORDED_FIELDS}
+
+    def record(self, rest: str) -> None:
+        name, _, source = rest.partition(" ")
+        if name not in (TIMESTAMP, STATUS, RESPONSE):
+            raise ValueError(f"a log records `{TIMESTAMP}`, `{STATUS}` and `{RESPONSE}`")
+        self.request[name] = parse_value(source)
 
     def reply(self, blocks: str) -> None:
         self.send()
@@ -193,6 +201,7 @@ _COMMANDS: dict[str, Callable[[_Script, str], None]] = {
     "reply:": _Script.reply,
     "prompt:": _Script.prompt,
     "send": _Script.send,
+    "record": _Script.record,
     "insert": _Script.insert,
     "replace": _Script.replace,
     "move": _Script.move,

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from tutorial.formats.agreement import agreement_lines, lifetime_note, pairs_of
 from tutorial.formats.phrases import dollars, figure, say, unestimated_note
 from tutorial.formats.reader import Skipped
 from tutorial.formats.verdicts import Mark, mark_of, verdicts_of
@@ -66,7 +67,15 @@ class TextReport:
 
     def __str__(self) -> str:
         return "\n".join(
-            [*self._causes(), *self.findings(), *self._verdicts(), *self._unseen(), "", *self._estimates()]
+            [
+                *self._causes(),
+                *self.findings(),
+                *self._verdicts(),
+                *self._unseen(),
+                *self._records(),
+                "",
+                *self._estimates(),
+            ]
         )
 
     def _causes(self) -> Iterator[str]:
@@ -136,17 +145,47 @@ class TextReport:
             yield "  ".join(cells).rstrip()
 
     def _unseen(self) -> Iterator[str]:
-        if any(report.verdict == "accepted" for report in self._reports):
+        if any(
+            report.verdict == "accepted" and not (report.recorded and report.recorded.status)
+            for report in self._reports
+        ):
             yield say("unseen", self._lang)
+
+    def _records(self) -> Iterator[str]:
+        """Predicted beside actual, with a row for each distinct pair."""
+        lang = self._lang
+        alike: dict[tuple[str, ...], list[int]] = {}
+        for number, report in enumerate(self._reports, 1):
+            for pair in pairs_of(report, lang):
+                row = pair.label, pair.predicted, pair.actual, say("differs", lang) * (pair.agrees is False)
+                alike.setdefault(row, []).append(number)
+        if alike:
+            rows = [[say("request-label", lang), "", say("predicted-label", lang), say("recorded-label", lang), ""]]
+            rows += [[_ranges(alike[row]), *row] for row in sorted(alike, key=lambda row: row[0], reverse=True)]
+            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            yield ""
+            yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+            yield from agreement_lines(Report(list(self._reports)), lang)
 
     def _estimates(self) -> Iterator[str]:
         lang = self._lang
-        *tokens, cost, appended, unestimated = Report(list(self._reports)).totals
-        read, written, uncached = (figure(count or 0, lang) for count in tokens)
-        yield say("tokens", lang, read=read, written=written, uncached=uncached)
+        totals = Report(list(self._reports)).totals
+        cost, appended, unestimated = totals.cost, totals.append_cost, totals.unestimated
+        read, written, uncached = (figure(count, lang) for count in totals[:3])
+        yield say(
+            "tokens" if totals.basis == "estimated" else f"tokens-{totals.basis}",
+            lang,
+            read=read,
+            written=written,
+            uncached=uncached,
+        )
         if cost is not None and appended is not None:
             saving = say("append-cost", lang, cost=dollars(appended, lang)) if appended < cost else ""
-            yield say("cost", lang, cost=dollars(cost, lang)) + saving
+            yield (
+                say("cost-recorded" if totals.basis == "recorded" else "cost", lang, cost=dollars(cost, lang)) + saving
+            )
+        if note := lifetime_note(totals, lang):
+            yield note
         if unestimated:
             yield unestimated_note(unestimated, lang)
 

@@ -8,7 +8,7 @@ from tutorial.rules import RequestReport
 _TONES = {
     "ok": ("accepted", "kept", "valid"),
     "fail": ("rejected", "invalid"),
-    "warn": ("uncertain", "thinking-lost", "cache-lost", "lost", "unreadable"),
+    "warn": ("uncertain", "thinking-lost", "cache-lost", "lost", "expired", "unreadable"),
 }
 _TONE_OF = {state: tone for tone, states in _TONES.items() for state in states}
 

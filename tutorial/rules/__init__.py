@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from tutorial.rules.collector import seldom_collecting
 from tutorial.rules.envelope import grouped
-from tutorial.rules.replay import Replay
+from tutorial.rules.replay import Progress, Replay
 from tutorial.rules.report import CacheReport, Change, Finding, Report, RequestReport, ThinkingBlock
 
 if TYPE_CHECKING:
@@ -39,10 +39,16 @@ class CheckOptions(TypedDict, total=False):
     one_conversation: bool  # the requests are one conversation, unless their ids differ
 
 
-def check(requests: Iterable[object], *, group_by: str | None = None, **options: Unpack[CheckOptions]) -> Report:
+def check(
+    requests: Iterable[object],
+    *,
+    group_by: str | None = None,
+    progress: Progress = iter,
+    **options: Unpack[CheckOptions],
+) -> Report:
     """Check requests in the order in which they were sent. `group_by` is a dotted path to each one's conversation."""
     with seldom_collecting(), closing(Replay(**options)) as replay:
-        return Report(replay.send_all(grouped(requests, group_by)))
+        return Report(replay.send_all(grouped(requests, group_by), progress))
 
 
 def repairs(requests: Iterable[object], *, index: int = -1, **options: Unpack[CheckOptions]) -> list["Repair"]:

@@ -64,5 +64,7 @@ def _root_findings(report: "RequestReport") -> Iterator["Finding"]:
 
 def _extra_cost(report: "RequestReport", finding: "Finding") -> float:
     cost, appended = report.cache.cost, report.cache.append_cost
+    if finding.rule == "cache-expired":
+        return max(0, cost - report.cache.hour_cost) if report.was_answered and cost and report.cache.hour_cost else 0
     is_to_blame = finding.outcome == "cache-lost" or finding.rule == _MISMATCH
-    return cost - appended if is_to_blame and report.verdict != "rejected" and cost and appended else 0
+    return cost - appended if is_to_blame and report.was_answered and cost and appended else 0

@@ -68,6 +68,7 @@ class Conversation:
         self._by_history: dict[tuple[int, int | None], Position] = {}  # with its `system` and `tools`, and with any
         self._by_reply: dict[Hashable, Position] = {}  # with its last message, with its setup, and alone
         self._by_part: dict[tuple[str, int], Position] = {}
+        self._by_response: dict[Hashable, Position] = {}  # with a signature or a call in its recorded response
 
     def admits(self, entry: LogEntry) -> bool:
         """An id that is not given is unknown, so only two that differ keep requests apart."""
@@ -90,6 +91,8 @@ class Conversation:
             for mark in _known_by(entry.messages[index]):
                 known = self._by_reply
                 known[mark] = known[mark, head] = known[mark, entry.messages[-1].digest] = position
+        if entry.reply:
+            self._by_response.update(dict.fromkeys([*entry.reply.signatures, *entry.reply.calls], position))
         self._by_part["setup", head] = position
         if entry.messages:
             self._by_part["first", entry.messages[0].digest] = position
@@ -115,6 +118,8 @@ class Conversation:
         # A side request may hold the last reply too, so unless it was edited, the request that it answers comes first.
         if not all(mark in self._by_reply for index in reply for mark in _known_by(messages[index])):
             yield from (self._by_reply.get(mark) for index in reply for mark in messages[index].marks)
+        if self._by_response:
+            yield from (self._by_response.get(mark) for index in reply for mark in messages[index].marks)
         yield self._with_history(entry, reply.start)
         ending = None  # the message before the next reply, with which the request that this one follows ended
         for end in range(reply.stop, 0, -1):

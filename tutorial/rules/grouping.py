@@ -47,7 +47,7 @@ class Grouping:
         conversation.name = conversation.name or self._new_name(conversation.id)
         if conversation.id or self._only:
             self._by_id[entry.envelope.conversation_id].add(conversation)
-        for message in new:
+        for message in (*new, entry.reply) if entry.reply else new:
             for mark in (*message.signatures, *message.calls):
                 self._by_mark[mark].add(conversation)
         self._by_history[entry.digests[-1]].add(conversation)

@@ -11,6 +11,7 @@ from tutorial.rules.envelope import Envelope
 from tutorial.rules.history import Memo, Message
 from tutorial.rules.identical import SeenList, exact_key, may_hold_surrogate
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
+from tutorial.rules.recording import Recording
 from tutorial.rules.request import Options, without_messages
 from tutorial.rules.values import Json, as_list, as_text, dig, plain
 
@@ -75,6 +76,7 @@ class LogEntry:
         "last_reply",
         "messages",
         "parsed_head",
+        "reply",
         "size",
         "unsigned",
         "user_id",
@@ -95,6 +97,7 @@ class LogEntry:
         self.messages = messages
         self.digests = digests  # of each beginning of the history, from the empty one to the whole
         self.size = size
+        self.reply: LoggedMessage | None = None  # the response that was recorded for it
         self.user_id = as_text(dig(self.envelope.body, "metadata", "user_id")) or None
         # How many messages come before the first signature.
         self.unsigned = next(compress(count(), map(attrgetter("signatures"), messages)), len(messages))
@@ -114,6 +117,7 @@ class LogReader:
         self._messages: dict[int, LoggedMessage] = {}
         self._tools: dict[int, list[Part]] = {}
         self._heads: dict[tuple[int, int, str], ParsedHead] = {}
+        self._responses: set[tuple[str, LoggedMessage]] = set()  # each with its id
         self._seen = SeenList()
         self._history: list[LoggedMessage] = []  # of the request read last
         self._digests = array("q", [0])
@@ -129,7 +133,21 @@ class LogReader:
         self._digests = self._digests[:known] + array("q", digests)
         size = self._seen.size + sum(field.size for field in fields.values())
         head = self._head(fields, self._options.platform_for(envelope))
-        return LogEntry(envelope, fields, head, self._history, self._digests, size)
+        entry = LogEntry(envelope, fields, head, self._history, self._digests, size)
+        if envelope.recording and envelope.recording.content:
+            self._read_reply(entry, envelope.recording)
+        return entry
+
+    def _read_reply(self, entry: LogEntry, recording: Recording) -> None:
+        """The API gives no response twice. One that comes again is a mock's or a gateway's, and proves nothing."""
+        value = {"role": "assistant", "content": recording.content}
+        reply = self._message(exact_key(value), value, len(entry.messages))
+        name = as_text(dig(recording.response, "id"))
+        if name and (name, reply) in self._responses:
+            entry.envelope = entry.envelope._replace(recording=recording._replace(response=None))
+        else:
+            self._responses.add((name, reply))
+            entry.reply = reply
 
     def _field(self, value: Json) -> Field:
         exact = exact_key(value)

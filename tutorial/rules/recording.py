@@ -12,7 +12,7 @@ TIMESTAMP, STATUS, RESPONSE = "timestamp", "status", "response"
 EDITED = "edited_since"  # true beside a request that is no longer the one that was recorded
 RECORDED_FIELDS = frozenset({TIMESTAMP, STATUS, RESPONSE, EDITED})
 
-_REFUSALS = (400, 413)  # other failures, such as a rate limit, say nothing about the request
+REFUSALS = (400, 413)  # other failures, such as a rate limit, say nothing about the request
 _STATUS_OF_ERROR = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -54,7 +54,7 @@ class Recording(NamedTuple):
 
     @property
     def was_refused(self) -> bool:
-        return self.status in _REFUSALS
+        return self.status in REFUSALS
 
     @property
     def content(self) -> list[Json]:

@@ -1,8 +1,8 @@
 """Replay a log one request at a time. Its conversations share the prompt cache and nothing else."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.cache.layout import LayoutBuilder
@@ -18,12 +18,17 @@ from tutorial.rules.parser import Parser
 from tutorial.rules.prefix.checker import PrefixChecker, ThinkingResult
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
-from tutorial.rules.prompt import Prompt
+from tutorial.rules.prompt import Prompt, row_of
 from tutorial.rules.report import OUTCOMES, Finding, RequestReport, verdict_of
 from tutorial.rules.request import Options, Request, Setup
 from tutorial.rules.side_requests import set_side_requests_apart
 from tutorial.rules.target import lacking_features
 from tutorial.rules.window import window_findings
+
+if TYPE_CHECKING:
+    from tutorial.rules.recorded.evidence import Evidence
+
+Progress = Callable[[Sequence[Position]], Iterable[Position]]  # gives them back one by one, as `tqdm` does
 
 _KEPT_REQUESTS = 3  # for each reader. An older one is worked out again if a later request goes back to it
 
@@ -89,6 +94,7 @@ class Replay:
         self._outcomes: dict[Position | None, _Outcome] = {}
         self._readers: dict[Position, _Reader] = {}
         self._cache = CacheStore()
+        self._evidence: Evidence | None = None  # from the first request that has a record
 
     def place(self, requests: Iterable[object]) -> list[Position]:
         """Read requests and find each one's place. Give a log whole: an opening may prove common only later."""
@@ -102,8 +108,8 @@ class Replay:
         set_side_requests_apart(positions)
         return positions
 
-    def send_all(self, requests: Iterable[object]) -> list[RequestReport]:
-        return [self.commit(self.judge(position)) for position in self.place(requests)]
+    def send_all(self, requests: Iterable[object], progress: Progress = iter) -> list[RequestReport]:
+        return [self.commit(self.judge(position)) for position in progress(self.place(requests))]
 
     def send(self, request: object) -> RequestReport:
         """Check a request and make it part of its conversation."""
@@ -143,11 +149,11 @@ class Replay:
     def commit(self, checked: CheckedRequest) -> RequestReport:
         position = checked.position
         outcome = self._outcomes.get(position.follows, _Outcome())
-        if checked.report.verdict != "rejected":
+        if checked.report.was_answered:
             self._cache.commit(checked.cache_use)
-            records = self._records[position.conversation]
-            produces = not position.is_side_request and records.commit(checked.request, checked.thinking.sent)
-            outcome = _Outcome(position, checked.thinking.sent if produces else outcome.producer)
+            outcome = _Outcome(position, self._note_producer(checked, outcome.producer))
+            if self._evidence:
+                self._evidence.commit(checked.report, position, checked.cache_use)
         self._outcomes[position], self._readers[position] = outcome, checked.reader
         checked.reader.latest = position
         checked.reader.keep(checked)
@@ -174,13 +180,24 @@ class Replay:
             vars(position.conversation).clear()
         vars(self).clear()
 
+    def _note_producer(self, checked: CheckedRequest, before: AnsweredRequest | None) -> AnsweredRequest | None:
+        """Returns the request to which a block of unknown origin may now be put down."""
+        position, sent = checked.position, checked.thinking.sent
+        records, reply = self._records[position.conversation], position.entry.reply
+        # A recorded reply without thinking settles nothing, since loggers leave thinking out.
+        if reply and reply.signatures and checked.request.get("compaction") is None:
+            records.commit_with_reply(sent, row_of(reply.at(len(position.entry.messages))))
+            return None
+        return sent if not position.is_side_request and records.commit(checked.request, sent) else before
+
     def _check(
         self, position: Position, reader: _Reader, producer: AnsweredRequest | None, earlier: Earlier | None
     ) -> CheckedRequest:
         request, prompt, unchanged = reader.parser.parse(position.entry)
         thinking = reader.thinking.check(request, prompt, unchanged, producer)
         layout = reader.layouts.build(request, prompt, unchanged, dropped_blocks(request, thinking))
-        cache = self._cache.look(request, reader.layouts, layout, earlier)
+        recording = position.entry.envelope.recording
+        cache = self._cache.look(request, reader.layouts, layout, earlier, recording)
         findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
         findings += window_findings(request, cache.report)
         if findings and (lacking := lacking_features(request)):
@@ -190,6 +207,12 @@ class Replay:
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
         name = position.conversation.name
         report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, name)
+        if recording and not self._evidence:
+            from tutorial.rules.recorded.evidence import Evidence
+
+            self._evidence = Evidence(self._options)
+        if self._evidence:
+            report = self._evidence.weigh(report, request, position, cache.cache_use)
         return CheckedRequest(report, request, prompt, thinking, cache.cache_use, position, reader)
 
     def _checked_at(self, position: Position) -> CheckedRequest:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tutorial.rules.causes import Cause, causes_of
 from tutorial.rules.change import Change as Change
+from tutorial.rules.recorded.agreement import Agreement, Recorded
+from tutorial.rules.recording import REFUSALS
 from tutorial.rules.tokens import UNESTIMATED, Unestimated
 from tutorial.rules.values import JsonObject
 
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 Verdict = Literal["accepted", "rejected", "uncertain"]
 Outcome = Literal["rejected", "uncertain", "thinking-lost", "cache-lost", "advice"]
 BlockState = Literal["valid", "invalid", "unreadable", "unknown"]
-CacheState = Literal["off", "cold", "kept", "lost", "uncertain"]
+CacheState = Literal["off", "cold", "kept", "lost", "expired", "uncertain"]
 # The features that a remedy may rely on, and that some models or platforms lack.
 Advised = Literal["system-messages", "tool-changes", "effort-messages", "inline-tools", "file-sources"]
 
@@ -87,7 +89,7 @@ class Finding(NamedTuple):
 
 
 class CacheReport(NamedTuple):
-    """Token counts and dollars are estimates. Costs cover the input only."""
+    """Token counts are estimates unless `is_recorded`, and dollars follow from them. Costs cover the input only."""
 
     first_change: str | None = None
     read_tokens: int = 0
@@ -101,6 +103,10 @@ class CacheReport(NamedTuple):
     written_1h_tokens: int = 0  # the part of `written_tokens` that is kept for an hour
     lost_tokens: int = 0  # what an append would have read and this request does not
     unestimated: tuple[Unestimated, ...] = ()  # the kinds of part that may take far more than they are counted at
+    is_recorded: bool = False  # the tokens read, written and uncached are the API's own counts
+    expired_tokens: int = 0  # what it would have read but for the time that has passed
+    within_hour_tokens: int | None = None  # the part of those that a one-hour lifetime keeps; None without a time
+    hour_cost: float | None = None  # had every entry been written for an hour
 
     @property
     def total_tokens(self) -> int:
@@ -120,6 +126,18 @@ class RequestReport(NamedTuple):
     cache_state: CacheState
     thinking: list[ThinkingBlock]
     conversation: str = ""  # its id, or a number after `#`
+    recorded: Recorded | None = None
+
+    @property
+    def went_unjudged(self) -> bool:
+        """The API failed it for a reason of its own, such as a rate limit, so the verdict is only predicted."""
+        status = self.recorded and self.recorded.status
+        return bool(status and status >= 300 and status not in REFUSALS)
+
+    @property
+    def was_answered(self) -> bool:
+        """Otherwise it cost nothing, wrote no cache and produced no reply."""
+        return self.verdict != "rejected" and not (self.recorded and self.went_unjudged)
 
     @property
     def shown_conversation(self) -> str:
@@ -140,11 +158,12 @@ class RequestReport(NamedTuple):
             "findings": [finding.to_dict(lang) for finding in self.findings],
             "cache": self.cache._asdict() | lists | {"state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
+            "recorded": self.recorded and self.recorded.to_dict(),
         }
 
 
 class Totals(NamedTuple):
-    """Estimates. A cost is None if any of the requests has no price."""
+    """A cost is None if any of the requests has no price."""
 
     read_tokens: int
     written_tokens: int
@@ -152,12 +171,16 @@ class Totals(NamedTuple):
     cost: float | None
     append_cost: float | None  # had every edit been an append
     unestimated: tuple[Unestimated, ...]
+    basis: Literal["estimated", "recorded", "mixed"] = "estimated"
+    hour_cost: float | None = None  # with the one-hour lifetime throughout; None unless some entry expired
 
     @classmethod
     def of(cls, caches: list[CacheReport]) -> "Totals":
         costs = [cache.cost for cache in caches if cache.cost is not None]
         appended = [cache.append_cost or cache.cost or 0 for cache in caches]
         is_priced = len(costs) == len(caches)
+        recorded = sum(cache.is_recorded for cache in caches)
+        has_expiry = is_priced and any(cache.expired_tokens for cache in caches)
         return cls(
             sum(cache.read_tokens for cache in caches),
             sum(cache.written_tokens for cache in caches),
@@ -165,6 +188,8 @@ class Totals(NamedTuple):
             sum(costs) if is_priced else None,
             sum(appended) if is_priced else None,
             tuple(name for name in UNESTIMATED if any(name in cache.unestimated for cache in caches)),
+            "estimated" if not recorded else "recorded" if recorded == len(caches) else "mixed",
+            sum(cache.hour_cost or cache.cost or 0 for cache in caches) if has_expiry else None,
         )
 
 
@@ -177,8 +202,11 @@ class Report(NamedTuple):
 
     @property
     def totals(self) -> Totals:
-        """A rejected request costs nothing."""
-        return Totals.of([request.cache for request in self.requests if request.verdict != "rejected"])
+        return Totals.of([request.cache for request in self.requests if request.was_answered])
+
+    @property
+    def agreement(self) -> Agreement | None:
+        return Agreement.of(self.requests)
 
     def previous(self, index: int) -> int | None:
         """The index of the request before this one in the same conversation."""
@@ -187,7 +215,12 @@ class Report(NamedTuple):
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         requests = [request.to_dict(lang) for request in self.requests]
-        return {"requests": requests, "causes": [cause.to_dict(lang) for cause in self.causes]}
+        agreement = self.agreement
+        return {
+            "requests": requests,
+            "causes": [cause.to_dict(lang) for cause in self.causes],
+            "agreement": agreement and agreement.to_dict(),
+        }
 
 
 def verdict_of(findings: list[Finding]) -> Verdict:

@@ -1,13 +1,14 @@
-"""Read and write cache entries as the API does. Entries never expire: a log does not say how much time passed."""
+"""Read and write cache entries as the API does. They expire only where the log says how much time passed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from tutorial.rules import facts
 from tutorial.rules.cache.clearing import Clearing
 from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, total_tokens, unestimated
+from tutorial.rules.cache.lifetimes import HOUR, SECONDS, Alive, Lifetimes
 from tutorial.rules.paths import prompt_order, section_of
+from tutorial.rules.recording import Recording
 from tutorial.rules.report import CacheReport, CacheState, Finding
 from tutorial.rules.request import Request
 from tutorial.rules.tokens import is_near
@@ -25,6 +26,15 @@ class Prefix(NamedTuple):
     path: str
 
 
+class Lookup(NamedTuple):
+    """What is noted for a request that has a record. Entries are named by their keys."""
+
+    time: float | None
+    lifetimes: dict[int, int]  # in seconds, of the entries that it writes or renews
+    hit: int | None
+    missed: int | None  # the entry that an edit or a pause keeps it from reading
+
+
 class CacheUse(NamedTuple):
     """One request's dealings with the cache."""
 
@@ -32,6 +42,7 @@ class CacheUse(NamedTuple):
     entries: list[Prefix]  # its breakpoints that are long enough to be cached
     summary: str | None  # its latest compaction summary
     clearings: list[Clearing]
+    lookup: Lookup | None = None
 
 
 class Earlier(NamedTuple):
@@ -58,15 +69,27 @@ class CacheResult(NamedTuple):
 class CacheStore:
     def __init__(self) -> None:
         self._keys: set[int] = set()
+        self._lifetimes = Lifetimes()
 
     def commit(self, cache_use: CacheUse) -> None:
         self._keys.update(entry.key for entry in cache_use.entries)
+        if cache_use.lookup:
+            self._lifetimes.renew(cache_use.lookup.lifetimes, cache_use.lookup.time)
+        elif self._lifetimes.uses:
+            self._lifetimes.renew({entry.key: 0 for entry in cache_use.entries}, None)
 
     def recall(self, keys: Iterable[int]) -> None:
         """Take entries for written, though their requests were not replayed."""
         self._keys.update(keys)
 
-    def look(self, request: Request, builder: LayoutBuilder, layout: Layout, earlier: Earlier | None) -> CacheResult:
+    def look(
+        self,
+        request: Request,
+        builder: LayoutBuilder,
+        layout: Layout,
+        earlier: Earlier | None,
+        recording: Recording | None = None,
+    ) -> CacheResult:
         """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
         model = model_for_estimates(request)
         marked = [(_prefix(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
@@ -75,15 +98,17 @@ class CacheStore:
         summary = summaries[-1].string("content") if summaries else None
         cache_use = CacheUse(layout, entries, summary, builder.clearings)
 
-        place = self._best_hit(layout, entries)
-        hit = _prefix(layout, place) if place else None
+        now = recording.timestamp.timestamp() if recording and recording.timestamp else None
+        hit = timeless = _best_hit(layout, entries, self._keys)
+        if hit and now is not None and self._lifetimes.has_expired(hit.key, now):
+            hit = _best_hit(layout, entries, Alive(self._keys, self._lifetimes, now))
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
         cleared = earlier and _newly_cleared(earlier.previous, cache_use, found)
         total = total_tokens(layout)
-        lost, findings = _loss(request, earlier, cache_use, hit, total, found) if earlier else (0, [])
+        lost, findings = _loss(request, earlier, cache_use, timeless, total, found) if earlier else (0, [])
         report = CacheReport(
             first_change=section_of(cleared.path) if cleared else first_change(found),
             read_tokens=read,
@@ -97,18 +122,40 @@ class CacheStore:
             unestimated=unestimated(layout),
         )
         state: CacheState = "lost" if lost else "kept" if hit else "cold" if entries else "off"
+        if recording:
+            wanted = earlier.answered.entries[-1] if lost and earlier and earlier.answered else timeless
+            lifetimes = {prefix.key: SECONDS[ttl] for prefix, ttl in marked if prefix in entries}
+            renewed = {hit.key: SECONDS["5m"]} if hit else {}
+            lookup = Lookup(now, renewed | lifetimes, hit.key if hit else None, wanted.key if wanted else None)
+            cache_use = cache_use._replace(lookup=lookup)
+            report = self._timed(report, cache_use, lookup, timeless)
+            if timeless and now is not None and report.expired_tokens:
+                findings.append(self._lifetimes.expiry(timeless.key, now, timeless.path, report.expired_tokens))
+                state = "lost" if lost else "expired"
         if request.model and marked:
             deciding, minimum = hit or marked[-1][0], model.min_cache_tokens
             params = {"tokens": deciding.tokens, "minimum": minimum, "model": model.name}
             is_partial = bool(report.unestimated and unestimated(layout, deciding.place))
             if is_near(deciding.tokens, minimum, is_partial=is_partial):
-                state = "lost" if lost else "uncertain"
+                state = state if state in ("lost", "expired") else "uncertain"
                 variant = {"variant": "partial" if is_partial else None}
                 findings.append(Finding("cache-prefix-near-minimum", "advice", deciding.path, params | variant))
             elif not entries and request.markers:
                 findings.append(Finding("cache-prefix-too-short", "advice", deciding.path, params))
-        priced = _priced(report, model, request.is_fast) if request.model else report
-        return CacheResult(priced, state, findings, cache_use)
+        return CacheResult(priced(report, request), state, findings, cache_use)
+
+    def _timed(self, report: CacheReport, cache_use: CacheUse, lookup: Lookup, timeless: Prefix | None) -> CacheReport:
+        """`timeless` is what the request would read if entries never expired."""
+        if lookup.time is None:
+            return report
+        if lookup.missed is not None and self._lifetimes.has_expired(lookup.missed, lookup.time):
+            report = report._replace(lost_tokens=0)  # an append would not have read it either
+        expired = timeless.tokens - report.read_tokens if timeless else 0
+        for_an_hour = Alive(self._keys, self._lifetimes, lookup.time, HOUR)
+        kept = _best_hit(cache_use.layout, cache_use.entries, for_an_hour) if expired else None
+        return report._replace(
+            expired_tokens=expired, within_hour_tokens=kept.tokens - report.read_tokens if kept else 0
+        )
 
     def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
@@ -121,12 +168,13 @@ class CacheStore:
             if place and not (restart and (2, 0) < place < restart):  # the API drops the messages before a summary
                 yield place, "1h" if dig(marker, "ttl") == "1h" else "5m"
 
-    def _best_hit(self, layout: Layout, entries: list[Prefix]) -> Place | None:
-        for entry in reversed(entries):
-            for place in _within_reach(layout, entry.place):
-                if layout[place[0]].key(place[1]) in self._keys:
-                    return place
-        return None
+
+def _best_hit(layout: Layout, entries: list[Prefix], keys: Container[int]) -> Prefix | None:
+    for entry in reversed(entries):
+        for place in _within_reach(layout, entry.place):
+            if layout[place[0]].key(place[1]) in keys:
+                return _prefix(layout, place)
+    return None
 
 
 def _loss(
@@ -202,19 +250,26 @@ def _within_reach(layout: Layout, start: Place) -> Iterator[Place]:
                 yield number, index
 
 
-def _priced(report: CacheReport, model: facts.Model, is_fast: bool) -> CacheReport:
-    prices, factor = model.prices_for(report.total_tokens), model.fast_price_factor if is_fast else 1
+def priced(report: CacheReport, request: Request) -> CacheReport:
+    """A model that we do not know has no price."""
+    if not (model := request.model):
+        return report
+    prices, factor = model.prices_for(report.total_tokens), model.fast_price_factor if request.is_fast else 1
 
-    def cost(moved: int) -> float:
+    def cost(moved: int, for_an_hour: int = report.written_1h_tokens) -> float:
         """With the first `moved` tokens that were not read being read after all."""
         dollars = (report.read_tokens + moved) * prices.read
         for tokens, price in (
-            (report.written_1h_tokens, prices.write_1h),
-            (report.written_tokens - report.written_1h_tokens, prices.write_5m),
+            (for_an_hour, prices.write_1h),
+            (report.written_tokens - for_an_hour, prices.write_5m),
             (report.uncached_tokens, prices.input),
         ):
             dollars += max(0, tokens - moved) * price
             moved = max(0, moved - tokens)
         return round(dollars * factor / 1e6, 8)
 
-    return report._replace(cost=cost(0), append_cost=cost(report.lost_tokens) if report.lost_tokens else None)
+    return report._replace(
+        cost=cost(0),
+        append_cost=cost(report.lost_tokens) if report.lost_tokens else None,
+        hour_cost=None if report.within_hour_tokens is None else cost(report.within_hour_tokens, report.written_tokens),
+    )

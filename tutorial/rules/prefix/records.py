@@ -94,6 +94,13 @@ class Records:
             return True
         return False
 
+    def commit_with_reply(self, sent: AnsweredRequest, parts: list[Part]) -> None:
+        """Note a request whose response was recorded: it produced these blocks, and no others."""
+        signatures = (block.signature for _, block in parts if block.type in THINKING_TYPES)
+        new = {signature for signature in signatures if signature and not self.blocks.get(signature)}
+        self.revision += any(signature in self.blocks for signature in new)
+        self.blocks.update((signature, [record]) for signature, record in _records_of(parts, sent, new, resent=0))
+
     def summary(
         self, signature: str, fingerprint: Fingerprint, request: Request
     ) -> tuple[Fingerprint, AnsweredRequest | None]:
@@ -149,16 +156,17 @@ class Records:
         new: dict[str, list[Record]] = {each: [] for each in signatures if each not in self.blocks}
         for sent in senders:
             sent.answered = True
-            for signature, record in _records_of(reply, sent, set(new)):
+            resent = sent.end.depth - sent.start_of_reply.depth
+            for signature, record in _records_of(reply.parts, sent, set(new), resent):
                 new[signature].append(record)
         self.blocks.update(new)
 
 
-def _records_of(reply: Reply, sent: AnsweredRequest, new: set[str]) -> Iterator[tuple[str, Record]]:
+def _records_of(parts: list[Part], sent: AnsweredRequest, new: set[str], resent: int) -> Iterator[tuple[str, Record]]:
+    """`resent` of the parts were in the request already, as the start of the reply."""
     link, predecessor, model = sent.end, sent.last_thinking, sent.model
-    resent = sent.end.depth - sent.start_of_reply.depth
-    runs = runs_of(reply.parts)
-    for fingerprint, block in reply.parts:
+    runs = runs_of(parts)
+    for fingerprint, block in parts:
         if block.type in THINKING_TYPES:
             if block.signature in new:
                 new.remove(block.signature)

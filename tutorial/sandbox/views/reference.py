@@ -95,6 +95,7 @@ def family_titles() -> dict[str, str]:
         "content": _("Messages and content"),
         "fields": _("Request fields"),
         "parameters": _("Parameters and betas"),
+        "recorded": _("What a log recorded"),
         "advice": _("Good practice"),
     }
 

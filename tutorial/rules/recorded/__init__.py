@@ -1,0 +1,1 @@
+"""What recorded answers add to a replay: they overrule its predictions, and show how good those are."""
