@@ -3,43 +3,23 @@
 import argparse
 import gc
 import json
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
-from typing import IO
+from contextlib import suppress
 
 from tutorial.cli.output import add_output_options, complain
+from tutorial.cli.progress import opened_with_progress
 from tutorial.formats import Log, ReadError
-from tutorial.formats.phrases import say
+from tutorial.formats.files import FileError, Source, files_in, is_folder
 from tutorial.formats.terminal import skipped_line
 from tutorial.rules import CheckOptions, facts
 
 PASSED, FAILED, UNREADABLE = 0, 1, 2
 
 
-class FileError(ReadError):
-    """A file that the system would not hand over."""
-
-    def __init__(self, name: str, reason: str | None) -> None:
-        super().__init__("file")
-        self.name, self.reason = name, reason
-
-    def message(self, lang: str = "en") -> str:
-        return say("cannot-open", lang, reason=self.reason)
-
-
-def _opened(names: list[str]) -> Iterator[tuple[str, IO[bytes]]]:
-    for name in names:
-        try:
-            opened = nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb")  # noqa: PTH123, SIM115
-        except OSError as error:
-            raise FileError(name, error.strerror) from None
-        with opened as file:
-            yield name, file
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="requests in the order sent; - is standard input")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="files or folders, in the order sent; - is standard input"
+    )
     parser.add_argument("--each", action="store_true", help="check each file on its own")
     parser.add_argument("--one-conversation", action="store_true", help="the requests are all one conversation")
     parser.add_argument("--group-by", metavar="PATH", help="where each line names its conversation, as in session.id")
@@ -56,12 +36,17 @@ def rule_options(args: argparse.Namespace) -> CheckOptions:
     )
 
 
-def for_each(args: argparse.Namespace, handle: Callable[[Log, argparse.Namespace], int]) -> int:
+def for_each(
+    args: argparse.Namespace,
+    handle: Callable[[Log, argparse.Namespace], int],
+    watched: Callable[[Source], Source] = lambda source: source,
+) -> int:
     """Handle every log, whether or not the others can be read, and return the worst status."""
     gc.set_threshold(200_000)  # a long log makes many objects and few cycles, so collect seldom
     status = PASSED
-    for names in [[name] for name in args.files] if args.each else [args.files]:
-        log = Log(_opened(names), group_by=args.group_by)
+    for names in _one_by_one(args.files) if args.each else [args.files]:
+        log = Log(map(watched, opened_with_progress(names, args.lang)), group_by=args.group_by)
+        args.source = names[0]
         try:
             status = max(status, handle(log, args))
         except ReadError as error:
@@ -75,3 +60,12 @@ def for_each(args: argparse.Namespace, handle: Callable[[Log, argparse.Namespace
                 complain(skipped_line(skipped, args.lang))
                 status = UNREADABLE
     return status
+
+
+def _one_by_one(paths: list[str]) -> Iterator[list[str]]:
+    """A folder stands for its files. One that has none to give is left for the reader to refuse."""
+    for path in paths:
+        names: list[str] = []
+        with suppress(FileError):
+            names = files_in(path) if is_folder(path) else []
+        yield from ([name] for name in names or [path])

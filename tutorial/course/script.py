@@ -12,7 +12,7 @@ from tutorial.rules import facts
 from tutorial.rules.blocks import THINKING_TYPES
 from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER
 from tutorial.rules.paths import MISSING, value_at
-from tutorial.rules.recording import RESPONSE
+from tutorial.rules.recording import EDITED, RECORDED_FIELDS, RESPONSE, STATUS, TIMESTAMP
 from tutorial.rules.threads.link import continuation
 
 
@@ -90,6 +90,13 @@ class _Script:
 
     def send(self, _: str = "") -> None:
         self.sent.append(_copy(self.request))
+        self.request = {name: value for name, value in self.request.items() if name not in RECORDED_FIELDS}
+
+    def record(self, rest: str) -> None:
+        name, _, source = rest.partition(" ")
+        if name not in (TIMESTAMP, STATUS, RESPONSE):
+            raise ValueError(f"a log records `{TIMESTAMP}`, `{STATUS}` and `{RESPONSE}`")
+        self.request[name] = parse_value(source)
 
     def reply(self, blocks: str) -> None:
         self.send()
@@ -103,7 +110,8 @@ class _Script:
         content = [{"type": "text", "text": content}] if isinstance(content, str) else content
         stop = {"tool_use": "tool_use", "server_tool_use": "pause_turn"}.get(content[-1]["type"], "end_turn")
         reply = {"id": reply_id, "type": "message", "role": "assistant", "content": content, "stop_reason": stop}
-        self.sent[-1][RESPONSE], self.held = reply, self.messages[-1:]
+        self.sent[-1] |= {RESPONSE: reply, EDITED: True}  # a made-up reply must not overrule the verdict
+        self.held = self.messages[-1:]
         self.request["body"] = continuation(self.body, reply_id, [])
 
     def stop_reason(self, reason: str) -> None:
@@ -213,6 +221,7 @@ _COMMANDS: dict[str, Callable[[_Script, str], None]] = {
     "prompt:": _Script.prompt,
     "send": _Script.send,
     "stop-reason": _Script.stop_reason,
+    "record": _Script.record,
     "insert": _Script.insert,
     "replace": _Script.replace,
     "move": _Script.move,

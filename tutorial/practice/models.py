@@ -30,6 +30,10 @@ class Call(models.Model):
     rule = models.CharField(max_length=64, blank=True)  # why it was refused
     summary = models.CharField(max_length=64, blank=True)  # the signature of the summary that it was answered with
     read_tokens = models.PositiveIntegerField()
+    # Of an answered call on a thread: its reply's id, the one that it named, and how long it can be continued.
+    reply_id = models.CharField(max_length=64, blank=True, default="")
+    continued_id = models.CharField(max_length=64, blank=True, default="")
+    held_until = models.DateTimeField(null=True)
     outline = models.TextField()
     lines = models.TextField(blank=True)  # those that no earlier call had, each after a line break
 

@@ -58,7 +58,7 @@ class Grouping:
         new = set(entry.messages) - conversation.messages
         conversation.add(position, new)
         self._name(position)
-        for message in new:
+        for message in (*new, entry.reply) if entry.reply else new:
             for mark in (*message.signatures, *message.calls):
                 self._by_mark[mark].add(conversation)
         self._by_history[entry.digests[-1]].add(conversation)

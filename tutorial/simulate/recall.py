@@ -1,7 +1,7 @@
 """Check one request by what its signatures record, without replaying the calls before it."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from tutorial.rules import Finding, Replay, facts
@@ -26,8 +26,16 @@ class Recalled(NamedTuple):
     prefixes: dict[str, str]
 
 
-def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_compaction: FindCompaction) -> Recalled:
+def recall(
+    envelope: JsonObject,
+    platform: str,
+    cached: Container[bytes],
+    find_compaction: FindCompaction,
+    thread: Sequence[JsonObject] = (),
+) -> Recalled:
+    """`thread` holds the calls, with their replies, that a continuation is rebuilt from."""
     replay = Replay(platform=platform, one_conversation=True)
+    replay.recall_thread(thread)
     checked = replay.try_out(envelope)
     blocks = [block for kind in sorted(THINKING_TYPES) for block in checked.request.blocks_of(kind)]
     seals = {block.signature: seal for block in blocks if (seal := SignatureFields.read(block.signature))}
@@ -43,7 +51,7 @@ def recall(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
         return found
 
     steps, unseen = _before_summaries(envelope, {seal.summary for seal in seals.values()}, find_compaction)
-    if steps:
+    if steps and not thread:  # a thread refuses a signed summary
         replay = Replay(platform=platform, one_conversation=True)
         for whole, compaction in reversed(steps):
             earlier = replay.try_out(whole)

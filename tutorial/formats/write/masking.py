@@ -7,6 +7,7 @@ from typing import Any
 from tutorial.formats.envelope import KEY_PLACEHOLDER, TOKEN_PLACEHOLDER, Request, split, wrap
 from tutorial.rules.envelope import as_envelope, open_envelope
 from tutorial.rules.secrets import is_credential, replace_credentials
+from tutorial.rules.threads.link import thread_record
 
 MASKED = re.compile(r"(MASKED_\d+)")  # fit for a tool's name, an id and an address
 
@@ -40,6 +41,8 @@ class Masker:
         headers, body = self.split(request)
         if open_envelope(request).batched:  # a batch has rules of its own
             return as_envelope(wrap({"custom_id": "exported", "params": body}, headers))
+        if record := thread_record(open_envelope(request)):
+            return {**as_envelope(wrap(body, headers)), **self.value(record)}
         return wrap(body, headers)
 
     def value(self, value: Any, name: str = "") -> Any:

@@ -15,14 +15,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from tutorial.people.throttle import client_address
-from tutorial.practice import limits, store
+from tutorial.practice import limits, store, threads
 from tutorial.practice.models import Endpoint
 from tutorial.practice.wire import Refusal, read_call
 from tutorial.rules import facts
 from tutorial.rules.catalogue import rule
 from tutorial.rules.values import JsonObject
 from tutorial.simulate import events_of
-from tutorial.simulate.answer import answer, error_body, token_count
+from tutorial.simulate.answer import Answer, answer, error_body, token_count
 from tutorial.words import known_language
 
 View = Callable[..., HttpResponse]
@@ -71,9 +71,8 @@ def create(request: HttpRequest) -> HttpResponse:
 def messages(request: HttpRequest, secret: str) -> HttpResponse:
     endpoint = _admitted(secret)
     envelope = read_call(request)
-    result = answer(envelope, endpoint.platform, store.cache_of(endpoint), partial(store.compaction_request, endpoint))
     try:
-        store.keep(endpoint.pk, envelope, result)
+        result = _answered(endpoint, envelope)
     except store.FullError as error:
         most = f"{limits.MOST_CALLS} calls or {limits.kept_bytes() / limits.MEGABYTE:g} MB"
         raise Refusal(429, f"This practice URL is full ({most}). Clear its calls in the sandbox.", _FINAL) from error
@@ -114,6 +113,21 @@ def calls(request: HttpRequest, secret: str) -> HttpResponse:
 @_api_view()
 def elsewhere(request: HttpRequest, secret: str, rest: str = "") -> HttpResponse:
     raise Refusal(404, "A practice URL is a base URL. It answers POST /v1/messages and /v1/messages/count_tokens.")
+
+
+def _answered(endpoint: Endpoint, envelope: JsonObject) -> Answer:
+    """Answer a call, and keep it."""
+    before = threads.calls_before(endpoint, envelope)
+    find_compaction = partial(store.compaction_request, endpoint)
+    result = answer(envelope, endpoint.platform, store.cache_of(endpoint), find_compaction, before)
+    if envelope["body"].get("thread") is None:
+        store.keep(endpoint.pk, envelope, result)
+        return result
+    try:
+        threads.keep(endpoint, envelope, result, before)
+    except store.ContinuedError:
+        return _answered(endpoint, envelope)  # which now finds the other call, and refuses this one
+    return result
 
 
 def _admitted(secret: str) -> Endpoint:

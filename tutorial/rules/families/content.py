@@ -7,7 +7,14 @@ from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
-from tutorial.rules.target import advice, continues_a_thread, refused_by_strict_version, rejected, rejected_if, uncertain
+from tutorial.rules.target import (
+    advice,
+    continues_a_thread,
+    refused_by_strict_version,
+    rejected,
+    rejected_if,
+    uncertain,
+)
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 
 _MOST_MESSAGES = 100_000

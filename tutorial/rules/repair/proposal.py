@@ -34,7 +34,10 @@ class Proposal:
         # Beside known headers, only a bare array still reads as a fragment.
         is_array = self.source.fragment and self._headers is not None and len(self.body) == 1
         named = {PLATFORM: self.source.platform} if self.source.names_platform else {}
-        return named | {"headers": self._headers, "body": self.messages if is_array else sent_body(self.body, self.source)}
+        return named | {
+            "headers": self._headers,
+            "body": self.messages if is_array else sent_body(self.body, self.source),
+        }
 
     def request(self) -> JsonObject:
         """What to replay: an item of a batch stays one."""

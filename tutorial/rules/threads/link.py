@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from tutorial.rules.envelope import Envelope
+from tutorial.rules.recording import Recording
 from tutorial.rules.values import Json, JsonObject
 
 if TYPE_CHECKING:
@@ -31,3 +33,17 @@ def continuation(body: JsonObject, reply_id: str, messages: list[Json]) -> JsonO
     """The body that goes on from the reply to this one."""
     repeated = {name: value for name, value in body.items() if name not in CREATE_ONLY}
     return repeated | {"thread": {"type": "continue", "previous_message_id": reply_id}, "messages": messages}
+
+
+def bare_reply(response: JsonObject) -> JsonObject:
+    """The part of a response that its thread is rebuilt from."""
+    return {name: response[name] for name in ("id", "type", "role", "content", "stop_reason") if name in response}
+
+
+def thread_record(envelope: Envelope) -> JsonObject:
+    """The fields that a copy of a request needs to stay on its thread. They overrule no verdict."""
+    recording = envelope.recording
+    if recording is None or envelope.body.get("thread") is None:
+        return {}
+    reply = recording.response and bare_reply(recording.response)
+    return Recording(status=recording.status, response=reply, is_edited=True).as_fields()

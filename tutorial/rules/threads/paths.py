@@ -6,7 +6,7 @@ What the API holds is in no part of that request. Its paths begin with `thread.`
 from collections.abc import Mapping
 
 from tutorial.rules.paths import HELD, message_index, section_of
-from tutorial.rules.report import CacheReport, Finding, RequestReport, ThinkingBlock
+from tutorial.rules.report import Finding, RequestReport, ThinkingBlock
 from tutorial.rules.threads.link import CREATE_ONLY, ThreadLink
 
 _PATH_PARAMS = ("api_path", "earlier", "entry", "path", "where")
@@ -50,12 +50,7 @@ def sent_report(report: RequestReport, link: ThreadLink, *, has_messages: bool) 
     def moved(path: str | None) -> str | None:
         return path and sent_path(path, link)
 
-    cache, state = report.cache, report.cache_state
-    if not link.is_whole:
-        # Its own tokens are nothing beside the conversation's, and a price on them would pass for that of the request.
-        cache, state = CacheReport(cost=cache.cost and 0.0, unestimated=("thread",)), "uncertain"
-    elif state == "kept" and all(is_held(path, link) for path in cache.breakpoints):
-        state = "uncertain" if message_index(cache.read_through) is not None else state  # it "might still read"
+    cache = report.cache
     cache = cache._replace(
         first_change=moved(cache.first_change),
         breakpoints=tuple([sent_path(path, link) for path in cache.breakpoints]),
@@ -65,6 +60,5 @@ def sent_report(report: RequestReport, link: ThreadLink, *, has_messages: bool) 
     return report._replace(
         findings=[sent_finding(finding, link, has_messages=has_messages) for finding in report.findings],
         cache=cache,
-        cache_state=state,
         thinking=[ThinkingBlock(sent_path(path, link), validity, cause) for path, validity, cause in report.thinking],
     )

@@ -3,9 +3,11 @@
 import json
 from collections import defaultdict
 
+from tutorial.rules.cache.store import CacheResult
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.log import LogEntry, LogReader
-from tutorial.rules.report import Finding
+from tutorial.rules.paths import is_under, message_index
+from tutorial.rules.report import CacheReport, Finding
 from tutorial.rules.request import Options, Request
 from tutorial.rules.threads import checks
 from tutorial.rules.threads.fixed import fixed_fields
@@ -49,25 +51,29 @@ class Threads:
         return entry
 
     def commit(self, entry: LogEntry) -> None:
-        """Note a request that was not rejected: the reply that it names is now used up."""
+        """Note a request that was answered, as far as the log says: the reply that it names is now used up."""
         link, recording = entry.thread, entry.envelope.recording
         if link and link.previous_id and (recording is None or recording.status is None or recording.was_answered):
             self._continued_by[link.previous_id] = entry
 
-    def leaves_a_trace(self, entry: LogEntry) -> bool:
-        """Whether the model read it, and enough is known of it to say what it cached and what its reply vouches for."""
-        recording = entry.envelope.recording
-        return bool(entry.thread and entry.thread.is_whole) and not (recording and recording.lost_its_thread)
-
-    def findings(self, entry: LogEntry, request: Request, found: list[Finding]) -> list[Finding]:
-        """What is this request's own of all that was `found` in the rebuilt one, and what the thread's rules add."""
+    def judge(
+        self, entry: LogEntry, request: Request, found: list[Finding], cache: CacheResult
+    ) -> tuple[list[Finding], CacheResult]:
+        """Of what was `found` in the rebuilt request, keep what is new and known. Add the thread's own rules."""
         link = entry.thread
         assert link
+        if not link.is_whole:
+            found = [each for each in found if each not in cache.findings]
+            # Its own tokens are few beside the conversation's, and their price would pass for that of the request.
+            unknown = CacheReport(cost=cache.report.cost and 0.0, unestimated=("thread",))
+            cache = cache._replace(report=unknown, state="uncertain")
+        elif request.get("cache_control") is None and _has_no_breakpoint_of_its_own(cache.report, link):
+            cache = cache._replace(state="uncertain")
         link.found = {(each.rule, each.path) for each in found}
         rival = self._continued_by.get(link.previous_id)
         is_named = self._one_conversation or entry.envelope.conversation_id is not None
         own = checks.findings(entry, link, request, None if rival is entry else rival, is_named=is_named)
-        return own + [each for each in found if _is_new(each, link)]
+        return own + [each for each in found if _is_new(each, link)], cache
 
     def _rebuild(self, envelope: Envelope, link: ThreadLink) -> LogEntry:
         link.continues, link.is_whole = True, False
@@ -104,7 +110,13 @@ def _is_new(finding: Finding, link: ThreadLink) -> bool:
     """What the API holds was reported on the request that sent it."""
     if not is_held(finding.path, link) or finding.outcome in ("cache-lost", "thinking-lost"):
         return True
-    if f"{finding.path}.".startswith(f"messages.{link.held - 1}."):
+    if is_under(finding.path, f"messages.{link.held - 1}"):
         return finding.rule in _BLAMED_ON_THE_REPLY
     earlier = link.before and link.before.thread and link.before.thread.found
     return finding.outcome == "rejected" if earlier is None else (finding.rule, finding.path) not in earlier
+
+
+def _has_no_breakpoint_of_its_own(cache: CacheReport, link: ThreadLink) -> bool:
+    """Of what it then reads of the earlier messages, the vendor says only that it might."""
+    reads_messages = message_index(cache.read_through) is not None
+    return reads_messages and all(is_held(path, link) for path in cache.breakpoints)
