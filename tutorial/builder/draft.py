@@ -123,4 +123,5 @@ def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, A
         headers = headers or {}
         headers[BETA_HEADER] = ",".join(filter(None, [headers.get(BETA_HEADER), betas]))
     known = {CONVERSATION_ID: opened.conversation_id, "headers": headers}
-    return {name: value for name, value in known.items() if value is not None} | {"body": body}
+    recorded = opened.recording.as_fields() if opened.recording else {}
+    return {name: value for name, value in known.items() if value is not None} | recorded | {"body": body}

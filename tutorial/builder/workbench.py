@@ -20,6 +20,7 @@ from tutorial.builder.editing.form import RowForm, new_messages, row_form
 from tutorial.builder.editing.settings import model_controls
 from tutorial.builder.refusals import with_refusals
 from tutorial.builder.strip import Strip, draw
+from tutorial.builder.threads import HeldThreads, is_continuation
 from tutorial.builder.verdicts import Summary, summarize
 from tutorial.formats.verdicts import Mark, overall
 from tutorial.rules import Report, RequestReport, check
@@ -88,7 +89,24 @@ class Workbench:
     @cached_property
     def strip(self) -> Strip:
         request, result = self._request(self.selected), self.report.requests[self.selected]
-        return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=self.has_forms)
+        empty_rows = self.has_forms and not is_continuation(request)  # which may send neither tools nor a prompt
+        return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=empty_rows)
+
+    @cached_property
+    def threads(self) -> HeldThreads:
+        return HeldThreads([*self.sent, *self.draft.requests], self.draft.options)
+
+    @cached_property
+    def held_strip(self) -> Strip | None:
+        """What the API puts ahead of the selected request, if that continues a thread."""
+        if not is_continuation(self._request(self.selected)):
+            return None
+        return self.threads.strip(self.selected, self.report.requests[self.selected])
+
+    @property
+    def compares_rebuilt(self) -> bool:
+        """Then a difference's path is not one of the draft."""
+        return any(is_continuation(self._request(place)) for place in (self.selected, self.previous or 0))
 
     @cached_property
     def summary(self) -> Summary:
@@ -120,7 +138,7 @@ class Workbench:
     def differences(self) -> list[Difference]:
         if self.previous is None:
             return []
-        before, after = (open_envelope(self._request(place)).body for place in (self.previous, self.selected))
+        before, after = (open_envelope(self.threads.whole(place)).body for place in (self.previous, self.selected))
         return compare(before, after)
 
     def reply(

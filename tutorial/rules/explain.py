@@ -48,6 +48,8 @@ def explain_variants(text: str) -> dict[str, str | None]:
     scored.sort(key=lambda each: (-round(each[0], 6), each[1].rank, rules()[each[1].rule].less_likely))
     by_code = [(rule.id, each) for rule in rules().values() for each, code in rule.codes if _letters(code) in letters]
     by_words = [(wording.rule, wording.variant) for score, wording in scored if score >= scored[0][0] / 3]
+    # Rules may share a code. Then the words decide or, without them, the rule that has it in its usual wording.
+    by_code.sort(key=lambda each: (each not in by_words[:1], each[1] is not None))
     found: dict[str, str | None] = {}
     for rule_id, variant in by_code + by_words:
         found.setdefault(rule_id, variant)

@@ -60,14 +60,14 @@ def entries(bench: Workbench) -> Iterator[Entry | Fold]:
 
 
 def _entry(bench: Workbench, place: int) -> Entry:
-    result, now = bench.report.requests[place], parts_of(bench.draft.requests[place])
+    result, now = bench.report.requests[place], parts_of(bench.threads.whole(place))
     messages = as_list(now.pop("messages", None))
     name = excerpt(result.shown_conversation, NAME_LENGTH)
     previous = bench.report.previous(place)
-    if previous is None:
+    if previous is None or not all(map(bench.threads.is_known, (place, previous))):
         size = ngettext("%(n)d message", "%(n)d messages", len(messages)) % {"n": len(messages)}
         return Entry(place, name, verdicts_of(result, language()), [], size)
-    before = parts_of(bench.draft.requests[previous])
+    before = parts_of(bench.threads.whole(previous))
     earlier = as_list(before.pop("messages", None))
     changed = [excerpt(key, NAME_LENGTH) for key in before | now if before.get(key) != now.get(key)]
     # The report knows an edit from a breakpoint that has moved on, but it also blames messages.0 for a new setting.

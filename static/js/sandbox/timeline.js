@@ -53,9 +53,9 @@ async function send() {
   isSending = true;
   const asked = session.draft;
   try {
-    const { request } = await ask(sender.action, new FormData(sender));
+    const { record, request } = await ask(sender.action, new FormData(sender));
     if (session.draft !== asked) return;
-    revise([...asked.requests, request], asked.requests.length);
+    revise([...asked.requests.with(-1, { ...asked.requests.at(-1), ...record }), request], asked.requests.length);
     wanted = ".strip-row:last-child";
     announce(sender.dataset.sent);
   } catch (fault) {

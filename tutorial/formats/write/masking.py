@@ -35,14 +35,17 @@ class Masker:
         return self.value(headers), self.value(body)
 
     def requests(self, requests: Iterable[Request]) -> list[Any]:
-        return list(map(self.request, requests))
+        """Those on a thread keep their replies, without which their conversation is not known."""
+        written = []
+        for request in requests:
+            masked, record = self.request(request), thread_record(open_envelope(request))
+            written.append({**as_envelope(masked), **self.value(record)} if record else masked)
+        return written
 
     def request(self, request: Request) -> Any:
         headers, body = self.split(request)
         if open_envelope(request).batched:  # a batch has rules of its own
             return as_envelope(wrap({"custom_id": "exported", "params": body}, headers))
-        if record := thread_record(open_envelope(request)):
-            return {**as_envelope(wrap(body, headers)), **self.value(record)}
         return wrap(body, headers)
 
     def value(self, value: Any, name: str = "") -> Any:

@@ -4,25 +4,24 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('practice', '0001_initial'),
+        ("practice", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='call',
-            name='continued_id',
-            field=models.CharField(blank=True, default='', max_length=64),
+            model_name="call",
+            name="continued_id",
+            field=models.CharField(blank=True, default="", max_length=64),
         ),
         migrations.AddField(
-            model_name='call',
-            name='held_until',
+            model_name="call",
+            name="held_until",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='call',
-            name='reply_id',
-            field=models.CharField(blank=True, default='', max_length=64),
+            model_name="call",
+            name="reply_id",
+            field=models.CharField(blank=True, default="", max_length=64),
         ),
     ]

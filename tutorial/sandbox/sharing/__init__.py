@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from tutorial.builder.draft import Draft
+from tutorial.builder.seals import without_record
 from tutorial.builder.text import printable
 from tutorial.builder.workbench import Workbench
 from tutorial.formats import ReadError, read
@@ -14,6 +15,8 @@ from tutorial.formats.envelope import api_headers, on_platform
 from tutorial.formats.packed import REFUSED
 from tutorial.formats.write.masking import Masker
 from tutorial.rules import Report
+from tutorial.rules.envelope import open_envelope
+from tutorial.rules.threads.link import thread_record
 from tutorial.rules.values import JsonObject, compact_json
 from tutorial.sandbox.exports import TooLargeError, as_log
 from tutorial.sandbox.sharing.comparison import Mismatch, first_mismatch
@@ -44,6 +47,10 @@ class Copy:
 
     @classmethod
     def without_text(cls, bench: Workbench) -> "Copy":
+        """What a log recorded is left out, but for the replies on a thread. So this copy has the predicted verdicts."""
+        unrecorded = [without_record(each) | thread_record(open_envelope(each)) for each in bench.draft.requests]
+        if unrecorded != bench.draft.requests:
+            bench = Workbench(replace(bench.draft, requests=unrecorded))
         requests = [_as_logged(_with_api_headers(request)) for request in bench.draft.requests]
         shaper = Shaper(requests, phrases_for(requests, bench.report))
         return cls(replace(bench.draft, requests=shaper.requests), bench.report, shaper.renamed)

@@ -59,7 +59,8 @@ def send(request: HttpRequest, bench: Workbench) -> HttpResponse:
         remedy = _("The API answers it with a 400, so there is no reply to append. Repair it first.")
         return error_response(request, 409, _("The last request is rejected"), remedy)
     wanted = cleaned(SendForm(request.POST))
-    return _answer(request=next_request(bench.draft, **wanted, language=request.LANGUAGE_CODE))
+    record, following = next_request(bench.draft, **wanted, language=request.LANGUAGE_CODE)
+    return _answer(record=record, request=following)
 
 
 @takes_workbench
