@@ -14,8 +14,10 @@ from django.utils import timezone
 
 from tests.practice.agents import HANDBOOK, opening
 from tests.server import open_url, running_server
+from tutorial.formats import read
 from tutorial.practice import limits, store
 from tutorial.practice.models import Call, Endpoint
+from tutorial.rules import check
 from tutorial.site.database import back_up
 
 pytestmark = pytest.mark.django_db
@@ -181,3 +183,10 @@ def test_past_the_servers_total_the_largest_url_loses_its_calls(practice, new_pr
     hog.reply(opening(system="x" * 20_000))
     practice.reply(opening())
     assert (hog.state()["count"], practice.state()["count"]) == (0, 1)
+
+
+def test_the_kept_calls_can_be_checked_as_a_log(practice):
+    body = practice.grow(1)
+    practice.refusal(body | {"system": "Changed."})
+    report = check(read(json.dumps(practice.state())))
+    assert [(each.verdict, each.recorded.status) for each in report.requests] == [("accepted", 200), ("rejected", 400)]

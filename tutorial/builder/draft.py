@@ -15,6 +15,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from tutorial.builder.seals import sealed, unsealed
 from tutorial.course import Scenario
 from tutorial.formats.packed import SHARED_FIELDS, UNPACKING_ERRORS, Unpacker
 from tutorial.rules import CheckOptions, facts
@@ -67,7 +68,7 @@ class Draft:
         def number(value: Any) -> int:
             return lines.setdefault(_compact(value), len(lines) + 1)
 
-        outline = [outline_of(request, number) for request in self.requests]
+        outline = [outline_of(request, number) for request in sealed(self.requests, self.platform)]
         joined = {"one_conversation": True} if self.one_conversation else {}
         return "\n".join([_compact({"platform": self.platform, **joined, **notes, "requests": outline}), *lines])
 
@@ -80,7 +81,9 @@ class Draft:
                 raise ValueError("a draft has a platform and at least one request")
             if count > MOST_REQUESTS:
                 raise DraftError(_("A draft holds at most %(n)d requests.") % {"n": MOST_REQUESTS})
-            return cls(unpacker.requests(), platform, unpacker.outline.get("one_conversation") is True)
+            return cls(
+                unsealed(unpacker.requests(), platform), platform, unpacker.outline.get("one_conversation") is True
+            )
         except DraftError:
             raise
         except OverflowError:
@@ -123,4 +126,5 @@ def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, A
         headers = headers or {}
         headers[BETA_HEADER] = ",".join(filter(None, [headers.get(BETA_HEADER), betas]))
     known = {CONVERSATION_ID: opened.conversation_id, "headers": headers}
-    return {name: value for name, value in known.items() if value is not None} | {"body": body}
+    recorded = opened.recording.as_fields() if opened.recording else {}
+    return {name: value for name, value in known.items() if value is not None} | recorded | {"body": body}

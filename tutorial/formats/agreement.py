@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tutorial.formats.phrases import dollars, figure, say
 from tutorial.rules import Report, RequestReport
-from tutorial.rules.report import Totals
+from tutorial.rules.report import Totals, state_shown_by
 
 
 class Pair(NamedTuple):
@@ -23,7 +23,8 @@ def pairs_of(report: RequestReport, lang: str) -> list[Pair]:
         words = say(f"request-{recorded.verdict}", lang), f"{word} ({recorded.status})"
         pairs.append(Pair(say("verdict-label", lang), *words, recorded.verdict_agrees))
     if recorded and report.cache.is_recorded:
-        words = say(f"cache-{recorded.cache_state}", lang), say(f"cache-{report.cache_state}", lang)
+        actual = state_shown_by(report.cache) if recorded.cache_agrees is None else report.cache_state
+        words = say(f"cache-{recorded.cache_state}", lang), say(f"cache-{actual}", lang)
         pairs.append(Pair(say("cache-label", lang), *words, recorded.cache_agrees))
     return pairs
 

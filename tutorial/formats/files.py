@@ -10,8 +10,8 @@ from typing import IO, NamedTuple
 from tutorial.formats.errors import ReadError
 from tutorial.formats.phrases import say
 
-# A name with no ending counts, as in CloudWatch's exports, and so does that of a rotated log.
-_LOG_NAME = r"(?i)[^.]+(?:\.gz)?|[^.].*\.(?:json|jsonl|ndjson|har|ya?ml|log|txt)(?:[.-][\d_-]+)?(?:\.gz)?"
+# A name with no ending counts, as in CloudWatch's exports, and so does that of a rotated log. JavaScript reads it too.
+LOG_NAME = r"[^.]+(?:\.gz)?|[^.].*\.(?:json|jsonl|ndjson|har|ya?ml|log|txt)(?:[.-][\d_-]+)?(?:\.gz)?"
 
 
 class Source(NamedTuple):
@@ -32,7 +32,7 @@ class FileError(ReadError):
 
 
 def may_be_a_log(name: str) -> bool:
-    return re.fullmatch(_LOG_NAME, name) is not None
+    return re.fullmatch(LOG_NAME, name, re.IGNORECASE) is not None
 
 
 def files_in(folder: str) -> list[str]:

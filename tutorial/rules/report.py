@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from tutorial.rules.causes import Cause, causes_of
 from tutorial.rules.change import Change as Change
 from tutorial.rules.recorded.agreement import Agreement, Recorded
-from tutorial.rules.recording import REFUSALS
+from tutorial.rules.recording import REFUSALS, Usage
 from tutorial.rules.tokens import UNESTIMATED, Unestimated
 from tutorial.rules.values import JsonObject
 
@@ -221,6 +221,11 @@ class Report(NamedTuple):
             "causes": [cause.to_dict(lang) for cause in self.causes],
             "agreement": agreement and agreement.to_dict(),
         }
+
+
+def state_shown_by(counts: CacheReport | Usage) -> CacheState:
+    """As far as token counts alone tell."""
+    return "kept" if counts.read_tokens else "cold" if counts.written_tokens else "off"
 
 
 def verdict_of(findings: list[Finding]) -> Verdict:

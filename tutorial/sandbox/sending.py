@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from tutorial.builder.draft import Draft
+from tutorial.builder.seals import without_record
 from tutorial.rules.envelope import open_envelope
 from tutorial.rules.values import as_list
 from tutorial.simulate import simulate
@@ -30,4 +31,4 @@ def next_request(draft: Draft, *, think: bool, call: bool, language: str) -> dic
         {"role": "assistant", "content": reply["content"]},
         {"role": "user", "content": results or _("What happens next?")},
     ]
-    return Draft.of([draft.requests[-1] | {"body": last.body | {"messages": messages}}]).requests[0]
+    return Draft.of([without_record(draft.requests[-1]) | {"body": last.body | {"messages": messages}}]).requests[0]

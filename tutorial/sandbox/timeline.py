@@ -15,6 +15,7 @@ from tutorial.formats.verdicts import Verdict, overall, verdicts_of
 from tutorial.rules import Report
 from tutorial.rules.envelope import BETA_HEADER, open_envelope
 from tutorial.rules.paths import message_index
+from tutorial.rules.recorded.agreement import Recorded
 from tutorial.rules.values import as_list
 from tutorial.site.language import language
 
@@ -31,6 +32,7 @@ class Entry:
     verdicts: list[Verdict]
     changed: list[str]  # the paths at which it departs from the request before
     growth: str
+    recorded: Recorded | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ def _entry(bench: Workbench, place: int) -> Entry:
     previous = bench.report.previous(place)
     if previous is None:
         size = ngettext("%(n)d message", "%(n)d messages", len(messages)) % {"n": len(messages)}
-        return Entry(place, name, verdicts_of(result, language()), [], size)
+        return Entry(place, name, verdicts_of(result, language()), [], size, result.recorded)
     before = parts_of(bench.draft.requests[previous])
     earlier = as_list(before.pop("messages", None))
     changed = [excerpt(key, NAME_LENGTH) for key in before | now if before.get(key) != now.get(key)]
@@ -77,7 +79,7 @@ def _entry(bench: Workbench, place: int) -> Entry:
     added = len(messages) - len(earlier)
     growth = ngettext("%(n)+d message", "%(n)+d messages", abs(added)) % {"n": added} if added else ""
     growth = growth or ("" if changed else _("the same again"))
-    return Entry(place, name, verdicts_of(result, language()), changed[:MOST_NAMES], growth)
+    return Entry(place, name, verdicts_of(result, language()), changed[:MOST_NAMES], growth, result.recorded)
 
 
 def lookalikes(report: Report) -> tuple[object, int] | None:

@@ -1,4 +1,4 @@
-"""Estimated tokens and cost: the figures for one request and for all, and the chart's geometry."""
+"""Tokens and cost: the figures for one request and for all, and the chart's geometry."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ class Figures:
     tokens: dict[str, str]
     cost: str
     append_cost: str
+    basis: str  # "estimated", "recorded" or "mixed"
     note: str  # on the parts that cannot be estimated
 
 
@@ -35,7 +36,7 @@ class Chart:
 def figures(totals: Totals) -> Figures:
     tokens = dict(zip(SERIES, map(_count, _tokens(totals)), strict=True))
     note = unestimated_note(totals.unestimated, language())
-    return Figures(tokens, _dollars(totals.cost), _dollars(totals.append_cost), note)
+    return Figures(tokens, _dollars(totals.cost), _dollars(totals.append_cost), totals.basis, note)
 
 
 def chart(results: Sequence[RequestReport]) -> Chart:

@@ -6,6 +6,7 @@ import { showPane } from "../workbench/main.js";
 import { optionFor } from "../workbench/platform.js";
 import { replace, root, session } from "../workbench/session.js";
 import { Refusal, latest, noticeOf, requestsIn } from "../workbench/server.js";
+import { filesInFolders } from "./folders.js";
 import { showFaultNext } from "./timeline.js";
 
 const LONGEST_SHOWN = 200_000; // characters; a text box with more would stall the page
@@ -27,7 +28,7 @@ function say({ line = "", notice = "" } = {}) {
 const read = latest(async (name, parts) => {
   const size = parts.reduce((sum, part) => sum + part.size + FORM_OVERHEAD, FORM_OVERHEAD);
   if (size > form.dataset.limit) throw new Refusal({ words: form.dataset.tooLarge });
-  // A folder passes for a file until it is read, and would then look like a lost connection.
+  // A pasted folder passes for a file until it is read, and would then look like a lost connection.
   await Promise.all(parts.map((part) => part.slice(0, 1).text())).catch(() => Promise.reject(new Refusal({ words: form.dataset.noFile })));
   return requestsIn(name, parts);
 });
@@ -74,7 +75,14 @@ async function bring(name, parts, text = "") {
 
 const bringText = (text) => bring("text", [new Blob([text])], text);
 const byName = new Intl.Collator("en", { numeric: true });
-const bringFiles = (files) => bring("file", [...files].sort((one, other) => byName.compare(one.name, other.name)));
+const bringFiles = (files, field = "file") => bring(field, [...files].sort((one, other) => byName.compare(one.name, other.name)));
+
+async function bringDropped(dropped) {
+  const search = filesInFolders(dropped, form.dataset.logName);
+  if (!search) return bringFiles(dropped.files);
+  const files = await search.catch(() => []);
+  return files.length ? bringFiles(files, "folder") : say({ notice: noticeOf(new Refusal({ words: form.dataset.noFile })) });
+}
 
 document.addEventListener("paste", (event) => {
   const replacesBox = event.target === box && box.selectionEnd - box.selectionStart === box.value.length;
@@ -109,7 +117,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     event.preventDefault();
     event.stopPropagation(); // the JSON editor would insert the file's text
     document.body.classList.toggle("is-dropping", type === "dragover");
-    if (type === "drop") bringFiles(event.dataTransfer.files);
+    if (type === "drop") bringDropped(event.dataTransfer);
   }, { capture: true });
 }
 

@@ -36,7 +36,7 @@ export async function ask(url, fields = []) {
   return parse(await post(url, [["draft", pack(session.draft)], ["request", session.view.request], ...fields]));
 }
 
-/** The `requests` in these blobs, whatever their notation, and a sentence for each line that was `skipped`. `name` is "text" or "file". */
+/** The `requests` in these blobs, whatever their notation, and a sentence for each line that was `skipped`. `name` is "text", "file" or "folder". */
 export async function requestsIn(name, parts) {
   return unpack(await post(root.dataset.readUrl, parts.map((part) => [name, part])));
 }

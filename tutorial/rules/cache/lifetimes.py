@@ -1,6 +1,6 @@
 """When each cache entry was last written or read, where the log has times, and so whether it is still there."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from tutorial.rules.report import Finding
@@ -33,6 +33,10 @@ class Lifetimes:
         last = self.uses.get(key)
         return last is not None and now - last.time > max(last.lifetime, at_least)
 
+    def alive(self, keys: Container[int], now: float, at_least: int = 0) -> Callable[[int], bool]:
+        """Tells the keys that could be read now, had every entry lived for `at_least` seconds."""
+        return lambda key: key in keys and not self.has_expired(key, now, at_least)
+
     def expiry(self, key: int, now: float, path: str, tokens: int) -> Finding:
         last = self.uses[key]
         idle = round(now - last.time)
@@ -41,17 +45,3 @@ class Lifetimes:
             f"{idle // HOUR} h {idle % HOUR // 60} min" if idle >= HOUR + 60 else f"{idle // 60} min {idle % 60} s"
         )
         return Finding("cache-expired", "cache-lost", path, {"tokens": tokens, "idle": spelled, "variant": variant})
-
-
-class Alive(NamedTuple):
-    """The keys that could be read at one moment, had every entry lived for `at_least` seconds."""
-
-    keys: Container[int]
-    lifetimes: Lifetimes
-    now: float
-    at_least: int = 0
-
-    def __contains__(self, key: object) -> bool:
-        return (
-            isinstance(key, int) and key in self.keys and not self.lifetimes.has_expired(key, self.now, self.at_least)
-        )

@@ -1,12 +1,12 @@
 """Read and write cache entries as the API does. They expire only where the log says how much time passed."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tutorial.rules.cache.clearing import Clearing
 from tutorial.rules.cache.departure import Departure, departures, first_change
 from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, total_tokens, unestimated
-from tutorial.rules.cache.lifetimes import HOUR, SECONDS, Alive, Lifetimes
+from tutorial.rules.cache.lifetimes import HOUR, SECONDS, Lifetimes
 from tutorial.rules.paths import prompt_order, section_of
 from tutorial.rules.recording import Recording
 from tutorial.rules.report import CacheReport, CacheState, Finding
@@ -99,9 +99,9 @@ class CacheStore:
         cache_use = CacheUse(layout, entries, summary, builder.clearings)
 
         now = recording.timestamp.timestamp() if recording and recording.timestamp else None
-        hit = timeless = _best_hit(layout, entries, self._keys)
+        hit = timeless = _best_hit(layout, entries, self._keys.__contains__)
         if hit and now is not None and self._lifetimes.has_expired(hit.key, now):
-            hit = _best_hit(layout, entries, Alive(self._keys, self._lifetimes, now))
+            hit = _best_hit(layout, entries, self._lifetimes.alive(self._keys, now))
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
@@ -151,7 +151,7 @@ class CacheStore:
         if lookup.missed is not None and self._lifetimes.has_expired(lookup.missed, lookup.time):
             report = report._replace(lost_tokens=0)  # an append would not have read it either
         expired = timeless.tokens - report.read_tokens if timeless else 0
-        for_an_hour = Alive(self._keys, self._lifetimes, lookup.time, HOUR)
+        for_an_hour = self._lifetimes.alive(self._keys, lookup.time, HOUR)
         kept = _best_hit(cache_use.layout, cache_use.entries, for_an_hour) if expired else None
         return report._replace(
             expired_tokens=expired, within_hour_tokens=kept.tokens - report.read_tokens if kept else 0
@@ -169,10 +169,10 @@ class CacheStore:
                 yield place, "1h" if dig(marker, "ttl") == "1h" else "5m"
 
 
-def _best_hit(layout: Layout, entries: list[Prefix], keys: Container[int]) -> Prefix | None:
+def _best_hit(layout: Layout, entries: list[Prefix], is_cached: Callable[[int], bool]) -> Prefix | None:
     for entry in reversed(entries):
         for place in _within_reach(layout, entry.place):
-            if layout[place[0]].key(place[1]) in keys:
+            if is_cached(layout[place[0]].key(place[1])):
                 return _prefix(layout, place)
     return None
 

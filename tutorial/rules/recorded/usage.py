@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tutorial.rules.cache.store import priced
 from tutorial.rules.recording import Usage
-from tutorial.rules.report import CacheReport, CacheState, Finding, RequestReport
+from tutorial.rules.report import CacheReport, CacheState, Finding, RequestReport, state_shown_by
 from tutorial.rules.request import Request
 
 _SIZE_ADVICE = ("cache-prefix-near-minimum", "cache-prefix-too-short")
@@ -24,9 +24,9 @@ def with_usage(
 ) -> tuple[RequestReport, bool | None]:
     """Also whether the prediction held; None where it left the matter open, or the counts cannot tell."""
     predicted, state, findings = report.cache, report.cache_state, report.findings
-    actual: CacheState = "kept" if usage.read_tokens else "cold" if usage.written_tokens else "off"
+    actual = state_shown_by(usage)
     agrees: bool | None = None
-    if usage.is_one_pass:
+    if usage.is_one_pass or actual == "off":
         findings = [each for each in findings if each.rule not in _SIZE_ADVICE or actual == state]
         if state == "uncertain" or (state, actual) == ("cold", "kept"):  # the log may begin with the cache warm
             state = actual
@@ -37,6 +37,13 @@ def with_usage(
         else:
             agrees = True
     cache = _counted(predicted, usage, keeps_losses=agrees is not False)
+    counted = {"cache-expired": cache.expired_tokens}
+    findings = [
+        each._replace(params={**each.params, "tokens": tokens})
+        if agrees and each.outcome == "cache-lost" and (tokens := counted.get(each.rule, cache.lost_tokens))
+        else each
+        for each in findings
+    ]
     return report._replace(findings=findings, cache=priced(cache, request), cache_state=state), agrees
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from tutorial.builder.draft import Draft
+from tutorial.builder.seals import without_record
 from tutorial.builder.text import printable
 from tutorial.builder.workbench import Workbench
 from tutorial.formats import ReadError, read
@@ -44,6 +45,10 @@ class Copy:
 
     @classmethod
     def without_text(cls, bench: Workbench) -> "Copy":
+        """What a log recorded is left out, so this copy has the predicted verdicts."""
+        unrecorded = list(map(without_record, bench.draft.requests))
+        if unrecorded != bench.draft.requests:
+            bench = Workbench(replace(bench.draft, requests=unrecorded))
         requests = [_as_logged(_with_api_headers(request)) for request in bench.draft.requests]
         shaper = Shaper(requests, phrases_for(requests, bench.report))
         return cls(replace(bench.draft, requests=shaper.requests), bench.report, shaper.renamed)

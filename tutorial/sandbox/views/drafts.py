@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.formats.errors import MEGABYTE
+from tutorial.formats.files import LOG_NAME
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import fails
 from tutorial.formats.write.masking import MASKED
@@ -22,6 +23,7 @@ from tutorial.rules.report import Totals
 from tutorial.sandbox import exports, usage
 from tutorial.sandbox.forms import ExportForm, SendForm, ShareForm
 from tutorial.sandbox.presets import presets
+from tutorial.sandbox.recorded import record_panel
 from tutorial.sandbox.repairing import offers
 from tutorial.sandbox.sending import next_request
 from tutorial.sandbox.sharing import LONGEST_PREVIEW, Copy
@@ -41,6 +43,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "checked": facts.checked(),
         "formats": exports.FORMATS,
         "practice": Panel(),
+        "log_name": LOG_NAME,
         "limit": settings.PASTE_LIMIT,
         "megabytes": settings.PASTE_LIMIT // MEGABYTE,
     }
@@ -124,6 +127,7 @@ def _timeline(bench: Workbench) -> dict[str, Any]:
         "is_mixed": len({result.conversation for result in results}) > 1,
         "lookalikes": lookalikes(bench.report),
         "unseen": say("unseen", language()) if results[bench.selected].verdict == "accepted" else "",
+        "record": record_panel(bench),
         "chart": usage.chart(results),
         "figures": (usage.figures(Totals.of([results[bench.selected].cache])), usage.figures(bench.report.totals)),
     }

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from django.views.decorators.http import require_POST
 from tutorial.builder.draft import MOST_REQUESTS, Draft, named_platforms
 from tutorial.course.examples import example_of
 from tutorial.formats import Log, ReadError
+from tutorial.formats.files import Source
 from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.reader import as_file
 from tutorial.rules.catalogue import Rule, rule
@@ -33,9 +35,10 @@ class Cause:
 @never_cache
 def read_paste(request: HttpRequest) -> HttpResponse:
     """Read the files, or the text sent as one, in order. A 200 holds the packed draft and the lines left unread."""
-    files = [(file.name or "", file.read()) for file in request.FILES.getlist("file")]
+    is_folder = "folder" in request.FILES
+    files = [(file.name or "", file.read()) for file in request.FILES.getlist("folder" if is_folder else "file")]
     files = files or [("", b"".join(part.read() for part in request.FILES.getlist("text")))]
-    log = Log((name, as_file(data)) for name, data in files)
+    log = Log((Source(name, as_file(data), is_folder) for name, data in files), most_expanded=settings.PASTE_LIMIT)
     try:
         requests = list(islice(log, MOST_REQUESTS + 1))
     except ReadError as error:
