@@ -104,9 +104,14 @@ class Workbench:
         return self.threads.strip(self.selected, self.report.requests[self.selected])
 
     @property
+    def can_compare(self) -> bool:
+        """Not where a part of either request is on a thread and unknown."""
+        return self.previous is None or all(map(self.threads.is_known, (self.previous, self.selected)))
+
+    @property
     def compares_rebuilt(self) -> bool:
         """Then a difference's path is not one of the draft."""
-        return any(is_continuation(self._request(place)) for place in (self.selected, self.previous or 0))
+        return any(is_continuation(self._request(place)) for place in (self.previous or 0, self.selected))
 
     @cached_property
     def summary(self) -> Summary:
@@ -136,7 +141,7 @@ class Workbench:
 
     @property
     def differences(self) -> list[Difference]:
-        if self.previous is None:
+        if self.previous is None or not self.can_compare:
             return []
         before, after = (open_envelope(self.threads.whole(place)).body for place in (self.previous, self.selected))
         return compare(before, after)

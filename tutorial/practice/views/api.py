@@ -20,6 +20,7 @@ from tutorial.practice.models import Endpoint
 from tutorial.practice.wire import Refusal, read_call
 from tutorial.rules import facts
 from tutorial.rules.catalogue import rule
+from tutorial.rules.threads.link import uses_a_thread
 from tutorial.rules.values import JsonObject
 from tutorial.simulate import events_of
 from tutorial.simulate.answer import Answer, answer, error_body, token_count
@@ -120,7 +121,7 @@ def _answered(endpoint: Endpoint, envelope: JsonObject) -> Answer:
     before = threads.calls_before(endpoint, envelope)
     find_compaction = partial(store.compaction_request, endpoint)
     result = answer(envelope, endpoint.platform, store.cache_of(endpoint), find_compaction, before)
-    if envelope["body"].get("thread") is None:
+    if not uses_a_thread(envelope["body"]):
         store.keep(endpoint.pk, envelope, result)
         return result
     try:

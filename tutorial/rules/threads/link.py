@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.recording import Recording
-from tutorial.rules.values import Json, JsonObject
+from tutorial.rules.values import Json, JsonObject, dig
 
 if TYPE_CHECKING:
     from tutorial.rules.log import LogEntry
@@ -29,6 +29,10 @@ class ThreadLink:
     found: set[tuple[str, str]] | None = field(default=None, repr=False)  # each rule and path, once it was checked
 
 
+def uses_a_thread(body: JsonObject) -> bool:
+    return dig(body, "thread", "type") in ("create", "continue")
+
+
 def continuation(body: JsonObject, reply_id: str, messages: list[Json]) -> JsonObject:
     """The body that goes on from the reply to this one."""
     repeated = {name: value for name, value in body.items() if name not in CREATE_ONLY}
@@ -43,7 +47,7 @@ def bare_reply(response: JsonObject) -> JsonObject:
 def thread_record(envelope: Envelope) -> JsonObject:
     """The fields that a copy of a request needs to stay on its thread. They overrule no verdict."""
     recording = envelope.recording
-    if recording is None or envelope.body.get("thread") is None:
+    if recording is None or not uses_a_thread(envelope.body):
         return {}
     reply = recording.response and bare_reply(recording.response)
     return Recording(status=recording.status, response=reply, is_edited=True).as_fields()

@@ -11,7 +11,7 @@ from tutorial.rules.report import CacheReport, Finding
 from tutorial.rules.request import Options, Request
 from tutorial.rules.threads import checks
 from tutorial.rules.threads.fixed import fixed_fields
-from tutorial.rules.threads.link import CREATE_ONLY, REBUILT_FIELDS, ThreadLink
+from tutorial.rules.threads.link import CREATE_ONLY, REBUILT_FIELDS, ThreadLink, uses_a_thread
 from tutorial.rules.threads.paths import is_held
 from tutorial.rules.values import JsonObject, as_text, dig, plain
 
@@ -30,12 +30,11 @@ class Threads:
     def read(self, envelope: Envelope) -> LogEntry:
         """A request that has `thread`. Nothing changes until it is added."""
         sent = {name: plain(envelope.body[name]) for name in REBUILT_FIELDS if name in envelope.body}
-        kind = dig(sent, "thread", "type")
-        if kind not in ("create", "continue"):
+        if not uses_a_thread(sent):
             return self._log.read(envelope)
         fixed = fixed_fields(envelope, self._options)
         link = ThreadLink(sent, fixed, fixed)
-        entry = self._log.read(envelope) if kind == "create" else self._rebuild(envelope, link)
+        entry = self._log.read(envelope) if sent["thread"]["type"] == "create" else self._rebuild(envelope, link)
         entry.thread = link
         return entry
 

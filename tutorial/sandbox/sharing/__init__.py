@@ -47,7 +47,7 @@ class Copy:
 
     @classmethod
     def without_text(cls, bench: Workbench) -> "Copy":
-        """What a log recorded is left out, but for the replies on a thread. So this copy has the predicted verdicts."""
+        """What a log recorded is left out, but for a thread's replies, so this copy has the predicted verdicts."""
         unrecorded = [without_record(each) | thread_record(open_envelope(each)) for each in bench.draft.requests]
         if unrecorded != bench.draft.requests:
             bench = Workbench(replace(bench.draft, requests=unrecorded))
