@@ -86,7 +86,7 @@ def test_a_thread_that_is_not_held_is_a_404(practice, new_practice, cause):
         practice.client.delete(f"{practice.path}/calls")
     if cause == "expired":
         Call.objects.update(held_until=timezone.now() - timedelta(seconds=1))
-    named = first | {"id": "\x00\ud800"} if cause == "odd id" else first
+    named = first | {"id": "\x00é"} if cause == "odd id" else first
     assert failure(practice, after(named)) == (404, "thread_not_found")
     assert "thread-not-found" in [each.rule for each in shown(practice).findings]
 

@@ -15,7 +15,7 @@ def sent_body(body: JsonObject, source: Request) -> JsonObject:
     link = source.thread
     if link is None or not link.continues:
         return body
-    sent = {name: value for name, value in body.items() if name not in REBUILT_FIELDS} | plain(link.sent)
+    sent: JsonObject = {name: value for name, value in body.items() if name not in REBUILT_FIELDS} | plain(link.sent)
     return sent | {"messages": body["messages"][link.held :]} if link.held else sent
 
 

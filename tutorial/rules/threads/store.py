@@ -111,7 +111,7 @@ def _is_new(finding: Finding, link: ThreadLink) -> bool:
         return True
     if is_under(finding.path, f"messages.{link.held - 1}"):
         return finding.rule in _BLAMED_ON_THE_REPLY
-    earlier = link.before and link.before.thread and link.before.thread.found
+    earlier = link.before.thread.found if link.before and link.before.thread else None
     return finding.outcome == "rejected" if earlier is None else (finding.rule, finding.path) not in earlier
 
 
