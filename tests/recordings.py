@@ -38,6 +38,13 @@ def follow_up(content=REPLY["content"], **options):
     return request({"role": "assistant", "content": content}, RESULT, **options)
 
 
+# The rules reject the second, which the API is recorded to have answered.
+OVERRULED = [
+    {"timestamp": "2027-01-02T10:00:00Z", "body": request(), "response": REPLY},
+    {"body": follow_up(day="Tuesday"), "response": reply({"type": "text", "text": "A private answer."}, name="msg_2")},
+]
+
+
 def as_events(message):
     start = message | {"content": [], "stop_reason": None, "usage": message["usage"] | {"output_tokens": 1}}
     events = [{"type": "message_start", "message": start}, {"type": "ping"}]

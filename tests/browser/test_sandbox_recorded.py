@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.bench import button, expect_verdict, open_sandbox, settle
 from tests.browser.checks import assert_accessible
-from tests.sandbox.test_recorded import OVERRULED
+from tests.recordings import OVERRULED
 
 
 def drop_path(page, path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.recordings import follow_up, request
+from tests.recordings import OVERRULED, follow_up, request
 from tests.server import MIDTURN
 from tutorial.cli import progress
 
@@ -67,3 +68,25 @@ def test_a_pipe_is_reported_as_it_arrives_and_whole_at_its_end(midturn, ending):
         process.stdin.close() if ending == "close" else process.send_signal(signal.SIGINT)
         assert process.stdout.read() == "\n" + midturn("check", "log", log=EDITED).out.replace("log: ", "-: ")
     assert process.returncode == (1 if ending == "close" else 130)
+
+
+@pytest.mark.parametrize(
+    ("lang", "lines"),
+    [
+        (
+            "en",
+            ["rejected +accepted \\(200\\) +differs", "record: 1 of 2", "follows the record", "Recorded input tokens"],
+        ),
+        ("it", ["rifiutata +accettata \\(200\\) +diverso", "registrazione: 1 su 2", "Token di input registrati"]),
+    ],
+)
+def test_the_report_shows_predicted_beside_recorded_and_the_record_decides_the_exit(midturn, lang, lines):
+    result = midturn("check", "log", "--lang", lang, log=OVERRULED)
+    assert (result.status, [line for line in lines if not re.search(line, result.out)]) == (0, [])
+
+
+def test_an_expiry_says_whether_an_hour_would_have_paid_and_fails_no_strict_check(midturn):
+    log = [{"timestamp": f"2027-01-02T10:{minute}:00Z", "body": request()} for minute in (10, 20)]
+    result = midturn("check", "log", "--strict", log=log)
+    assert (result.status, "last used 10 min earlier" in result.out) == (0, True)
+    assert "The one-hour lifetime would have paid" in result.out

@@ -9,8 +9,10 @@ import zlib
 import brotli
 import pytest
 import yaml
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tests.recordings import KEY, REFUSAL, REPLY, as_events, as_sse, follow_up, request
+from tests.recordings import KEY, POLICY, REFUSAL, REPLY, as_events, as_sse, follow_up, request
 from tutorial.formats import Log, ReadError, open_paths, read
 from tutorial.rules import check
 
@@ -21,6 +23,7 @@ TIME, HTTP_TIME = "2027-01-02T10:00:00+00:00", "Sat, 02 Jan 2027 10:00:00 GMT"
 BODY, TEXT, ANSWER = request(), json.dumps(request()), json.dumps(REPLY).encode()
 LINE = {"platform": "claude-api", "timestamp": TIME, "status": 200, "response": REPLY, "headers": API_HEADERS}
 LINE |= {"body": BODY}
+DEBRIS = [b"", b"null", b"[]", b"{}", b"7", b"\n", b"\xff", b"\0", b"*a", b"!!int x", b"\\ud800"]
 
 
 def in_base64(data):
@@ -219,7 +222,13 @@ def test_what_a_log_expands_to_can_be_limited(text):
     assert refusal(text, most_expanded=100_000).cause == "expands-too-far"
 
 
-def test_an_archive_is_read_an_entry_at_a_time():
+def test_an_archives_entries_are_taken_in_the_order_of_their_times():
+    later = entry(text=json.dumps(follow_up())) | {"startedDateTime": "2027-01-02T09:00:01-01:00"}
+    assert [line["body"] for line in read(har(later, entry()))] == [BODY, follow_up()]
+
+
+def test_a_long_archive_is_not_read_whole(monkeypatch):
+    monkeypatch.setattr("tutorial.formats.har._MOST_HELD", 100_000)
     file = io.BytesIO(har(*[entry()] * 600).encode())
     assert next(iter(Log([("log", file)]))) == LINE
     assert file.tell() < len(file.getvalue()) / 3
@@ -316,3 +325,15 @@ def test_a_folder_gives_its_logs_in_the_order_of_their_numbers(tmp_path):
     log = Log(open_paths([tmp_path]))
     assert list(log) == [request(day=day) for day in ("2", "10", "older")]
     assert [(each.file, each.error.cause) for each in log.skipped] == [(str(tmp_path / "older/cut.json"), "cut-off")]
+
+
+@given(st.sampled_from(sorted(FORMS)), st.integers(0, 10**6), st.integers(0, 40), st.sampled_from(DEBRIS))
+def test_a_damaged_recording_is_checked_or_refused_and_shows_no_key(form, place, length, debris):
+    data = FORMS[form] if isinstance(FORMS[form], bytes) else FORMS[form].encode()
+    data = data.replace(POLICY.encode(), b"")
+    place %= len(data)
+    try:
+        shown = check(log_of(data[:place] + debris + data[place + length :])[0]).to_dict()
+    except ReadError as error:
+        shown = error.to_dict()
+    assert KEY not in str(shown)

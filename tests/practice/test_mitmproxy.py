@@ -10,25 +10,18 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import Request
 
 import anthropic
 import pytest
 
 from tests.recordings import KEY, RESULT, request
-from tests.server import free_port, open_url, running_server
+from tests.server import free_port, open_url
 from tutorial.cli import main
 
 MITMDUMP = os.environ.get("MITMDUMP") or shutil.which("mitmdump")
 MANUAL = (Path(__file__).parents[2] / "docs" / "logs.md").read_text(encoding="utf-8")
 
-
-@pytest.fixture
-def server(tmp_path):
-    if not MITMDUMP:
-        pytest.skip("needs mitmdump on PATH, or MITMDUMP")
-    with running_server(tmp_path) as running:
-        yield running
+pytestmark = pytest.mark.skipif(not MITMDUMP, reason="needs mitmdump on PATH, or MITMDUMP")
 
 
 @contextmanager
@@ -48,8 +41,9 @@ def recording(upstream, folder):
             process.communicate(timeout=60)
 
 
-def test_what_mitmdump_records_is_checked_with_its_answers(server, tmp_path, capsys):
-    with open_url(Request(f"{server.url}/api/practice", method="POST")) as created:
+def test_what_mitmdump_records_is_checked_with_its_answers(server, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with open_url(f"{server.url}/api/practice", b"") as created:
         path = urlsplit(json.load(created)["base_url"]).path
     with recording(server.url, tmp_path) as proxy:
         client = anthropic.Anthropic(base_url=proxy + path, api_key=KEY, max_retries=0)
@@ -67,8 +61,6 @@ def test_what_mitmdump_records_is_checked_with_its_answers(server, tmp_path, cap
     printed = "".join(capsys.readouterr())
     results = json.loads(printed)["requests"]
     assert KEY not in printed
-    assert [[finding["rule"] for finding in each["findings"][:1]] for each in results] == [
-        [],
-        [],
-        ["thinking-prefix-mismatch"],
-    ]
+    assert [each["recorded"]["status"] for each in results] == [200, 200, 400]
+    assert [each["recorded"]["predicted"]["verdict"] for each in results] == ["accepted", "accepted", "rejected"]
+    assert [each["cache"]["is_recorded"] for each in results] == [True, True, False]

@@ -68,6 +68,13 @@ def test_usage_counts_a_compaction_too():
     assert recorded(response={"usage": usage}).usage == Usage(200, 0, 10, None, is_one_pass=False)
 
 
+@pytest.mark.parametrize("spelled", [float, str])
+def test_numbers_may_be_written_as_an_export_writes_them(spelled):
+    usage = {name: spelled(count) for name, count in REPLY["usage"].items()}
+    recording = recorded(status=spelled(200), timestamp=spelled(1798891200), response={"usage": usage})
+    assert (recording.status, recording.timestamp, recording.usage[:3]) == (200, NOON, (0, 1900, 12))
+
+
 def test_usage_without_its_cache_counts_is_unknown():
     assert recorded(response={"usage": {"input_tokens": 12, "output_tokens": 3}}).usage is None
 

@@ -7,17 +7,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.formats.test_recordings import FORMS
-from tests.recordings import KEY, REPLY, follow_up, reply, request
+from tests.recordings import KEY, OVERRULED, REPLY, request
 from tests.sandbox.asking import as_log, ask, drop, paste
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Workbench
 from tutorial.formats import read
-
-# The rules reject the second, which the API is recorded to have answered.
-OVERRULED = [
-    {"timestamp": "2027-01-02T10:00:00Z", "body": request(), "response": REPLY},
-    {"body": follow_up(day="Tuesday"), "response": reply({"type": "text", "text": "A private answer."}, name="msg_2")},
-]
 
 
 def verdicts(packed):
@@ -71,4 +65,4 @@ def test_a_record_is_shared_only_with_the_text(client):
         set(),
         set(),
     ]
-    assert read(ask(client, "share", OVERRULED, text="on").json()["text"])[1]["response"] == OVERRULED[1]["response"]
+    assert read(ask(client, "share", OVERRULED, text="true").json()["text"])[1]["response"] == OVERRULED[1]["response"]

@@ -29,6 +29,11 @@ def pairs_of(report: RequestReport, lang: str) -> list[Pair]:
     return pairs
 
 
+def is_presumed_accepted(report: RequestReport) -> bool:
+    """Only because no rule is broken: the API is not recorded to have answered it."""
+    return report.verdict == "accepted" and not (report.recorded and report.recorded.status and report.was_answered)
+
+
 def agreement_lines(report: Report, lang: str) -> Iterator[str]:
     if not (agreement := report.agreement):
         return

@@ -1,5 +1,6 @@
 """HTTP Archives, as browsers and proxies save them. They are read an entry at a time."""
 
+import heapq
 import re
 from collections.abc import Iterator
 from typing import IO, Any
@@ -8,11 +9,13 @@ from tutorial.formats.errors import DOCUMENT_LIMIT, ParseError, ReadError
 from tutorial.formats.exchanges import Exchange, HttpMessage, from_base64, joined_headers
 from tutorial.formats.records import Record
 from tutorial.formats.strict import json_at
+from tutorial.rules.recording import time_of
 from tutorial.rules.values import as_list, as_object, as_text, dig
 
 _ENTRIES = re.compile(r'"entries"\s*:\s*\[')
 _BETWEEN = re.compile(r"[\s,]*")
 _CHUNK = 1 << 20
+_MOST_HELD = 32 << 20  # characters of entries that wait for earlier ones
 
 
 def exchange_of(entry: Any) -> Exchange:
@@ -34,14 +37,26 @@ def _message(message: dict[str, Any], content: dict[str, Any]) -> HttpMessage:
 
 
 def entries_in(stream: IO[str]) -> Iterator[Record | ReadError]:
-    """Of each archive in the text. One that is damaged gives its entries up to there."""
-    window = _Window(stream)
+    """Of each archive in the text, by their times, since the format promises no order. Damage ends the reading."""
+    window, damage = _Window(stream), []
+    held: list[tuple[float, int, int, Record]] = []
+    size, time = 0, 0.0
     try:
         while window.pass_over(_ENTRIES):
             while window.next_character() != "]":
-                yield Record(window.line, window.take_value())
+                start, entry = window.offset, Record(window.line, window.take_value())
+                started = time_of(dig(entry.value, "startedDateTime"))
+                time = started.timestamp() if started else time
+                heapq.heappush(held, (time, start, window.offset - start, entry))
+                size += window.offset - start
+                while size > _MOST_HELD:
+                    *_, length, earliest = heapq.heappop(held)
+                    size -= length
+                    yield earliest
     except ParseError as error:
-        yield ReadError(error.cause, window.line)
+        damage.append(ReadError(error.cause, window.line))
+    yield from (each[-1] for each in sorted(held))
+    yield from damage
 
 
 class _Window:
@@ -49,7 +64,7 @@ class _Window:
 
     def __init__(self, stream: IO[str]) -> None:
         self._stream, self._text, self._start = stream, "", 0
-        self.line = 1
+        self.line, self.offset = 1, 0
 
     def pass_over(self, pattern: re.Pattern[str]) -> bool:
         while not (found := pattern.search(self._text, self._start)):
@@ -77,6 +92,7 @@ class _Window:
 
     def _move_to(self, end: int) -> None:
         self.line += self._text.count("\n", self._start, end)
+        self.offset += end - self._start
         self._start = end
 
     def _widen(self) -> bool:

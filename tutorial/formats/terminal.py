@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from tutorial.formats.agreement import agreement_lines, lifetime_note, pairs_of
+from tutorial.formats.agreement import agreement_lines, is_presumed_accepted, lifetime_note, pairs_of
 from tutorial.formats.phrases import dollars, figure, say, unestimated_note
 from tutorial.formats.reader import Skipped
 from tutorial.formats.verdicts import Mark, mark_of, verdicts_of
@@ -145,10 +145,7 @@ class TextReport:
             yield "  ".join(cells).rstrip()
 
     def _unseen(self) -> Iterator[str]:
-        if any(
-            report.verdict == "accepted" and not (report.recorded and report.recorded.status)
-            for report in self._reports
-        ):
+        if any(map(is_presumed_accepted, self._reports)):
             yield say("unseen", self._lang)
 
     def _records(self) -> Iterator[str]:

@@ -66,16 +66,16 @@ class Recording(NamedTuple):
         usage = as_object(dig(self.response, "usage"))
         # The top-level counts leave out a compaction's.
         passes = [usage, *(each for each in as_list(usage.get("iterations")) if dig(each, "type") == "compaction")]
-        counts = [[each.get(name) or 0 for each in passes] for name in _COUNTS]
+        counts = [[_count(each.get(name) or 0) for each in passes] for name in _COUNTS]
         # A logger that keeps only `input_tokens` says nothing about the cache.
-        if not usage.keys() >= set(_COUNTS) or not all(_is_count(count) for kind in counts for count in kind):
+        if not usage.keys() >= set(_COUNTS) or any(None in kind for kind in counts):
             return None
-        read, written, uncached = map(sum, counts)
-        hour = dig(usage, "cache_creation", "ephemeral_1h_input_tokens")
+        read, written, uncached = (sum(filter(None, kind)) for kind in counts)
+        hour = _count(dig(usage, "cache_creation", "ephemeral_1h_input_tokens"))
         ran_tools = any(as_text(dig(block, "type")).endswith("_tool_result") for block in self.content)
         ran_tools = ran_tools or any(as_object(usage.get("server_tool_use")).values())
         is_one_pass = not (ran_tools or passes[1:] or as_list(usage.get("iterations"))[1:])
-        found = Usage(read, written, uncached, min(hour, written) if _is_count(hour) else None, is_one_pass)
+        found = Usage(read, written, uncached, hour and min(hour, written), is_one_pass)
         return found if read + written + uncached else None
 
     def as_fields(self) -> JsonObject:
@@ -107,16 +107,15 @@ def recording_of(line: Mapping[str, object]) -> Recording | None:
 
 def status_of(value: object) -> int | None:
     """A browser writes 0 for a request that got no answer."""
-    if isinstance(value, str) and value[:3].isascii() and value[:3].isdigit() and not value[3:4].strip():
-        value = int(value[:3])
-    return int(value) if isinstance(value, int) and 200 <= value < 600 else None
+    status = _count(value.partition(" ")[0] if isinstance(value, str) else value)
+    return status if status and 200 <= status < 600 else None
 
 
 def time_of(value: object) -> datetime | None:
     """ISO 8601, or a Unix time in any unit from seconds to nanoseconds. Without a zone it is taken for UTC."""
     if isinstance(value, str):
         with suppress(ValueError):
-            value = datetime.fromisoformat(value.strip())
+            value = float(value) if value.replace(".", "", 1).isdecimal() else datetime.fromisoformat(value.strip())
     if isinstance(value, datetime):
         return value if value.tzinfo else value.replace(tzinfo=UTC)
     if isinstance(value, int | float):
@@ -126,5 +125,10 @@ def time_of(value: object) -> datetime | None:
     return None
 
 
-def _is_count(value: Json) -> bool:
-    return type(value) is int and 0 <= value < 10**12
+def _count(value: Json) -> int | None:
+    """An export may write 12 as 12.0, or as text."""
+    with suppress(ValueError, TypeError, OverflowError):
+        number = float(value)
+        if number.is_integer() and 0 <= number < 10**12:
+            return int(number)
+    return None

@@ -41,7 +41,6 @@ class Lifetimes:
         last = self.uses[key]
         idle = round(now - last.time)
         variant = None if idle <= HOUR else "hour" if last.lifetime == HOUR else "over-an-hour"
-        spelled = (
-            f"{idle // HOUR} h {idle % HOUR // 60} min" if idle >= HOUR + 60 else f"{idle // 60} min {idle % 60} s"
-        )
+        parts = {"h": idle // HOUR, "min": idle % HOUR // 60, "s": idle % 60}
+        spelled = " ".join(f"{count} {unit}" for unit, count in parts.items() if count)
         return Finding("cache-expired", "cache-lost", path, {"tokens": tokens, "idle": spelled, "variant": variant})

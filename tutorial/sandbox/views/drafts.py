@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from tutorial.builder.workbench import Workbench, takes_workbench
+from tutorial.formats.agreement import is_presumed_accepted
 from tutorial.formats.errors import MEGABYTE
 from tutorial.formats.files import LOG_NAME
 from tutorial.formats.phrases import say
@@ -126,7 +127,7 @@ def _timeline(bench: Workbench) -> dict[str, Any]:
         "entries": list(entries(bench)),
         "is_mixed": len({result.conversation for result in results}) > 1,
         "lookalikes": lookalikes(bench.report),
-        "unseen": say("unseen", language()) if results[bench.selected].verdict == "accepted" else "",
+        "unseen": say("unseen", language()) if is_presumed_accepted(results[bench.selected]) else "",
         "record": record_panel(bench),
         "chart": usage.chart(results),
         "figures": (usage.figures(Totals.of([results[bench.selected].cache])), usage.figures(bench.report.totals)),
