@@ -47,7 +47,8 @@ def keep(endpoint: Endpoint, envelope: JsonObject, answer: Answer, before: list[
         store.keep(endpoint.pk, envelope | lost, answer)
         return
     kept = envelope | {RESPONSE: bare_reply(answer.body)}
-    is_stored = json_size([*before, kept]) <= limits.request_bytes() and not ends_in_a_cut_call(answer.body)
+    is_whole = answer.body["content"] and not ends_in_a_cut_call(answer.body)
+    is_stored = is_whole and json_size([*before, kept]) <= limits.request_bytes()
     held_until = timezone.now() + LIFETIME if is_stored else None
     store.keep(
         endpoint.pk, kept, answer, reply_id=answer.body["id"], continued_id=previous_id(envelope), held_until=held_until

@@ -56,7 +56,7 @@ async function send() {
     const { record, request } = await ask(sender.action, new FormData(sender));
     if (session.draft !== asked) return;
     revise([...asked.requests.with(-1, { ...asked.requests.at(-1), ...record }), request], asked.requests.length);
-    wanted = ".strip-row:last-child";
+    wanted = ".bench-strip .strip-row:last-child";
     announce(sender.dataset.sent);
   } catch (fault) {
     document.getElementById("page-alert").replaceChildren(noticeOf(fault));

@@ -1,10 +1,11 @@
 """What ties a request to its thread."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.recording import Recording
+from tutorial.rules.report import ThinkingBlock
 from tutorial.rules.values import Json, JsonObject, dig
 
 if TYPE_CHECKING:
@@ -26,7 +27,9 @@ class ThreadLink:
     is_whole: bool = True  # whether they are all that the API holds
     # Without `before`: the settings of the latest thread that this may continue, if no such thread has its own.
     unmatched: JsonObject | None = None
-    found: set[tuple[str, str]] | None = field(default=None, repr=False)  # each rule and path, once it was checked
+    # What its check leaves for that of the next continuation:
+    found: set[tuple[str, str]] | None = None  # the rule and path of each finding
+    held_blocks: tuple[list[ThinkingBlock], list[ThinkingBlock]] = ([], [])  # its thinking as rebuilt, and as reported
 
 
 def uses_a_thread(body: JsonObject) -> bool:

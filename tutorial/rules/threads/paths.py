@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from tutorial.rules.paths import HELD, message_index, section_of
 from tutorial.rules.report import Finding, RequestReport, ThinkingBlock
 from tutorial.rules.threads.link import CREATE_ONLY, ThreadLink
+from tutorial.rules.values import shared_length
 
 _PATH_PARAMS = ("api_path", "earlier", "entry", "path", "where")
 
@@ -60,5 +61,15 @@ def sent_report(report: RequestReport, link: ThreadLink, *, has_messages: bool) 
     return report._replace(
         findings=[sent_finding(finding, link, has_messages=has_messages) for finding in report.findings],
         cache=cache,
-        thinking=[ThinkingBlock(sent_path(path, link), validity, cause) for path, validity, cause in report.thinking],
+        thinking=_sent_blocks(report.thinking, link),
     )
+
+
+def _sent_blocks(blocks: list[ThinkingBlock], link: ThreadLink) -> list[ThinkingBlock]:
+    """A long thread holds thousands, so those that were held last time are taken over."""
+    earlier, moved = link.before.thread.held_blocks if link.before and link.before.thread else ([], [])
+    known = shared_length(blocks, earlier)
+    moved = moved[:known] + [block._replace(path=sent_path(block.path, link)) for block in blocks[known:]]
+    held = known + sum(block.path.startswith(HELD) for block in moved[known:])
+    link.held_blocks = blocks[:held], moved
+    return moved
