@@ -13,7 +13,8 @@ from tutorial.formats.arrivals import arrival_lines
 from tutorial.formats.files import Source
 from tutorial.rules import CheckOptions, Replay
 
-_PATIENCE = 0.2  # seconds of waiting for input, in all, before what has come is reported
+_PATIENCE = 0.3  # seconds of waiting for input before what has come is reported
+_RECOVERY = 4  # seconds of patience regained for each second of work, so that a busy pipe's short waits never add up
 _MOST_WAITING = 200  # requests. Of a longer burst, such as the backlog of a log, only the last are reported early
 
 
@@ -73,6 +74,7 @@ class _Pipe(io.RawIOBase):
 
     def __init__(self, file: Any, on_pause: Callable[[], None]) -> None:
         self._file, self._on_pause, self._patience = file, on_pause, _PATIENCE
+        self._busy_since = time.monotonic()
 
     def readable(self) -> bool:
         return True
@@ -83,6 +85,7 @@ class _Pipe(io.RawIOBase):
             self._patience = _PATIENCE
         data = os.read(self._file.fileno(), len(buffer))
         buffer[: len(data)] = data
+        self._busy_since = time.monotonic()
         return len(data)
 
     def _has_input_soon(self) -> bool:
@@ -90,9 +93,8 @@ class _Pipe(io.RawIOBase):
             return False
         import select
 
-        if select.select([self._file], [], [], 0)[0]:
-            return True
         start = time.monotonic()
+        self._patience = min(self._patience + _RECOVERY * (start - self._busy_since), _PATIENCE)
         is_ready = select.select([self._file], [], [], max(self._patience, 0))[0]
         self._patience -= time.monotonic() - start
         return bool(is_ready)
