@@ -23,6 +23,7 @@ TIME, HTTP_TIME = "2027-01-02T10:00:00+00:00", "Sat, 02 Jan 2027 10:00:00 GMT"
 BODY, TEXT, ANSWER = request(), json.dumps(request()), json.dumps(REPLY).encode()
 LINE = {"platform": "claude-api", "timestamp": TIME, "status": 200, "response": REPLY, "headers": API_HEADERS}
 LINE |= {"body": BODY}
+OUTLINE = {"platform": "claude-api", "requests": [{"body": {"messages": [1] * 100}}]}
 DEBRIS = [b"", b"null", b"[]", b"{}", b"7", b"\n", b"\xff", b"\0", b"*a", b"!!int x", b"\\ud800"]
 
 
@@ -215,8 +216,9 @@ def test_a_tag_runs_nothing(tmp_path):
         har(entry(content=binary(brotli.compress(b" " * 200_000)), encoding="br")),
         har(*[entry(content=binary(gzip.compress(b" " * 60_000)))] * 2),
         "interactions:\n- &a0 word\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+        json.dumps({"count": 1, "latest": [], "draft": f"{json.dumps(OUTLINE)}\n{TEXT}"}),
     ],
-    ids=["file", "gzip body", "brotli body", "bodies together", "aliases"],
+    ids=["file", "gzip body", "brotli body", "bodies together", "aliases", "practice calls"],
 )
 def test_what_a_log_expands_to_can_be_limited(text):
     assert refusal(text, most_expanded=100_000).cause == "expands-too-far"

@@ -60,7 +60,7 @@ def _contents(record: Record, allowance: Allowance) -> Lines:
     elif value.keys() >= {"draft", "latest", "count"}:
         from tutorial.formats.packed import practice_calls
 
-        calls = practice_calls(value, record.line)
+        calls = practice_calls(value, record.line, allowance)
         yield from [calls] if isinstance(calls, ReadError) else items(calls)
     else:
         events = items(*map(value.get, _CLOUDWATCH_KEYS))

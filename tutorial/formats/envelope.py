@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tutorial.rules.envelope import BETA_HEADER, PLATFORM, VERSION_HEADER, as_envelope, is_batch_item, open_envelope
+from tutorial.rules.envelope import BETA_HEADER, PLATFORM, VERSION_HEADER, as_envelope, open_envelope
 
 Request = dict[str, Any] | list[Any]  # a body, a message array or {"headers": ..., "body": ...}
 
@@ -56,8 +56,6 @@ def split(request: Any) -> tuple[dict[str, str] | None, Any]:
 
 def _without_keys(body: Any) -> Any:
     """A dump of a call's keyword arguments may hold credentials beside the fields."""
-    if is_batch_item(body):
-        return body | {"params": _without_keys(body["params"])}
     if not isinstance(body, dict) or _MAY_HOLD_KEYS.isdisjoint(body):
         return body
     return body | {

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from tutorial.formats.compression import Allowance
 from tutorial.formats.errors import ParseError, ReadError
 from tutorial.formats.strict import whole_json
 from tutorial.rules.envelope import PLATFORM
@@ -28,7 +29,7 @@ class Unpacker:
         self.outline = parse(lines[0])
         self._values = {number: parse(line) for number, line in enumerate(lines[1:], 1)}
         self._sizes = [max(len(line), SMALLEST_VALUE) for line in lines]
-        self._size = 0
+        self.size = 0  # of the requests so far, written out
 
     def requests(self) -> list[JsonObject]:
         """Raises OverflowError if they are too large."""
@@ -42,25 +43,26 @@ class Unpacker:
         return body
 
     def _look_up(self, numbers: list[int]) -> list[Any]:
-        self._size += sum(map(self._sizes.__getitem__, numbers))
-        if self._size > MOST_CHARACTERS:
+        self.size += sum(map(self._sizes.__getitem__, numbers))
+        if self.size > MOST_CHARACTERS:
             raise OverflowError
         return list(map(self._values.__getitem__, numbers))
 
 
-def practice_calls(state: JsonObject, line: int) -> list[JsonObject] | ReadError:
+def practice_calls(state: JsonObject, line: int, allowance: Allowance) -> list[JsonObject] | ReadError:
     """The calls as lines of a log. Only the latest are listed with their status."""
     if state["draft"] is None:
         return ReadError("no-traffic", line)
     try:
         unpacker = Unpacker(state["draft"], whole_json)
         statuses = {call["number"]: call["status"] for call in state["latest"]}
-        return [
-            {PLATFORM: unpacker.outline[PLATFORM], STATUS: statuses.get(number, 400 if refused else 200), **call}
-            for number, call in enumerate(unpacker.requests(), 1)
-            for refused in [call.pop(REFUSED, False)]
-        ]
+        platform, calls = unpacker.outline[PLATFORM], unpacker.requests()
     except OverflowError:
         return ReadError("too-large", line)
     except (*UNPACKING_ERRORS, ParseError):
         return ReadError("damaged-recording", line)
+    allowance.spend(unpacker.size)
+    for number, call in enumerate(calls, 1):
+        status = 400 if call.pop(REFUSED, False) else 200
+        call |= {PLATFORM: platform, STATUS: statuses.get(number, status)}
+    return calls

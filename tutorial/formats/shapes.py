@@ -19,6 +19,7 @@ from tutorial.rules.values import as_object, compact_json, dig, plain
 
 # Where logs, SDKs, batches and HTTP clients keep the body.
 _WRAPPERS = ("body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload")
+_ENVELOPE_FIELDS = frozenset({"headers", "body", CONVERSATION_ID, PLATFORM})
 _REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
 _FIRST_FIELD = r'\{(?:\s*"\w*"?|\s*\Z)'
 _MODEL_IN_URL = r"/model/([^/]+)/invoke|/models/([^/:]+):(?:raw|streamRaw)Predict"
@@ -160,7 +161,7 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
         body, headers = _with_model_from(url, body, headers)
     is_envelope = name == "body" and _is_envelope(wrapper, headers) and not _holds_requests(body)
     if name == "params" and "custom_id" in wrapper and isinstance(body, dict):
-        yield _other(body, headers) or wrap({"custom_id": wrapper["custom_id"], "params": body}, headers)
+        yield _other(body, headers) or wrap({"custom_id": wrapper["custom_id"], "params": wrap(body, None)}, headers)
     elif is_envelope and isinstance(body, dict | list) and not reply_kind(body):
         # Whatever it lacks is for the rules to report.
         yield _other(body if isinstance(body, dict) else {"messages": body}, headers) or wrap(body, headers)
@@ -170,10 +171,10 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
 
 def _is_envelope(wrapper: dict[str, Any], headers: dict[str, str] | None) -> bool:
     """Any log may have a `body` beside a time and a status, so there only the API's headers make it a request's."""
-    names = wrapper.keys() - RECORDED_FIELDS if headers else wrapper.keys()
-    if headers and re.search("/messages$", str(wrapper.get("url"))):
-        names -= {"url"}
-    return names <= {"headers", "body", CONVERSATION_ID, PLATFORM}
+    others = wrapper.keys() - _ENVELOPE_FIELDS
+    if others and headers:
+        others -= RECORDED_FIELDS | ({"url"} if str(wrapper.get("url")).endswith("/messages") else set())
+    return not others
 
 
 def _holds_requests(body: Any) -> bool:

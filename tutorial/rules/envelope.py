@@ -16,6 +16,7 @@ DEFAULT_PLATFORM = "claude-api"
 
 # Keyword arguments of the SDK that never reach the body.
 _CLIENT_OPTIONS = ("betas", "extra_headers", "extra_body", "extra_query", "timeout")
+_BATCH_ITEM = frozenset({"custom_id", "params"})
 
 
 class Envelope(NamedTuple):
@@ -99,7 +100,7 @@ def as_envelope(request: object) -> Mapping[str, object]:
 
 
 def is_batch_item(given: object) -> TypeGuard[JsonObject]:
-    return isinstance(given, Mapping) and given.keys() == {"custom_id", "params"}
+    return isinstance(given, Mapping) and given.keys() == _BATCH_ITEM
 
 
 def _is_envelope(given: object) -> TypeGuard[Mapping[str, object]]:
