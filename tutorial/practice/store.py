@@ -8,7 +8,8 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from tutorial.builder.draft import REFUSED, Draft, outline_of
+from tutorial.builder.draft import Draft, outline_of
+from tutorial.formats.packed import REFUSED
 from tutorial.practice import limits
 from tutorial.practice.models import Call, Endpoint
 from tutorial.rules.cache.digest import NAME_SIZE
@@ -22,6 +23,10 @@ _ascii_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).enco
 
 class FullError(Exception):
     """The URL holds as many calls, or as much text, as it may."""
+
+
+class ContinuedError(Exception):
+    """Another call continued the same reply while this one was being checked."""
 
 
 def open_endpoint(platform: str) -> tuple[str, Endpoint]:
@@ -39,7 +44,7 @@ def cache_of(endpoint: Endpoint) -> set[bytes]:
     return set(_cut(endpoint.cached, NAME_SIZE))
 
 
-def keep(endpoint_id: int, envelope: JsonObject, answer: Answer) -> None:
+def keep(endpoint_id: int, envelope: JsonObject, answer: Answer, **on_thread: object) -> None:
     spelled: dict[int, tuple[str, bytes]] = {}
 
     def spell(value: Json) -> int:
@@ -50,6 +55,9 @@ def keep(endpoint_id: int, envelope: JsonObject, answer: Answer) -> None:
     outline_of(envelope, spell)  # ahead of the transaction, during which SQLite lets nobody vote
     with transaction.atomic():
         endpoint = Endpoint.objects.select_for_update().get(pk=endpoint_id)
+        named = on_thread.get("continued_id")
+        if named and endpoint.calls.filter(continued_id=named, held_until__isnull=False).exists():
+            raise ContinuedError
         numbers = {digest: number for number, digest in enumerate(_cut(endpoint.line_digests, _DIGEST_SIZE), 1)}
         lines = []
 
@@ -68,6 +76,7 @@ def keep(endpoint_id: int, envelope: JsonObject, answer: Answer) -> None:
             read_tokens=dig(answer.body, "usage", "cache_read_input_tokens") or 0,
             outline=_ascii_json(outline_of(envelope if answer.status == 200 else envelope | {REFUSED: True}, number)),
             lines="".join(lines),
+            **on_thread,
         )
         endpoint.size += len(call.outline) + len(call.lines) + len(lines) * _DIGEST_SIZE
         endpoint.call_count += 1

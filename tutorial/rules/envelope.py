@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeGuard
 
 from tutorial.rules import facts
+from tutorial.rules.recording import Recording, recording_of
 from tutorial.rules.shapes import shape
 from tutorial.rules.values import Json, JsonObject, as_list, as_object, compact_json, plain
 
@@ -15,6 +16,7 @@ DEFAULT_PLATFORM = "claude-api"
 
 # Keyword arguments of the SDK that never reach the body.
 _CLIENT_OPTIONS = ("betas", "extra_headers", "extra_body", "extra_query", "timeout")
+_BATCH_ITEM = frozenset({"custom_id", "params"})
 
 
 class Envelope(NamedTuple):
@@ -24,6 +26,7 @@ class Envelope(NamedTuple):
     batched: bool = False
     conversation_id: str | None = None
     platform: str | None = None  # where it says that it went
+    recording: Recording | None = None
 
     @property
     def betas(self) -> list[str] | None:
@@ -42,7 +45,9 @@ def open_envelope(given: object) -> Envelope:
     """The body is a shallow copy: its values still belong to the caller."""
     if _is_envelope(given):
         opened = _open_body(given["body"], _read_headers(given.get("headers")))
-        return opened._replace(conversation_id=id_at(given, CONVERSATION_ID), platform=named_platform(given))
+        return opened._replace(
+            conversation_id=id_at(given, CONVERSATION_ID), platform=named_platform(given), recording=recording_of(given)
+        )
     return _open_body(given, None)
 
 
@@ -94,12 +99,16 @@ def as_envelope(request: object) -> Mapping[str, object]:
     return request if _is_envelope(request) else {"body": request}
 
 
+def is_batch_item(given: object) -> TypeGuard[JsonObject]:
+    return isinstance(given, Mapping) and given.keys() == _BATCH_ITEM
+
+
 def _is_envelope(given: object) -> TypeGuard[Mapping[str, object]]:
     return isinstance(given, Mapping) and "body" in given and "messages" not in given
 
 
 def _open_body(given: object, headers: dict[str, str] | None) -> Envelope:
-    if isinstance(given, Mapping) and given.keys() == {"custom_id", "params"}:
+    if is_batch_item(given):
         return _open_body(given["params"], headers)._replace(batched=True)
     if isinstance(given, list | tuple):
         return Envelope(headers, {"messages": given}, fragment=True)

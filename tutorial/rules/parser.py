@@ -38,6 +38,8 @@ class Parser:
         parameters = self._read_parameters(entry, waits=adds_wait_tool(self._history))
         body = entry.envelope.body | {"messages": self._values} if self._values else entry.envelope.body
         request = Request(parameters, body, self._history, entry.size)
+        if entry.thread:
+            request.thread = entry.thread
         return Parsed(request, Prompt(entry.parsed_head.head, self._rows), unchanged)
 
     def _read_parameters(self, entry: LogEntry, *, waits: bool) -> Parameters:

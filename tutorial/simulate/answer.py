@@ -1,10 +1,11 @@
 """What the API would answer to one call: an error in its own shape and words, or a simulated reply."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from tutorial.rules import Finding
 from tutorial.rules.catalogue import rule
+from tutorial.rules.target import continues_a_thread
 from tutorial.rules.values import JsonObject, dig
 from tutorial.simulate.diagnostics import diagnose
 from tutorial.simulate.recall import FindCompaction, Recalled, recall
@@ -31,17 +32,26 @@ class Answer(NamedTuple):
     written: list[bytes]  # the names of the cache entries that the call leaves, and of its diagnostics
 
 
-def error_body(status: int, message: str, code: object = None) -> JsonObject:
+def error_body(status: int, message: str, code: object = None, **details: object) -> JsonObject:
     error: JsonObject = {"type": _ERROR_TYPES.get(status, "invalid_request_error"), "message": message}
-    return {"type": "error", "error": error | {"details": {"error_code": code}} if code else error}
+    return {"type": "error", "error": error | {"details": {"error_code": code, **details}} if code else error}
 
 
-def answer(envelope: JsonObject, platform: str, cached: Container[bytes], find_compaction: FindCompaction) -> Answer:
-    """`cached` holds what earlier answers have `written`."""
-    recalled = recall(envelope, platform, cached, find_compaction)
+def answer(
+    envelope: JsonObject,
+    platform: str,
+    cached: Container[bytes],
+    find_compaction: FindCompaction,
+    thread: Sequence[JsonObject] = (),
+) -> Answer:
+    """`cached` holds what earlier answers have `written`, and `thread` the calls that this one continues."""
+    recalled = recall(envelope, platform, cached, find_compaction, thread)
     findings = _findings(recalled)
     if refusal := _refusal(findings):
         return refusal
+    if continues_a_thread(recalled.checked.request) and not thread:
+        lost = rule("thread-not-found")
+        return Answer(404, error_body(404, str(lost.api_error), lost.error_code), [lost.id], [])
     doubts = [each for each in findings if each.outcome == "uncertain" or each.rule == "model-retired"][:_MOST_NOTES]
     notes = [
         f"the real API may refuse this. {each.path}: {rule(each.rule).title('en')} ({each.rule})" for each in doubts
@@ -57,6 +67,8 @@ def answer(envelope: JsonObject, platform: str, cached: Container[bytes], find_c
 
 
 def token_count(envelope: JsonObject, platform: str, find_compaction: FindCompaction) -> Answer:
+    if envelope["body"].get("thread") is not None:
+        return Answer(400, error_body(400, "thread: A token count takes the whole conversation instead."), [], [])
     # A count has no `max_tokens`, so it gets the least that its thinking budget allows.
     budget = dig(envelope["body"], "thinking", "budget_tokens")
     body = {"max_tokens": budget + 1 if type(budget) is int else 1} | envelope["body"]
@@ -71,7 +83,9 @@ def token_count(envelope: JsonObject, platform: str, find_compaction: FindCompac
 
 def _findings(recalled: Recalled) -> list[Finding]:
     """The API looks at a request's shape, then at its signatures, then at what they are bound to."""
-    found = [*recalled.checked.report.findings, *recalled.damage]
+    checked = recalled.checked
+    report = checked.report._replace(findings=[*checked.report.findings, *recalled.damage])
+    found = checked._replace(report=report).report_as_sent.findings
     return sorted(found, key=lambda each: (not _refuses(each), _is_mismatch(each)))
 
 
@@ -80,7 +94,8 @@ def _refusal(findings: list[Finding]) -> Answer | None:
         return None
     message = first.api_error or f"{first.path}: {first.problem()}"
     code = first.params.get("error_code", first.error_code)
-    return Answer(400, error_body(400, message, code), _rules(findings), [])
+    details = {"unsupported": [first.params["unsupported"]]} if "unsupported" in first.params else {}
+    return Answer(400, error_body(400, message, code, **details), _rules(findings), [])
 
 
 def _rules(findings: list[Finding]) -> list[str]:

@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from tutorial.builder.workbench import Workbench, takes_workbench
+from tutorial.formats.agreement import is_presumed_accepted
 from tutorial.formats.errors import MEGABYTE
+from tutorial.formats.files import LOG_NAME
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import fails
 from tutorial.formats.write.masking import MASKED
@@ -22,6 +24,7 @@ from tutorial.rules.report import Totals
 from tutorial.sandbox import exports, usage
 from tutorial.sandbox.forms import ExportForm, SendForm, ShareForm
 from tutorial.sandbox.presets import presets
+from tutorial.sandbox.recorded import record_panel
 from tutorial.sandbox.repairing import offers
 from tutorial.sandbox.sending import next_request
 from tutorial.sandbox.sharing import LONGEST_PREVIEW, Copy
@@ -41,6 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "checked": facts.checked(),
         "formats": exports.FORMATS,
         "practice": Panel(),
+        "log_name": LOG_NAME,
         "limit": settings.PASTE_LIMIT,
         "megabytes": settings.PASTE_LIMIT // MEGABYTE,
     }
@@ -59,7 +63,8 @@ def send(request: HttpRequest, bench: Workbench) -> HttpResponse:
         remedy = _("The API answers it with a 400, so there is no reply to append. Repair it first.")
         return error_response(request, 409, _("The last request is rejected"), remedy)
     wanted = cleaned(SendForm(request.POST))
-    return _answer(request=next_request(bench.draft, **wanted, language=request.LANGUAGE_CODE))
+    record, following = next_request(bench.draft, **wanted, language=request.LANGUAGE_CODE)
+    return _answer(record=record, request=following)
 
 
 @takes_workbench
@@ -123,7 +128,8 @@ def _timeline(bench: Workbench) -> dict[str, Any]:
         "entries": list(entries(bench)),
         "is_mixed": len({result.conversation for result in results}) > 1,
         "lookalikes": lookalikes(bench.report),
-        "unseen": say("unseen", language()) if results[bench.selected].verdict == "accepted" else "",
+        "unseen": say("unseen", language()) if is_presumed_accepted(results[bench.selected]) else "",
+        "record": record_panel(bench),
         "chart": usage.chart(results),
         "figures": (usage.figures(Totals.of([results[bench.selected].cache])), usage.figures(bench.report.totals)),
     }

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from tutorial.builder.draft import MOST_REQUESTS, Draft, DraftError, named_platforms
 from tutorial.course.examples import example_of
 from tutorial.formats import Log, ReadError
+from tutorial.formats.files import Source
 from tutorial.formats.outside import outside_the_rules
 from tutorial.formats.reader import as_file
 from tutorial.rules.catalogue import Rule, rule
@@ -37,9 +38,10 @@ class Cause:
 @never_cache
 def read_paste(request: HttpRequest) -> HttpResponse:
     """Read the files, or the text sent as one, in order. A 200 holds the packed draft and the lines left unread."""
-    files = [(file.name or "", file.read()) for file in request.FILES.getlist("file")]
+    is_folder = "folder" in request.FILES
+    files = [(file.name or "", file.read()) for file in request.FILES.getlist("folder" if is_folder else "file")]
     files = files or [("", b"".join(part.read() for part in request.FILES.getlist("text")))]
-    log = Log((name, as_file(data)) for name, data in files)
+    log = Log((Source(name, as_file(data), is_folder) for name, data in files), most_expanded=settings.PASTE_LIMIT)
     try:
         requests = list(islice(log, MOST_REQUESTS + 1))
     except ReadError as error:
