@@ -4,6 +4,8 @@ from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.db.models import JSONField
 from django.test import Client
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -15,7 +17,7 @@ from tutorial.learning.attempts import record
 from tutorial.learning.consent import share_earlier, visible_attempts
 from tutorial.learning.models import Attempt
 from tutorial.learning.outline import steps
-from tutorial.learning.record import archive
+from tutorial.learning.record import archive, joining
 from tutorial.people.models import Learner
 
 pytestmark = pytest.mark.django_db
@@ -152,3 +154,17 @@ def test_no_file_that_imports_can_break_a_page(me, data):
 def test_years_of_answers_fit_the_upload_limit_with_room_to_spare(me):
     fill_record(me, 5000)
     assert len(archive.pack(me)) < SMALLEST_UPLOAD_LIMIT / 6
+
+
+def test_an_import_converts_its_values_before_it_takes_the_write_lock(me, monkeypatch):
+    attempts, other = archive.unpack(archive.pack(me)), Learner.objects.create()
+    convert, depths = JSONField.get_db_prep_save, set()
+
+    def watched(*args, **kwargs):
+        depths.add(len(connection.atomic_blocks))
+        return convert(*args, **kwargs)
+
+    monkeypatch.setattr(JSONField, "get_db_prep_save", watched)
+    joining.add_imported(other, attempts)
+    assert depths == {len(connection.atomic_blocks)}
+    assert rows(other) == rows(me)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Case, F, Q, When
 
 from tutorial.learning.models import Activity, Attempt, Enrolment
@@ -41,7 +41,6 @@ def join(kept: Learner, other: Learner) -> None:
     Learner.objects.filter(Q(pk=other.pk) | Q(joined_to=other)).update(joined_to=kept)
 
 
-@transaction.atomic
 def add_imported(learner: Learner, attempts: Sequence[Attempt]) -> int:
     """Store those that the record lacks, and return how many they were."""
     known = set(learner.attempts.values_list("key", flat=True))
@@ -52,8 +51,20 @@ def add_imported(learner: Learner, attempts: Sequence[Attempt]) -> int:
         attempt.round += shifts.get(attempt.lesson, 0)
     for attempt in fresh:
         attempt.learner, attempt.imported = learner, True
-    Attempt.objects.bulk_create(fresh, ignore_conflicts=True)
+    _insert(fresh)
     return len(fresh)
+
+
+def _insert(attempts: Sequence[Attempt]) -> None:
+    """All or none. `bulk_create` would convert its values under SQLite's write lock, and hold up votes for seconds."""
+    database = connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in Attempt._meta.concrete_fields if not field.primary_key]
+    rows = [[field.get_db_prep_save(getattr(each, field.attname), database) for field in fields] for each in attempts]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    slots = ", ".join(["%s"] * len(fields))
+    statement = f"INSERT INTO {Attempt._meta.db_table} ({columns}) VALUES ({slots}) ON CONFLICT DO NOTHING"
+    with transaction.atomic(), database.cursor() as cursor:
+        cursor.executemany(statement, rows)
 
 
 def _quiz_answers(learner: Learner) -> set[QuizAnswer]:
