@@ -1,4 +1,4 @@
-// A double click sends a form once. The second request would find the password changed, or the CSRF token replaced.
+// A double click sends a form once. The second request would find the work done, and its answer is the one that is shown.
 
 const PAUSE = 3000; // ms, after which a form whose request was stopped can be sent again
 /** @type {WeakMap<EventTarget, number>} */
