@@ -3,6 +3,8 @@
 const KEY = "midturn.switch";
 // Never a password, nor a tick of consent.
 const CONTROLS = "main :is(input, select):not([type=hidden], [type=password], [type=file], [autocomplete=off])";
+// A long search is not in the address.
+const SEARCH = "main [type=search]";
 
 /** @typedef {Record<string, string | boolean>} States */
 
@@ -13,7 +15,7 @@ const CONTROLS = "main :is(input, select):not([type=hidden], [type=password], [t
 function elements() {
   /** @type {Map<string, number>} */
   const seen = new Map();
-  return [...document.querySelectorAll(`${CONTROLS}, main details, main .card`)].map((element) => {
+  return [...document.querySelectorAll(`${CONTROLS}, ${SEARCH}, main details, main .card`)].map((element) => {
     // A page may have other parts in another language, so only the places within one question are counted.
     const question = element.closest("form")?.querySelector("[name=version]")?.getAttribute("value");
     const choice = element.matches("[type=radio], [type=checkbox]") && element.getAttribute("value");
@@ -31,6 +33,7 @@ function stateOf(element) {
   if (element instanceof HTMLDetailsElement) return element.open;
   if (element instanceof HTMLSelectElement) return element.value;
   if (!(element instanceof HTMLInputElement)) return element.matches(".flipped") || undefined;
+  if (element.matches(SEARCH)) return element.value;
   if (element.type === "radio") return element.checked || undefined;
   if (element.type === "checkbox") return element.checked === element.defaultChecked ? undefined : element.checked;
   return element.value === element.defaultValue ? undefined : element.value;

@@ -68,3 +68,6 @@ def test_a_long_traceback_finds_its_error_and_stays_out_of_the_address(new_conte
     page.keyboard.press("Enter")
     expect(page.locator(".hits li > a").first).to_have_attribute("href", "/en/rules/system-before-user/")
     assert page.url.endswith("/en/search/")
+    if javascript:
+        page.locator("[data-language]").click()
+        expect(page.locator(".hits li > a").first).to_have_attribute("href", "/it/rules/system-before-user/")
