@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from tests.recordings import KEY, POLICY, REFUSAL, REPLY, as_events, as_sse, follow_up, request
 from tutorial.formats import Log, ReadError, open_paths, read
+from tutorial.formats.files import Source
 from tutorial.rules import check
 
 URL = "https://api.anthropic.com/v1/messages?beta=true"
@@ -129,6 +130,12 @@ FORMS = {
     "go-vcr": in_yaml(go_vcr()),
     "request and response": logged(status_code=200, response=REPLY),
     "response with headers": logged(response={"status": 200, "headers": {"set-cookie": KEY}, "body": as_sse(REPLY)}),
+    "response as text": logged(response={"status": 200, "text": ANSWER.decode()}),
+    "raw stream": logged(response={"status_code": 200, "body_raw": as_sse(REPLY)}),
+    "camel case, headers in pairs": json.dumps(
+        {"url": URL, "time": TIME, "headers": [*HEADERS.items()], "requestBody": TEXT}
+        | {"statusCode": 200, "responseBody": ANSWER.decode()}
+    ),
     "chunks": logged(status="200", response={"chunks": as_events(REPLY)}),
     "our own line": json.dumps(LINE),
 }
@@ -224,6 +231,50 @@ def test_what_a_log_expands_to_can_be_limited(text):
     assert refusal(text, most_expanded=100_000).cause == "expands-too-far"
 
 
+def test_gzip_that_expands_too_far_is_refused_before_a_line_is_parsed():
+    log = Log([("log", io.BytesIO(gzip.compress(f"{TEXT}\n".encode() + b"{}\n" * 100_000)))], most_expanded=100_000)
+    with pytest.raises(ReadError, match="Once unpacked"):
+        next(iter(log))
+
+
+def at_seconds(*seconds, **more):
+    lines = (
+        {"timestamp": second and 1798884000 + second, "body": request(day=str(place)), **more}
+        for place, second in enumerate(seconds)
+    )
+    return "\n".join(map(json.dumps, lines))
+
+
+def places(lines):
+    return [int(line.get("body", line)["system"][0]["text"].split()[2][:-1]) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "order"),
+    [
+        ((3, 2, 1), [2, 1, 0]),
+        ((3, 3, 1, 1), [3, 2, 1, 0]),
+        ((1, 2, 3), [0, 1, 2]),
+        ((2, 2, 2), [0, 1, 2]),
+        ((2, 1, 3), [0, 1, 2]),
+        ((3, 2, None), [0, 1, 2]),
+    ],
+)
+def test_a_log_is_turned_round_only_if_its_times_run_backwards(seconds, order):
+    assert places(read(at_seconds(*seconds))) == places(log_of(at_seconds(*seconds))[0]) == order
+
+
+def test_an_edit_is_found_in_a_log_with_the_newest_first_and_its_cut_line_is_listed():
+    later = json.dumps({"timestamp": "2027-01-02T10:01:00Z", "body": follow_up(day="Tuesday")})
+    lines, skipped = log_of(f"{later}\n{later[:-9]}\n{json.dumps(LINE)}")
+    assert ([each.verdict for each in check(lines).requests], skipped) == (["accepted", "rejected"], [("cut-off", 2)])
+
+
+def test_a_pipe_and_requests_that_were_edited_keep_their_order():
+    assert places(Log([Source("-", io.BytesIO(at_seconds(2, 1).encode()), is_live=True)])) == [0, 1]
+    assert places(read(at_seconds(2, 1, edited_since=True))) == [0, 1]
+
+
 def test_an_archives_entries_are_taken_in_the_order_of_their_times():
     later = entry(text=json.dumps(follow_up())) | {"startedDateTime": "2027-01-02T09:00:01-01:00"}
     assert [line["body"] for line in read(har(later, entry()))] == [BODY, follow_up()]
@@ -254,9 +305,11 @@ def invocation(model=MODEL, operation="InvokeModel", body=BEDROCK_BODY, output=R
         invocation(operation="InvokeModelWithResponseStream", output=as_events(REPLY)),
         f"{TIME} {invocation()}\n{TIME} {invocation('amazon.titan-embed-text-v2:0', body={'inputText': 'Hi'})}",
         json.dumps({"events": [{"timestamp": 1798884009000, "message": invocation()}]}, indent=2),
+        json.dumps([{"@timestamp": "2027-01-02 10:00:09.000", "@message": json.loads(invocation())}], indent=2),
+        json.dumps([{"@message": invocation()}]),
         f"{invocation('meta.llama4', 'Converse')}\n{invocation()}\n{invocation(operation='CountTokens')}",
     ],
-    ids=["plain", "streamed", "exported", "filter-log-events", "among other models"],
+    ids=["plain", "streamed", "exported", "filter-log-events", "Insights", "Insights as text", "among other models"],
 )
 def test_a_bedrock_log_gives_the_platform_the_model_and_the_answer(text):
     [line], skipped = log_of(text)
@@ -282,6 +335,43 @@ def test_bedrocks_binary_stream_is_read():
     assert (line["platform"], line["body"]["model"], line["response"]) == ("bedrock", MODEL, REPLY)
 
 
+VERTEX_PATH = "/v1/projects/p/locations/us/publishers/anthropic/models/claude-sonnet-5-6:rawPredict"
+VERTEX_BODY = BEDROCK_BODY | {"anthropic_version": "vertex-2023-10-16"}
+
+
+@pytest.mark.parametrize(
+    ("url", "body", "platform"),
+    [
+        (f"https://bedrock-runtime-fips.us-east-1.amazonaws.com/model/{MODEL}/invoke", BEDROCK_BODY, "bedrock"),
+        (f"https://vpce-1.bedrock-runtime.eu-west-1.vpce.amazonaws.com/model/{MODEL}/invoke", BEDROCK_BODY, "bedrock"),
+        (f"http://127.0.0.1:8080/model/{MODEL}/invoke-with-response-stream", BEDROCK_BODY, "bedrock"),
+        (f"https://aiplatform.us.rep.googleapis.com{VERTEX_PATH}", VERTEX_BODY, "vertex"),
+        (f"http://127.0.0.1:8080{VERTEX_PATH}?alt=sse", VERTEX_BODY, "vertex"),
+        ("https://gateway.example.com/model/claude/v1/messages", BODY, None),
+    ],
+    ids=["FIPS", "private endpoint", "Bedrock by proxy", "multi-region", "Vertex by proxy", "gateway"],
+)
+def test_a_platform_is_known_by_its_path_on_any_host(url, body, platform):
+    [line] = read(har(entry(url, json.dumps(body), headers={}, status=0, content={"size": 0})))
+    assert (line.get("platform"), check([line]).requests[0].verdict) == (platform, "accepted")
+
+
+@pytest.mark.parametrize(
+    ("platform", "names", "body"),
+    [
+        ("bedrock", ("recordId", "modelInput", "modelOutput"), BEDROCK_BODY),
+        ("vertex", ("custom_id", "request", "response"), VERTEX_BODY),
+    ],
+)
+def test_a_clouds_batch_file_is_a_batch_on_that_platform(platform, names, body):
+    edited = body | {name: follow_up(day="Tuesday")[name] for name in ("system", "messages")}
+    items = ("a", body, REPLY), ("b", edited)
+    lines = read("\n".join(json.dumps(dict(zip(names, item, strict=False))) for item in items))
+    first, second = check(lines, model="claude-sonnet-5-6").requests
+    assert [line["platform"] for line in lines] == [platform] * 2
+    assert (first.cache.is_recorded, second.verdict, second.findings[0].outcome) == (True, "accepted", "thinking-lost")
+
+
 ITEMS = [{"custom_id": "a", "params": BODY}, {"custom_id": "b", "params": follow_up(day="Tuesday")}]
 
 
@@ -303,6 +393,11 @@ def test_in_a_batch_a_prefix_mismatch_is_no_400(text):
 def test_a_recorded_error_is_kept():
     [line] = read(json.dumps({"request": BODY, "response": REFUSAL | {"request_id": "req_1"}}))
     assert line == {"status": 400, "response": REFUSAL, "body": BODY}
+
+
+def test_a_replys_text_does_not_hide_the_usage_beside_it():
+    [line] = read(json.dumps({"request": BODY, "response": {"text": "Open.", "usage": REPLY["usage"]}}))
+    assert line["response"] == {"usage": REPLY["usage"]}
 
 
 def test_a_line_about_something_else_is_no_request():

@@ -1,7 +1,6 @@
 """The official SDKs' tool runners, which use a thread unless told otherwise, against a running server."""
 
 import json
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +10,7 @@ import anthropic
 import pytest
 
 from tests.practice.agents import opening
+from tests.programs import give_up
 from tests.server import open_url
 from tutorial.formats import read
 from tutorial.testing import assert_conversation
@@ -43,7 +43,6 @@ def in_python(url, stream, between=lambda: None):
 
 def in_typescript(url, stream):
     if not (node := shutil.which("node")) or not INSTALLED.is_dir():
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("This test needs Node and the SDK that .ci/javascript/check installs.")
     command = [node, RUNNER, url, json.dumps(opening(stream=stream))]
     done = subprocess.run(command, env={}, capture_output=True, text=True, timeout=60, check=False)

@@ -40,7 +40,7 @@ class LiveReport:
         self._is_live = _is_a_pipe(source.file)
         if not self._is_live:
             return source
-        return source._replace(file=io.BufferedReader(_Pipe(source.file, self._report), 1 << 16))
+        return source._replace(file=io.BufferedReader(_Pipe(source.file, self._report), 1 << 16), is_live=True)
 
     def following(self, requests: Iterable[object]) -> Iterator[object]:
         """Ctrl-C ends a pipe that has no end of its own, and what it brought is still reported."""

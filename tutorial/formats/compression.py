@@ -4,7 +4,7 @@ import io
 import zlib
 from typing import IO, Any
 
-from tutorial.formats.errors import DOCUMENT_LIMIT, ReadError
+from tutorial.formats.errors import DOCUMENT_LIMIT, MEGABYTE, ReadError
 
 GZIP_MAGIC = b"\x1f\x8b"
 _ANY_HEADER = 32 + zlib.MAX_WBITS  # gzip or zlib
@@ -19,6 +19,10 @@ class Allowance:
     @property
     def for_one_body(self) -> int:
         return DOCUMENT_LIMIT if self._left is None else min(self._left, DOCUMENT_LIMIT)
+
+    @property
+    def is_limited(self) -> bool:
+        return self._left is not None
 
     def spend(self, size: int) -> None:
         if self._left is not None:
@@ -46,6 +50,17 @@ class Gunzipped(io.RawIOBase):
             size, self.is_damaged = 0, True
         self._allowance.spend(size)
         return size
+
+
+def gunzipped(file: IO[bytes], allowance: Allowance) -> Gunzipped:
+    """Measured first where there is a limit: unpacking takes a moment, and parsing short lines takes minutes."""
+    if not (allowance.is_limited and file.seekable()):
+        return Gunzipped(file, allowance)
+    start, trial = file.tell(), Gunzipped(file, allowance)
+    while trial.read(MEGABYTE):
+        pass
+    file.seek(start)
+    return Gunzipped(file, Allowance())
 
 
 def decompressed(body: bytes, encoding: str, allowance: Allowance) -> bytes:

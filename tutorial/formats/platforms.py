@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from tutorial.rules import facts
 
 SDK_VERSION = "2026-10-21"  # the `anthropic-version` that the SDKs send unasked
+_LONGEST_PATH = 500  # characters; a model's ARN is well within it
 
 
 class Endpoint(NamedTuple):
@@ -17,6 +18,7 @@ class Endpoint(NamedTuple):
     host: str  # a pattern
     methods: tuple[str, str] | None = None  # plain and streaming, where the URL also names the model
     first_version: str = ""  # where the API version goes in the body, what the first one is called there
+    path: str = ""  # a pattern for the end of a path that only this platform has, whatever host serves it
 
     def version_field(self, version: str) -> dict[str, str]:
         if not self.first_version:
@@ -40,6 +42,7 @@ _ENDPOINTS = {
         r"bedrock-runtime\.[^/]+\.amazonaws\.com",
         ("invoke", "invoke-with-response-stream"),
         "bedrock-2023-05-31",
+        r"/model/.+/(?:invoke(?:-with-response-stream)?|converse(?:-stream)?)",
     ),
     "bedrock-mantle": Endpoint(
         "AnthropicBedrockMantle",
@@ -57,6 +60,7 @@ _ENDPOINTS = {
         r"[^/]*aiplatform\.googleapis\.com",
         ("rawPredict", "streamRawPredict"),
         "vertex-2023-10-16",
+        r"/publishers/[^/]+/models/[^/]+:\w+",
     ),
     "foundry": Endpoint(
         "AnthropicFoundry",
@@ -73,13 +77,19 @@ def endpoint(platform: str, body: dict[str, Any]) -> Endpoint:
 
 
 def platform_at(url: str) -> str | None:
-    """None for a gateway or any other address that does not say."""
-    return _chosen(name for name, each in _ENDPOINTS.items() if re.match(f"https://{each.host}[/:]", url[:300]))
+    """None for an address that does not say. A private endpoint or a gateway keeps the platform's path."""
+    hosts = (name for name, each in _ENDPOINTS.items() if re.match(f"https://{each.host}[/:]", url[:300]))
+    return _chosen(hosts) or _chosen(_with_the_path_of(url))
+
+
+def _with_the_path_of(url: str) -> list[str]:
+    end = url.partition("?")[0][-_LONGEST_PATH:]
+    return [name for name, each in _ENDPOINTS.items() if each.path and re.search(f"{each.path}$", end)]
 
 
 def is_for_another_vendor(url: str) -> bool:
     """Bedrock and Vertex serve other models too. The ARN of a profile may not say whose it is."""
-    names_a_model = re.search("/model/|/publishers/", url) and not re.search("application-inference|provisioned", url)
+    names_a_model = _with_the_path_of(url) and not re.search("application-inference|provisioned", url)
     return bool(names_a_model) and "anthropic" not in url
 
 

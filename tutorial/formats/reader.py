@@ -3,16 +3,19 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import IO, Any, NamedTuple
 
-from tutorial.formats.compression import GZIP_MAGIC, Allowance, Gunzipped
+from tutorial.formats.compression import GZIP_MAGIC, Allowance, Gunzipped, gunzipped
 from tutorial.formats.containers import lines_in
 from tutorial.formats.envelope import Request
 from tutorial.formats.errors import ReadError, Unrelated
 from tutorial.formats.files import Source
+from tutorial.formats.order import oldest_first
 from tutorial.formats.records import Record
 from tutorial.formats.shapes import OtherFormat, cause_if_unread, found_in, is_message, reply_kind
 from tutorial.rules.envelope import identified
+from tutorial.rules.recording import EDITED, TIMESTAMP, time_of
 
 _HOLDS_NO_REQUEST = ("empty", "no-request", "no-traffic", "response", "api-error")
 _OPENING = 1024  # bytes, which tell the form of a file
@@ -25,7 +28,7 @@ def read(source: str | bytes) -> list[Request]:
 
 def read_file(file: IO[bytes]) -> Iterator[Request]:
     """Like `read`, but lazy: a ReadError comes when its line is reached. `Log` reads on past such a line."""
-    for found in _found_in(file, None, Allowance()):
+    for found in oldest_first(_found_in(file, None, Allowance()), _sent_at):
         if isinstance(found, ReadError):
             raise found
         yield found[0]
@@ -82,7 +85,8 @@ class Log:
             raise ReadError("no-group")
 
     def _requests_of(self, source: Source) -> Iterator[Request]:
-        for found in _found_in(source.file, self._group_by, self._allowance):
+        lines = _found_in(source.file, self._group_by, self._allowance)
+        for found in lines if source.is_live else oldest_first(lines, _sent_at):
             self.ends_unread = isinstance(found, ReadError)
             if isinstance(found, ReadError):
                 self.skipped.append(Skipped(source.name, found))
@@ -95,19 +99,25 @@ class Log:
         return {"skipped": [each.error.to_dict(lang) | {"file": each.file} for each in self.skipped]}
 
 
+def _sent_at(found: tuple[Request, bool]) -> datetime | None:
+    """A request that was edited may have been moved too."""
+    line = found[0]
+    return time_of(line.get(TIMESTAMP)) if isinstance(line, dict) and not line.get(EDITED) else None
+
+
 def _found_in(
     file: IO[bytes], group_by: str | None, allowance: Allowance
 ) -> Iterator[tuple[Request, bool] | ReadError]:
     """Each request with whether `group_by` names its conversation, or else at least one error."""
     buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(file)
-    gunzipped = Gunzipped(buffered, allowance) if buffered.peek(2).startswith(GZIP_MAGIC) else None
-    data: Any = io.BufferedReader(gunzipped) if gunzipped else buffered
+    unpacked = gunzipped(buffered, allowance) if buffered.peek(2).startswith(GZIP_MAGIC) else None
+    data: Any = io.BufferedReader(unpacked) if unpacked else buffered
     stream = None
     try:
         opening = data.peek(_OPENING)[:_OPENING]
         stream = io.TextIOWrapper(data, json.detect_encoding(opening), errors="surrogateescape")
         lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance)
-        yield from _requests(_to_the_damage(lines, gunzipped) if gunzipped else lines, group_by)
+        yield from _requests(_to_the_damage(lines, unpacked) if unpacked else lines, group_by)
     except UnicodeError:
         raise ReadError("encoding") from None
     finally:

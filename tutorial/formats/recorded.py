@@ -7,8 +7,9 @@ from tutorial.rules.values import JsonObject, as_object
 
 _TIMES = (TIMESTAMP, "ts", "time", "@timestamp")
 _STATUSES = (STATUS, "status_code", "statusCode")
-_RESPONSES = (RESPONSE, "response_body")
-_BODIES = ("body", "json", "data", "chunks", "events")  # of a response that was logged with its status or headers
+_RESPONSES = (RESPONSE, "response_body", "responseBody")
+# Of a response that was logged with its status or headers.
+_BODIES = ("body", "body_raw", "json", "data", "chunks", "events")
 _ANY = frozenset({*_TIMES, *_STATUSES, *_RESPONSES, "usage", "error"})
 
 
@@ -17,9 +18,11 @@ def recorded_fields(line: JsonObject) -> JsonObject:
     if _ANY.isdisjoint(line):
         return {}
     response = _first(line, _RESPONSES)
-    statuses = (status_of(holder.get(name)) for holder in (line, as_object(response)) for name in _STATUSES)
+    statuses = (status_of(each.get(name)) for each in (line, as_object(response)) for name in _STATUSES)
     status = next(filter(None, statuses), None)
-    response = _first(as_object(response), _BODIES) or response
+    holder = as_object(response)
+    text = None if "usage" in holder else holder.get("text")  # beside `usage`, it is the reply's and not the body's
+    response = _first(holder, _BODIES) or text or response
     if response is None:
         response = {name: line[name] for name in ("usage", "error") if line.get(name)}
     time = next(filter(None, (time_of(line.get(name)) for name in _TIMES)), None)

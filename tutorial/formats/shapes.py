@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from tutorial.formats.batches import batch_line
 from tutorial.formats.bedrock import invocation_line, is_invocation
 from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, on_platform, wrap
 from tutorial.formats.errors import ParseError
@@ -15,10 +16,13 @@ from tutorial.formats.strict import json_at, whole_json
 from tutorial.rules.envelope import CONVERSATION_ID, PLATFORM, as_envelope, is_batch_item, named_platform
 from tutorial.rules.recording import RECORDED_FIELDS, TIMESTAMP
 from tutorial.rules.shapes import shape
-from tutorial.rules.values import as_object, compact_json, dig, plain
+from tutorial.rules.values import as_list, as_object, compact_json, dig, plain
 
 # Where logs, SDKs, batches and HTTP clients keep the body.
-_WRAPPERS = ("body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload")
+_WRAPPERS = (
+    "body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload", "requestBody",
+)  # fmt: skip
+_LOGGED = ("message", "@message", "msg", "log")
 _ENVELOPE_FIELDS = frozenset({"headers", "body", CONVERSATION_ID, PLATFORM})
 _REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
 _FIRST_FIELD = r'\{(?:\s*"\w*"?|\s*\Z)'
@@ -42,6 +46,8 @@ def found_in(value: Any, headers: dict[str, str] | None = None) -> Iterator[Requ
                 yield from found_in(item, headers)
     elif is_invocation(value):
         yield from _invoked(invocation_line(value))
+    elif item := batch_line(value):
+        yield from found_in(item, headers)
     elif isinstance(value, dict) and not reply_kind(value):
         if other := _other(value, headers):
             yield other
@@ -83,8 +89,8 @@ def holds_a_body(value: Any) -> bool:
 
 def cause_if_unread(value: Any) -> str | None:
     """Why a record in which no request was found must be reported, if it must."""
-    logged = decoded(dig(value, "message"))
-    if invocation := next(filter(is_invocation, (value, logged)), None):
+    logged = (decoded(dig(value, key)) for key in _LOGGED)
+    if invocation := next(filter(is_invocation, (value, *logged)), None):
         return "body-not-recorded" if invocation_line(invocation) else None
     return "unknown-wrapper" if may_hide_a_request(value) else None
 
@@ -144,14 +150,15 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
     url = wrapper.get("url")
     if _counts_tokens(wrapper):
         return
-    if isinstance(wrapper.get("headers"), dict):
-        headers = api_headers(wrapper["headers"])
+    if (given := _headers_in(wrapper.get("headers"))) is not None:
+        headers = given
         if "json_data" in wrapper and BETA not in headers:
             headers = None  # the SDK logs a call's own headers, not those set on the client
     name = next((name for name in _WRAPPERS if wrapper.get(name) is not None), None)
     if name is None:
         # A structured logger keeps what it was given as text, and so does Docker.
-        logged = (decoded(wrapper[key]) for key in ("message", "msg", "log") if isinstance(wrapper.get(key), str))
+        logged = [decoded(wrapper[key]) for key in _LOGGED if isinstance(wrapper.get(key), str)]
+        logged += filter(is_invocation, map(wrapper.get, _LOGGED))  # Logs Insights parses it
         yield from found_in([each for each in logged if not is_message(each)], headers)
         return
     body = decoded(wrapper[name])
@@ -167,6 +174,14 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
         yield _other(body if isinstance(body, dict) else {"messages": body}, headers) or wrap(body, headers)
     else:
         yield from found_in(body, headers)
+
+
+def _headers_in(value: Any) -> dict[str, str] | None:
+    """HTTP clients list them as pairs too."""
+    if isinstance(value, dict):
+        return api_headers(value)
+    pairs = [each for each in as_list(value) if isinstance(each, list) and len(each) == 2 and isinstance(each[0], str)]
+    return api_headers(*({name: text} for name, text in pairs)) or None
 
 
 def _is_envelope(wrapper: dict[str, Any], headers: dict[str, str] | None) -> bool:
