@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from tests.notation import conversation, examples
+from tests.recordings import request as recorded_request
 from tests.rules.labelled import CASES
 from tests.sandbox.asking import ask, edited_prompt, paste
 from tutorial.builder.draft import Draft
@@ -16,6 +17,8 @@ from tutorial.sandbox.exports import FORMATS
 
 PROGRAMS = ["python", "typescript", "curl"]
 CONVERSATIONS = [list(each.requests) for rule, each in examples() if not rule.scale]
+# An export leaves out the API's answers, and so what only they show.
+PREDICTED = [list(each.requests) for rule, each in examples() if not rule.scale and not rule.id.startswith("recorded-")]
 BODIES = [requests[-1]["body"] for requests in CONVERSATIONS] + [case["requests"][-1] for case in CASES]
 REMINDER = ["user: Hello", "system: <once> Be brief."]
 OLD_MODEL = {"model": "claude-sonnet-4-6"}
@@ -69,9 +72,20 @@ def test_any_request_keeps_its_faults_and_its_platform(client, name, platform, b
 
 @pytest.mark.parametrize("platform", facts.platforms())
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(requests=st.sampled_from([each for each in CONVERSATIONS if len(each) > 1]))
+@given(requests=st.sampled_from([each for each in PREDICTED if len(each) > 1]))
 def test_the_test_keeps_the_faults_of_a_whole_conversation(client, platform, requests):
     assert_kept(client, Draft.of(requests, platform=platform), "pytest")
+
+
+def test_the_dialog_names_a_fault_that_only_the_record_shows(client):
+    draft = Draft.of([{"body": recorded_request(), "status": 400}])
+    assert "recorded-rejection" in export(client, draft, "pytest")["html"]
+
+
+def test_the_test_keeps_the_pause_in_which_a_cache_expired(client):
+    draft = Draft.of([{"timestamp": f"2027-01-02T10:{minute}:00Z", "body": recorded_request()} for minute in (10, 30)])
+    assert result_of(draft).cache_state == "expired"
+    assert_kept(client, draft, "pytest")
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -6,6 +6,7 @@ from typing import Any
 
 from tutorial.formats.envelope import KEY_PLACEHOLDER, TOKEN_PLACEHOLDER, Request, split, wrap
 from tutorial.rules.envelope import as_envelope, open_envelope
+from tutorial.rules.recording import Recording
 from tutorial.rules.secrets import is_credential, replace_credentials
 from tutorial.rules.threads.link import thread_record
 
@@ -35,10 +36,12 @@ class Masker:
         return self.value(headers), self.value(body)
 
     def requests(self, requests: Iterable[Request]) -> list[Any]:
-        """Those on a thread keep their replies, without which their conversation is not known."""
+        """They keep their times, which show an expired cache, and on a thread the replies that it is rebuilt from."""
         written = []
         for request in requests:
-            masked, record = self.request(request), thread_record(open_envelope(request))
+            masked, envelope = self.request(request), open_envelope(request)
+            sent = Recording(timestamp=envelope.recording and envelope.recording.timestamp)
+            record = sent.as_fields() | thread_record(envelope)
             written.append({**as_envelope(masked), **self.value(record)} if record else masked)
         return written
 
