@@ -1,6 +1,7 @@
 """The forms in which people have their traffic, each as its producers write it."""
 
 import base64
+import copy
 import gzip
 import io
 import json
@@ -191,6 +192,15 @@ def test_a_call_without_its_body_is_skipped_with_its_line():
 def test_a_recording_that_is_cut_off_is_read_up_to_there(text):
     lines, skipped = log_of(text)
     assert (lines, [cause for cause, _ in skipped]) == ([LINE], ["damaged-recording"])
+
+
+@pytest.mark.parametrize("cassette", [vcrpy(), ruby({"string": as_sse(REPLY)}), go_vcr()], ids=["vcrpy", "Ruby", "Go"])
+@pytest.mark.parametrize("cut_before", ["X-Api-Key:", "response:", "last field"])
+def test_a_cassette_whose_cut_leaves_valid_yaml_is_still_reported(cassette, cut_before):
+    text = in_yaml({name: value + copy.deepcopy(value) for name, value in cassette.items() if name != "version"})
+    marks = ["code:", "recorded_at:"] if cut_before == "last field" else [cut_before]
+    lines, skipped = log_of(text[: max(map(text.rfind, marks))])
+    assert (lines[0], skipped[-1][0]) == (LINE, "damaged-recording")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """The cassettes of vcrpy, Ruby's VCR and go-vcr."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from tutorial.formats.errors import ReadError
 from tutorial.formats.exchanges import Exchange, HttpMessage, from_base64, joined_headers
+from tutorial.formats.records import Record
 from tutorial.rules.values import as_object, as_text, dig, plain
 
 
@@ -20,6 +23,17 @@ def exchange_of(interaction: Any) -> Exchange:
         next(filter(None, statuses), None),
         _time(as_text(dig(interaction, "recorded_at")) or answer.headers.get("date", "")),
     )
+
+
+def to_the_cut(items: Iterable[Record | ReadError]) -> Iterator[Record | ReadError]:
+    """YAML that is cut off is often still valid, so only what its last interaction lacks shows the cut."""
+    last = None
+    for last in items:
+        yield last
+    if isinstance(last, Record) and isinstance(last.value, dict):
+        is_ruby = dig(last.value, "request", "body", "encoding") is not None  # it writes the status first
+        if not (last.value.get("recorded_at") if is_ruby else exchange_of(last.value).status):
+            yield ReadError("damaged-recording", last.line)
 
 
 def _message(message: dict[str, Any]) -> HttpMessage:

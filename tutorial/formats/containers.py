@@ -31,7 +31,8 @@ def lines_in(stream: IO[str], opening: str, allowance: Allowance) -> Lines:
     elif "interactions:" in opening and re.match(_CASSETTE_OPENING, opening):
         from tutorial.formats import cassettes, yaml_items
 
-        return _exchanges(yaml_items.items_in(stream, _CASSETTE_KEYS, allowance), cassettes.exchange_of, allowance)
+        items = cassettes.to_the_cut(yaml_items.items_in(stream, _CASSETTE_KEYS, allowance))
+        return _exchanges(items, cassettes.exchange_of, allowance)
     return _opened(records_in(stream), allowance)
 
 
