@@ -63,13 +63,13 @@ def test_a_listing_ahead_of_the_thinking_of_its_own_reply_is_no_edit():
     assert (report.verdict, states(report)) == ("accepted", ["valid"])
 
 
-def test_sonnet_5_6_is_known_to_check_on_bedrock():
+def test_the_5_6_models_refuse_an_edit_on_bedrock():
     def verdict(model):
         fields = {"model": f"global.anthropic.{model}"}
         edited = [request(CHAT[:1], system="A", **fields), request(CHAT[:3], system="B", **fields)]
         return last(edited, platform="bedrock").verdict
 
-    assert (verdict("claude-sonnet-5-6"), verdict("claude-opus-5-6")) == ("rejected", "uncertain")
+    assert verdict("claude-sonnet-5-6") == verdict("claude-opus-5-6") == "rejected"
 
 
 def test_null_examples_are_no_examples():
