@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from tutorial.formats import Log
+from tutorial.formats.overview import CheckedLog, Overview
 from tutorial.formats.reader import as_file
 from tutorial.formats.shapes import is_message
-from tutorial.formats.terminal import TextReport, fails, skipped_line
+from tutorial.formats.terminal import fails, skipped_line
 from tutorial.rules import Report, check
 
 
@@ -19,6 +20,7 @@ def assert_conversation(
     model: str | None = None,
     betas: Iterable[str] | None = None,
     strict: bool = False,
+    ignore: Iterable[str] | None = None,
     lang: str = "en",
 ) -> Report:
     """Fail where `midturn check --one-conversation` would, with its report as the message.
@@ -29,11 +31,12 @@ def assert_conversation(
     __tracebackhide__ = True
     log = Log(_as_files(requests))
     given = log if isinstance(requests, os.PathLike | str | bytes) else _listed(requests)
-    report = check(given, platform=platform, model=model, betas=betas, one_conversation=True)
+    report = check(given, platform=platform, model=model, betas=betas, one_conversation=True, ignore=ignore)
     if not report.requests:
         raise AssertionError("The conversation holds no request, so nothing was checked.")
     if log.skipped or any(fails(request, strict=strict) for request in report.requests):
-        lines = [*(skipped_line(each, lang) for each in log.skipped), str(TextReport(report.requests, lang=lang))]
+        overview = Overview([CheckedLog(None, report.requests)], lang=lang)
+        lines = [*(skipped_line(each, lang) for each in log.skipped), overview.text(None)]
         raise AssertionError("The conversation fails the check.\n\n" + "\n".join(lines))
     return report
 

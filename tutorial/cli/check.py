@@ -2,25 +2,35 @@
 
 import argparse
 import json
+from functools import partial
 
-from tutorial.cli.conversations import FAILED, PASSED, add_arguments, for_each, rule_options
-from tutorial.cli.output import wants_colour
+from tutorial.cli import conversations
+from tutorial.cli.conversations import FAILED, PASSED, for_each, rule_options
+from tutorial.cli.output import screen, wants_colour
 from tutorial.formats import Log
-from tutorial.formats.terminal import TextReport, fails, printable
+from tutorial.formats.overview import CheckedLog, Overview
+from tutorial.formats.terminal import fails
 from tutorial.rules import check
 
-__all__ = ["add_arguments", "run"]
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    conversations.add_arguments(parser)
+    parser.add_argument("--verbose", action="store_true", help="list the findings even if they do not fit one screen")
 
 
 def run(args: argparse.Namespace) -> int:
-    return for_each(args, _check)
+    checked: list[CheckedLog] = []
+    status = for_each(args, partial(_check, checked))
+    if checked:
+        overview = Overview(checked, lang=args.lang, colour=wants_colour(), strict=args.strict)
+        print(overview.text(None if args.verbose else screen()))
+    return status
 
 
-def _check(log: Log, args: argparse.Namespace) -> int:
+def _check(checked: list[CheckedLog], log: Log, args: argparse.Namespace) -> int:
     report = check(log, **rule_options(args))
     if args.format == "json":
         print(json.dumps({"source": log.sources[0]} | report.to_dict(args.lang) | log.to_dict(args.lang)))
     else:
-        text = TextReport(report.requests, log.sources, lang=args.lang, colour=wants_colour())
-        print(f"== {printable(log.sources[0])}\n{text}\n" if args.each else text)
+        checked.append(CheckedLog(log.sources[0] if args.each else None, report.requests, log.sources))
     return FAILED if any(fails(request, strict=args.strict) for request in report.requests) else PASSED

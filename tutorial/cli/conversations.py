@@ -11,8 +11,9 @@ from typing import IO
 from tutorial.cli.output import add_output_options, complain
 from tutorial.formats import Log, ReadError
 from tutorial.formats.phrases import say
-from tutorial.formats.terminal import skipped_line
+from tutorial.formats.terminal import printable, skipped_line
 from tutorial.rules import CheckOptions, facts
+from tutorial.rules.ignoring import UnknownRuleError, known_rules
 
 PASSED, FAILED, UNREADABLE = 0, 1, 2
 
@@ -44,15 +45,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--one-conversation", action="store_true", help="the requests are all one conversation")
     parser.add_argument("--group-by", metavar="PATH", help="where each line names its conversation, as in session.id")
     parser.add_argument("--strict", action="store_true", help="also fail on an uncertain request or a lost cache")
+    parser.add_argument(
+        "--ignore", action="append", type=_rule_id, metavar="RULE", help="leave this rule out; repeatable"
+    )
     add_output_options(parser)
     parser.add_argument("--platform", choices=list(facts.platforms()), help="instead of the one that the input names")
     parser.add_argument("--model", metavar="M", help="check against this model instead of each request's own")
     parser.add_argument("--beta", action="append", metavar="B", help="an anthropic-beta value that is sent; repeatable")
 
 
+def _rule_id(given: str) -> str:
+    try:
+        known_rules([given])
+    except UnknownRuleError as error:
+        raise argparse.ArgumentTypeError(printable(str(error))) from None
+    return given
+
+
 def rule_options(args: argparse.Namespace) -> CheckOptions:
     return CheckOptions(
-        platform=args.platform, model=args.model, betas=args.beta, one_conversation=args.one_conversation
+        platform=args.platform,
+        model=args.model,
+        betas=args.beta,
+        one_conversation=args.one_conversation,
+        ignore=args.ignore,
     )
 
 

@@ -12,6 +12,10 @@ def figure(number: float, lang: str, decimals: int = 0) -> str:
     return spelled.translate(str.maketrans(",.", ".,")) if lang == "it" else spelled
 
 
+def counted(key: str, count: int, lang: str) -> str:
+    return say(f"count-{key}-{'one' if count == 1 else 'many'}", lang, count=figure(count, lang))
+
+
 def dollars(amount: float, lang: str) -> str:
     """Without the sign. A small amount keeps more decimals."""
     return figure(amount, lang, 2 if amount >= 1 else 4)

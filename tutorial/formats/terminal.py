@@ -4,25 +4,28 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from tutorial.formats.phrases import dollars, figure, say, unestimated_note
+from tutorial.formats.phrases import counted, dollars, figure, say, unestimated_note
 from tutorial.formats.reader import Skipped
 from tutorial.formats.verdicts import Mark, mark_of, verdicts_of
 from tutorial.rules import Finding, Report, RequestReport
-from tutorial.rules.causes import causes_of
+from tutorial.rules.causes import MISMATCH
 from tutorial.rules.report import OUTCOMES
 
 _PLACES_PER_RULE = 3
 _MOST_RANGES = 6
-_MOST_NAMES = 5
 _COLOURS = {"ok": 32, "fail": 31, "warn": 33, "quiet": 36}
 
 _Places = dict[tuple[object, ...], tuple[Finding, list[int]]]
 
 
 def fails(report: RequestReport, *, strict: bool) -> bool:
-    if report.verdict == "rejected" or report.thinking_state == "invalid":
+    """Invalid thinking and a lost cache are facts, which fail unless the finding that tells of them is ignored."""
+    if report.verdict == "rejected":
         return True
-    return strict and (report.verdict == "uncertain" or report.cache_state == "lost")
+    if report.thinking_state == "invalid" and all(each.rule != MISMATCH for each in report.ignored):
+        return True
+    is_lost = report.cache_state == "lost" and all(each.outcome != "cache-lost" for each in report.ignored)
+    return strict and (report.verdict == "uncertain" or is_lost)
 
 
 def printable(text: str) -> str:
@@ -30,6 +33,10 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def painted(mark: Mark, *, colour: bool) -> str:
+    return f"\x1b[1;{_COLOURS[mark.tone]}m{mark.word}\x1b[0m" if colour and mark.tone else mark.word
 
 
 def page_address(lang: str, rule_id: str, lesson: str | None) -> tuple[str, str]:
@@ -65,21 +72,10 @@ class TextReport:
         self._conversations = len({report.conversation for report in reports})
 
     def __str__(self) -> str:
-        return "\n".join(
-            [*self._causes(), *self.findings(), *self._verdicts(), *self._unseen(), "", *self._estimates()]
-        )
+        return "\n".join([*self.findings(), *self._verdicts(), *self.ending()])
 
-    def _causes(self) -> Iterator[str]:
-        if self._conversations < 2:
-            return
-        lang = self._lang
-        yield say("conversations", lang, requests=len(self._reports), conversations=self._conversations)
-        for cause in causes_of(self._reports):
-            names = ", ".join(cause.conversations[:_MOST_NAMES])
-            names += f" (+{len(cause.conversations) - _MOST_NAMES})" * (len(cause.conversations) > _MOST_NAMES)
-            yield f"- {printable(names)}: {self._outcome(cause.example.outcome)} [{cause.example.rule}]"
-            yield f"  {printable(cause.example.problem(lang))}"
-        yield ""
+    def ending(self) -> list[str]:
+        return [*self._unseen(), "", *self._estimates()]
 
     def findings(self) -> Iterator[str]:
         """A fault stays in the history of every later request, so each is told once."""
@@ -132,12 +128,14 @@ class TextReport:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row, tone in zip(rows, ["", *(marks[0].tone for marks in alike)], strict=True):
             cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-            cells[1] = self._painted(Mark(tone, cells[1]))
+            cells[1] = painted(Mark(tone, cells[1]), colour=self._colour)
             yield "  ".join(cells).rstrip()
 
     def _unseen(self) -> Iterator[str]:
         if any(report.verdict == "accepted" for report in self._reports):
             yield say("unseen", self._lang)
+        if ignored := sum(len(report.ignored) for report in self._reports):
+            yield counted("ignored", ignored, self._lang)
 
     def _estimates(self) -> Iterator[str]:
         lang = self._lang
@@ -147,6 +145,8 @@ class TextReport:
         if cost is not None and appended is not None:
             saving = say("append-cost", lang, cost=dollars(appended, lang)) if appended < cost else ""
             yield say("cost", lang, cost=dollars(cost, lang)) + saving
+        if advised := sum(finding.extra_cost for report in self._reports for finding in report.findings):
+            yield say("advice-saving", lang, cost=dollars(advised, lang))
         if unestimated:
             yield unestimated_note(unestimated, lang)
 
@@ -154,10 +154,7 @@ class TextReport:
         return say("requests" if numbers[1:] else "request", self._lang, numbers=_ranges(numbers))
 
     def _outcome(self, outcome: str) -> str:
-        return self._painted(mark_of(outcome, self._lang))
-
-    def _painted(self, mark: Mark) -> str:
-        return f"\x1b[1;{_COLOURS[mark.tone]}m{mark.word}\x1b[0m" if self._colour and mark.tone else mark.word
+        return painted(mark_of(outcome, self._lang), colour=self._colour)
 
 
 def _ranges(numbers: list[int]) -> str:

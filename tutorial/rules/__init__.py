@@ -37,6 +37,7 @@ class CheckOptions(TypedDict, total=False):
     model: str | None  # replaces each body's
     betas: Iterable[str] | None  # add to each request's own
     one_conversation: bool  # the requests are one conversation, unless their ids differ
+    ignore: Iterable[str] | None  # ids of rules to leave out of the report, and unrepaired
 
 
 def check(requests: Iterable[object], *, group_by: str | None = None, **options: Unpack[CheckOptions]) -> Report:

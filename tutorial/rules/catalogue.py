@@ -1,7 +1,7 @@
 """The rules as data: outcome, sources, words and examples, read from rulebook/<family>/<rule>.toml."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -148,6 +148,10 @@ def _fill(template: str, params: Mapping[str, object]) -> str:
 @cache
 def _files() -> dict[str, Path]:
     return {file.stem: file for file in sorted(Path(__file__).with_name("rulebook").glob("*/*.toml"))}
+
+
+def rule_ids() -> Collection[str]:
+    return _files().keys()
 
 
 @cache

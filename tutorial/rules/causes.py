@@ -8,15 +8,16 @@ from tutorial.rules.values import JsonObject
 if TYPE_CHECKING:
     from tutorial.rules.report import Finding, RequestReport
 
-_MISMATCH = "thinking-prefix-mismatch"
+MISMATCH = "thinking-prefix-mismatch"
 
 
 class Cause(NamedTuple):
-    example: "Finding"  # in the first of its requests
+    example: "Finding"  # the first that gets its request rejected, or else the first
+    example_request: int
     requests: list[int]  # numbered from 1
     conversations: list[str]
     rejected: int  # how many of its requests
-    extra_cost: float  # estimated dollars that appending would have saved
+    extra_cost: float  # estimated dollars that appending, or following the advice, would have saved
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         return {
@@ -26,27 +27,37 @@ class Cause(NamedTuple):
             "extra_cost": self.extra_cost,
             "rejected": self.rejected,
             "conversation_ids": self.conversations,
-            "example": {"request": self.requests[0]} | self.example.to_dict(lang),
+            "example": {"request": self.example_request} | self.example.to_dict(lang),
         }
 
 
 def causes_of(reports: Sequence["RequestReport"]) -> list[Cause]:
-    """The costliest first, then those that get most requests rejected. Advice is no cause."""
+    """The costliest first, then those that get most requests rejected."""
     found: dict[tuple[object, ...], dict[int, Finding]] = {}
     for number, report in enumerate(reports, 1):
         for finding in _root_findings(report):
             found.setdefault(kind_of(finding), {}).setdefault(number, finding)
-    causes = [
-        Cause(
-            example=next(iter(findings.values())),
-            requests=list(findings),
-            conversations=list(dict.fromkeys(reports[number - 1].shown_conversation for number in findings)),
-            rejected=sum(finding.outcome == "rejected" for finding in findings.values()),
-            extra_cost=round(sum(_extra_cost(reports[number - 1], each) for number, each in findings.items()), 8),
-        )
-        for findings in found.values()
-    ]
+    causes = [_cause(findings, reports) for findings in found.values()]
     return sorted(causes, key=lambda cause: (-cause.extra_cost, -cause.rejected, -len(cause.requests)))
+
+
+def is_cause(finding: "Finding") -> bool:
+    """Advice is one only if it has a price."""
+    return finding.outcome != "advice" or finding.extra_cost > 0
+
+
+def _cause(findings: dict[int, "Finding"], reports: Sequence["RequestReport"]) -> Cause:
+    rejected = [number for number, finding in findings.items() if finding.outcome == "rejected"]
+    example = next(iter(rejected or findings))
+    conversations = {reports[number - 1].conversation: reports[number - 1] for number in (example, *findings)}
+    return Cause(
+        example=findings[example],
+        example_request=example,
+        requests=list(findings),
+        conversations=[report.shown_conversation for report in conversations.values()],
+        rejected=len(rejected),
+        extra_cost=round(sum(_extra_cost(reports[number - 1], each) for number, each in findings.items()), 8),
+    )
 
 
 def kind_of(finding: "Finding") -> tuple[object, ...]:
@@ -56,13 +67,13 @@ def kind_of(finding: "Finding") -> tuple[object, ...]:
 
 def _root_findings(report: "RequestReport") -> Iterator["Finding"]:
     """An edit that invalidates thinking loses the cache too, and counts once."""
-    has_mismatch = any(finding.rule == _MISMATCH for finding in report.findings)
+    has_mismatch = any(finding.rule == MISMATCH for finding in report.findings)
     for finding in report.findings:
-        if finding.outcome != "advice" and not (has_mismatch and finding.outcome == "cache-lost"):
+        if is_cause(finding) and not (has_mismatch and finding.outcome == "cache-lost"):
             yield finding
 
 
 def _extra_cost(report: "RequestReport", finding: "Finding") -> float:
     cost, appended = report.cache.cost, report.cache.append_cost
-    is_to_blame = finding.outcome == "cache-lost" or finding.rule == _MISMATCH
-    return cost - appended if is_to_blame and report.verdict != "rejected" and cost and appended else 0
+    is_to_blame = finding.outcome == "cache-lost" or finding.rule == MISMATCH
+    return cost - appended if is_to_blame and not report.is_refused and cost and appended else finding.extra_cost

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.cache.advice import CacheAdviser
 from tutorial.rules.cache.layout import LayoutBuilder
 from tutorial.rules.cache.store import CacheStore, CacheUse, Earlier
 from tutorial.rules.conversation import Conversation, Position
@@ -12,6 +13,7 @@ from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.families import FAMILIES
 from tutorial.rules.family import Checks, FamilyRunner
 from tutorial.rules.grouping import Grouping
+from tutorial.rules.ignoring import known_rules, without
 from tutorial.rules.log import LogReader
 from tutorial.rules.openings import Openings
 from tutorial.rules.parser import Parser
@@ -75,6 +77,7 @@ class Replay:
         model: str | None = None,
         betas: Iterable[str] | None = None,
         one_conversation: bool = False,
+        ignore: Iterable[str] | None = None,
     ) -> None:
         if platform is not None and platform not in facts.platforms():
             raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
@@ -89,6 +92,8 @@ class Replay:
         self._outcomes: dict[Position | None, _Outcome] = {}
         self._readers: dict[Position, _Reader] = {}
         self._cache = CacheStore()
+        self._adviser = CacheAdviser()
+        self.ignored = known_rules(ignore)
 
     def place(self, requests: Iterable[object]) -> list[Position]:
         """Read requests and find each one's place. Give a log whole: an opening may prove common only later."""
@@ -133,7 +138,7 @@ class Replay:
         if follows and follows in self._readers:
             if reader is None and follows.conversation is position.conversation:
                 reader = self._readers[follows]
-            previous = reader.latest if reader and reader.latest and not _has_other_setup(reader.latest) else follows
+            previous = reader.latest if reader and reader.latest and not reader.latest.is_aside else follows
             answered = self._checked_at(outcome.answered).cache_use if outcome.answered else None
             earlier = Earlier(
                 self._checked_at(previous).cache_use, answered, _starts_afresh(position), position.is_aside
@@ -143,6 +148,9 @@ class Replay:
     def commit(self, checked: CheckedRequest) -> RequestReport:
         position = checked.position
         outcome = self._outcomes.get(position.follows, _Outcome())
+        report = checked.report
+        if advice := self._adviser.advise(report, checked.request, checked.cache_use, position, outcome.answered):
+            report = report._replace(findings=[*report.findings, advice])
         if checked.report.verdict != "rejected":
             self._cache.commit(checked.cache_use)
             records = self._records[position.conversation]
@@ -151,7 +159,7 @@ class Replay:
         self._outcomes[position], self._readers[position] = outcome, checked.reader
         checked.reader.latest = position
         checked.reader.keep(checked)
-        return checked.report
+        return without(self.ignored, report) if self.ignored else report
 
     def answered_before(self, checked: CheckedRequest) -> CheckedRequest | None:
         """The request that this one follows or, if that was rejected, the one before it that was not."""
@@ -206,13 +214,3 @@ class Replay:
 
 def _starts_afresh(position: Position) -> bool:
     return not position.linked and not position.entry.last_reply
-
-
-def _has_other_setup(position: Position) -> bool:
-    """A side request under a prompt of its own, which would make the next one look changed."""
-    before = position.before
-    return (
-        before is not None
-        and before.entry.parsed_head.head.key != position.entry.parsed_head.head.key
-        and position.is_aside
-    )

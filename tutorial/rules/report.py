@@ -29,6 +29,7 @@ class Finding(NamedTuple):
     params: Mapping[str, object] = {}
     change: Change | None = None
     lacking: frozenset[Advised] = frozenset()  # where the request goes
+    extra_cost: float = 0  # estimated dollars that following this advice would have saved
 
     @property
     def _entry(self) -> "Rule":
@@ -120,6 +121,12 @@ class RequestReport(NamedTuple):
     cache_state: CacheState
     thinking: list[ThinkingBlock]
     conversation: str = ""  # its id, or a number after `#`
+    ignored: tuple[Finding, ...] = ()  # left out of `findings` and `verdict` at the caller's wish
+
+    @property
+    def is_refused(self) -> bool:
+        """Whether the API would refuse it, whatever is ignored."""
+        return self.verdict == "rejected" or any(finding.outcome == "rejected" for finding in self.ignored)
 
     @property
     def shown_conversation(self) -> str:
@@ -138,6 +145,7 @@ class RequestReport(NamedTuple):
             "verdict": self.verdict,
             "conversation": self.shown_conversation,
             "findings": [finding.to_dict(lang) for finding in self.findings],
+            "ignored_findings": len(self.ignored),
             "cache": self.cache._asdict() | lists | {"state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
         }
@@ -178,7 +186,7 @@ class Report(NamedTuple):
     @property
     def totals(self) -> Totals:
         """A rejected request costs nothing."""
-        return Totals.of([request.cache for request in self.requests if request.verdict != "rejected"])
+        return Totals.of([request.cache for request in self.requests if not request.is_refused])
 
     def previous(self, index: int) -> int | None:
         """The index of the request before this one in the same conversation."""

@@ -69,14 +69,14 @@ class CacheStore:
     def look(self, request: Request, builder: LayoutBuilder, layout: Layout, earlier: Earlier | None) -> CacheResult:
         """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
         model = model_for_estimates(request)
-        marked = [(_prefix(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
+        marked = [(prefix_at(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
         summary = summaries[-1].string("content") if summaries else None
         cache_use = CacheUse(layout, entries, summary, builder.clearings)
 
         place = self._best_hit(layout, entries)
-        hit = _prefix(layout, place) if place else None
+        hit = prefix_at(layout, place) if place else None
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
@@ -107,8 +107,8 @@ class CacheStore:
                 findings.append(Finding("cache-prefix-near-minimum", "advice", deciding.path, params | variant))
             elif not entries and request.markers:
                 findings.append(Finding("cache-prefix-too-short", "advice", deciding.path, params))
-        priced = _priced(report, model, request.is_fast) if request.model else report
-        return CacheResult(priced, state, findings, cache_use)
+        report = priced(report, model, request.is_fast) if request.model else report
+        return CacheResult(report, state, findings, cache_use)
 
     def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
@@ -184,7 +184,7 @@ def _lies_after_last_reply(request: Request, path: str) -> bool:
     return reply is not None and prompt_order(path) >= reply.end
 
 
-def _prefix(layout: Layout, place: Place) -> Prefix:
+def prefix_at(layout: Layout, place: Place) -> Prefix:
     level, index = layout[place[0]], place[1]
     tokens = round(level.size_before + level.steps.sizes[index])
     return Prefix(place, level.key(index), tokens, level.steps.parts[index][1].path)
@@ -202,7 +202,7 @@ def _within_reach(layout: Layout, start: Place) -> Iterator[Place]:
                 yield number, index
 
 
-def _priced(report: CacheReport, model: facts.Model, is_fast: bool) -> CacheReport:
+def priced(report: CacheReport, model: facts.Model, is_fast: bool) -> CacheReport:
     prices, factor = model.prices_for(report.total_tokens), model.fast_price_factor if is_fast else 1
 
     def cost(moved: int) -> float:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tutorial.rules.ignoring import without
 from tutorial.rules.repair import edits, fields, markers, placement, settings, structure
 from tutorial.rules.repair.proposal import Case, Proposal, Proposer
 from tutorial.rules.repair.results import FixResult, Note, Repair
@@ -115,11 +116,11 @@ class Repairer:
         given = {finding.rule for finding in self._last.report.findings}
         left = _distinct([each for each in left if each.rule in given or each.finding.outcome != "cache-lost"])
         withheld, declined = ([each for each in left if bool(each.request) == has] for has in (True, False))
-        return FixResult(envelope, applied, withheld, declined, checked.report)
+        return FixResult(envelope, applied, withheld, declined, without(self._replay.ignored, checked.report))
 
     def _cases(self, checked: CheckedRequest) -> list[tuple[Case, tuple[Proposer, ...]]]:
         by_rule: dict[str, list[Finding]] = {}
-        for finding in checked.report.findings:
+        for finding in without(self._replay.ignored, checked.report).findings:
             if finding.outcome == "rejected" or finding.rule in _PROPOSERS or _lacks_beta(finding):
                 by_rule.setdefault(finding.rule, []).append(finding)
         order = [

@@ -14,6 +14,7 @@ from tutorial.formats.phrases import say
 from tutorial.formats.reader import as_file
 from tutorial.formats.terminal import fails
 from tutorial.rules import check, facts
+from tutorial.rules.ignoring import UnknownRuleError
 from tutorial.site.bodies import body_within
 from tutorial.words import LANGUAGES, known_language
 
@@ -43,7 +44,10 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
             model=query.get("model") or None,
             betas=query.getlist("beta") or None,
             one_conversation=query.get("one_conversation") in _SWITCHED_ON,
+            ignore=query.getlist("ignore"),
         )
+    except UnknownRuleError as error:
+        return _refusal(400, "option", error.message(lang))
     except ReadError as error:
         return JsonResponse({"error": error.to_dict(lang)}, status=400)
     failed = any(fails(each, strict=query.get("strict") in _SWITCHED_ON) for each in report.requests)
@@ -65,6 +69,7 @@ def _option_problem(query: QueryDict, lang: str) -> str | None:
         "strict": _SWITCH,
         "one_conversation": _SWITCH,
         "group_by": (),
+        "ignore": (),
         "format": ("json",),
     }
     for name in query:
