@@ -97,9 +97,13 @@ def test_a_cut_line_is_listed_and_the_rest_is_checked(midturn):
 
 def test_a_log_of_several_conversations_opens_with_its_causes(midturn):
     lines = [{"chat": name, "body": each} for name, each in zip("aab", [*LOST_CACHE, MISPLACED], strict=True)]
-    assert midturn("check", "--group-by", "chat", "log", log=lines).out.splitlines()[:4] == [
-        "3 requests in 2 conversations.",
-        "- a: cache lost [cache-system-changed]",
+    out = midturn("check", "--group-by", "chat", "log", log=lines).out
+    assert out.splitlines()[:5] == [
+        "3 requests in 2 conversations: 2 accepted, 1 rejected.",
+        "",
+        "Rejected requests, the most first",
+        "1. rejected [system-before-user]: 1 request in 1 conversation (b)",
         ANY,
-        "- b: rejected [system-before-user]",
     ]
+    assert "2. cache lost [cache-system-changed]: 1 request in 1 conversation, about $0.0" in out
+    assert "API: messages.1: role 'system' must precede" in out  # there is room for the findings too

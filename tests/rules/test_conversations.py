@@ -74,10 +74,12 @@ def test_each_planted_fault_is_a_cause_of_its_own_that_names_its_conversation(id
     report = check(requests)
     assert len({(place, each.conversation) for place, each in zip(places, report.requests, strict=True)}) == 100
     assert len(set(names(requests))) == 100
-    planted = sorted([places[number - 1] for number in cause.requests][:1] for cause in report.causes)
+    advice, *causes = report.causes  # this traffic has no breakpoint on its prompt
+    assert advice.example.rule == "cache-prefix-not-shared"
+    planted = sorted([places[number - 1] for number in cause.requests][:1] for cause in causes)
     assert planted == [[number] for number in faults]
-    assert [len(cause.conversations) for cause in report.causes] == [1] * 5
-    assert report.causes[0].example.rule == "cache-tools-changed"  # a rejected request costs nothing
+    assert [len(cause.conversations) for cause in causes] == [1] * 5
+    assert causes[0].example.rule == "cache-tools-changed"  # a rejected request costs nothing
 
 
 def test_no_repair_holds_another_conversations_text():

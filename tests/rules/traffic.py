@@ -68,3 +68,10 @@ def interleaved(rng, conversations):
     order = [place for place, requests in enumerate(waiting) for _ in requests]
     rng.shuffle(order)
     return [(place, waiting[place].pop(0)) for place in order]
+
+
+def faulty_day(count):
+    """Conversations with ids, of which the first five have one fault each."""
+    faults = dict(enumerate(FAULTS))
+    talks = [conversation(number, ids="conversation", fault=faults.get(number, "")) for number in range(count)]
+    return [request for _, request in interleaved(random.Random(1), talks)]

@@ -48,11 +48,11 @@ def marks() -> dict[str, Mark]:
 
 def summarize(report: RequestReport) -> Summary:
     """Word a report in the active language."""
-    notes = [_note(finding, language()) for finding in report.findings[:MOST_FINDINGS]]
+    notes = [note_of(finding, language()) for finding in report.findings[:MOST_FINDINGS]]
     return Summary(verdicts_of(report, language()), notes, len(report.findings) - len(notes))
 
 
-def _note(finding: Finding, lang: str) -> Note:
+def note_of(finding: Finding, lang: str) -> Note:
     change = finding.change
     return Note(
         rule=finding.rule,

@@ -52,7 +52,7 @@ class Overview:
         if screen is None or not self._is_mixed or screen.holds(self._whole()):
             return "\n".join(self._whole())
         urgent, ending = by_urgency(self._ranked)[:_MOST_CAUSES], list(self._ending())
-        # Causes first give up their details, then their line. The first of each group keeps both.
+        # Causes first give up their details, then their place. The first of each group keeps both.
         least = len({each.group for each in urgent[:2]})
         cuts = [(told, len(urgent)) for told in range(len(urgent), least, -1)]
         cuts += [(least, named) for named in range(len(urgent), least - 1, -1)]
@@ -76,6 +76,7 @@ class Overview:
             yield f"\n{group}"
             for each in members:
                 yield self._heading(each)
+                yield f"  {printable(each.cause.example.problem(self._lang))}"
                 if each.number in numbers:
                     yield from self._details(each)
         if hidden := len(self._ranked) - len(named):
@@ -92,7 +93,6 @@ class Overview:
         has_files = log.name is not None or (log.sources and log.sources[0] != log.sources[-1])
         place = [log.sources[index] if has_files else "", say("request", lang, numbers=index + 1)]
         place.append(_edit(finding.change) if finding.change else finding.shown_path)
-        yield f"  {printable(finding.problem(lang))}"
         yield from labelled(
             [
                 (say("example", lang), ": ".join(filter(None, place))),

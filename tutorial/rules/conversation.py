@@ -43,6 +43,13 @@ class Position:
         others = (each for each in self.before.followers if each is not self)
         return any(each.number > self.number > 0 or not self.entry.last_reply for each in others)
 
+    @property
+    def is_detour(self) -> bool:
+        """A side request under a setup of its own, which would make the next one look changed."""
+        if self.followers or self.before is None or self.conversation.latest is self:
+            return False
+        return _setup(self.entry) != _setup(self.before.entry)
+
     def add_follower(self, later: "Position") -> None:
         self.followers.append(later)
         if later._answers(self):
@@ -127,6 +134,10 @@ class Conversation:
     def _with_history(self, entry: LogEntry, end: int) -> Position | None:
         digest, known = entry.digests[end], self._by_history
         return (known.get((digest, entry.parsed_head.head.key)) or known.get((digest, None))) if end else None
+
+
+def _setup(entry: LogEntry) -> Hashable:
+    return entry.parsed_head.head.key, entry.field_keys.get("model"), entry.field_keys.get("tool_choice")
 
 
 def _known_by(message: LoggedMessage) -> list[Hashable]:

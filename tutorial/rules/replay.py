@@ -138,7 +138,8 @@ class Replay:
         if follows and follows in self._readers:
             if reader is None and follows.conversation is position.conversation:
                 reader = self._readers[follows]
-            previous = reader.latest if reader and reader.latest and not reader.latest.is_aside else follows
+            latest = reader.latest if reader else None
+            previous = latest if latest and not latest.is_detour else follows
             answered = self._checked_at(outcome.answered).cache_use if outcome.answered else None
             earlier = Earlier(
                 self._checked_at(previous).cache_use, answered, _starts_afresh(position), position.is_aside
@@ -196,8 +197,8 @@ class Replay:
         if lookalike := self._grouping.lookalike(position):
             findings.append(Finding("may-continue-earlier-request", "advice", "messages", {"number": lookalike.number}))
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
-        name = position.conversation.name
-        report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, name)
+        place = position.conversation.name, position.is_detour
+        report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, *place)
         return CheckedRequest(report, request, prompt, thinking, cache.cache_use, position, reader)
 
     def _checked_at(self, position: Position) -> CheckedRequest:

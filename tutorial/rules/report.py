@@ -121,6 +121,7 @@ class RequestReport(NamedTuple):
     cache_state: CacheState
     thinking: list[ThinkingBlock]
     conversation: str = ""  # its id, or a number after `#`
+    is_detour: bool = False  # a side request, which the next one is not compared with
     ignored: tuple[Finding, ...] = ()  # left out of `findings` and `verdict` at the caller's wish
 
     @property
@@ -189,9 +190,9 @@ class Report(NamedTuple):
         return Totals.of([request.cache for request in self.requests if not request.is_refused])
 
     def previous(self, index: int) -> int | None:
-        """The index of the request before this one in the same conversation."""
-        name = self.requests[index].conversation
-        return next((each for each in reversed(range(index)) if self.requests[each].conversation == name), None)
+        """The index of the request before this one in the same conversation, side requests aside."""
+        name, earlier = self.requests[index].conversation, reversed(list(enumerate(self.requests[:index])))
+        return next((place for place, each in earlier if each.conversation == name and not each.is_detour), None)
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         requests = [request.to_dict(lang) for request in self.requests]

@@ -1,6 +1,6 @@
 """The requests of a conversation, each with its verdicts and with what changed since the one before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -35,28 +35,28 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Fold:
-    start: int
-    stop: int
+    first: int
+    last: int
     faults: int
 
 
-def entries(bench: Workbench) -> Iterator[Entry | Fold]:
+def entries(bench: Workbench, places: Sequence[int]) -> Iterator[Entry | Fold]:
     """A long conversation lists its ends, the selected request and those at which a run of faults begins."""
-    faulty = [overall(result, language()).tone != "ok" for result in bench.report.requests]
-    count = len(faulty)
+    faulty = [overall(bench.report.requests[place], language()).tone != "ok" for place in places]
+    count, selected = len(faulty), places.index(bench.selected)
     listed = set(range(count))
     if count > FOLD_ABOVE:
-        onsets = (place for place in range(1, count) if faulty[place] and not faulty[place - 1])
-        around = range(bench.selected - NEIGHBOURS, bench.selected + NEIGHBOURS + 1)
+        onsets = (row for row in range(1, count) if faulty[row] and not faulty[row - 1])
+        around = range(selected - NEIGHBOURS, selected + NEIGHBOURS + 1)
         listed &= {0, count - 1, *around, *islice(onsets, MOST_ONSETS)}
     start = 0
-    for place in sorted(listed):
-        if place - start == 1:
-            yield _entry(bench, start)
-        elif place > start:
-            yield Fold(start, place, sum(faulty[start:place]))
-        yield _entry(bench, place)
-        start = place + 1
+    for row in sorted(listed):
+        if row - start == 1:
+            yield _entry(bench, places[start])
+        elif row > start:
+            yield Fold(places[start], places[row - 1], sum(faulty[start:row]))
+        yield _entry(bench, places[row])
+        start = row + 1
 
 
 def _entry(bench: Workbench, place: int) -> Entry:

@@ -3,6 +3,7 @@
 import "../workbench/main.js";
 import { root } from "../workbench/session.js";
 import { open } from "./dialogs.js";
+import "./overview.js";
 import "./paste.js";
 import { offerRepairs } from "./repairs.js";
 import { showFaultNext } from "./timeline.js";

@@ -31,8 +31,10 @@ timeline.addEventListener("click", ({ target, clientX, detail: clicks }) => {
   if (control.dataset.select) return select(control.dataset.select);
   if (control.id === "chart") {
     const { left, width } = control.getBoundingClientRect();
-    return select(Math.max(Math.floor(((clientX - left) / width) * control.dataset.slots), 0));
+    const places = control.dataset.places.split(" ");
+    return select(places[Math.max(Math.floor(((clientX - left) / width) * control.dataset.slots), 0)] ?? places.at(-1));
   }
+  if (!control.closest(".timeline-tools")) return;
   // Until the page has caught up, its selection may be a request that has moved or gone.
   if (clicks > 1 || root.matches(".is-checking")) return;
   if (control.id === "duplicate-request") revise(requests.toSpliced(place, 0, requests[place]), place + 1);

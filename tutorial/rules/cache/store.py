@@ -81,9 +81,13 @@ class CacheStore:
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
-        cleared = earlier and _newly_cleared(earlier.previous, cache_use, found)
         total = total_tokens(layout)
         lost, findings = _loss(request, earlier, cache_use, hit, total, found) if earlier else (0, [])
+        compared = earlier and earlier.previous
+        if lost and earlier and earlier.answered and earlier.answered is not compared:
+            compared = earlier.answered  # whose entry is lost, whatever was sent in between
+            found = departures(compared.layout, layout)
+        cleared = compared and _newly_cleared(compared, cache_use, found)
         report = CacheReport(
             first_change=section_of(cleared.path) if cleared else first_change(found),
             read_tokens=read,

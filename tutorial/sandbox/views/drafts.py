@@ -18,9 +18,10 @@ from tutorial.formats.terminal import fails
 from tutorial.formats.write.masking import MASKED
 from tutorial.practice.panel import Panel
 from tutorial.rules import facts
-from tutorial.rules.report import Totals
+from tutorial.rules.report import Report, Totals
 from tutorial.sandbox import exports, usage
 from tutorial.sandbox.forms import ExportForm, SendForm, ShareForm
+from tutorial.sandbox.overview import overview_of
 from tutorial.sandbox.presets import presets
 from tutorial.sandbox.repairing import offers
 from tutorial.sandbox.sending import next_request
@@ -119,13 +120,19 @@ def share(request: HttpRequest, bench: Workbench) -> HttpResponse:
 
 def _timeline(bench: Workbench) -> dict[str, Any]:
     results = bench.report.requests
+    overview, places = overview_of(results), list(range(len(results)))
+    if overview:  # the timeline is then that of one conversation
+        places = [place for place in places if results[place].conversation == results[bench.selected].conversation]
+    shown = Report([results[place] for place in places])
     return {
-        "entries": list(entries(bench)),
-        "is_mixed": len({result.conversation for result in results}) > 1,
+        "overview": overview,
+        "places": places,
+        "entries": list(entries(bench, places)),
+        "is_mixed": len({result.conversation for result in shown.requests}) > 1,
         "lookalikes": lookalikes(bench.report),
         "unseen": say("unseen", language()) if results[bench.selected].verdict == "accepted" else "",
-        "chart": usage.chart(results),
-        "figures": (usage.figures(Totals.of([results[bench.selected].cache])), usage.figures(bench.report.totals)),
+        "chart": usage.chart(shown.requests),
+        "figures": (usage.figures(Totals.of([results[bench.selected].cache])), usage.figures(shown.totals)),
     }
 
 
