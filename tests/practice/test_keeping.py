@@ -6,6 +6,7 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -14,8 +15,10 @@ from django.utils import timezone
 
 from tests.practice.agents import HANDBOOK, opening
 from tests.server import open_url, running_server
+from tutorial.formats import read
 from tutorial.practice import limits, store
 from tutorial.practice.models import Call, Endpoint
+from tutorial.rules import check
 from tutorial.site.database import back_up
 
 pytestmark = pytest.mark.django_db
@@ -94,6 +97,29 @@ def test_a_server_that_nobody_visits_still_purges(tmp_path):
         while query("SELECT id FROM practice_call") and time.monotonic() < deadline:
             time.sleep(0.1)
         assert query("SELECT id FROM practice_call") == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_clearing_does_not_wait_for_a_reader_and_the_next_sweep_empties_the_journal(practice):
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite has this journal")
+    name, patience = connection.settings_dict["NAME"], []
+
+    def note_patience(execute, statement, *details):
+        if "wal_checkpoint" in statement:
+            patience.append(connection.connection.execute("PRAGMA busy_timeout").fetchone()[0])
+        return execute(statement, *details)
+
+    practice.reply(opening(system="kept-marker"))
+    with closing(sqlite3.connect(name)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM practice_call")
+        with connection.execute_wrapper(note_patience):
+            store.clear(Endpoint.objects.get().pk)
+        assert b"kept-marker" in Path(f"{name}-wal").read_bytes()
+    assert patience == [100]
+    assert connection.connection.execute("PRAGMA busy_timeout").fetchone() == (20_000,)
+    store.purge()
+    assert b"kept-marker" not in Path(f"{name}-wal").read_bytes()
 
 
 @pytest.mark.django_db(transaction=True)
@@ -181,3 +207,10 @@ def test_past_the_servers_total_the_largest_url_loses_its_calls(practice, new_pr
     hog.reply(opening(system="x" * 20_000))
     practice.reply(opening())
     assert (hog.state()["count"], practice.state()["count"]) == (0, 1)
+
+
+def test_the_kept_calls_can_be_checked_as_a_log(practice):
+    body = practice.grow(1)
+    practice.refusal(body | {"system": "Changed."})
+    report = check(read(json.dumps(practice.state())))
+    assert [(each.verdict, each.recorded.status) for each in report.requests] == [("accepted", 200), ("rejected", 400)]

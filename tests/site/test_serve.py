@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 import sqlite3
 import stat
@@ -59,6 +60,8 @@ def test_a_busy_port_gets_a_one_line_remedy(tmp_path):
         ("MIDTURN_DATA_DIR", "/dev/null/data"),
         ("MIDTURN_PUBLIC_URL", "learn.example.com"),
         ("MIDTURN_PASTE_LIMIT_MB", "plenty"),
+        ("MIDTURN_CHECK_SECONDS", "0"),
+        ("MIDTURN_CHECK_MEMORY_MB", "1"),
         ("DATABASE_URL", "not-a-url"),
     ],
 )
@@ -85,6 +88,10 @@ def test_the_wheel_serves_the_site_from_its_own_files(tmp_path):
         page = open_url(f"{server.url}/it/lessons/mid-conversation-system-messages/").read().decode()
         stylesheet = page.split('rel="stylesheet" href="')[1].split('"')[0]
         assert open_url(server.url + stylesheet).read() == (ROOT / "static/css/base.css").read_bytes()
+        lab = open_url(server.url + re.search(r'href="([^"]*/labs/.*?)"', page)[1]).read().decode()
+        for address in ("/labs/worker.js", *re.findall(r'"url": "(.*?)"', lab)):
+            assert open_url(server.url + address).read()
+    assert "pyodide.asm.wasm" in lab
     assert "from the wheel" in page
     assert "Vai al contenuto" in page
 

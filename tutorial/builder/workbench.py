@@ -20,12 +20,14 @@ from tutorial.builder.editing.form import RowForm, new_messages, row_form
 from tutorial.builder.editing.settings import model_controls
 from tutorial.builder.refusals import with_refusals
 from tutorial.builder.strip import Strip, draw
+from tutorial.builder.threads import HeldThreads, is_continuation
 from tutorial.builder.verdicts import Summary, summarize
 from tutorial.formats.verdicts import Mark, overall
 from tutorial.rules import Report, RequestReport, check
 from tutorial.rules.envelope import open_envelope
 from tutorial.site.errors import error_response
 from tutorial.site.language import language
+from tutorial.site.pool import runs_apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +90,29 @@ class Workbench:
     @cached_property
     def strip(self) -> Strip:
         request, result = self._request(self.selected), self.report.requests[self.selected]
-        return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=self.has_forms)
+        empty_rows = self.has_forms and not is_continuation(request)  # which may send neither tools nor a prompt
+        return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=empty_rows)
+
+    @cached_property
+    def threads(self) -> HeldThreads:
+        return HeldThreads([*self.sent, *self.draft.requests], self.draft.options)
+
+    @cached_property
+    def held_strip(self) -> Strip | None:
+        """What the API puts ahead of the selected request, if that continues a thread."""
+        if not is_continuation(self._request(self.selected)):
+            return None
+        return self.threads.strip(self.selected, self.report.requests[self.selected])
+
+    @property
+    def can_compare(self) -> bool:
+        """Not where a part of either request is on a thread and unknown."""
+        return self.previous is None or all(map(self.threads.is_known, (self.previous, self.selected)))
+
+    @property
+    def compares_rebuilt(self) -> bool:
+        """Then a difference's path is not one of the draft."""
+        return any(is_continuation(self._request(place)) for place in (self.previous or 0, self.selected))
 
     @cached_property
     def summary(self) -> Summary:
@@ -118,9 +142,9 @@ class Workbench:
 
     @property
     def differences(self) -> list[Difference]:
-        if self.previous is None:
+        if self.previous is None or not self.can_compare:
             return []
-        before, after = (open_envelope(self._request(place)).body for place in (self.previous, self.selected))
+        before, after = (open_envelope(self.threads.whole(place)).body for place in (self.previous, self.selected))
         return compare(before, after)
 
     def reply(
@@ -152,8 +176,12 @@ class WorkbenchForm(forms.Form):
 
 
 def takes_workbench(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Call `view(request, bench, ...)` with the workbench that was posted, or say why it cannot be read."""
+    """Call `view(request, bench, ...)` with the workbench that was posted, or say why it cannot be read.
 
+    The view runs in the pool.
+    """
+
+    @runs_apart
     @require_POST
     @wraps(view)
     def reading(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

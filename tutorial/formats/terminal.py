@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from tutorial.formats.agreement import agreement_lines, is_presumed_accepted, lifetime_note, pairs_of
 from tutorial.formats.phrases import counted, dollars, figure, say, unestimated_note
 from tutorial.formats.reader import Skipped
 from tutorial.formats.verdicts import Mark, mark_of, verdicts_of
@@ -19,13 +20,24 @@ _Places = dict[tuple[object, ...], tuple[Finding, list[int]]]
 
 
 def fails(report: RequestReport, *, strict: bool) -> bool:
-    """Invalid thinking and a lost cache are facts, which fail unless the finding that tells of them is ignored."""
-    if report.verdict == "rejected":
+    """A recorded refusal, invalid thinking and a lost cache are facts. Each fails unless its findings are ignored."""
+    if report.verdict == "rejected" and not _is_ignored(report, "rejected"):
         return True
-    if report.thinking_state == "invalid" and all(each.rule != MISMATCH for each in report.ignored):
+    if report.thinking_state == "invalid" and not _is_thinking_ignored(report):
         return True
-    is_lost = report.cache_state == "lost" and all(each.outcome != "cache-lost" for each in report.ignored)
+    is_lost = report.cache_state == "lost" and not _is_ignored(report, "cache-lost")
     return strict and (report.verdict == "uncertain" or is_lost)
+
+
+def _is_ignored(report: RequestReport, outcome: str) -> bool:
+    was_found = any(each.outcome == outcome for each in report.ignored)
+    return was_found and all(each.outcome != outcome for each in report.findings)
+
+
+def _is_thinking_ignored(report: RequestReport) -> bool:
+    rules = MISMATCH, "recorded-thinking-drop"
+    was_found = any(each.rule in rules for each in report.ignored)
+    return was_found and all(each.rule not in rules for each in report.findings)
 
 
 def printable(text: str) -> str:
@@ -72,10 +84,11 @@ class TextReport:
         self._conversations = len({report.conversation for report in reports})
 
     def __str__(self) -> str:
-        return "\n".join([*self.findings(), *self._verdicts(), *self.ending()])
+        return "\n".join([*self.findings(), *self._verdicts(), *self.ending(with_records=True)])
 
-    def ending(self) -> list[str]:
-        return [*self._unseen(), "", *self._estimates()]
+    def ending(self, *, with_records: bool = False) -> list[str]:
+        agreement = agreement_lines(Report(list(self._reports)), self._lang)
+        return [*self._unseen(), *(self._records() if with_records else ()), *agreement, "", *self._estimates()]
 
     def findings(self) -> Iterator[str]:
         """A fault stays in the history of every later request, so each is told once."""
@@ -132,19 +145,45 @@ class TextReport:
             yield "  ".join(cells).rstrip()
 
     def _unseen(self) -> Iterator[str]:
-        if any(report.verdict == "accepted" for report in self._reports):
+        if any(map(is_presumed_accepted, self._reports)):
             yield say("unseen", self._lang)
         if ignored := sum(len(report.ignored) for report in self._reports):
             yield counted("ignored", ignored, self._lang)
 
+    def _records(self) -> Iterator[str]:
+        """Predicted beside actual, with a row for each distinct pair."""
+        lang = self._lang
+        alike: dict[tuple[str, ...], list[int]] = {}
+        for number, report in enumerate(self._reports, 1):
+            for pair in pairs_of(report, lang):
+                row = pair.label, pair.predicted, pair.actual, say("differs", lang) * (pair.agrees is False)
+                alike.setdefault(row, []).append(number)
+        if alike:
+            rows = [[say("request-label", lang), "", say("predicted-label", lang), say("recorded-label", lang), ""]]
+            rows += [[_ranges(alike[row]), *row] for row in sorted(alike, key=lambda row: row[0], reverse=True)]
+            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            yield ""
+            yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
     def _estimates(self) -> Iterator[str]:
         lang = self._lang
-        *tokens, cost, appended, unestimated = Report(list(self._reports)).totals
-        read, written, uncached = (figure(count or 0, lang) for count in tokens)
-        yield say("tokens", lang, read=read, written=written, uncached=uncached)
+        totals = Report(list(self._reports)).totals
+        cost, appended, unestimated = totals.cost, totals.append_cost, totals.unestimated
+        read, written, uncached = (figure(count, lang) for count in totals[:3])
+        yield say(
+            "tokens" if totals.basis == "estimated" else f"tokens-{totals.basis}",
+            lang,
+            read=read,
+            written=written,
+            uncached=uncached,
+        )
         if cost is not None and appended is not None:
             saving = say("append-cost", lang, cost=dollars(appended, lang)) if appended < cost else ""
-            yield say("cost", lang, cost=dollars(cost, lang)) + saving
+            yield (
+                say("cost-recorded" if totals.basis == "recorded" else "cost", lang, cost=dollars(cost, lang)) + saving
+            )
+        if note := lifetime_note(totals, lang):
+            yield note
         if advised := sum(finding.extra_cost for report in self._reports for finding in report.findings):
             yield say("advice-saving", lang, cost=dollars(advised, lang))
         if unestimated:

@@ -8,7 +8,8 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from tutorial.builder.draft import REFUSED, Draft, outline_of
+from tutorial.builder.draft import Draft, outline_of
+from tutorial.formats.packed import REFUSED
 from tutorial.practice import limits
 from tutorial.practice.models import Call, Endpoint
 from tutorial.rules.cache.digest import NAME_SIZE
@@ -16,11 +17,16 @@ from tutorial.rules.values import Json, JsonObject, as_list, dig
 from tutorial.simulate.answer import Answer
 
 _DIGEST_SIZE = 8
+_JOURNAL_PATIENCE = 100  # milliseconds
 _ascii_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class FullError(Exception):
     """The URL holds as many calls, or as much text, as it may."""
+
+
+class ContinuedError(Exception):
+    """Another call continued the same reply while this one was being checked."""
 
 
 def open_endpoint(platform: str) -> tuple[str, Endpoint]:
@@ -38,15 +44,25 @@ def cache_of(endpoint: Endpoint) -> set[bytes]:
     return set(_cut(endpoint.cached, NAME_SIZE))
 
 
-def keep(endpoint_id: int, envelope: JsonObject, answer: Answer) -> None:
+def keep(endpoint_id: int, envelope: JsonObject, answer: Answer, **on_thread: object) -> None:
+    spelled: dict[int, tuple[str, bytes]] = {}
+
+    def spell(value: Json) -> int:
+        line = _ascii_json(value)
+        spelled[id(value)] = line, blake2b(line.encode(), digest_size=_DIGEST_SIZE).digest()
+        return 0
+
+    outline_of(envelope, spell)  # ahead of the transaction, during which SQLite lets nobody vote
     with transaction.atomic():
         endpoint = Endpoint.objects.select_for_update().get(pk=endpoint_id)
+        named = on_thread.get("continued_id")
+        if named and endpoint.calls.filter(continued_id=named, held_until__isnull=False).exists():
+            raise ContinuedError
         numbers = {digest: number for number, digest in enumerate(_cut(endpoint.line_digests, _DIGEST_SIZE), 1)}
         lines = []
 
         def number(value: Json) -> int:
-            line = _ascii_json(value)
-            digest = blake2b(line.encode(), digest_size=_DIGEST_SIZE).digest()
+            line, digest = spelled[id(value)]
             if digest not in numbers:
                 numbers[digest] = len(numbers) + 1
                 lines.append(f"\n{line}")
@@ -60,6 +76,7 @@ def keep(endpoint_id: int, envelope: JsonObject, answer: Answer) -> None:
             read_tokens=dig(answer.body, "usage", "cache_read_input_tokens") or 0,
             outline=_ascii_json(outline_of(envelope if answer.status == 200 else envelope | {REFUSED: True}, number)),
             lines="".join(lines),
+            **on_thread,
         )
         endpoint.size += len(call.outline) + len(call.lines) + len(lines) * _DIGEST_SIZE
         endpoint.call_count += 1
@@ -104,7 +121,7 @@ def purge() -> None:
     expired = Endpoint.objects.filter(expires_at__lte=timezone.now())
     if expired.exists():
         expired.only("pk").delete()
-        _empty_the_journal()
+    _empty_the_journal()  # also of what a reader kept there after a clearing
 
 
 def _make_room() -> None:
@@ -116,10 +133,18 @@ def _make_room() -> None:
 
 
 def _empty_the_journal() -> None:
-    """SQLite's write-ahead log would hold on to what was deleted."""
+    """SQLite's write-ahead log would hold on to what was deleted.
+
+    Emptying it waits for every reader, and no vote can be written meanwhile. So it soon gives up until the next sweep.
+    """
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            cursor.execute(f"PRAGMA busy_timeout={_JOURNAL_PATIENCE}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={usual}")
 
 
 def _summary_in(reply: JsonObject) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from tutorial.rules.collector import seldom_collecting
 from tutorial.rules.envelope import grouped
-from tutorial.rules.replay import Replay
+from tutorial.rules.replay import Progress, Replay
 from tutorial.rules.report import CacheReport, Change, Finding, Report, RequestReport, ThinkingBlock
 
 if TYPE_CHECKING:
@@ -40,17 +40,24 @@ class CheckOptions(TypedDict, total=False):
     ignore: Iterable[str] | None  # ids of rules to leave out of the report, and unrepaired
 
 
-def check(requests: Iterable[object], *, group_by: str | None = None, **options: Unpack[CheckOptions]) -> Report:
+def check(
+    requests: Iterable[object],
+    *,
+    group_by: str | None = None,
+    progress: Progress = iter,
+    **options: Unpack[CheckOptions],
+) -> Report:
     """Check requests in the order in which they were sent. `group_by` is a dotted path to each one's conversation."""
     with seldom_collecting(), closing(Replay(**options)) as replay:
-        return Report(replay.send_all(grouped(requests, group_by)))
+        return Report(replay.send_all(grouped(requests, group_by), progress))
 
 
 def repairs(requests: Iterable[object], *, index: int = -1, **options: Unpack[CheckOptions]) -> list["Repair"]:
     """For each rule that the request at `index` breaks, its repairs or else why there is none."""
     from tutorial.rules.repair.repairer import Repairer
 
-    return Repairer(Replay(**options), requests, index).repairs()
+    with seldom_collecting():
+        return Repairer(Replay(**options), requests, index).repairs()
 
 
 def fix(
@@ -64,7 +71,8 @@ def fix(
     """Repair one request. Only `unsafe_fixes` may bring back, remove or write text that the model reads."""
     from tutorial.rules.repair.repairer import Repairer
 
-    return Repairer(Replay(**options), grouped(requests, group_by), index).fix(unsafe=unsafe_fixes)
+    with seldom_collecting():
+        return Repairer(Replay(**options), grouped(requests, group_by), index).fix(unsafe=unsafe_fixes)
 
 
 def __getattr__(name: str) -> object:

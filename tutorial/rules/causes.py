@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from tutorial.rules.report import Finding, RequestReport
 
 MISMATCH = "thinking-prefix-mismatch"
+_EXPIRED = "cache-expired"
 
 
 class Cause(NamedTuple):
@@ -69,11 +70,16 @@ def _root_findings(report: "RequestReport") -> Iterator["Finding"]:
     """An edit that invalidates thinking loses the cache too, and counts once."""
     has_mismatch = any(finding.rule == MISMATCH for finding in report.findings)
     for finding in report.findings:
-        if is_cause(finding) and not (has_mismatch and finding.outcome == "cache-lost"):
+        is_its_effect = has_mismatch and finding.outcome == "cache-lost" and finding.rule != _EXPIRED
+        if is_cause(finding) and not is_its_effect:
             yield finding
 
 
 def _extra_cost(report: "RequestReport", finding: "Finding") -> float:
     cost, appended = report.cache.cost, report.cache.append_cost
+    if not report.was_answered or not cost:
+        return 0
+    if finding.rule == _EXPIRED:
+        return max(0, cost - (report.cache.hour_cost or cost))
     is_to_blame = finding.outcome == "cache-lost" or finding.rule == MISMATCH
-    return cost - appended if is_to_blame and not report.is_refused and cost and appended else finding.extra_cost
+    return cost - appended if is_to_blame and appended else finding.extra_cost

@@ -75,6 +75,7 @@ class Conversation:
         self._by_history: dict[tuple[int, int | None], Position] = {}  # with its `system` and `tools`, and with any
         self._by_reply: dict[Hashable, Position] = {}  # with its last message, with its setup, and alone
         self._by_part: dict[tuple[str, int], Position] = {}
+        self._by_response: dict[Hashable, Position] = {}  # with a signature or a call in its recorded response
 
     def admits(self, entry: LogEntry) -> bool:
         """An id that is not given is unknown, so only two that differ keep requests apart."""
@@ -82,9 +83,12 @@ class Conversation:
         is_same = self.id is None or given in (None, self.id)
         return is_same and (self.user_id is None or user in (None, self.user_id))
 
+    def identify(self, entry: LogEntry) -> None:
+        self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
+
     def add(self, position: Position, new: Iterable[LoggedMessage]) -> None:
         entry, head = position.entry, position.entry.parsed_head.head.key
-        self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
+        self.identify(entry)
         if self.latest is None:
             self._was_under_way = bool(entry.last_reply)
         self.latest = position
@@ -97,6 +101,8 @@ class Conversation:
             for mark in _known_by(entry.messages[index]):
                 known = self._by_reply
                 known[mark] = known[mark, head] = known[mark, entry.messages[-1].digest] = position
+        if entry.reply:
+            self._by_response.update(dict.fromkeys([*entry.reply.signatures, *entry.reply.calls], position))
         self._by_part["setup", head] = position
         if entry.messages:
             self._by_part["first", entry.messages[0].digest] = position
@@ -122,6 +128,8 @@ class Conversation:
         # A side request may hold the last reply too, so unless it was edited, the request that it answers comes first.
         if not all(mark in self._by_reply for index in reply for mark in _known_by(messages[index])):
             yield from (self._by_reply.get(mark) for index in reply for mark in messages[index].marks)
+        if self._by_response:
+            yield from (self._by_response.get(mark) for index in reply for mark in messages[index].marks)
         yield self._with_history(entry, reply.start)
         ending = None  # the message before the next reply, with which the request that this one follows ended
         for end in range(reply.stop, 0, -1):

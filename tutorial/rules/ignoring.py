@@ -1,4 +1,4 @@
-"""Leave rules out of a report. What the API would do is replayed as before."""
+"""Leave rules out of a report. What the API would do is replayed as before, and what it did stays on record."""
 
 from collections.abc import Iterable
 
@@ -43,4 +43,5 @@ def without(rules: frozenset[str], report: RequestReport) -> RequestReport:
     if not ignored:
         return report
     findings = [finding for finding in report.findings if finding.rule not in rules]
-    return report._replace(verdict=verdict_of(findings), findings=findings, ignored=ignored)
+    verdict = report.verdict if report.has_recorded_verdict else verdict_of(findings)
+    return report._replace(verdict=verdict, findings=findings, ignored=ignored)

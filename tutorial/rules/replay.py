@@ -1,8 +1,9 @@
 """Replay a log one request at a time. Its conversations share the prompt cache and nothing else."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.cache.advice import CacheAdviser
@@ -20,12 +21,18 @@ from tutorial.rules.parser import Parser
 from tutorial.rules.prefix.checker import PrefixChecker, ThinkingResult
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
-from tutorial.rules.prompt import Prompt
+from tutorial.rules.prompt import Prompt, row_of
 from tutorial.rules.report import OUTCOMES, Finding, RequestReport, verdict_of
 from tutorial.rules.request import Options, Request, Setup
 from tutorial.rules.side_requests import set_side_requests_apart
 from tutorial.rules.target import lacking_features
 from tutorial.rules.window import window_findings
+
+if TYPE_CHECKING:
+    from tutorial.rules.recorded.evidence import Evidence
+    from tutorial.rules.threads.store import Threads
+
+Progress = Callable[[Sequence[Position]], Iterable[Position]]  # gives them back one by one, as `tqdm` does
 
 _KEPT_REQUESTS = 3  # for each reader. An older one is worked out again if a later request goes back to it
 
@@ -40,6 +47,16 @@ class CheckedRequest(NamedTuple):
     cache_use: CacheUse
     position: Position
     reader: "_Reader"
+
+    @property
+    def report_as_sent(self) -> RequestReport:
+        """`report` is on `request`, which for the continuation of a thread is the rebuilt one."""
+        link = self.request.thread
+        if link is None or not link.continues:
+            return self.report
+        from tutorial.rules.threads.paths import sent_report
+
+        return sent_report(self.report, link, has_messages=len(self.request.messages) > link.held)
 
 
 class _Reader:
@@ -94,10 +111,21 @@ class Replay:
         self._cache = CacheStore()
         self._adviser = CacheAdviser()
         self.ignored = known_rules(ignore)
+        self._evidence: Evidence | None = None  # from the first request that has a record
+        self._one_conversation = one_conversation
+
+    @cached_property
+    def _threads(self) -> "Threads":
+        from tutorial.rules.threads.store import Threads
+
+        return Threads(self._log, self._options, one_conversation=self._one_conversation)
 
     def place(self, requests: Iterable[object]) -> list[Position]:
         """Read requests and find each one's place. Give a log whole: an opening may prove common only later."""
-        entries = [self._log.read(open_envelope(request)) for request in requests]
+        entries = [
+            self._threads.add(self._threads.read(each)) if "thread" in each.body else self._log.read(each)
+            for each in map(open_envelope, requests)
+        ]
         for entry in entries:
             self._openings.count(entry)
         positions = []
@@ -107,8 +135,8 @@ class Replay:
         set_side_requests_apart(positions)
         return positions
 
-    def send_all(self, requests: Iterable[object]) -> list[RequestReport]:
-        return [self.commit(self.judge(position)) for position in self.place(requests)]
+    def send_all(self, requests: Iterable[object], progress: Progress = iter) -> list[RequestReport]:
+        return [self.commit(self.judge(position)) for position in progress(self.place(requests))]
 
     def send(self, request: object) -> RequestReport:
         """Check a request and make it part of its conversation."""
@@ -125,7 +153,8 @@ class Replay:
 
     def try_out(self, request: object, *, instead_of: CheckedRequest | None = None) -> CheckedRequest:
         """Check a request without sending it: it writes no cache and produces no reply."""
-        entry = self._log.read(open_envelope(request))
+        envelope = open_envelope(request)
+        entry = (self._threads if "thread" in envelope.body else self._log).read(envelope)
         if instead_of is None:
             return self.judge(self._grouping.find(entry))
         place = instead_of.position
@@ -149,17 +178,21 @@ class Replay:
     def commit(self, checked: CheckedRequest) -> RequestReport:
         position = checked.position
         outcome = self._outcomes.get(position.follows, _Outcome())
-        report = checked.report
-        if advice := self._adviser.advise(report, checked.request, checked.cache_use, position, outcome.answered):
-            report = report._replace(findings=[*report.findings, advice])
-        if checked.report.verdict != "rejected":
+        report, link = checked.report, position.entry.thread
+        if link and report.was_answered:
+            self._threads.commit(position.entry)
+        if report.was_answered and (link is None or link.is_whole):  # else its prefix is not known
+            if advice := self._adviser.advise(report, checked.request, checked.cache_use, position, outcome.answered):
+                report = report._replace(findings=[*report.findings, advice])
             self._cache.commit(checked.cache_use)
-            records = self._records[position.conversation]
-            produces = not position.is_side_request and records.commit(checked.request, checked.thinking.sent)
-            outcome = _Outcome(position, checked.thinking.sent if produces else outcome.producer)
+            outcome = _Outcome(position, self._note_producer(checked, outcome.producer))
+            if self._evidence:
+                self._evidence.commit(checked.report, position, checked.cache_use)
         self._outcomes[position], self._readers[position] = outcome, checked.reader
         checked.reader.latest = position
         checked.reader.keep(checked)
+        if link:
+            report = checked._replace(report=report).report_as_sent
         return without(self.ignored, report) if self.ignored else report
 
     def answered_before(self, checked: CheckedRequest) -> CheckedRequest | None:
@@ -175,6 +208,11 @@ class Replay:
         """Say which prefixes are cached already. `cache.digest` names them in a way that can be stored."""
         self._cache.recall(keys)
 
+    def recall_thread(self, calls: Iterable[object]) -> None:
+        """Say which requests of a thread were answered, and with what. They are not checked again."""
+        for envelope in map(open_envelope, calls):
+            self._threads.commit(self._threads.add(self._threads.read(envelope)))
+
     def close(self) -> None:
         """Undo the references that run in circles, so that the memory is freed at once and not by the collector."""
         for position, reader in self._readers.items():
@@ -183,15 +221,28 @@ class Replay:
             vars(position.conversation).clear()
         vars(self).clear()
 
+    def _note_producer(self, checked: CheckedRequest, before: AnsweredRequest | None) -> AnsweredRequest | None:
+        """Returns the request to which a block of unknown origin may now be put down."""
+        position, sent = checked.position, checked.thinking.sent
+        records, reply = self._records[position.conversation], position.entry.reply
+        # A recorded reply without thinking settles nothing, since loggers leave thinking out.
+        if reply and reply.signatures and checked.request.get("compaction") is None:
+            records.commit_with_reply(sent, row_of(reply.at(len(position.entry.messages))))
+            return None
+        return sent if not position.is_side_request and records.commit(checked.request, sent) else before
+
     def _check(
         self, position: Position, reader: _Reader, producer: AnsweredRequest | None, earlier: Earlier | None
     ) -> CheckedRequest:
         request, prompt, unchanged = reader.parser.parse(position.entry)
         thinking = reader.thinking.check(request, prompt, unchanged, producer)
         layout = reader.layouts.build(request, prompt, unchanged, dropped_blocks(request, thinking))
-        cache = self._cache.look(request, reader.layouts, layout, earlier)
+        recording = position.entry.envelope.recording
+        cache = self._cache.look(request, reader.layouts, layout, earlier, recording)
         findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
         findings += window_findings(request, cache.report)
+        if request.thread:
+            findings, cache = self._threads.judge(position.entry, request, findings, cache)
         if findings and (lacking := lacking_features(request)):
             findings = [finding._replace(lacking=lacking) for finding in findings]
         if lookalike := self._grouping.lookalike(position):
@@ -199,6 +250,12 @@ class Replay:
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
         place = position.conversation.name, position.is_detour
         report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, *place)
+        if recording and not self._evidence:
+            from tutorial.rules.recorded.evidence import Evidence
+
+            self._evidence = Evidence(self._options)
+        if self._evidence:
+            report = self._evidence.weigh(report, request, position, cache.cache_use)
         return CheckedRequest(report, request, prompt, thinking, cache.cache_use, position, reader)
 
     def _checked_at(self, position: Position) -> CheckedRequest:
@@ -210,7 +267,8 @@ class Replay:
 
     def _new_reader(self, position: Position) -> _Reader:
         parser, families = Parser(self._options, self._setups), FamilyRunner(self._checks)
-        return _Reader(parser, families, self._records[position.conversation])
+        is_partial = position.entry.thread and not position.entry.thread.is_whole  # then no block can be judged
+        return _Reader(parser, families, Records() if is_partial else self._records[position.conversation])
 
 
 def _starts_afresh(position: Position) -> bool:

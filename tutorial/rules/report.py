@@ -1,10 +1,13 @@
 """What a check returns. A finding holds a rule id and parameters; its words are looked up only when asked for."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tutorial.rules.causes import Cause, causes_of
 from tutorial.rules.change import Change as Change
+from tutorial.rules.recorded.agreement import Agreement, Recorded
+from tutorial.rules.recording import REFUSALS, Usage
 from tutorial.rules.tokens import UNESTIMATED, Unestimated
 from tutorial.rules.values import JsonObject
 
@@ -14,11 +17,12 @@ if TYPE_CHECKING:
 Verdict = Literal["accepted", "rejected", "uncertain"]
 Outcome = Literal["rejected", "uncertain", "thinking-lost", "cache-lost", "advice"]
 BlockState = Literal["valid", "invalid", "unreadable", "unknown"]
-CacheState = Literal["off", "cold", "kept", "lost", "uncertain"]
+CacheState = Literal["off", "cold", "kept", "lost", "expired", "uncertain"]
 # The features that a remedy may rely on, and that some models or platforms lack.
 Advised = Literal["system-messages", "tool-changes", "effort-messages", "inline-tools", "file-sources"]
 
 OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cache-lost", "advice")  # worst first
+MOST_LISTED = 100  # findings of one request in the JSON
 _BLOCK_STATES: tuple[BlockState, ...] = ("invalid", "unreadable", "unknown", "valid")
 
 
@@ -88,7 +92,7 @@ class Finding(NamedTuple):
 
 
 class CacheReport(NamedTuple):
-    """Token counts and dollars are estimates. Costs cover the input only."""
+    """Token counts are estimates unless `is_recorded`, and dollars follow from them. Costs cover the input only."""
 
     first_change: str | None = None
     read_tokens: int = 0
@@ -102,6 +106,10 @@ class CacheReport(NamedTuple):
     written_1h_tokens: int = 0  # the part of `written_tokens` that is kept for an hour
     lost_tokens: int = 0  # what an append would have read and this request does not
     unestimated: tuple[Unestimated, ...] = ()  # the kinds of part that may take far more than they are counted at
+    is_recorded: bool = False  # the tokens read, written and uncached are the API's own counts
+    expired_tokens: int = 0  # what it would have read but for the time that has passed
+    within_hour_tokens: int | None = None  # the part of those that a one-hour lifetime keeps; None without a time
+    hour_cost: float | None = None  # had every entry been written for an hour
 
     @property
     def total_tokens(self) -> int:
@@ -122,12 +130,25 @@ class RequestReport(NamedTuple):
     thinking: list[ThinkingBlock]
     conversation: str = ""  # its id, or a number after `#`
     is_detour: bool = False  # a side request, which the next one is not compared with
-    ignored: tuple[Finding, ...] = ()  # left out of `findings` and `verdict` at the caller's wish
+    ignored: tuple[Finding, ...] = ()  # left out of `findings`, and of a predicted `verdict`, at the caller's wish
+    recorded: Recorded | None = None
 
     @property
-    def is_refused(self) -> bool:
-        """Whether the API would refuse it, whatever is ignored."""
-        return self.verdict == "rejected" or any(finding.outcome == "rejected" for finding in self.ignored)
+    def went_unjudged(self) -> bool:
+        """The API failed it for a reason of its own, such as a rate limit, so the verdict is only predicted."""
+        status = self.recorded and self.recorded.status
+        return bool(status and status >= 300 and status not in REFUSALS)
+
+    @property
+    def has_recorded_verdict(self) -> bool:
+        return bool(self.recorded and self.recorded.status) and not self.went_unjudged
+
+    @property
+    def was_answered(self) -> bool:
+        """Otherwise it cost nothing, wrote no cache and produced no reply, whatever is ignored."""
+        if self.ignored and verdict_of(self.ignored) == "rejected":
+            return False
+        return self.verdict != "rejected" and not (self.recorded and self.went_unjudged)
 
     @property
     def shown_conversation(self) -> str:
@@ -140,20 +161,36 @@ class RequestReport(NamedTuple):
         states = {block.state for block in self.thinking}
         return next((state for state in _BLOCK_STATES if state in states), "none")
 
+    @property
+    def listed_findings(self) -> list[Finding]:
+        """At most `MOST_LISTED`, in their order. The rules take turns, so that a frequent one hides no other."""
+        if len(self.findings) <= MOST_LISTED:
+            return self.findings
+        seen: Counter[str] = Counter()
+        turns = []
+        for place, finding in enumerate(self.findings):
+            seen[finding.rule] += 1
+            if seen[finding.rule] <= MOST_LISTED:
+                turns.append((seen[finding.rule], place))
+        return [self.findings[place] for place in sorted(place for _, place in sorted(turns)[:MOST_LISTED])]
+
     def to_dict(self, lang: str = "en") -> JsonObject:
+        listed = self.listed_findings
         lists = {"breakpoints": list(self.cache.breakpoints), "unestimated": list(self.cache.unestimated)}
         return {
             "verdict": self.verdict,
             "conversation": self.shown_conversation,
-            "findings": [finding.to_dict(lang) for finding in self.findings],
+            "findings": [finding.to_dict(lang) for finding in listed],
+            "unlisted_findings": len(self.findings) - len(listed),
             "ignored_findings": len(self.ignored),
             "cache": self.cache._asdict() | lists | {"state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
+            "recorded": self.recorded and self.recorded.to_dict(),
         }
 
 
 class Totals(NamedTuple):
-    """Estimates. A cost is None if any of the requests has no price."""
+    """A cost is None if any of the requests has no price."""
 
     read_tokens: int
     written_tokens: int
@@ -161,12 +198,16 @@ class Totals(NamedTuple):
     cost: float | None
     append_cost: float | None  # had every edit been an append
     unestimated: tuple[Unestimated, ...]
+    basis: Literal["estimated", "recorded", "mixed"] = "estimated"
+    hour_cost: float | None = None  # with the one-hour lifetime throughout; None unless some entry expired
 
     @classmethod
     def of(cls, caches: list[CacheReport]) -> "Totals":
         costs = [cache.cost for cache in caches if cache.cost is not None]
         appended = [cache.append_cost or cache.cost or 0 for cache in caches]
         is_priced = len(costs) == len(caches)
+        recorded = sum(cache.is_recorded for cache in caches)
+        has_expiry = is_priced and any(cache.expired_tokens for cache in caches)
         return cls(
             sum(cache.read_tokens for cache in caches),
             sum(cache.written_tokens for cache in caches),
@@ -174,6 +215,8 @@ class Totals(NamedTuple):
             sum(costs) if is_priced else None,
             sum(appended) if is_priced else None,
             tuple(name for name in UNESTIMATED if any(name in cache.unestimated for cache in caches)),
+            "estimated" if not recorded else "recorded" if recorded == len(caches) else "mixed",
+            sum(cache.hour_cost or cache.cost or 0 for cache in caches) if has_expiry else None,
         )
 
 
@@ -186,8 +229,11 @@ class Report(NamedTuple):
 
     @property
     def totals(self) -> Totals:
-        """A rejected request costs nothing."""
-        return Totals.of([request.cache for request in self.requests if not request.is_refused])
+        return Totals.of([request.cache for request in self.requests if request.was_answered])
+
+    @property
+    def agreement(self) -> Agreement | None:
+        return Agreement.of(self.requests)
 
     def previous(self, index: int) -> int | None:
         """The index of the request before this one in the same conversation, side requests aside."""
@@ -196,10 +242,20 @@ class Report(NamedTuple):
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         requests = [request.to_dict(lang) for request in self.requests]
-        return {"requests": requests, "causes": [cause.to_dict(lang) for cause in self.causes]}
+        agreement = self.agreement
+        return {
+            "requests": requests,
+            "causes": [cause.to_dict(lang) for cause in self.causes],
+            "agreement": agreement and agreement.to_dict(),
+        }
 
 
-def verdict_of(findings: list[Finding]) -> Verdict:
+def state_shown_by(counts: CacheReport | Usage) -> CacheState:
+    """As far as token counts alone tell."""
+    return "kept" if counts.read_tokens else "cold" if counts.written_tokens else "off"
+
+
+def verdict_of(findings: Iterable[Finding]) -> Verdict:
     outcomes = {finding.outcome for finding in findings}
     if "rejected" in outcomes:
         return "rejected"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.blocks import FILE_TYPES, THINKING_TYPES, Block, is_threshold_summary, parse_blocks
@@ -11,10 +11,14 @@ from tutorial.rules.envelope import DEFAULT_PLATFORM, VERSION_HEADER, Envelope, 
 from tutorial.rules.history import EMPTY, History, Memo, Message
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
 
+if TYPE_CHECKING:
+    from tutorial.rules.threads.link import ThreadLink
+
 # Fields that often change within a conversation. They are no part of its setup.
 VOLATILE_FIELDS = frozenset(
     {"messages", "system", "metadata", "diagnostics", "max_tokens", "stream", "tool_choice", "container"}
 )
+WAIT_TOOL = "wait_"  # how its type begins
 
 
 class Options(NamedTuple):
@@ -33,7 +37,9 @@ class Setup:
 
     _out_of_reach = VOLATILE_FIELDS
 
-    def __init__(self, envelope: Envelope, options: Options, tools: list[Block]) -> None:
+    def __init__(
+        self, envelope: Envelope, options: Options, tools: list[Block], *, adds_wait_tool: bool = False
+    ) -> None:
         betas = envelope.betas
         self._fields = envelope.body
         self.version = (envelope.headers or {}).get(VERSION_HEADER)
@@ -51,7 +57,7 @@ class Setup:
         self.tools = tools
         self.tool_types = frozenset(tool.type for tool in tools)
         # With it, a result may say `running` and be followed by more, turns later.
-        self.has_wait_tool = any(kind.startswith("wait_") for kind in self.tool_types)
+        self.has_wait_tool = adds_wait_tool or any(kind.startswith(WAIT_TOOL) for kind in self.tool_types)
 
     def get(self, *keys: str) -> Json:
         """A field of the body, such as `get("thinking", "type")`, or None."""
@@ -93,6 +99,7 @@ class Parameters(Setup):
 
 class Request(Parameters):
     _out_of_reach = frozenset()
+    thread: "ThreadLink | None" = None  # in a replay. The body of a continuation is then the rebuilt one
 
     def __init__(self, parameters: Parameters, body: JsonObject, history: History, size: int = 0) -> None:
         super().__init__(parameters.setup, parameters.headers, body, parameters.system)
@@ -112,8 +119,9 @@ class Request(Parameters):
 
     @property
     def files(self) -> list[Block]:
-        """Every image, document and search result, those in tool results included, in the order of the messages."""
+        """Every image, document and search result, also inside results and documents, in the order of the messages."""
         found = [block for kind in sorted(FILE_TYPES) for block in self.blocks_of(kind)] + self.history.result_files
+        found += [image for block in found for image in block.inner_images]
         return sorted(found, key=attrgetter("message"))
 
     @property
@@ -137,6 +145,12 @@ class Request(Parameters):
     def markers(self) -> list[Block]:
         """The blocks that carry `cache_control`, in the order in which the API reads them."""
         return [block for block in (*self.tools, *self.system) if block.marker is not None] + self.history.marked
+
+    @property
+    def counted_markers(self) -> list[Block]:
+        """Those of the messages that a thread holds do not count."""
+        held = self.thread.held if self.thread else 0
+        return [block for block in self.markers if not 0 <= block.message < held] if held else self.markers
 
     @property
     def threshold_summary(self) -> Block | None:

@@ -11,7 +11,8 @@ from tutorial.builder.verdicts import Note, note_of
 from tutorial.formats.phrases import counted
 from tutorial.formats.priorities import Priority, by_urgency, other_advice, priorities, tally
 from tutorial.formats.verdicts import Mark, overall
-from tutorial.rules import RequestReport
+from tutorial.rules import Report, RequestReport
+from tutorial.sandbox.recorded import record_notes
 from tutorial.sandbox.timeline import FOLD_ABOVE
 from tutorial.site.language import language
 
@@ -36,6 +37,7 @@ class Item:
 @dataclass(frozen=True, slots=True)
 class Overview:
     tally: str
+    record_notes: list[str]  # on the whole log
     groups: dict[str, list[Item]]  # by heading
     unlisted: str
     advice: list[tuple[str, int]]
@@ -55,6 +57,7 @@ def overview_of(results: Sequence[RequestReport]) -> Overview | None:
     faulty = [place for place, result in enumerate(results) if overall(result, lang).tone != "ok"]
     return Overview(
         tally(results, lang),
+        record_notes(Report(list(results))),
         {name: [_item(results, each) for each in group] for name, group in groupby(listed, attrgetter("group"))},
         counted("more-causes", hidden, lang) if hidden else "",
         other_advice(results),

@@ -7,6 +7,7 @@ from typing import Any
 from tutorial.formats.envelope import KEY_PLACEHOLDER, TOKEN_PLACEHOLDER, Request, split, wrap
 from tutorial.rules.envelope import as_envelope, open_envelope
 from tutorial.rules.secrets import is_credential, replace_credentials
+from tutorial.rules.threads.link import thread_record
 
 MASKED = re.compile(r"(MASKED_\d+)")  # fit for a tool's name, an id and an address
 
@@ -34,7 +35,12 @@ class Masker:
         return self.value(headers), self.value(body)
 
     def requests(self, requests: Iterable[Request]) -> list[Any]:
-        return list(map(self.request, requests))
+        """Those on a thread keep their replies, without which their conversation is not known."""
+        written = []
+        for request in requests:
+            masked, record = self.request(request), thread_record(open_envelope(request))
+            written.append({**as_envelope(masked), **self.value(record)} if record else masked)
+        return written
 
     def request(self, request: Request) -> Any:
         headers, body = self.split(request)

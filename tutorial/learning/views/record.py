@@ -15,6 +15,7 @@ from tutorial.learning.assessment.takes import without_open_takes
 from tutorial.learning.content import current_course
 from tutorial.learning.forms import ImportForm, LeaveForm, ReplaceLinkForm, stale
 from tutorial.learning.history import history
+from tutorial.learning.labs.work import telling_attempts
 from tutorial.learning.models import Attempt, Enrolment
 from tutorial.learning.record import archive, joining
 from tutorial.learning.record.memberships import memberships
@@ -26,6 +27,7 @@ from tutorial.site.errors import error_response
 from tutorial.site.forms import cleaned, whole_number
 from tutorial.site.jinja import url
 from tutorial.site.links import others_can_reach, qr_code, shared_url
+from tutorial.site.pool import runs_apart
 
 IMPORTS = Throttle("import", limit=60, window=timedelta(hours=1))
 
@@ -90,6 +92,7 @@ def export(request: HttpRequest) -> HttpResponse:
     return HttpResponse(archive.pack(learner), "application/gzip", headers=headers)
 
 
+@runs_apart
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 @remembers_learner
@@ -140,6 +143,7 @@ def _own_page(request: HttpRequest, refusal: str = "", status: int = 200) -> Htt
     context = {
         "course": course,
         "standings": standings(course, entries),
+        "labs": telling_attempts(entries),
         "drilled": {variation.skill for variation in variations().values()},
         "answers": sum(map(is_evidence, entries)),
         "memberships": memberships(learner, course) if learner else [],

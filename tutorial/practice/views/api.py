@@ -15,14 +15,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from tutorial.people.throttle import client_address
-from tutorial.practice import limits, store
+from tutorial.practice import limits, store, threads
 from tutorial.practice.models import Endpoint
 from tutorial.practice.wire import Refusal, read_call
 from tutorial.rules import facts
 from tutorial.rules.catalogue import rule
+from tutorial.rules.threads.link import uses_a_thread
 from tutorial.rules.values import JsonObject
 from tutorial.simulate import events_of
-from tutorial.simulate.answer import answer, error_body, token_count
+from tutorial.simulate.answer import Answer, answer, error_body, token_count
+from tutorial.site.pool import runs_apart
 from tutorial.words import known_language
 
 View = Callable[..., HttpResponse]
@@ -67,13 +69,13 @@ def create(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"base_url": base_url, "platform": platform, "expires_at": endpoint.expires_at})
 
 
+@runs_apart
 @_api_view("POST")
 def messages(request: HttpRequest, secret: str) -> HttpResponse:
     endpoint = _admitted(secret)
     envelope = read_call(request)
-    result = answer(envelope, endpoint.platform, store.cache_of(endpoint), partial(store.compaction_request, endpoint))
     try:
-        store.keep(endpoint.pk, envelope, result)
+        result = _answered(endpoint, envelope)
     except store.FullError as error:
         most = f"{limits.MOST_CALLS} calls or {limits.kept_bytes() / limits.MEGABYTE:g} MB"
         raise Refusal(429, f"This practice URL is full ({most}). Clear its calls in the sandbox.", _FINAL) from error
@@ -84,6 +86,7 @@ def messages(request: HttpRequest, secret: str) -> HttpResponse:
     return HttpResponse(stream, "text/event-stream", headers=headers | {"request-id": _request_id()})
 
 
+@runs_apart
 @_api_view("POST")
 def count_tokens(request: HttpRequest, secret: str) -> HttpResponse:
     endpoint = _admitted(secret)
@@ -114,6 +117,21 @@ def calls(request: HttpRequest, secret: str) -> HttpResponse:
 @_api_view()
 def elsewhere(request: HttpRequest, secret: str, rest: str = "") -> HttpResponse:
     raise Refusal(404, "A practice URL is a base URL. It answers POST /v1/messages and /v1/messages/count_tokens.")
+
+
+def _answered(endpoint: Endpoint, envelope: JsonObject) -> Answer:
+    """Answer a call, and keep it."""
+    before = threads.calls_before(endpoint, envelope)
+    find_compaction = partial(store.compaction_request, endpoint)
+    result = answer(envelope, endpoint.platform, store.cache_of(endpoint), find_compaction, before)
+    if not uses_a_thread(envelope["body"]):
+        store.keep(endpoint.pk, envelope, result)
+        return result
+    try:
+        threads.keep(endpoint, envelope, result, before)
+    except store.ContinuedError:
+        return _answered(endpoint, envelope)  # which now finds the other call, and refuses this one
+    return result
 
 
 def _admitted(secret: str) -> Endpoint:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.cache.layout import Layout, total_tokens
+from tutorial.rules.cache.lifetimes import SECONDS
 from tutorial.rules.cache.store import CacheUse, Prefix, prefix_at, priced
 from tutorial.rules.conversation import Position
 from tutorial.rules.report import CacheReport, Finding, RequestReport
@@ -13,7 +14,7 @@ from tutorial.rules.request import Request
 from tutorial.rules.tokens import LEAST
 
 WORTH_TELLING = 1000  # tokens that one request pays for again
-_LIFETIME = timedelta(minutes=5)
+_LIFETIME = timedelta(seconds=SECONDS["5m"])
 _LEFT_BEHIND = "cache-breakpoint-left-behind"
 
 
@@ -62,7 +63,7 @@ class _Sent(NamedTuple):
             uncached_tokens=cache.uncached_tokens - written,
             lost_tokens=read,
         )
-        other = priced(other, self.model, self.request.is_fast)
+        other = priced(other, self.request)
         return (cache.cost or 0) - (other.append_cost or other.cost or 0)
 
     def advice(self, rule: str, path: str, tokens: int, saving: float, variant: str | None = None) -> Finding:
@@ -81,13 +82,15 @@ class CacheAdviser:
     def advise(
         self, report: RequestReport, request: Request, use: CacheUse, position: Position, answered: Position | None
     ) -> Finding | None:
-        """Take in a request that was sent. `answered` is the one whose reply it continues."""
+        """Take in a request that was answered. `answered` is the one whose reply it continues."""
         cache, tail = report.cache, self._tails.get(answered)
         is_opening = answered is None or not position.entry.last_reply
         if not (tail or cache.uncached_tokens + cache.written_tokens * is_opening >= WORTH_TELLING):
             return None
-        if report.verdict != "accepted" or not request.model or request.get("thread") is not None:
+        if report.verdict != "accepted" or not request.model:
             return None
+        if report.recorded and report.recorded.cache_agrees is False:
+            return None  # its breakpoints do not explain what the API did
         recording = position.entry.envelope.recording
         sent = _Sent(request, request.model, cache, use, recording.timestamp if recording else None)
         is_plain = report.cache_state in ("off", "cold", "kept")  # a loss has a finding of its own

@@ -7,7 +7,14 @@ from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
-from tutorial.rules.target import advice, refused_by_strict_version, rejected, rejected_if, uncertain
+from tutorial.rules.target import (
+    advice,
+    continues_a_thread,
+    refused_by_strict_version,
+    rejected,
+    rejected_if,
+    uncertain,
+)
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
 
 _MOST_MESSAGES = 100_000
@@ -70,7 +77,7 @@ def _request(request: Request) -> Iterator[Finding]:
     if len(request.messages) > _MOST_MESSAGES:
         yield rejected("too-many-messages", "messages", count=len(request.messages), limit=_MOST_MESSAGES)
     if not request.messages:
-        if request.get("messages") == []:
+        if request.get("messages") == [] and not continues_a_thread(request):
             yield rejected("no-messages", "messages")
         return
     # An effort message shows the model nothing, so the turn before it may still be the end.
@@ -90,6 +97,8 @@ def _final_assistant_turn(request: Request, turn: Turn) -> Iterator[Finding]:
     is_last, path = turn is request.turns[-1], f"messages.{block.message}"
     if model and "prefill" not in model.takes:
         yield rejected_if(is_last, "prefill-unsupported", path, model=model.name)
+    elif request.output_format[1]:
+        yield rejected_if(is_last, "prefill-unsupported", path, variant="format")
     elif block.type == "thinking":
         yield rejected_if(is_last, "ends-in-thinking", block.path, index=block.message)
     elif block.text[-1:].isspace():

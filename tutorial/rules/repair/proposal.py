@@ -8,6 +8,7 @@ from tutorial.rules.envelope import BETA_HEADER, PLATFORM, split_betas
 from tutorial.rules.history import Turn
 from tutorial.rules.paths import MISSING, prompt_order, value_at
 from tutorial.rules.repair.results import Note
+from tutorial.rules.repair.threads import sent_body
 from tutorial.rules.replay import CheckedRequest
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request
@@ -33,12 +34,15 @@ class Proposal:
         # Beside known headers, only a bare array still reads as a fragment.
         is_array = self.source.fragment and self._headers is not None and len(self.body) == 1
         named = {PLATFORM: self.source.platform} if self.source.names_platform else {}
-        return named | {"headers": self._headers, "body": self.messages if is_array else self.body}
+        return named | {
+            "headers": self._headers,
+            "body": self.messages if is_array else sent_body(self.body, self.source),
+        }
 
     def request(self) -> JsonObject:
         """What to replay: an item of a batch stays one."""
         envelope = self.envelope()
-        return envelope | {"body": {"custom_id": "", "params": self.body}} if self.source.batched else envelope
+        return envelope | {"body": {"custom_id": "", "params": envelope["body"]}} if self.source.batched else envelope
 
     def at(self, path: str) -> Json:
         return value_at(self.body, path)
@@ -56,11 +60,17 @@ class Proposal:
         return True
 
     def remove(self, paths: Iterable[str]) -> None:
-        """Paths come in the order of the request, so the later go first and the earlier keep their indexes."""
-        for path in reversed(list(paths)):
-            parent, _, key = path.rpartition(".")
-            holder: Json = self.at(parent) if parent else self.body
-            del holder[int(key) if isinstance(holder, list) else key]
+        """Each list is rebuilt once, after all paths were followed, so that they keep their indexes."""
+        keys: dict[str, set[str]] = {}
+        for parent, _, key in (path.rpartition(".") for path in paths):
+            keys.setdefault(parent, set()).add(key)
+        holders: list[Json] = [self.at(parent) if parent else self.body for parent in keys]
+        for holder, gone in zip(holders, keys.values(), strict=True):
+            if isinstance(holder, list):
+                holder[:] = [item for index, item in enumerate(holder) if str(index) not in gone]
+            else:
+                for key in gone:
+                    del holder[key]
 
     def blocks(self, index: int) -> list[Json]:
         """A message's content, turned into a list that can be changed in place."""

@@ -16,12 +16,14 @@ from tutorial.formats.terminal import fails
 from tutorial.rules import check, facts
 from tutorial.rules.ignoring import UnknownRuleError
 from tutorial.site.bodies import body_within
+from tutorial.site.pool import runs_apart
 from tutorial.words import LANGUAGES, known_language
 
 _SWITCHED_ON = ("", "1", "true")
 _SWITCH = ("true", "false", "1", "0", "")
 
 
+@runs_apart
 @csrf_exempt
 @never_cache
 def check_conversation(request: HttpRequest) -> JsonResponse:
@@ -36,7 +38,8 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
     body = body_within(request, settings.PASTE_LIMIT)
     if body is None:
         return _refusal(413, "too-large", say("too-large", lang, limit=f"{settings.PASTE_LIMIT / MEGABYTE:g}"))
-    log = Log((("-", as_file(part)) for part in _parts(request, body)), group_by=query.get("group_by") or None)
+    files = (("-", as_file(part)) for part in _parts(request, body))
+    log = Log(files, group_by=query.get("group_by") or None, most_expanded=settings.PASTE_LIMIT)
     try:
         report = check(
             log,
@@ -49,7 +52,7 @@ def check_conversation(request: HttpRequest) -> JsonResponse:
     except UnknownRuleError as error:
         return _refusal(400, "option", error.message(lang))
     except ReadError as error:
-        return JsonResponse({"error": error.to_dict(lang)}, status=400)
+        return JsonResponse({"error": error.to_dict(lang)}, status=413 if error.cause == "expands-too-far" else 400)
     failed = any(fails(each, strict=query.get("strict") in _SWITCHED_ON) for each in report.requests)
     headers = {"Midturn-Passed": str(not failed and not log.skipped).lower()}
     return JsonResponse({"source": "-"} | report.to_dict(lang) | log.to_dict(lang), headers=headers)
