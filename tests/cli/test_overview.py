@@ -1,10 +1,12 @@
 """A report on many conversations says what to fix first, on one screen."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from tests.cli.samples import MISPLACED, SOUND
+from tests.recordings import OVERRULED
 from tests.rules.traffic import conversation, faulty_day
 from tutorial.formats.overview import CheckedLog, Overview, Screen
 from tutorial.rules import check
@@ -68,3 +70,19 @@ def test_a_conversations_name_cannot_steer_the_terminal(midturn):
     assert "forged" in out
     assert "\nforged" not in out
     assert out.replace("\n", "").isprintable()
+
+
+def test_the_one_screen_says_how_often_the_record_agrees(midturn):
+    log = [*faulty_day(30), *OVERRULED, {"body": SOUND.get("body", SOUND), "status": 429}]
+    out = midturn("check", "log", log=log).out
+    assert "`--verbose` lists" in out
+    assert out.splitlines()[0].endswith(", 1 with no answer.")
+    assert "Verdicts that agree with the record: 1 of 2." in out
+    assert "this report follows the record" in out
+    assert rows(out, 120) <= 48
+
+
+def test_files_of_one_folder_are_named_without_it():
+    reports = check([MISPLACED]).requests
+    text = Overview([CheckedLog(str(Path("logs", name)), reports) for name in ("day1", "day2")]).text(None)
+    assert "2 requests in 2 conversations (day1, day2)" in text

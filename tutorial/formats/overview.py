@@ -1,8 +1,10 @@
 """The text report on one or more logs. With many conversations, it opens with their causes and fits one screen."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
+from os.path import commonprefix
 from typing import NamedTuple
 
 from tutorial.formats.phrases import counted, say
@@ -43,7 +45,7 @@ class Overview:
     ) -> None:
         self._logs, self._lang, self._colour, self._strict = logs, lang, colour, strict
         self._places = [(log, index) for log in logs for index in range(len(log.reports))]
-        self._reports = [report for log in logs for report in (_named(log) if logs[1:] else log.reports)]
+        self._reports = list(_named(logs)) if logs[1:] else [report for log in logs for report in log.reports]
         self._is_mixed = len({report.conversation for report in self._reports}) > 1
         self._ranked = priorities(self._reports, lang) if self._is_mixed else []
 
@@ -114,13 +116,13 @@ class Overview:
         yield say("ask-for-verbose", lang)
 
 
-def _named(log: CheckedLog) -> list[RequestReport]:
-    """Logs that were checked apart share no conversation, whatever their ids."""
-    is_one = len({report.conversation for report in log.reports}) == 1
-    return [
-        report._replace(conversation=f"{log.name}" if is_one else f"{log.name} {report.shown_conversation}")
-        for report in log.reports
-    ]
+def _named(logs: Sequence[CheckedLog]) -> Iterator[RequestReport]:
+    """Logs that were checked apart share no conversation, whatever their ids. A folder common to all is left out."""
+    folder = commonprefix([str(log.name) for log in logs]).rfind(os.sep) + 1
+    for log in logs:
+        name, is_one = str(log.name)[folder:], len({report.conversation for report in log.reports}) == 1
+        for report in log.reports:
+            yield report._replace(conversation=name if is_one else f"{name} {report.shown_conversation}")
 
 
 def _some(names: Sequence[str]) -> str:

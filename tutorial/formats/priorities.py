@@ -10,6 +10,8 @@ from tutorial.formats.verdicts import Mark, mark_of
 from tutorial.rules import RequestReport
 from tutorial.rules.causes import Cause, causes_of, is_cause
 
+_FATES = "accepted", "rejected", "uncertain", "unanswered"
+
 
 class Priority(NamedTuple):
     number: int
@@ -43,8 +45,8 @@ def by_urgency(ranked: Sequence[Priority]) -> list[Priority]:
 
 
 def tally(reports: Sequence[RequestReport], lang: str) -> str:
-    verdicts: Counter[str] = Counter(report.verdict for report in reports)
-    counts = [counted(name, verdicts[name], lang) for name in ("accepted", "rejected", "uncertain") if verdicts[name]]
+    verdicts: Counter[str] = Counter(map(_fate, reports))
+    counts = [counted(name, verdicts[name], lang) for name in _FATES if verdicts[name]]
     return f"{_spread(len(reports), len({report.conversation for report in reports}), lang)}: {', '.join(counts)}."
 
 
@@ -52,6 +54,11 @@ def other_advice(reports: Sequence[RequestReport]) -> list[tuple[str, int]]:
     """The rules of the advice that has no price, each with its number of requests, the commonest first."""
     found = (dict.fromkeys(each.rule for each in report.findings if not is_cause(each)) for report in reports)
     return Counter(rule for rules in found for rule in rules).most_common()
+
+
+def _fate(report: RequestReport) -> str:
+    """One that would be rejected counts as such even without an answer, as it does in its cause."""
+    return "unanswered" if report.went_unjudged and report.verdict != "rejected" else report.verdict
 
 
 def _spread(requests: int, conversations: int, lang: str) -> str:

@@ -63,7 +63,8 @@ def _cause(findings: dict[int, "Finding"], reports: Sequence["RequestReport"]) -
 
 def kind_of(finding: "Finding") -> tuple[object, ...]:
     """Equal for findings with one cause. A message that was edited and one that was cut out are two."""
-    return finding.rule, finding.params.get("variant"), finding.change and finding.change.kind
+    params = finding.params  # `other` is the rule that a recorded error points to
+    return finding.rule, params.get("variant"), params.get("other") or None, finding.change and finding.change.kind
 
 
 def _root_findings(report: "RequestReport") -> Iterator["Finding"]:

@@ -68,7 +68,7 @@ class _Sent(NamedTuple):
 
     def advice(self, rule: str, path: str, tokens: int, saving: float, variant: str | None = None) -> Finding:
         percent = max(1, round(100 * saving / (self.cache.cost or 1)))
-        params = {"tokens": tokens, "percent": percent, "variant": variant}
+        params = {"tokens": tokens, "percent": percent, "variant": variant, "path": path}  # a thread may hold it
         return Finding(rule, "advice", path, params, extra_cost=round(saving, 8))
 
 
