@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
-from os.path import commonprefix
 from typing import NamedTuple
 
 from tutorial.formats.phrases import counted, say
@@ -118,7 +117,8 @@ class Overview:
 
 def _named(logs: Sequence[CheckedLog]) -> Iterator[RequestReport]:
     """Logs that were checked apart share no conversation, whatever their ids. A folder common to all is left out."""
-    folder = commonprefix([str(log.name) for log in logs]).rfind(os.sep) + 1
+    names = sorted(str(log.name) for log in logs)
+    folder = names[0].rfind(os.sep, 0, shared_length(names[0], names[-1])) + 1
     for log in logs:
         name, is_one = str(log.name)[folder:], len({report.conversation for report in log.reports}) == 1
         for report in log.reports:
