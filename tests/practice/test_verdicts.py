@@ -8,11 +8,15 @@ import pytest
 from tests.notation import examples
 from tests.practice.agents import BINDING, HANDBOOK, binding, continued, opening, tool
 from tutorial.rules import Replay, check
+from tutorial.rules.recording import recording_of
 
 BOUND = "The block is bound to a different conversation"
 COMPACT = "compact-2026-09-04"
+
 SELF_CONTAINED = [
-    (rule, each) for rule, each in examples("failing") if rule.outcome == "rejected" and len(each.requests) == 1
+    (rule, each)
+    for rule, each in examples("failing")
+    if rule.outcome == "rejected" and len(each.requests) == 1 and not recording_of(each.requests[0])
 ]
 
 

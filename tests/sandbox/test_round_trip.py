@@ -12,6 +12,7 @@ from tests.sandbox.asking import ask, edited_prompt, paste
 from tutorial.builder.draft import Draft
 from tutorial.formats import read
 from tutorial.rules import check, facts
+from tutorial.rules.recording import recording_of
 from tutorial.sandbox.exports import FORMATS
 
 PROGRAMS = ["python", "typescript", "curl"]
@@ -69,7 +70,7 @@ def test_any_request_keeps_its_faults_and_its_platform(client, name, platform, b
 
 @pytest.mark.parametrize("platform", facts.platforms())
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(requests=st.sampled_from([each for each in CONVERSATIONS if len(each) > 1]))
+@given(requests=st.sampled_from([each for each in CONVERSATIONS if len(each) > 1 and not any(map(recording_of, each))]))
 def test_the_test_keeps_the_faults_of_a_whole_conversation(client, platform, requests):
     assert_kept(client, Draft.of(requests, platform=platform), "pytest")
 
@@ -135,6 +136,12 @@ def test_the_dialog_says_when_a_fault_needs_the_earlier_request(client, name):
     line = "shows only together with request 1"
     assert (line in export(client, Draft.of([first, edited]), name)["html"]) == (name != "pytest")
     assert line not in export(client, Draft.of([first, appended]), name)["html"]
+
+
+@pytest.mark.parametrize("rule", ["cache-expired", "recorded-cache-differs"])
+def test_the_dialog_says_when_a_fault_needs_the_record(client, rule):
+    example = next(each for found, each in examples("failing") if found.id == rule)
+    assert f"in the finding <code>{rule}</code>" in export(client, Draft.of(example.requests), "pytest")["html"]
 
 
 def test_the_test_keeps_an_item_of_a_batch_in_its_batch(client):

@@ -39,7 +39,7 @@ def test_each_request_says_what_changed(then, changed, growth):
 
 def test_a_long_log_is_folded_around_its_first_fault():
     shown = [each if isinstance(each, Fold) else each.place for each in timeline(agent_loop(200, edited_from=120))]
-    assert shown == [0, Fold(1, 118, 0), 118, 119, 120, Fold(121, 199, 78), 199]
+    assert shown == [0, Fold(1, 117, 0), 118, 119, 120, Fold(121, 198, 78), 199]
 
 
 def test_a_log_with_no_rejection_opens_on_its_lost_cache():

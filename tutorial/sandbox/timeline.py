@@ -42,8 +42,9 @@ class Fold:
     faults: int
 
 
-def entries(bench: Workbench, places: Sequence[int]) -> Iterator[Entry | Fold]:
+def entries(bench: Workbench, places: Sequence[int] = ()) -> Iterator[Entry | Fold]:
     """A long conversation lists its ends, the selected request and those at which a run of faults begins."""
+    places = places or range(len(bench.report.requests))
     faulty = [overall(bench.report.requests[place], language()).tone != "ok" for place in places]
     count, selected = len(faulty), places.index(bench.selected)
     listed = set(range(count))
