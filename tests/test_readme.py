@@ -38,7 +38,6 @@ def test_the_readme_lists_every_page_of_the_manual():
 
 def test_the_deployment_page_lists_every_setting():
     source = "".join((ROOT / "tutorial" / name).read_text() for name in ("settings.py", "site/environment.py"))
-    read = set(re.findall(r'(?:environ\.get|whole_number)\("(\w+)"', source)) - {
-        "MIDTURN_HOST"
-    }  # set by `serve --host`
+    read = set(re.findall(r'(?:environ\.get|whole_number)\("(\w+)"', source))
+    read -= {"MIDTURN_HOST"}  # set by `serve --host`
     assert set(re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/deployment.md").read_text(), re.MULTILINE)) == read

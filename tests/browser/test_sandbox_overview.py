@@ -52,6 +52,8 @@ def test_the_keyboard_goes_from_a_cause_to_its_conversation_and_back(page, width
 def test_the_chart_and_a_repair_stay_in_the_conversation(page):
     open_log(page)
     button(page, "Open conversation c3").first.click()
+    expect(page.get_by_role("heading", name="Conversation c3")).to_be_visible()
+    settle(page)
     page.locator("[data-repair]").first.click()
     expect_verdict(page, "accepted")
     page.locator("#chart").click(position={"x": 5, "y": 50})
