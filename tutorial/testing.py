@@ -7,9 +7,10 @@ from typing import Any
 
 from tutorial.formats import Log
 from tutorial.formats.files import Source, open_paths
+from tutorial.formats.overview import CheckedLog, Overview
 from tutorial.formats.reader import as_file
 from tutorial.formats.shapes import is_message
-from tutorial.formats.terminal import TextReport, fails, skipped_line
+from tutorial.formats.terminal import fails, skipped_line
 from tutorial.labs import Result, Suite, goal_label, play
 from tutorial.labs.events import METHODS
 from tutorial.labs.faults import say
@@ -28,6 +29,7 @@ def assert_conversation(
     model: str | None = None,
     betas: Iterable[str] | None = None,
     strict: bool = False,
+    ignore: Iterable[str] | None = None,
     lang: str = "en",
 ) -> Report:
     """Fail where `midturn check --one-conversation` would, with its report as the message.
@@ -38,11 +40,12 @@ def assert_conversation(
     __tracebackhide__ = True
     log = Log(_as_files(requests))
     given = log if isinstance(requests, os.PathLike | str | bytes) else _listed(requests)
-    report = check(given, platform=platform, model=model, betas=betas, one_conversation=True)
+    report = check(given, platform=platform, model=model, betas=betas, one_conversation=True, ignore=ignore)
     if not report.requests:
         raise AssertionError("The conversation holds no request, so nothing was checked.")
     if log.skipped or any(fails(request, strict=strict) for request in report.requests):
-        lines = [*(skipped_line(each, lang) for each in log.skipped), str(TextReport(report.requests, lang=lang))]
+        overview = Overview([CheckedLog(None, report.requests)], lang=lang)
+        lines = [*(skipped_line(each, lang) for each in log.skipped), overview.text(None)]
         raise AssertionError("The conversation fails the check.\n\n" + "\n".join(lines))
     return report
 

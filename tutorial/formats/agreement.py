@@ -31,7 +31,7 @@ def pairs_of(report: RequestReport, lang: str) -> list[Pair]:
 
 def is_presumed_accepted(report: RequestReport) -> bool:
     """Only because no rule is broken: the API is not recorded to have answered it."""
-    return report.verdict == "accepted" and not (report.recorded and report.recorded.status and report.was_answered)
+    return report.verdict == "accepted" and not report.has_recorded_verdict
 
 
 def agreement_lines(report: Report, lang: str) -> Iterator[str]:

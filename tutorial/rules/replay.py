@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.cache.advice import CacheAdviser
 from tutorial.rules.cache.layout import LayoutBuilder
 from tutorial.rules.cache.store import CacheStore, CacheUse, Earlier
 from tutorial.rules.conversation import Conversation, Position
@@ -13,6 +14,7 @@ from tutorial.rules.envelope import open_envelope, split_betas
 from tutorial.rules.families import FAMILIES
 from tutorial.rules.family import Checks, FamilyRunner
 from tutorial.rules.grouping import Grouping
+from tutorial.rules.ignoring import known_rules, without
 from tutorial.rules.log import LogReader
 from tutorial.rules.openings import Openings
 from tutorial.rules.parser import Parser
@@ -92,6 +94,7 @@ class Replay:
         model: str | None = None,
         betas: Iterable[str] | None = None,
         one_conversation: bool = False,
+        ignore: Iterable[str] | None = None,
     ) -> None:
         if platform is not None and platform not in facts.platforms():
             raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
@@ -106,6 +109,8 @@ class Replay:
         self._outcomes: dict[Position | None, _Outcome] = {}
         self._readers: dict[Position, _Reader] = {}
         self._cache = CacheStore()
+        self._adviser = CacheAdviser()
+        self.ignored = known_rules(ignore)
         self._evidence: Evidence | None = None  # from the first request that has a record
         self._one_conversation = one_conversation
 
@@ -162,7 +167,8 @@ class Replay:
         if follows and follows in self._readers:
             if reader is None and follows.conversation is position.conversation:
                 reader = self._readers[follows]
-            previous = reader.latest if reader and reader.latest and not _has_other_setup(reader.latest) else follows
+            latest = reader.latest if reader else None
+            previous = latest if latest and not latest.is_detour else follows
             answered = self._checked_at(outcome.answered).cache_use if outcome.answered else None
             earlier = Earlier(
                 self._checked_at(previous).cache_use, answered, _starts_afresh(position), position.is_aside
@@ -172,10 +178,12 @@ class Replay:
     def commit(self, checked: CheckedRequest) -> RequestReport:
         position = checked.position
         outcome = self._outcomes.get(position.follows, _Outcome())
-        link = position.entry.thread
-        if link and checked.report.was_answered:
+        report, link = checked.report, position.entry.thread
+        if link and report.was_answered:
             self._threads.commit(position.entry)
-        if checked.report.was_answered and (link is None or link.is_whole):  # else its prefix is not known
+        if report.was_answered and (link is None or link.is_whole):  # else its prefix is not known
+            if advice := self._adviser.advise(report, checked.request, checked.cache_use, position, outcome.answered):
+                report = report._replace(findings=[*report.findings, advice])
             self._cache.commit(checked.cache_use)
             outcome = _Outcome(position, self._note_producer(checked, outcome.producer))
             if self._evidence:
@@ -183,7 +191,9 @@ class Replay:
         self._outcomes[position], self._readers[position] = outcome, checked.reader
         checked.reader.latest = position
         checked.reader.keep(checked)
-        return checked.report_as_sent if position.entry.thread else checked.report
+        if link:
+            report = checked._replace(report=report).report_as_sent
+        return without(self.ignored, report) if self.ignored else report
 
     def answered_before(self, checked: CheckedRequest) -> CheckedRequest | None:
         """The request that this one follows or, if that was rejected, the one before it that was not."""
@@ -238,8 +248,8 @@ class Replay:
         if lookalike := self._grouping.lookalike(position):
             findings.append(Finding("may-continue-earlier-request", "advice", "messages", {"number": lookalike.number}))
         findings.sort(key=lambda finding: OUTCOMES.index(finding.outcome))
-        name = position.conversation.name
-        report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, name)
+        place = position.conversation.name, position.is_detour
+        report = RequestReport(verdict_of(findings), findings, cache.report, cache.state, thinking.blocks, *place)
         if recording and not self._evidence:
             from tutorial.rules.recorded.evidence import Evidence
 
@@ -263,13 +273,3 @@ class Replay:
 
 def _starts_afresh(position: Position) -> bool:
     return not position.linked and not position.entry.last_reply
-
-
-def _has_other_setup(position: Position) -> bool:
-    """A side request under a prompt of its own, which would make the next one look changed."""
-    before = position.before
-    return (
-        before is not None
-        and before.entry.parsed_head.head.key != position.entry.parsed_head.head.key
-        and position.is_aside
-    )

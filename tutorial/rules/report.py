@@ -1,7 +1,7 @@
 """What a check returns. A finding holds a rule id and parameters; its words are looked up only when asked for."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tutorial.rules.causes import Cause, causes_of
@@ -33,6 +33,7 @@ class Finding(NamedTuple):
     params: Mapping[str, object] = {}
     change: Change | None = None
     lacking: frozenset[Advised] = frozenset()  # where the request goes
+    extra_cost: float = 0  # estimated dollars that following this advice would have saved
 
     @property
     def _entry(self) -> "Rule":
@@ -128,6 +129,8 @@ class RequestReport(NamedTuple):
     cache_state: CacheState
     thinking: list[ThinkingBlock]
     conversation: str = ""  # its id, or a number after `#`
+    is_detour: bool = False  # a side request, which the next one is not compared with
+    ignored: tuple[Finding, ...] = ()  # left out of `findings`, and of a predicted `verdict`, at the caller's wish
     recorded: Recorded | None = None
 
     @property
@@ -137,8 +140,14 @@ class RequestReport(NamedTuple):
         return bool(status and status >= 300 and status not in REFUSALS)
 
     @property
+    def has_recorded_verdict(self) -> bool:
+        return bool(self.recorded and self.recorded.status) and not self.went_unjudged
+
+    @property
     def was_answered(self) -> bool:
-        """Otherwise it cost nothing, wrote no cache and produced no reply."""
+        """Otherwise it cost nothing, wrote no cache and produced no reply, whatever is ignored."""
+        if self.ignored and verdict_of(self.ignored) == "rejected":
+            return False
         return self.verdict != "rejected" and not (self.recorded and self.went_unjudged)
 
     @property
@@ -173,6 +182,7 @@ class RequestReport(NamedTuple):
             "conversation": self.shown_conversation,
             "findings": [finding.to_dict(lang) for finding in listed],
             "unlisted_findings": len(self.findings) - len(listed),
+            "ignored_findings": len(self.ignored),
             "cache": self.cache._asdict() | lists | {"state": self.cache_state},
             "thinking": [{"path": block.path, "state": block.state} for block in self.thinking],
             "recorded": self.recorded and self.recorded.to_dict(),
@@ -226,9 +236,9 @@ class Report(NamedTuple):
         return Agreement.of(self.requests)
 
     def previous(self, index: int) -> int | None:
-        """The index of the request before this one in the same conversation."""
-        name = self.requests[index].conversation
-        return next((each for each in reversed(range(index)) if self.requests[each].conversation == name), None)
+        """The index of the request before this one in the same conversation, side requests aside."""
+        name, earlier = self.requests[index].conversation, reversed(list(enumerate(self.requests[:index])))
+        return next((place for place, each in earlier if each.conversation == name and not each.is_detour), None)
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         requests = [request.to_dict(lang) for request in self.requests]
@@ -245,7 +255,7 @@ def state_shown_by(counts: CacheReport | Usage) -> CacheState:
     return "kept" if counts.read_tokens else "cold" if counts.written_tokens else "off"
 
 
-def verdict_of(findings: list[Finding]) -> Verdict:
+def verdict_of(findings: Iterable[Finding]) -> Verdict:
     outcomes = {finding.outcome for finding in findings}
     if "rejected" in outcomes:
         return "rejected"

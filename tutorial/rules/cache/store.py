@@ -92,7 +92,7 @@ class CacheStore:
     ) -> CacheResult:
         """What the request reads and writes if the API accepts it, and what it loses of its `earlier` one."""
         model = model_for_estimates(request)
-        marked = [(_prefix(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
+        marked = [(prefix_at(layout, place), ttl) for place, ttl in sorted(self._breakpoints(request, builder))]
         entries = [prefix for prefix, _ in marked if prefix.tokens >= model.min_cache_tokens]
         summaries = request.blocks_of("compaction")
         summary = summaries[-1].string("content") if summaries else None
@@ -106,9 +106,13 @@ class CacheStore:
         cached = entries[-1].tokens if entries else 0
         for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
         found = departures(earlier.previous.layout, layout) if earlier else []
-        cleared = earlier and _newly_cleared(earlier.previous, cache_use, found)
         total = total_tokens(layout)
         lost, findings = _loss(request, earlier, cache_use, timeless, total, found) if earlier else (0, [])
+        compared = earlier and earlier.previous
+        if lost and earlier and earlier.answered and earlier.answered is not compared:
+            compared = earlier.answered  # whose entry is lost, whatever was sent in between
+            found = departures(compared.layout, layout)
+        cleared = compared and _newly_cleared(compared, cache_use, found)
         report = CacheReport(
             first_change=section_of(cleared.path) if cleared else first_change(found),
             read_tokens=read,
@@ -173,7 +177,7 @@ def _best_hit(layout: Layout, entries: list[Prefix], is_cached: Callable[[int], 
     for entry in reversed(entries):
         for place in _within_reach(layout, entry.place):
             if is_cached(layout[place[0]].key(place[1])):
-                return _prefix(layout, place)
+                return prefix_at(layout, place)
     return None
 
 
@@ -232,7 +236,7 @@ def _lies_after_last_reply(request: Request, path: str) -> bool:
     return reply is not None and prompt_order(path) >= reply.end
 
 
-def _prefix(layout: Layout, place: Place) -> Prefix:
+def prefix_at(layout: Layout, place: Place) -> Prefix:
     level, index = layout[place[0]], place[1]
     tokens = round(level.size_before + level.steps.sizes[index])
     return Prefix(place, level.key(index), tokens, level.steps.parts[index][1].path)

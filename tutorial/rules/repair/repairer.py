@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tutorial.rules.ignoring import without
 from tutorial.rules.repair import edits, fields, markers, placement, settings, structure
 from tutorial.rules.repair.proposal import Case, Proposal, Proposer
 from tutorial.rules.repair.results import FixResult, Note, Repair
@@ -118,14 +119,14 @@ class Repairer:
         left = _distinct([each for each in left if each.rule in given or each.finding.outcome != "cache-lost"])
         withheld, declined = ([each for each in left if bool(each.request) == has] for has in (True, False))
         applied, withheld, declined = map(self._as_sent, (applied, withheld, declined))
-        return FixResult(envelope, applied, withheld, declined, checked.report_as_sent)
+        return FixResult(envelope, applied, withheld, declined, without(self._replay.ignored, checked.report_as_sent))
 
     def _as_sent(self, repairs: list[Repair]) -> list[Repair]:
         return [sent_repair(repair, self._last.request) for repair in repairs]
 
     def _cases(self, checked: CheckedRequest) -> list[tuple[Case, tuple[Proposer, ...]]]:
         by_rule: dict[str, list[Finding]] = {}
-        for finding in checked.report.findings:
+        for finding in without(self._replay.ignored, checked.report).findings:
             if finding.outcome == "rejected" or finding.rule in _PROPOSERS or _lacks_beta(finding):
                 by_rule.setdefault(finding.rule, []).append(finding)
         order = [
