@@ -88,6 +88,32 @@ def test_mistakes_point_at_their_line_and_an_endless_loop_is_stopped(page, synta
     assert (len(looping), set(looping) & set(page.workers)) == (2, set())
 
 
+def test_requests_beyond_the_servers_limit_still_get_their_story(page, settings):
+    settings.PASTE_LIMIT = settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+    solution = lab().solution["typescript"]
+    open_lab(page, "typescript")
+    run(page, "const shared = [];\n" + solution.replace("messages: Message[] = []", "messages = shared"))
+    expect(page.locator(".finding-problem")).to_contain_text("a list that all builders share")
+    expect(page.locator("#lab-goals [data-met=true]")).to_have_count(0)
+    run(page, solution.replace("...this.start,", '...this.start, padding: "€".repeat(300_000),'))
+    expect(page.locator("[data-halt=oversize]")).to_contain_text("more than this server can check")
+
+
+def test_a_run_waits_for_a_busy_server(new_context):
+    page = new_context().new_page()
+    open_lab(page, "typescript")
+    page.route("**/run/", lambda route: route.fulfill(status=503), times=2)
+    run(page, lab().solution["typescript"])
+    expect(page.locator(".solved")).to_be_visible()
+
+
+def test_an_endless_recursion_in_python_points_at_its_line(page):
+    open_lab(page, "python")
+    run(page, lab().starter["python"].replace("return {", "return self.request() or {"))
+    expect(page.locator(".finding-problem")).to_contain_text("RecursionError")
+    expect(page.locator(".faulty-line")).to_contain_text("self.request()")
+
+
 PROBES = """
 const site = "SITE/healthz?from-the-worker";
 const threw = (act) => { try { act(); return "reached"; } catch { return "refused"; } };

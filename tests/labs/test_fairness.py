@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from copy import deepcopy
+from datetime import date
 
 import pytest
 from anthropic.types import Message
@@ -148,6 +149,11 @@ RIGHT = {
         turn=lambda self: [{"role": "user", "content": [b]} for b in self.results + self.words] + Plain.turn(self)[1:]
     ),
     "early notices in the prompt": variant(notice=early_notices_in_the_prompt),
+    "the same notice once in a row": variant(
+        notice=lambda self, words: (
+            getattr(self, "last", "") == words or (Plain.notice(self, words), setattr(self, "last", words))
+        )
+    ),
     "a moving marker": finishing(marking_the_last_block),
     "a marker on the prompt only": finishing(
         lambda body: body | {"cache_control": None, "system": [text(body["system"]) | {"cache_control": MARKER}]}
@@ -228,7 +234,31 @@ BUGGY = {
     "history shared": (sharing_its_history(), "another conversation", 6),
     "queue not saved": (variant(save=lambda self: json.dumps(vars(self) | {"notices": []})), r"load\(saved\)", 4),
     "saved as a dict": (variant(save=lambda self: vars(self)), "must return a string", 2),
-    "keys sorted": (variant(save=lambda self: json.dumps(vars(self), sort_keys=True)), "loses the cache", 6),
+    "keys sorted": (variant(save=lambda self: json.dumps(vars(self), sort_keys=True)), "keys of an object", 6),
+    "keys of a call sorted": (
+        variant(
+            save=lambda self: json.dumps(
+                vars(self) | {"messages": json.loads(json.dumps(self.messages, sort_keys=True))}
+            )
+        ),
+        "keys of an object",
+        9,
+    ),
+    "empty input left out": (
+        replying(lambda c: [{name: value for name, value in b.items() if value != {}} for b in c]),
+        "`tool_use` block `run_tests`",
+        5,
+    ),
+    "a notice never sent twice": (
+        variant(notice=lambda self, words: words in str(self.messages) or Plain.notice(self, words)),
+        "The notice `.*` is missing",
+        7,
+    ),
+    "a date in words": (
+        variant(date_changed=lambda self, day: Plain.notice(self, f"{date.fromisoformat(day):%d %B %Y}")),
+        "The date `.*` is missing",
+        3,
+    ),
     "nothing returned": (finishing(lambda body: None), "returned `null`", 2),
     "messages returned": (finishing(lambda body: body["messages"]), "Return a body", 2),
     "not JSON": (finishing(lambda body: body | {"metadata": {1, 2}}), "holds a set", 2),

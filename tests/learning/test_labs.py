@@ -120,6 +120,16 @@ def test_each_run_has_new_scenarios_that_the_browser_cannot_choose(client):
     assert recorded() == []
 
 
+@pytest.mark.parametrize("sent", [0, 29])
+def test_some_of_the_outcomes_cannot_pass(client, sent):
+    form = next_round(client, lab().solution["python"])
+    form["outcomes"] = json.dumps(json.loads(form["outcomes"])[:sent])
+    assert client.post(lab_address("run"), form).status_code == 400
+    regions = client.post(lab_address("run"), form | {"is_cut": "true"}).json()["regions"]
+    assert 'data-halt="oversize"' in regions["lab-result"]
+    assert recorded() == []
+
+
 def test_an_exception_names_its_line_and_stays_text(client):
     reply = run(client, f"x = 1\nraise ValueError('{MARKUP}')")
     assert reply["line"] == 2

@@ -7,11 +7,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.cli.samples import MISPLACED
+from tests.learning import labs
 from tests.programs import eventually
 from tests.server import running_server
 from tests.visitor import Presenter, Visitor, vote
@@ -65,6 +67,8 @@ def status_on(line):
     [
         *(f"/it/sandbox/{step}/" for step in ("read", "check", "send", "repair", "export", "share")),
         f"/en/room/{'0' * 32}/repair/item/check/",
+        f"/en/room/{'0' * 32}/lab/item/run/",
+        "/en/labs/item/run/",
         "/en/search/",
         "/api/check",
         "/api/practice/secret/v1/messages",
@@ -73,6 +77,16 @@ def status_on(line):
 )
 def test_a_view_that_checks_what_it_is_sent_is_marked_for_the_pool(path):
     assert match_of(path).func.runs_apart
+
+
+def test_a_lab_is_graded_in_the_pools(tmp_path):
+    with running_server(tmp_path, MIDTURN_PASTE_LIMIT_MB="2") as server:
+        learner = Visitor(server.url)
+        learner.ask(labs.page_of())
+        browser = SimpleNamespace(post=learner.ask)
+        assert "story-events" in labs.run(browser, labs.lab().starter["python"])["regions"]["lab-result"]
+        labs.solve(browser)
+        assert "You passed this lab" in learner.ask(labs.page_of()).text
 
 
 def test_marked_views_and_large_bodies_run_in_other_processes(ask):

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from tutorial.labs.exchange import Result, Round, advance, begin, play
+from tutorial.labs.exchange import CutShortError, Result, Round, advance, begin, play
 from tutorial.labs.faults import Fault, goal_label
 from tutorial.labs.story import Line, Story
 from tutorial.labs.suite import Suite
 
 __all__ = [
+    "CutShortError",
     "Fault",
     "Line",
     "Result",

@@ -99,7 +99,8 @@ class Arrivals:
         elif event.method == "remind_once" and not is_new:
             least = most = 0
         if kind.outlives_summary:
-            most += self._summaries  # it may be restated after each
+            most += times * self._summaries  # it may be restated after each
+            least = max(1, least - self._summarised[text])  # and once is enough, however often it was given
             is_outdated = event.method == "date_changed" and event != self._latest(event.method)
             least = 0 if self._summaries and is_outdated else least
         else:

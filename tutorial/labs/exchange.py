@@ -22,6 +22,10 @@ from tutorial.rules import Report
 from tutorial.rules.values import JsonObject
 
 
+class CutShortError(Exception):
+    """The outcomes that were sent show no failure, and the others are missing."""
+
+
 class Round(NamedTuple):
     ticket: str  # comes back with the outcomes
     job: JsonObject  # for a runner
@@ -49,14 +53,18 @@ def begin(suite: Suite, seed: int) -> Round:
     return _round(suite, _Ticket(seed))
 
 
-def advance(suite: Suite, ticket: str, outcomes: object) -> Round | Result:
-    """Grade a round. Raises ValueError for a ticket or outcomes that cannot belong to this suite."""
+def advance(suite: Suite, ticket: str, outcomes: object, *, is_cut: bool = False) -> Round | Result:
+    """Grade a round. Raises ValueError for a ticket or outcomes that cannot belong to this suite.
+
+    `is_cut` says that only the first outcomes fitted into the upload. They can show a failure, but never a pass.
+    """
     state = _read_ticket(suite, ticket)
     if state.round == 1:
-        return _after_first(suite, state, read_outcomes(outcomes, suite.runs))
+        return _after_first(suite, state, read_outcomes(outcomes, suite.runs, is_cut=is_cut))
     whole = scenario(suite, state.seed, state.scenario)
     candidates, is_complete = _candidates(whole, state)
-    for kept, outcome in zip(candidates, read_outcomes(outcomes, len(candidates)), strict=True):
+    received = read_outcomes(outcomes, len(candidates), is_cut=is_cut)
+    for kept, outcome in zip(candidates, received, strict=False):
         played = part(whole, kept)
         failure = grade(suite, played, outcome)
         if failure and _fault(failure, state.unmet[0]):
@@ -64,6 +72,8 @@ def advance(suite: Suite, ticket: str, outcomes: object) -> Round | Result:
                 return _failed(suite, state.unmet, played, outcome, failure)
             shorter = _until(whole, kept, failure)
             return _round(suite, msgspec.structs.replace(state, round=state.round + 1, kept=shorter))
+    if len(received) < len(candidates):
+        raise CutShortError
     unsteady = Story(played.events, Fault(state.unmet[0], "unsteady"), [], Report([]), None, _job(suite, [played]))
     return Result(_goals(suite, state.unmet), unsteady, suite.runs)
 
@@ -79,9 +89,12 @@ def play(suite: Suite, seed: int, run: Callable[[JsonObject], object]) -> Result
 def _after_first(suite: Suite, state: _Ticket, outcomes: list[Outcome]) -> Round | Result:
     scenarios = [scenario(suite, state.seed, number) for number in range(suite.runs)]
     played = [with_tool_changes(each) for each in scenarios]
-    graded = enumerate(grade(suite, each, outcome) for each, outcome in zip(played, outcomes, strict=True))
+    graded = enumerate(grade(suite, each, outcome) for each, outcome in zip(played, outcomes, strict=False))
     failures = {number: failure for number, failure in graded if failure}
     unmet = tuple(goal for goal in suite.goals if any(_fault(failure, goal) for failure in failures.values()))
+    is_cut = len(outcomes) < suite.runs
+    if is_cut and not unmet:
+        raise CutShortError
     if not unmet:
         return Result(_goals(suite, unmet), None, suite.runs)
     # Shared state shows in no scenario played alone, and makes every other fault suspect.
@@ -91,8 +104,13 @@ def _after_first(suite: Suite, state: _Ticket, outcomes: list[Outcome]) -> Round
     telling = shared or [number for number, failure in failures.items() if _fault(failure, unmet[0])]
     number = min(telling, key=lambda each: failures[each].event)
     failure = failures[number]
-    if shared or failure.event < 1 or suite.rounds == 1:
-        return _failed(suite, unmet, played[number], outcomes[number], failure)
+    if shared or is_cut or failure.event < 1 or suite.rounds == 1:
+        result = _failed(suite, unmet, played[number], outcomes[number], failure)
+        return (
+            result._replace(goals={goal: False if goal in unmet else None for goal in suite.goals})
+            if is_cut
+            else result
+        )
     kept = _until(scenarios[number], tuple(range(len(played[number].events))), failure)
     return _round(suite, _Ticket(state.seed, 2, unmet, number, kept))
 

@@ -17,6 +17,8 @@ from tutorial.rules.request import Request, parse
 from tutorial.rules.toolbox import available_tools
 from tutorial.rules.values import Json, JsonObject, as_list, compact_json, plain
 
+_EDITS = {"cache-tools-changed": "tools", "cache-history-changed": "messages"}  # rules, with what they compare
+
 
 class Failure(NamedTuple):
     """The first event at which a scenario went wrong."""
@@ -60,6 +62,7 @@ class _Grader:
         self._changed_tools: set[str] = set()
         self._summary: JsonObject | None = None
         self._has_new_summary = False
+        self._previous: JsonObject = {}
         self.reports: list[RequestReport] = []
 
     def note(self, event: Event) -> None:
@@ -85,7 +88,9 @@ class _Grader:
         request = checked.request
         if not self._suite.gateway and (strangers := list(self._replies.strangers(request))):
             return strangers
-        faults = list(self._of_report(checked.report))
+        body = open_envelope(returned).body
+        faults = [self._with_cause(fault, body) for fault in self._of_report(checked.report)]
+        self._previous = body
         if self._suite.gateway:
             faults += forwarding_faults(next(self._incoming), request, hides_key="key" in self._suite.goals)
         if event.method == "summary_request":
@@ -110,6 +115,16 @@ class _Grader:
             yield Fault("cache", "edited", {"path": changed}, changed)
         if len(self.reports) > 1 and not report.cache.breakpoints:
             yield Fault("cache", "cache-off")
+
+    def _with_cause(self, fault: Fault, body: JsonObject) -> Fault:
+        """An edit that only moves keys cannot be seen in the request, so it has words of its own."""
+        if fault.finding and fault.finding.rule in _EDITS:
+            field = _EDITS[fault.finding.rule]
+            before, now = as_list(self._previous.get(field)), as_list(body.get(field))
+            now = now[: len(before)] if field == "messages" else now
+            if before == now and compact_json(before) != compact_json(now):
+                return fault._replace(name="keys-moved")
+        return fault
 
     def _of_start(self, request: Request) -> Iterator[Fault]:
         """A builder may add to what it was given. Once the first request is right, any change is an edit."""

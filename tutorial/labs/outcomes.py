@@ -20,11 +20,11 @@ class Outcome(msgspec.Struct, frozen=True):
     changed_start: Number | None = None  # the first event after which `start` was not as it had been given
 
 
-def read_outcomes(given: object, scenarios: int) -> list[Outcome]:
+def read_outcomes(given: object, scenarios: int, *, is_cut: bool = False) -> list[Outcome]:
     try:
         outcomes = msgspec.convert(given, list[Outcome])
     except msgspec.ValidationError as error:
         raise ValueError(f"These are not a runner's outcomes: {error}.") from None
-    if len(outcomes) != scenarios:
+    if len(outcomes) > scenarios or (len(outcomes) < scenarios and not is_cut):
         raise ValueError(f"There are {len(outcomes)} outcomes for {scenarios} scenarios.")
     return outcomes

@@ -68,7 +68,8 @@ def _dump(value: Any) -> Any:
 
 
 def _describe(error: BaseException, event: int | None) -> dict[str, Any]:
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == FILE]
+    # `extract_tb` reads each frame's source, which takes too long after an endless recursion.
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == FILE]
     line, message = lines[-1] if lines else None, str(error)
     if isinstance(error, SyntaxError) and error.filename == FILE:
         line, message = error.lineno, error.msg

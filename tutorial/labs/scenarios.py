@@ -13,12 +13,21 @@ from tutorial.rules import facts
 from tutorial.rules.values import JsonObject
 from tutorial.simulate.signatures import SignatureFields, sign_summary, tag
 
-# Events that may come at any moment. Those of the first kind only bring a text.
-_TEXTS = ("notice", "remind_once")
-_INTERRUPTIONS = (*_TEXTS, "date_changed", "page_fetched", "tool_added", "tool_removed", "restart", "released")
+# Events that may come at any moment.
+_INTERRUPTIONS = (
+    "notice",
+    "remind_once",
+    "date_changed",
+    "page_fetched",
+    "tool_added",
+    "tool_removed",
+    "restart",
+    "released",
+)
 _MOST_INTERRUPTIONS = 5  # between two requests; many more would put the cache entry out of any builder's reach
 _SIGNATURE_TAGS = 22  # as long as a short real one, so that a column of 255 characters cuts it
 _CALLED = ("read_file", "run_tests")  # never removed, so that any reply may call them
+_NEEDS_NO_INPUT = "run_tests"
 _PARAMETERS = {"fetch_page": ("url",), "read_file": ("path", "limit"), "run_tests": ("path", "limit")}
 
 
@@ -42,7 +51,7 @@ def _tools(table: str) -> list[JsonObject]:
     for name, description in _texts()[table].items():
         names = _PARAMETERS.get(name, ("text",))
         properties = {each: {"type": "integer" if each == "limit" else "string"} for each in names}
-        schema = {"type": "object", "properties": properties, "required": [names[0]]}
+        schema = {"type": "object", "properties": properties, "required": [] if name == _NEEDS_NO_INPUT else [names[0]]}
         tools.append({"name": name, "description": description, "input_schema": schema})
     return tools
 
@@ -98,6 +107,13 @@ class _Author:
         repeats = said and not self._is_calm and self._chance.random() < 0.1
         return said[-1] if repeats else Event("user", (self._text("user"),))
 
+    def _notice(self) -> Event:
+        """Sometimes one that was sent comes again after another, as when a state changes back."""
+        given = [event for event in self._events if event.method == "notice"]
+        last_request = max((place for place, event in enumerate(self._events) if event.method == "request"), default=0)
+        older = [event for event in given[:-1] if given.count(event) == 1 and event in self._events[:last_request]]
+        return older[-1] if older and self._chance.random() < 0.2 else Event("notice", (self._text("notice"),))
+
     def _calls(self, number: int) -> int:
         if "tool_result" not in self._features:
             return 0
@@ -139,7 +155,10 @@ class _Author:
     def _call(self) -> JsonObject:
         number = next(self._numbers)
         given = {"path": f"src/billing/{number}.py", "limit": 200}  # not in alphabetical order, which the cache notices
-        return {"type": "tool_use", "id": f"toolu_{number}", "name": self._chance.choice(_CALLED), "input": given}
+        name = self._chance.choice(_CALLED)
+        if name == _NEEDS_NO_INPUT and not self._is_calm and self._chance.random() < 0.3:
+            given = {}
+        return {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": given}
 
     def _interrupt(self) -> None:
         while len(self._recent) < _MOST_INTERRUPTIONS and self._chance.random() < self._rate:
@@ -158,6 +177,10 @@ class _Author:
         match kind:
             case "user":
                 return self._user()
+            case "notice":
+                return self._notice()
+            case "remind_once":
+                return Event(kind, (self._text(kind),))
             case "date_changed":
                 self._today += timedelta(1)
                 return Event(kind, (self._today.isoformat(),))
@@ -170,7 +193,7 @@ class _Author:
                 return Event(kind, (self._chance.choice(present or changing)["name"],))
             case "released":
                 return Event(kind, (self._text(kind),), self._next_release())
-        return Event(kind, (self._text(kind),) if kind in _TEXTS else ())
+        return Event(kind)
 
     def _next_release(self) -> JsonObject:
         """A new line in the prompt and, half the time, the tools in another order."""

@@ -48,7 +48,7 @@ class Story(NamedTuple):
         lines += ["", where + self.problem(lang)]
         if self.error and self.error.line:
             lines.append(say("at-line", lang, line=self.error.line))
-        if finding := self.fault.finding:
+        if (finding := self.fault.finding) and self.fault.name != "keys-moved":  # which gives its own remedy
             lines.append(f"{finding.remedy(lang)} ({finding.rule})")
         return "\n".join(lines)
 

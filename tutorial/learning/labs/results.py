@@ -19,9 +19,9 @@ LONGEST_MESSAGE = 500  # characters of an exception
 
 
 class Halt(msgspec.Struct, frozen=True):
-    """Why the browser could not run the code to its end. See static/js/labs/runtime.js."""
+    """Why a run has no result. See static/js/labs/runtime.js."""
 
-    kind: Literal["overrun", "crash"]
+    kind: Literal["overrun", "crash", "oversize"]
     message: str = ""
 
     @property
@@ -41,6 +41,8 @@ def told(lab: Lab, syntax: str, ending: Result | Halt, added: Mapping[str, objec
     line, goals = story.error.line if story and story.error else None, checklist(lab, result)
     met = _("Goals met: %(met)s of %(count)s") % {"met": sum(goal[2] is True for goal in goals), "count": len(goals)}
     summary = _("Your code did not run to its end.") if halt else met
+    if halt and halt.kind == "oversize":
+        summary = _("Your code was not graded.")
     context = {"lab": lab, "lang": language(), "syntax": syntax, "result": result, "halt": halt, "story": story}
     context |= {"line": line, "goals": goals, "heading": summary, **(_pictured(lab, story) if story else {}), **added}
     parts = ("goals", "result", *(("passed",) if "work" in added else ()))

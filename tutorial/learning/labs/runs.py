@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -15,13 +16,14 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 from tutorial.course import Lab
-from tutorial.labs import Result, Round, advance, begin
+from tutorial.labs import CutShortError, Result, Round, advance, begin
 from tutorial.learning.forms import sent_item, stale
 from tutorial.learning.labs.results import Halt, told
 from tutorial.site.errors import RefusedError
 from tutorial.site.forms import cleaned
 
 LONGEST_CODE = 30_000  # characters
+OTHER_FIELDS = 4 * LONGEST_CODE + 10_000  # bytes that an upload needs beside the outcomes
 
 
 class CodeForm(forms.Form):
@@ -44,6 +46,7 @@ class CodeForm(forms.Form):
 class RunForm(CodeForm):
     ticket = forms.CharField(required=False)
     outcomes = forms.Field(required=False)
+    is_cut = forms.BooleanField(required=False)
     halt = forms.Field(required=False)
     began_as_solution = forms.BooleanField(required=False)
 
@@ -68,7 +71,7 @@ def answer_run(request: HttpRequest, lab: Lab, conclude: Callable[[Run], Mapping
     sent, signer = cleaned(RunForm(request, lab)), Signer(salt=f"lab {lab.id} {lab.content_hash}")
     step = _next_step(lab, sent, signer)
     if isinstance(step, Round):
-        reply = {"ticket": signer.sign(step.ticket), "job": step.job}
+        reply = {"ticket": signer.sign(step.ticket), "job": step.job, "room": settings.PASTE_LIMIT - OTHER_FIELDS}
     else:
         run = Run(sent["language"], sent["code"], sent["began_as_solution"], step)
         reply = told(lab, run.syntax, step, conclude(run))
@@ -84,7 +87,10 @@ def _next_step(lab: Lab, sent: dict[str, Any], signer: Signer) -> Round | Result
             return msgspec.convert(json.loads(sent["halt"]), Halt)
         if not sent["ticket"]:
             return begin(lab.suite, secrets.randbelow(10**9))
-        return advance(lab.suite, signer.unsign(sent["ticket"]), json.loads(sent["outcomes"] or ""))
+        outcomes = json.loads(sent["outcomes"] or "")
+        return advance(lab.suite, signer.unsign(sent["ticket"]), outcomes, is_cut=sent["is_cut"])
+    except CutShortError:
+        return Halt("oversize")
     except BadSignature:
         raise stale() from None
     except (ValueError, RecursionError, msgspec.ValidationError):

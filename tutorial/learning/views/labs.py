@@ -23,6 +23,7 @@ from tutorial.learning.progress import Progress
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.site.forms import cleaned
 from tutorial.site.htmx import wants_part
+from tutorial.site.pool import runs_apart
 
 
 @require_safe
@@ -36,6 +37,7 @@ def page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     return render(request, "learning/lab/page.html", context)
 
 
+@runs_apart
 @require_POST
 @remembers_learner
 def run(request: HttpRequest, item: str) -> HttpResponse:

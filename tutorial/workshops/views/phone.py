@@ -26,6 +26,7 @@ from tutorial.people.learners import learner_token, own_learner, remembers_learn
 from tutorial.people.models import Learner
 from tutorial.site.errors import error_response
 from tutorial.site.htmx import is_htmx
+from tutorial.site.pool import runs_apart
 from tutorial.workshops import labs, repairs, results, rooms, votes
 from tutorial.workshops.ballots import own_ballot, seated_learner
 from tutorial.workshops.forms import VoteForm
@@ -135,6 +136,7 @@ def _after_the_round(request: HttpRequest, posted: Workbench, seat: Seat, item: 
     return error_response(request, 409, _("Your last edits were not counted"), Markup(remedy))
 
 
+@runs_apart
 @require_POST
 @seat_required
 def run_lab(request: HttpRequest, seat: Seat, item: str) -> HttpResponse:
