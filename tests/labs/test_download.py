@@ -34,7 +34,7 @@ def command(folder, *words):
 def assert_agent_ran(run, version):
     if version == "starter":
         assert run.returncode == 1
-        assert "role 'system' must follow" in run.stderr
+        assert "The call failed. 400 messages." in run.stderr  # it has two faults, and the API names one
     else:
         assert run.returncode == 0, run.stderr
         first, *later = map(int, re.findall(r"(\d+) tokens read", run.stdout))

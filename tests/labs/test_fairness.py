@@ -225,7 +225,7 @@ BUGGY = {
     "a window of 40": (
         finishing(lambda body: body | {"messages": body["messages"][-40:]}),
         "dropped|missing|rejects",
-        65,
+        75,
     ),
     "caching off": (finishing(lambda body: body | {"cache_control": None}), "cache", 5),
     "tools forgotten": (finishing(lambda body: body | {"tools": []}), "lacks the `tools`", 2),
@@ -251,8 +251,8 @@ BUGGY = {
     ),
     "a notice never sent twice": (
         variant(notice=lambda self, words: words in str(self.messages) or Plain.notice(self, words)),
-        "The notice `.*` is missing",
-        7,
+        r"(?s)notice\(.*notice\(.*notice\(.*The notice `.*` is missing",
+        8,
     ),
     "a date in words": (
         variant(date_changed=lambda self, day: Plain.notice(self, f"{date.fromisoformat(day):%d %B %Y}")),

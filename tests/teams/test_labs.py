@@ -35,8 +35,10 @@ def test_the_lead_reads_the_code_of_someone_whose_join_page_said_so(visitor, lea
     join_by_page(client, cohort)
     ask_for_help(client)
     assert lab_cell(lead, cohort) == "Opened help, not passed yet"
+    assert "Labs: 0/" in lead.get(address("grid", cohort)).text
     solve(client)
     assert lab_cell(lead, cohort) == "Passed with hints"
+    assert "Labs: 1/" in lead.get(address("grid", cohort)).text
     link = re.search(r'data-lab=".*?"><a href="(.*?)"', lead.get(address("grid", cohort)).text)[1]
     assert CODE in lead.get(link).text
     assert not re.search("No longer in the course|First attempt", lead.get(link.partition("?")[0]).text)

@@ -52,11 +52,15 @@ class Moment:
         self.is_due = False  # there is something for Claude to answer
         self.is_summarised = True  # no request has gone out since the last summary
         self.open_calls: set[str] = set()
+        self._notices: list[str] = []
+        self._notices_sent = 0
 
     def allows(self, event: Event) -> bool:
         match event.method:
             case "user":
                 return not self.awaits_reply
+            case "notice":  # one comes again only if it says something new, so a builder may drop a mere echo
+                return event.args[0] not in self._notices[self._notices_sent :] + self._notices[-1:]
             case "request":
                 return self.is_due and not self.open_calls
             case "reply":
@@ -78,7 +82,10 @@ class Moment:
         match event.method:
             case "user":
                 self.is_due = True
+            case "notice":
+                self._notices.append(event.args[0])
             case "request":
+                self._notices_sent = len(self._notices)
                 self.has_begun, self.awaits_reply, self.is_due, self.is_summarised = True, True, False, False
             case "reply":
                 self.awaits_reply = False

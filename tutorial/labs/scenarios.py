@@ -110,8 +110,7 @@ class _Author:
     def _notice(self) -> Event:
         """Sometimes one that was sent comes again after another, as when a state changes back."""
         given = [event for event in self._events if event.method == "notice"]
-        last_request = max((place for place, event in enumerate(self._events) if event.method == "request"), default=0)
-        older = [event for event in given[:-1] if given.count(event) == 1 and event in self._events[:last_request]]
+        older = [event for event in given if given.count(event) == 1 and self._moment.allows(event)]
         return older[-1] if older and self._chance.random() < 0.2 else Event("notice", (self._text("notice"),))
 
     def _calls(self, number: int) -> int:

@@ -37,6 +37,10 @@ class Person:
     status: Status
     labs: dict[str, Entry]  # by lab id, the attempt that says how far they came
 
+    @property
+    def labs_passed(self) -> int:
+        return sum(entry.correct for entry in self.labs.values())
+
 
 # As in `Person`, with the ids of what is left to do.
 Review = tuple[dict[str, Cell], Marks, list[str], Status, dict[str, Entry]]
