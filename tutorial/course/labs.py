@@ -60,7 +60,7 @@ class Lab(Item):
 
     def feedback(self, result: Result) -> Text | None:
         mistake = self.mistake(result)
-        return mistake and mistake.feedback
+        return mistake.feedback if mistake else None
 
 
 def code_files(folder: Path) -> dict[str, tuple[Path, Path]]:

@@ -18,7 +18,7 @@ def incoming(scenario: Scenario) -> list[JsonObject]:
     """The caller's requests."""
     declared = Moment(scenario.start).declared
     features = ["block-binding"] if "block_binding" in scenario.start.get("thinking", {}) else []
-    requests, messages, results, words, held = [], [], [], [], []  # type: ignore[var-annotated]
+    requests, messages, results, words, held = [], [], [], [], []
     for event in scenario.events:
         match event.method:
             case "user":

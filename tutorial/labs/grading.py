@@ -30,7 +30,7 @@ class Failure(NamedTuple):
 
 def grade(suite: Suite, scenario: Scenario, outcome: Outcome) -> Failure | None:
     grader, requests, error = _Grader(suite, scenario), iter(outcome.requests), outcome.error
-    raised_at = error and _event_of(suite, scenario, error.event)
+    raised_at = _event_of(suite, scenario, error.event) if error else None
     for number, event in enumerate(scenario.events):
         if error and raised_at is not None and raised_at <= number:
             params = {"name": error.name, "message": error.message}
