@@ -19,4 +19,4 @@ document.addEventListener("change", ({ target }) => {
 showSyntax(localStorage.getItem(SYNTAX));
 
 // What an example is about is its last message, so one that overflows its box opens at the end.
-for (const listing of document.querySelectorAll(".listing pre")) listing.scrollTop = listing.scrollHeight;
+for (const listing of document.querySelectorAll(".part-example .listing pre")) listing.scrollTop = listing.scrollHeight;

@@ -1,7 +1,7 @@
 """Turns one table of a lesson's TOML into the item that it describes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import msgspec
 
 from tutorial.course import reading, schema
 from tutorial.course.conditions import Condition, parse_condition
+from tutorial.course.conversations import Phrasebook
 from tutorial.course.exercises import Exercise, Goal, OtherSolution, WrongRepair
 from tutorial.course.files import read_text
 from tutorial.course.items import Card, FramingPair, Skill, Walkthrough, WalkthroughStep, digest
@@ -18,6 +19,7 @@ from tutorial.course.redaction import Redaction
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.script import Scripts
 from tutorial.course.text import Text, stock_words
+from tutorial.course.versions import hashes_of
 from tutorial.course.wordings import Wordings, WrongWording
 from tutorial.labs import Suite
 from tutorial.labs.scenarios import usual_start
@@ -38,6 +40,7 @@ class Assembler:
     slug: str
     scripts: Scripts
     skills: Mapping[str, Skill] = field(default_factory=dict)
+    versions: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
     def card(self, name: str, table: Json) -> Card:
         card = msgspec.convert(table, schema.Card)
@@ -81,7 +84,7 @@ class Assembler:
 
     def exercise(self, name: str, table: Json) -> Exercise:
         exercise = msgspec.convert(table, schema.Exercise)
-        starter = self.scripts.run(exercise.starter)
+        starter = _untranslated(self.scripts.run(exercise.starter))
         solution = self._repair(exercise.solution, starter)
         right = exercise.wording.right if exercise.wording else []
         goals = tuple(_goal(goal, right) for goal in exercise.goals)
@@ -149,13 +152,18 @@ class Assembler:
         repaired = self.scripts.run(script, starter)
         if repaired.requests[:-1] != starter.requests[:-1]:
             raise ValueError("a repair may only edit the starter's last request, so it cannot `send` or `reply:`")
-        return repaired
+        return _untranslated(repaired)
 
     def _common(self, name: str, item: schema.Item, table: Json, scenario: Scenario | None = None) -> dict[str, Any]:
         if item.skill not in self.skills:
             raise ValueError(f"there is no skill `{item.skill}`; the skills are: {', '.join(self.skills)}")
-        content_hash = digest([table, scenario and scenario.request])
-        return {"id": f"{self.slug}.{name}", "skill": self.skills[item.skill], "content_hash": content_hash}
+        hashes = hashes_of(table, scenario and scenario.request, self.versions.get(name))
+        return {"id": f"{self.slug}.{name}", "skill": self.skills[item.skill], **hashes}
+
+
+def _untranslated(scenario: Scenario) -> Scenario:
+    """An exercise has one draft and one set of wordings, whatever the language of the page."""
+    return replace(scenario, phrasebook=Phrasebook())
 
 
 def _conditions(sources: str | list[str], right_wordings: Sequence[str] = ()) -> tuple[Condition, ...]:

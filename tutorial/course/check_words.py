@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tutorial.course.contents import Place, every, pages_file, place, place_of
 from tutorial.course.items import Item, Walkthrough
 from tutorial.course.model import QUIZ_LENGTH, Course, Lesson, Problem
-from tutorial.course.parts import ExamplePart, Part, ProsePart, WalkthroughPart, items_in
+from tutorial.course.parts import CodePart, ExamplePart, Part, ProsePart, WalkthroughPart, items_in
 from tutorial.course.text import Text
 from tutorial.rules.catalogue import rules
 from tutorial.words import LANGUAGES
@@ -97,7 +97,13 @@ def _parts(lesson: Lesson) -> list[Part]:
 
 
 def _layout(parts: tuple[Part, ...]) -> list[object]:
-    return [(p.id, p.code) if isinstance(p, ExamplePart) else p for p in parts if not isinstance(p, ProsePart)]
+    return [_without_caption(part) for part in parts if not isinstance(part, ProsePart)]
+
+
+def _without_caption(part: Part) -> object:
+    if isinstance(part, ExamplePart):
+        return part.id, part.code
+    return part.id if isinstance(part, CodePart) else part
 
 
 def _page_texts(lesson: Lesson) -> Iterator[tuple[Place, Text]]:
@@ -105,4 +111,5 @@ def _page_texts(lesson: Lesson) -> Iterator[tuple[Place, Text]]:
         for lang, parts in page.versions.items():
             where = Place(pages_file(lesson, lang), f"page {page.slug}")
             yield from ((where, part.text) for part in parts if isinstance(part, ProsePart))
-            yield from ((where, part.caption) for part in parts if isinstance(part, ExamplePart) and part.caption)
+            captions = (part.caption for part in parts if isinstance(part, ExamplePart | CodePart))
+            yield from ((where, caption) for caption in captions if caption)

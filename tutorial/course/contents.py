@@ -1,6 +1,6 @@
 """Walks a lesson for its words and scenarios, with the table in which each is written."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -37,14 +37,15 @@ def pages_file(lesson: Lesson, lang: str) -> Path:
     return lesson.folder / f"pages.{lang}.md"
 
 
-def every(kind: type[T], lesson: Lesson) -> Iterator[tuple[Place, T]]:
-    """Each value of `kind` in the lesson's TOML, once."""
+def every(kind: type[T], lesson: Lesson, named: Container[Scenario] | None = None) -> Iterator[tuple[Place, T]]:
+    """Each value of `kind` in the lesson's TOML, once. `named` limits the table `scenario` to these."""
+    scenarios = {name: each for name, each in lesson.scenarios.items() if named is None or each in named}
     things: tuple[Item | Walkthrough, ...] = (*lesson.items, *lesson.labs, *lesson.walkthroughs)
     holders: list[tuple[Place, object]] = [
         *((place(lesson, key), getattr(lesson, key)) for key in ("title", "summary", "objectives", "takeaways")),
         (place(lesson, "sources"), lesson.sources),
         (place(lesson, "skills"), tuple(skill.title for skill in lesson.skills)),
-        *((place(lesson, f"scenario.{name}"), scenario) for name, scenario in lesson.scenarios.items()),
+        *((place(lesson, f"scenario.{name}"), scenario) for name, scenario in scenarios.items()),
         *((place_of(lesson, thing), thing) for thing in things),
     ]
     found: dict[T, Place] = {}

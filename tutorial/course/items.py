@@ -29,6 +29,7 @@ class Item:
     id: str  # "<lesson slug>.<name>"
     skill: Skill
     content_hash: str
+    wordless_hash: str = ""  # the same after a rewording
     use: Use = "lesson"
 
     @property

@@ -24,7 +24,7 @@ from tutorial.words import LANGUAGES
 def read_library(file: Path) -> Library:
     with blaming(file):
         shared = msgspec.convert(read_toml(file), schema.Shared)
-    return Library(shared.texts, shared.tools)
+    return Library(shared.texts, shared.tools, shared.conversation)
 
 
 def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
@@ -38,8 +38,10 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
         source = msgspec.convert(tables, schema.Lesson)
         skills = {name: Skill(f"{slug}.{name}", slug, text(words)) for name, words in source.skills.items()}
 
-    library = Library({**shared.texts, **source.texts}, {**shared.tools, **source.tools})
-    assembler = Assembler(slug, Scripts(source.scenario, library), skills)
+    # A team's lesson in one language would otherwise show a translated prompt above its own words.
+    shared = shared if source.conversation else replace(shared, conversations={})
+    library = shared.extended(Library(source.texts, source.tools, source.conversation))
+    assembler = Assembler(slug, Scripts(source.scenario, library), skills, source.version)
     scenarios, walkthroughs = {}, []
     for name in source.scenario:
         with blaming(files[f"scenario.{name}"], f"scenario.{name}"):
@@ -138,7 +140,7 @@ def _pages(lesson: Lesson, teaches: Mapping[str, list[str]]) -> tuple[Page, ...]
         with blaming(file, remedy="Write the lesson's pages there."):
             file.stat()
         with blaming(file):
-            versions[lang] = parse_pages(read_text(file), lang, placeable)
+            versions[lang] = parse_pages(read_text(file), lang, placeable, lesson.labs)
     slugs = dict.fromkeys(slug for pages in versions.values() for slug in pages)
     with blaming(lesson.files.get("teaches", lesson.folder)):
         if unknown := sorted(teaches.keys() - slugs):
@@ -150,6 +152,7 @@ def _pages(lesson: Lesson, teaches: Mapping[str, list[str]]) -> tuple[Page, ...]
             Text({lang: pages[slug].title for lang, pages in versions.items() if slug in pages}),
             {lang: pages[slug].parts for lang, pages in versions.items() if slug in pages},
             tuple(teaches.get(slug, ())),
+            any(pages[slug].optional for pages in versions.values() if slug in pages),
         )
         for slug in slugs
     )

@@ -36,6 +36,7 @@ class Page:
     title: Text
     versions: Mapping[str, tuple[Part, ...]]
     rules: tuple[str, ...] = ()  # ids of the rules that this page teaches
+    optional: bool = False  # a rare case, which a reader may skip
 
     def parts(self, lang: str) -> tuple[Part, ...]:
         return in_language(self.versions, lang)

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec import to_builtins
 
+from tutorial.course.conversations import Phrasebook
 from tutorial.course.items import digest
 from tutorial.course.scenario import Json
 from tutorial.rules.values import as_list, as_object, dig
@@ -23,6 +24,21 @@ class Library:
 
     texts: Mapping[str, str]
     tools: Mapping[str, Json]
+    conversations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # translations, by language
+
+    def extended(self, own: "Library") -> "Library":
+        languages = {*self.conversations, *own.conversations}
+        both = {lang: {**self.conversations.get(lang, {}), **own.conversations.get(lang, {})} for lang in languages}
+        return Library({**self.texts, **own.texts}, {**self.tools, **own.tools}, both)
+
+    def phrasebook(self) -> Phrasebook:
+        """`$NAME` as a key stands for that text."""
+        named = {f"${name}": text.strip() for name, text in self.texts.items()}
+        phrases = {
+            lang: {named.get(source, source): text.strip() for source, text in table.items()}
+            for lang, table in self.conversations.items()
+        }
+        return Phrasebook(tuple(sorted(named.values(), key=len, reverse=True)), phrases)
 
     def expand(self, text: str) -> str:
         def shared(match: re.Match[str]) -> str:

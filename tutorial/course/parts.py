@@ -1,5 +1,6 @@
 """What a page is made of. A template picks its macro by `kind`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import ClassVar
@@ -33,6 +34,14 @@ class ExamplePart:
     id: str
     scenario: Scenario
     code: bool
+    caption: Text | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class CodePart:
+    kind: ClassVar[str] = "code"
+    id: str
+    listings: Mapping[str, str]  # by programming language
     caption: Text | None = None
 
 
@@ -86,6 +95,7 @@ class SourcesPart:
 Part = (
     ProsePart
     | ExamplePart
+    | CodePart
     | CardsPart
     | WalkthroughPart
     | FramingPart

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from tutorial import rules
+from tutorial.course.conversations import Phrasebook
 from tutorial.rules.request import Request, parse
 
 Json = Any
@@ -19,6 +20,16 @@ class Scenario:
     claims: tuple[str, ...] = ()  # conditions that the author says the last request meets
     abridged: Mapping[str, str] = field(default_factory=dict, repr=False)  # long shared text -> its opening
     one_conversation: bool = True
+    phrasebook: Phrasebook = field(default=Phrasebook(), repr=False)
+    _translated: dict[str, "Scenario"] = field(default_factory=dict, init=False, repr=False)
+
+    def in_language(self, lang: str) -> "Scenario":
+        if lang not in self.phrasebook.phrases:
+            return self
+        if lang not in self._translated:
+            requests = tuple(self.phrasebook.translated(self.requests, lang))
+            self._translated[lang] = replace(self, requests=requests, phrasebook=Phrasebook())
+        return self._translated[lang]
 
     @property
     def request(self) -> Envelope:

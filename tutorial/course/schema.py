@@ -130,6 +130,7 @@ class Lab(Item, kw_only=True):
 class Shared(Table, kw_only=True):
     texts: dict[str, str] = {}
     tools: dict[str, dict[str, Any]] = {}
+    conversation: dict[str, dict[str, str]] = {}
 
 
 class Lesson(Shared, kw_only=True):
@@ -144,6 +145,7 @@ class Lesson(Shared, kw_only=True):
     first_quiz: list[Name] = []
     skills: dict[Name, Words]
     teaches: dict[Name, list[str]] = {}
+    version: dict[Name, tuple[str, str]] = {}
     # Converted one at a time, so that a message can name the table and its file.
     scenario: dict[Name, str] = {}
     card: dict[Name, Any] = {}

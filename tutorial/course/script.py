@@ -24,8 +24,9 @@ class Scripts:
         self._library = library
         self._finished: dict[str, Scenario] = {}
         self._running: set[str] = set()
-        long_texts = [text for text in map(str.strip, library.texts.values()) if "\n" in text]
-        self._abridged = {text: f"{text.splitlines()[0]} [...]" for text in long_texts}
+        self._phrasebook = book = library.phrasebook()
+        texts = [*book.shared, *(known.get(text, "") for known in book.phrases.values() for text in book.shared)]
+        self._abridged = {text: f"{text.splitlines()[0]} [...]" for text in texts if "\n" in text}
 
     def named(self, name: str) -> Scenario:
         if name not in self._sources:
@@ -50,7 +51,7 @@ class Scripts:
             except (ValueError, LookupError, TypeError, AttributeError) as error:
                 reason = error if isinstance(error, ValueError) else "that place does not exist in the request"
                 raise ValueError(f"`{line[:60]}`: {reason}") from error
-        return replace(draft.scenario(), abridged=self._abridged)
+        return replace(draft.scenario(), abridged=self._abridged, phrasebook=self._phrasebook)
 
 
 class _Script:

@@ -1,11 +1,12 @@
 """Everything that can be wrong with a lesson that loads. Each check yields problems with a file and a remedy."""
 
-from tutorial.course import check_outcomes, check_words
+from tutorial.course import check_conversations, check_outcomes, check_words
 from tutorial.course.loading import Folders, read_course
 from tutorial.course.model import Course, Lesson, Problem
 
 _CHECKS = (
     check_words.translations,
+    check_conversations.translations,
     check_words.links,
     check_words.placement,
     check_words.shape,

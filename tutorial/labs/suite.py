@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tutorial.labs.events import METHODS
 from tutorial.rules.values import JsonObject
 
+SYNTAXES = {"python": "Python", "typescript": "TypeScript"}
 SUFFIXES = {"python": "py", "typescript": "ts"}
 
 # Beside the keys of METHODS: replies with `redacted_thinking`, and a caller's key that a gateway must keep to itself.

@@ -14,7 +14,7 @@ from tutorial.learning import pictures
 from tutorial.learning.attempts import Answer
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Kind
-from tutorial.site.language import per_language
+from tutorial.site.language import language, per_language
 
 SHUFFLES = 24  # every order of four options could appear
 LONGEST_ANSWER = 1000  # characters of JSON
@@ -49,9 +49,11 @@ def pose(question: Question, seed: int, *, given: object = None) -> Posed:
     chosen = rows.get(given) if isinstance(given, str) else None
     picture = pictures.unjudged(shown.scenario, id, choices=rows, chosen=chosen) if shown.scenario else Markup()
     pieces = {
-        choice.token: draw([choice.message], id=f"{id}-piece-{choice.token}")
+        choice.token: draw(
+            [shown.scenario.phrasebook.translated(choice.message, language())], id=f"{id}-piece-{choice.token}"
+        )
         for choice in shown.groups[0].choices
-        if shown.kind == "order"
+        if shown.kind == "order" and shown.scenario
     }
     return Posed(id, question, seed, shown, picture, pieces)
 

@@ -9,9 +9,10 @@ from markupsafe import Markup
 from tutorial.course import Exercise, FramingPair, Item, Question, Scenario, Text, highlight
 from tutorial.course.drills import drill
 from tutorial.course.reading import as_envelope
+from tutorial.labs.suite import SYNTAXES
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
-from tutorial.learning.labs.work import SYNTAXES, code_of
+from tutorial.learning.labs.work import code_of
 from tutorial.learning.models import Activity, Attempt, Kind
 from tutorial.learning.questions import Marked, review
 

@@ -16,6 +16,7 @@ from tutorial.course.questions import OrderQuestion
 from tutorial.learning import pictures
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Kind
+from tutorial.site.language import language
 from tutorial.teams import words
 from tutorial.teams.cells import first_attempts, is_unaided
 from tutorial.teams.grid import Grid
@@ -86,7 +87,9 @@ def _describe(question: Question, answer: object, group: AnswerGroup) -> None:
     if isinstance(question, OrderQuestion):
         placed = answer if isinstance(answer, list) else []
         messages = [question.pieces[piece] for piece in placed if piece in question.pieces]
-        group.order = draw(messages, id=f"{question.id}-{'-'.join(placed)}")
+        group.order = draw(
+            question.scenario.phrasebook.translated(messages, language()), id=f"{question.id}-{'-'.join(placed)}"
+        )
         return
     parts = {part.name: part.label for part in question.present(0).groups}
     # Of a prediction's three parts, only those that went wrong tell the mistake.

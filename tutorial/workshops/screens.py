@@ -15,6 +15,7 @@ from tutorial.learning.consent import visible_attempts
 from tutorial.learning.labs import screen
 from tutorial.learning.labs.results import checklist
 from tutorial.learning.questions import pose
+from tutorial.site.language import language
 from tutorial.site.links import others_can_reach, qr_code, shared_url
 from tutorial.workshops import labs, repairs, results, votes
 from tutorial.workshops.models import Room
@@ -88,7 +89,7 @@ def _content(state: RoomState) -> dict[str, Any]:
 
 def _last_requests(scenario: Scenario | None, kind: str) -> list[Strip]:
     """Without verdicts. Two are all that a projector can hold; phones have the rest."""
-    requests = scenario.requests[-2:] if scenario else ()
+    requests = scenario.in_language(language()).requests[-2:] if scenario else ()
     if kind != "predict" and len(requests) == 2 and _only_appends(*(request["body"] for request in requests)):
         requests = requests[1:]
     return [draw(request, id=f"request-{number}") for number, request in enumerate(requests)]

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from tutorial.course import Lab
 from tutorial.labs import runner_source
-from tutorial.learning.labs.work import SYNTAXES
+from tutorial.labs.suite import SYNTAXES
 from tutorial.site.jinja import static
 
 PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")

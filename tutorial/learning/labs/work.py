@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tutorial.course import Lab
+from tutorial.labs.suite import SYNTAXES
 from tutorial.learning.attempts import Answer
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity, Attempt, Help, Kind
 from tutorial.learning.progress import Progress
 from tutorial.learning.tries import HelpTaken
 from tutorial.rules.secrets import mask
-
-SYNTAXES = {"python": "Python", "typescript": "TypeScript"}
 
 
 def lab_answer(lab: Lab, syntax: str, code: str, level: Help = Help.UNAIDED) -> Answer:
