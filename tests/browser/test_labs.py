@@ -25,7 +25,7 @@ MISTAKES = {
     },
     "typescript": {
         "syntax": "const x = 1;\nclass Builder ( {\n}",
-        "raises": "class Builder {\nconstructor(start: any) {\nconsole.log('<b>hi</b>', 1);\nstart.no.no;\n}}",
+        "raises": "export class Builder {\nconstructor(start: any) {\nconsole.log('<b>hi</b>', 1);\nstart.no.no;\n}}",
         "floods": "console.log('x'.repeat(50_000));",
         "loops": "console.log('before');\nwhile (true) {}",
     },

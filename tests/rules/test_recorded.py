@@ -178,7 +178,7 @@ def test_a_recorded_refusal_overrules_an_acceptance_and_names_the_likely_rule():
 
 
 def test_a_recorded_refusal_confirms_a_doubt():
-    report = last(request(), line(follow_up(day="Tuesday"), response=REFUSAL), platform="bedrock")
+    report = last(request(), line(follow_up(day="Tuesday"), response=REFUSAL), platform="vertex")
     assert (report.recorded.verdict, report.verdict, report.recorded.verdict_agrees) == ("uncertain", "rejected", None)
     assert (report.findings[0].rule, report.findings[0].outcome) == ("thinking-prefix-mismatch", "rejected")
 
