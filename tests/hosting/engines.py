@@ -51,7 +51,10 @@ class Page:
 
         def is_clicked():
             try:
-                self._send("ElementClick", id=self.wait_for(selector, text))
+                element = self.wait_for(selector, text)
+                # WebKit's driver does not scroll to an element that is only just out of sight.
+                self.run("arguments[0].scrollIntoView({block: 'center'})", {ELEMENT: element})
+                self._send("ElementClick", id=element)
             except CommandError as error:
                 if not any(words in str(error) for words in NOT_YET):
                     raise
