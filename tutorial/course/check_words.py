@@ -34,6 +34,7 @@ def links(lesson: Lesson, course: Course) -> Iterator[Problem]:
     targets = {"site:lab", *(f"rule:{rule}" for rule in rules())}
     for other in course.lessons:
         targets |= {f"lesson:{other.slug}", *(f"lesson:{other.slug}/{page.slug}" for page in other.pages)}
+        targets |= {f"lesson:{other.slug}/labs/{lab.name}" for lab in other.labs}
     for where, text in [*every(Text, lesson), *_page_texts(lesson)]:
         for target in _LINK.findall(_CODE.sub("", "\n".join(text.versions.values()))):
             if target not in targets and not target.startswith(("https://", "http://", "mailto:")):
