@@ -34,7 +34,13 @@ def translations(lesson: Lesson, _course: Course) -> Iterator[Problem]:
 
 
 def _outcomes(scenario: Scenario) -> list[object]:
+    """Without priced advice, which comes and goes with a prompt's length."""
     return [
-        (each.verdict, each.cache_state, each.thinking_state, [(found.rule, found.path) for found in each.findings])
+        (
+            each.verdict,
+            each.cache_state,
+            each.thinking_state,
+            [(f.rule, f.path) for f in each.findings if not f.extra_cost],
+        )
         for each in scenario.report.requests
     ]
