@@ -27,6 +27,12 @@ const [selector, text] = arguments;
 const isShown = (each) => each.getClientRects().length && each.textContent.includes(text);
 return [...document.querySelectorAll(selector)].find(isShown) ?? null;
 """
+# WebKit's driver does not scroll to an element that is only just out of sight, and may press without a click following.
+AIM = """
+arguments[0].scrollIntoView({ block: "center" });
+window.awaitsClick = true;
+addEventListener("click", () => (window.awaitsClick = false), { capture: true, once: true });
+"""
 
 
 class CommandError(Exception):
@@ -52,14 +58,13 @@ class Page:
         def is_clicked():
             try:
                 element = self.wait_for(selector, text)
-                # WebKit's driver does not scroll to an element that is only just out of sight.
-                self.run("arguments[0].scrollIntoView({block: 'center'})", {ELEMENT: element})
+                self.run(AIM, {ELEMENT: element})
                 self._send("ElementClick", id=element)
             except CommandError as error:
                 if not any(words in str(error) for words in NOT_YET):
                     raise
                 return False
-            return True
+            return not self.run("return window.awaitsClick")
 
         eventually(is_clicked)
 
