@@ -47,7 +47,7 @@ def test_calls_appear_live_also_after_a_reload_and_clearing_deletes_them(page):
     expect_verdict(page, "invalid", "thinking")
 
     open_panel(page)
-    expect(page.locator("#practice-calls li").last).to_contain_text("A thinking block is bound to what came before it")
+    expect(page.locator("#practice-calls li").last).to_contain_text("Thinking block invalid because its prefix changed")
     assert_accessible(page)
     button(page, "Clear the calls").click()
     expect(page.locator("#practice-status")).to_contain_text("The calls are deleted")

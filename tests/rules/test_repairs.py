@@ -76,7 +76,7 @@ def test_a_system_message_goes_to_the_end_when_an_earlier_place_would_cost_think
 @pytest.mark.parametrize(
     ("messages", "reason"),
     [
-        (["user: A", "assistant: B", "system: S"], "no later user turn"),
+        (["user: A", "assistant: B", "system: S"], "must follow a user turn, and there is no later one"),
         (["user: A", "assistant: B", "user: <result toolu_1> r"], "deleting the result would lose it"),
         (["user: A", "assistant: B"], "no safe automatic repair"),
     ],
