@@ -1,13 +1,10 @@
-from dataclasses import replace
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.studying import printed_pages
 from tests.cli.samples import BEFORE_USER
-from tutorial.course import Course, load_course
-from tutorial.sandbox.views import handbook
+from tutorial.course import load_course
 
 
 @pytest.mark.parametrize(("scheme", "width", "lang"), [("light", 1440, "en"), ("dark", 390, "it")])
@@ -47,15 +44,19 @@ def test_a_search_leads_to_a_term_in_the_glossary(new_context, javascript):
     expect(page.locator(":target")).to_contain_text(card.definition.plain("it"))
 
 
-@pytest.mark.parametrize("copies", [1, 3])
-@pytest.mark.parametrize("lang", ["en", "it"])
-def test_the_summary_prints_on_one_sheet_however_many_lessons_there_are(page, monkeypatch, lang, copies):
-    course = Course(tuple(replace(lesson) for lesson in load_course().lessons * copies))
-    monkeypatch.setattr(handbook, "current_course", lambda: course)
+@pytest.mark.parametrize(("lang", "width"), [("en", 1440), ("it", 390)])
+def test_the_cheat_sheet_prints_on_one_page_and_the_takeaways_only_if_asked(new_context, lang, width):
+    page = new_context(viewport={"width": width, "height": 900}).new_page()
     page.goto(f"/{lang}/summary/", wait_until="networkidle")
-    assert [printed_pages(page, size) for size in ("A4", "Letter")] == [1, 1]
-    if copies == 1:
-        assert_accessible(page)
+    assert_no_sideways_scroll(page)
+    assert_accessible(page)
+    for syntax in ("Python", "TypeScript"):
+        page.get_by_role("radiogroup").get_by_text(syntax).click()
+        assert [printed_pages(page, size) for size in ("A4", "Letter")] == [1, 1]
+    page.reload()
+    expect(page.locator("[data-listing=typescript]")).to_be_visible()
+    page.get_by_role("checkbox").check()
+    assert printed_pages(page, "A4") > 1
 
 
 @pytest.mark.parametrize("javascript", [True, False])

@@ -23,14 +23,14 @@ def test_the_glossary_defines_every_card_and_the_summary_covers_every_lesson(cli
     glossary, summary = (client.get(f"/{lang}/{name}/").text for name in ("glossary", "summary"))
     for lesson in load_course().lessons:
         assert all(card.definition.html(lang) in glossary for card in lesson.cards)
-        assert all(text.inline(lang) in summary for text in lesson.takeaways[:4])
+        assert all(text.inline(lang) in summary for text in lesson.takeaways)
 
 
-def test_more_lessons_share_the_sheet_evenly():
-    crowded = Course(tuple(replace(lesson) for lesson in load_course().lessons * 2))
-    counts = [len(points) for points in handbook.fitting_takeaways(crowded, "it").values()]
-    assert len(counts) == len(crowded.lessons)
-    assert max(counts) - min(counts) <= 1
+def test_no_takeaway_is_left_out_however_many_lessons_there_are(client, monkeypatch):
+    crowded = Course(tuple(replace(lesson) for lesson in load_course().lessons * 3))
+    monkeypatch.setattr(handbook, "current_course", lambda: crowded)
+    page = client.get("/it/summary/").text
+    assert all(page.count(f"<li>{text.inline('it')}</li>") >= 3 for each in crowded.lessons for text in each.takeaways)
 
 
 @pytest.mark.parametrize(

@@ -214,6 +214,11 @@ def platforms() -> Mapping[str, Platform]:
     return {key: _platform(key) for key, row in table("platforms").items() if "part_of" not in row}
 
 
+def endpoints() -> list[Platform]:
+    """The platforms, and the second endpoint of one that has two."""
+    return list(map(_platform, table("platforms")))
+
+
 def find_platform(platform_id: str, spelled_model: object = None) -> Platform:
     """The endpoint that a request goes to. Bedrock has two, told apart by how the model id is spelled."""
     spelled = spelled_model if isinstance(spelled_model, str) else ""

@@ -1,4 +1,4 @@
-"""The reference pages that come from the lessons: glossary, summary and search."""
+"""The reference pages that come from the lessons: glossary, cheat sheet and search."""
 
 from itertools import groupby
 
@@ -8,18 +8,17 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 
-from tutorial.course import Card, Course, Lesson, Text
+from tutorial.builder.verdicts import marks
+from tutorial.course import Card
 from tutorial.learning.content import current_course
 from tutorial.learning.outline import steps
 from tutorial.rules import facts
+from tutorial.sandbox import cheat_sheet
 from tutorial.sandbox.search import fold, search
 from tutorial.site.htmx import is_htmx, page_or_part
 from tutorial.site.pool import runs_apart
 
 LONGEST_IN_ADDRESS = 300  # characters; servers refuse long addresses, and log the others
-# What one sheet of A4 or Letter holds in css/handbook.css's print layout, counted in characters.
-SHEET = 10_200
-HEADING_COST, POINT_COST = 130, 30
 
 
 @require_safe
@@ -40,21 +39,17 @@ def glossary(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def summary(request: HttpRequest) -> HttpResponse:
-    context = {"points": fitting_takeaways(current_course(), request.LANGUAGE_CODE), "checked": facts.checked()}
+    context = {
+        "places": cheat_sheet.places(),
+        "features": cheat_sheet.features(),
+        "endpoints": facts.endpoints(),
+        "model": facts.models()[cheat_sheet.MODEL],
+        "builder_core": cheat_sheet.builder_core(),
+        "marks": marks(),
+        "checked": facts.checked(),
+        "course": current_course(),
+    }
     return render(request, "sandbox/reference/summary.html", context)
-
-
-def fitting_takeaways(course: Course, lang: str) -> dict[Lesson, list[Text]]:
-    """Each lesson's first takeaway, then each one's second, and so on until the sheet is full."""
-    ranked = [(rank, lesson, text) for lesson in course.lessons for rank, text in enumerate(lesson.takeaways)]
-    points: dict[Lesson, list[Text]] = {}
-    room = SHEET
-    for rank, lesson, text in sorted(ranked, key=lambda each: each[0]):
-        room -= len(text.plain(lang)) + POINT_COST + (0 if rank else HEADING_COST)
-        if room < 0:
-            break
-        points.setdefault(lesson, []).append(text)
-    return points
 
 
 @runs_apart

@@ -19,7 +19,7 @@ from tutorial.formats.write import to_json
 from tutorial.learning.content import current_course
 from tutorial.rules import RequestReport, check, facts
 from tutorial.rules.catalogue import Rule, rules
-from tutorial.rules.facts.tables import source, table
+from tutorial.rules.facts.tables import source
 from tutorial.site.jinja import url
 
 
@@ -62,7 +62,7 @@ def rule_page(request: HttpRequest, rule_id: str) -> HttpResponse:
 
 @require_safe
 def model_table(request: HttpRequest) -> HttpResponse:
-    models, platforms = [*facts.models().values(), *facts.retired_models()], _endpoints()
+    models, platforms = [*facts.models().values(), *facts.retired_models()], facts.endpoints()
     cited = {key: None for row in (*models, *platforms) for key in row.sources}  # type: ignore[attr-defined]
     context = {
         "models": models,
@@ -135,10 +135,6 @@ def _lesson_teaching(rule: Rule) -> dict[str, object] | None:
         return None
     address = url("learning:page", lesson.slug, page.slug) if page else url("learning:lesson", lesson.slug)
     return {"title": lesson.title, "url": address}
-
-
-def _endpoints() -> list[facts.Platform]:
-    return [facts.find_platform(platform_id) for platform_id in table("platforms")]
 
 
 @cache

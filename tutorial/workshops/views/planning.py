@@ -1,4 +1,4 @@
-"""A host's plans and rooms: listing, copying, editing and starting."""
+"""A host's plans and rooms: listing, copying, editing, printing and starting."""
 
 import secrets
 from dataclasses import asdict
@@ -13,12 +13,16 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from tutorial.course import highlight
 from tutorial.learning.content import current_course
+from tutorial.learning.labs import screen
+from tutorial.learning.pictures import platform_name
+from tutorial.learning.questions import pose, review
 from tutorial.people.hosts import host_required
 from tutorial.site.forms import cleaned, whole_number
 from tutorial.site.jinja import url
 from tutorial.site.links import others_can_reach
-from tutorial.workshops import plans, rooms
+from tutorial.workshops import plans, printouts, rooms
 from tutorial.workshops.forms import PlanForm, StartForm, StepFormSet
 from tutorial.workshops.models import LONGEST_TITLE, Plan, Room
 from tutorial.workshops.states import RoomState
@@ -97,6 +101,24 @@ def edit(request: HttpRequest, host: User, number: int) -> HttpResponse:
 def delete(request: HttpRequest, host: User, number: int) -> HttpResponse:
     Plan.objects.filter(host=host, pk=number).delete()  # the second of two clicks finds none
     return redirect("workshops:home")
+
+
+@require_safe
+@host_required
+def printout(request: HttpRequest, host: User, name: str, kind: str) -> HttpResponse:
+    title, steps = _plan_named(host, name)
+    context = {
+        "title": title,
+        "minutes": plans.total_minutes(steps),
+        "slots": printouts.timetable(steps),
+        "paper": printouts,
+        "pose": pose,
+        "review": review,
+        "screen": screen,
+        "highlight": highlight,
+        "platform_name": platform_name,
+    }
+    return render(request, f"workshops/print/{kind}.html", context)
 
 
 def _plan_named(host: User, name: str) -> tuple[str, list[plans.PlanStep]]:

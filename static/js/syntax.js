@@ -1,0 +1,14 @@
+// The programming language that all listings share, remembered from page to page.
+const SYNTAX = "midturn.syntax";
+
+function showSyntax(syntax) {
+  for (const radio of document.querySelectorAll("[data-syntax]")) radio.checked ||= radio.value === syntax;
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-syntax]")) return;
+  showSyntax(target.value);
+  localStorage.setItem(SYNTAX, target.value);
+});
+
+showSyntax(localStorage.getItem(SYNTAX));
