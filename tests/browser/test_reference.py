@@ -47,7 +47,7 @@ def test_a_search_leads_to_a_term_in_the_glossary(new_context, javascript):
 @pytest.mark.parametrize(("lang", "width"), [("en", 1440), ("it", 390)])
 def test_the_cheat_sheet_prints_on_one_page_and_the_takeaways_only_if_asked(new_context, lang, width):
     page = new_context(viewport={"width": width, "height": 900}).new_page()
-    page.goto(f"/{lang}/summary/", wait_until="networkidle")
+    page.goto(f"/{lang}/summary/")
     assert_no_sideways_scroll(page)
     assert_accessible(page)
     for syntax in ("Python", "TypeScript"):

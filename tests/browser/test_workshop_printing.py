@@ -24,6 +24,7 @@ def test_every_kind_of_step_fits_a_phone_and_the_paper(page, host, link):
     expect(page.get_by_role("heading", name="Edit the plan")).to_be_visible()
     page.get_by_role("link", name=link).click()
     expect(page.locator(".printout > section")).to_have_count(len(steps))
+    page.wait_for_load_state()
     page.set_viewport_size({"width": 390, "height": 800})
     assert_no_sideways_scroll(page)
     assert_accessible(page)

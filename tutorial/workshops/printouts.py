@@ -9,7 +9,7 @@ from tutorial.builder.strip import Strip, draw
 from tutorial.builder.verdicts import Summary, summarize
 from tutorial.course import Scenario
 from tutorial.rules.request import parse
-from tutorial.site.language import language, per_language
+from tutorial.site.language import per_language
 from tutorial.workshops.plans import PlanStep, running_order
 
 SEED = 0  # one order of options, so that the notes match the handout
@@ -47,14 +47,12 @@ def timetable(steps: Sequence[PlanStep]) -> list[Slot]:
 @per_language
 def requests(scenario: Scenario) -> list[Strip]:
     """Every request, with nothing that hints at a verdict. Long shared prompts are cut to their opening."""
-    scenario = scenario.in_language(language())
     return [draw(scenario.ending_in(request).short_request) for request in scenario.requests]
 
 
 @per_language
 def outcome(scenario: Scenario) -> Outcome:
     """The last request with its verdicts."""
-    scenario = scenario.in_language(language())
     return Outcome(draw(scenario.short_request, scenario.result), summarize(scenario.result))
 
 
