@@ -11,7 +11,7 @@ from tutorial.course.assembly import Assembler, text
 from tutorial.course.files import BrokenLessonError, blaming, read_tables, read_text, read_toml
 from tutorial.course.items import Item, Skill
 from tutorial.course.labs import Lab
-from tutorial.course.model import Lesson, Page, Problem
+from tutorial.course.model import QUIZ_LENGTH, Lesson, Page, Problem
 from tutorial.course.notation import Library
 from tutorial.course.pages import parse_pages
 from tutorial.course.questions import Question
@@ -66,7 +66,7 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
             languages=tuple(lang for lang in LANGUAGES if (folder / f"pages.{lang}.md").is_file()),
             title=text(source.title),
             summary=text(source.summary),
-            minutes=source.minutes,
+            stated_minutes=None if built_in else source.minutes,
             objectives=tuple(map(text, source.objectives)),
             takeaways=tuple(map(text, source.takeaways)),
             sources=tuple(_source(entry, source) for entry in source.sources),
@@ -120,7 +120,7 @@ def _placeable(lesson: Lesson) -> dict[str, parts.Part]:
     wholes: list[tuple[parts.Part, object]] = [
         (parts.CardsPart(lesson.cards), lesson.cards),
         (parts.FramingPart(lesson.framing), lesson.framing),
-        (parts.QuizPart(), lesson.questions),
+        (parts.QuizPart(min(len(lesson.questions), QUIZ_LENGTH)), lesson.questions),
     ]
     placeable.update({part.kind: part for part, contents in wholes if contents})
     for name, scenario in lesson.scenarios.items():

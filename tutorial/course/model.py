@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tutorial.course import duration
 from tutorial.course.exercises import Exercise
 from tutorial.course.items import Card, FramingPair, Item, Skill, Use, Walkthrough
 from tutorial.course.labs import Lab
@@ -41,6 +42,11 @@ class Page:
     def parts(self, lang: str) -> tuple[Part, ...]:
         return in_language(self.versions, lang)
 
+    @property
+    def items(self) -> tuple[Item, ...]:
+        """What it asks the learner to answer."""
+        return tuple(item for part in self.parts("en") for item in items_in(part))
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Lesson:
@@ -51,7 +57,7 @@ class Lesson:
     languages: tuple[str, ...]
     title: Text
     summary: Text
-    minutes: int
+    stated_minutes: int | None  # an author's own figure
     objectives: tuple[Text, ...]
     takeaways: tuple[Text, ...]
     sources: tuple[Source, ...]
@@ -63,6 +69,21 @@ class Lesson:
     labs: tuple[Lab, ...]  # apart from the items and the pages, so that a lesson can be finished without them
     first_quiz: tuple[Question, ...]
     files: Mapping[str, Path]  # where each table is written, such as "question.split-call"
+
+    @cached_property
+    def minutes(self) -> int:
+        """Without the optional pages and the labs."""
+        required = (part for page in self.pages if not page.optional for part in page.parts("en"))
+        return duration.minutes(required) if self.stated_minutes is None else self.stated_minutes
+
+    @cached_property
+    def lab_minutes(self) -> int:
+        return duration.minutes(self.labs)
+
+    @cached_property
+    def placed(self) -> Mapping[Item, Page]:
+        """The items that a page asks, each with that page."""
+        return {item: page for page in self.pages for item in page.items}
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
@@ -87,16 +108,21 @@ class Lesson:
     def page_practising(self, skill: Skill) -> Page:
         """The first page with something to answer on `skill`: where to send a learner who missed it."""
         for page in self.pages:
-            if any(item.skill is skill for part in page.parts("en") for item in items_in(part)):
+            if any(item.skill is skill for item in page.items):
                 return page
         return self.pages[0]
 
     def quiz(self, seed: int | str, *, first: bool = False, seen: Collection[str] = ()) -> tuple[Question, ...]:
-        """Draw a quiz, preferring questions whose ids are not in `seen`."""
+        """Draw a quiz, preferring questions whose ids are not in `seen`, and among them those that no page asks."""
         if first and self.first_quiz:
             return self.first_quiz
         bank = random.Random(f"{self.slug}:{seed}").sample(self.questions, len(self.questions))
-        return tuple(sorted(bank, key=lambda question: question.id in seen)[:QUIZ_LENGTH])
+
+        def last_resort(question: Question) -> tuple[bool, ...]:
+            page = self.placed.get(question)
+            return question.id in seen, page is not None, page is not None and page.optional
+
+        return tuple(sorted(bank, key=last_resort)[:QUIZ_LENGTH])
 
 
 @dataclass(frozen=True, eq=False)

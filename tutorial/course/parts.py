@@ -72,6 +72,7 @@ class CheckPart:
 @dataclass(frozen=True, eq=False)
 class QuizPart:
     kind: ClassVar[str] = "quiz"
+    length: int
 
 
 @dataclass(frozen=True, eq=False)

@@ -137,7 +137,7 @@ class Lesson(Shared, kw_only=True):
     title: Words
     summary: Words
     order: int = 100
-    minutes: int = 10
+    minutes: int | None = None
     objectives: list[Words] = []
     takeaways: list[Words] = []
     checked: date | None = None

@@ -38,6 +38,10 @@ class Entry(NamedTuple):
         return int(json.loads(self.shown_json).get("seed", 0))
 
     @property
+    def options(self) -> list[str]:
+        return list(json.loads(self.shown_json).get("options", []))
+
+    @property
     def answer(self) -> Any:
         return json.loads(self.answer_json)
 

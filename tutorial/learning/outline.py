@@ -68,6 +68,10 @@ def lab_steps(lesson: Lesson) -> tuple[LabStep, ...]:
     )
 
 
+def required_steps(lesson: Lesson) -> list[LessonStep]:
+    return [step for step in steps(lesson) if not step.page.optional]
+
+
 def step_of(lesson: Lesson, item: Item) -> LessonStep | None:
     return next((step for step in steps(lesson) if item in step.items), None)
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from tutorial.course import Course, Item, Lesson
 from tutorial.learning.history import Entry, history
 from tutorial.learning.models import Activity, Kind
-from tutorial.learning.outline import LabStep, LessonStep, lab_steps, steps
+from tutorial.learning.outline import LabStep, LessonStep, lab_steps, required_steps, steps
 from tutorial.learning.quiz import Take, pass_mark, rebuild_take
 from tutorial.people.learners import learner_token
 
@@ -64,7 +64,8 @@ class Progress:
         return all(item.id in needed for item in step.items)
 
     def done(self, lesson: Lesson) -> tuple[bool, ...]:
-        return tuple(self.is_done(step) for step in steps(lesson))
+        """One value for each page that is needed to finish the lesson."""
+        return tuple(self.is_done(step) for step in required_steps(lesson))
 
     def labs(self, lesson: Lesson) -> list[tuple[LabStep, bool]]:
         """Each with whether it is passed."""
@@ -81,7 +82,7 @@ class Progress:
         """The first unfinished page from where the learner last worked, or else from the start."""
         last = self._last_step([lesson])
         left_at = last.number if last else 0
-        unfinished = [step for step in steps(lesson) if not self.is_done(step)]
+        unfinished = [step for step in required_steps(lesson) if not self.is_done(step)]
         return min(unfinished, key=lambda step: step.number < left_at, default=None)
 
     def resume(self, course: Course) -> LessonStep | None:

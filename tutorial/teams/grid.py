@@ -15,7 +15,7 @@ from tutorial.learning.content import current_course
 from tutorial.learning.history import Entry
 from tutorial.learning.labs.work import telling_attempts
 from tutorial.learning.models import FINISH, Attempt, Enrolment
-from tutorial.learning.outline import LabStep, LessonStep, lab_steps, steps
+from tutorial.learning.outline import LabStep, LessonStep, lab_steps, required_steps
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
 from tutorial.teams.cells import Cell, first_attempts, is_unaided, judge
@@ -48,8 +48,10 @@ KEEP_REVIEWS = 24 * 60 * 60  # seconds
 
 
 def tested_skills(lesson: Lesson) -> list[Skill]:
-    """A skill that has only cards can never be shown, so it gets no column."""
-    tested = {item.skill for item in lesson.items if item.use == "lesson" and not isinstance(item, Card)}
+    """A skill that has only cards, or only items on optional pages, need never be shown, so it gets no column."""
+    optional = {item for item, page in lesson.placed.items() if page.optional}
+    asked = (item for item in lesson.items if item.use == "lesson" and item not in optional)
+    tested = {item.skill for item in asked if not isinstance(item, Card)}
     return [skill for skill in lesson.skills if skill in tested]
 
 
@@ -58,7 +60,7 @@ class Grid:
         self.course = current_course()
         self.columns = [(lesson, tested_skills(lesson)) for lesson in cohort.lessons]
         self.skills = [skill for _, skills in self.columns for skill in skills]
-        pages = (step for lesson, _ in self.columns for step in steps(lesson))
+        pages = (step for lesson, _ in self.columns for step in required_steps(lesson))
         self._pages = [step for step in pages if step.task in ("quiz", "exercise")]
         self._labs = [step for lesson, _ in self.columns for step in lab_steps(lesson)]
         self._requires_labs = cohort.group.requires_labs

@@ -10,9 +10,10 @@ from math import ceil
 from django.db import transaction
 from django.http import HttpRequest
 
-from tutorial.course import Course, Exercise, Item
+from tutorial.course import Course, Item
+from tutorial.learning.assessment.papers import can_be_asked, first_paper, next_paper
 from tutorial.learning.attempts import Answer, record
-from tutorial.learning.history import Entry
+from tutorial.learning.history import Entry, history
 from tutorial.learning.models import FINISH, START, Activity, Attempt, Kind
 from tutorial.people.learners import learner_token, own_learner
 from tutorial.people.models import Learner
@@ -20,16 +21,12 @@ from tutorial.people.models import Learner
 PASS_SHARE = 0.8
 
 
-def paper(course: Course) -> list[Item]:
-    """Every question, then every repair."""
-    return sorted(course.assessment, key=lambda item: isinstance(item, Exercise))
-
-
 @dataclass
 class Take:
     ids: list[int]  # one for each record in which it was begun, the furthest along first
     number: int
     answers: dict[str, Attempt] = field(default_factory=dict)
+    drawn: list[str] = field(default_factory=list)  # a retake's items, fixed at its start
     covered: list[str] = field(default_factory=list)  # fixed at the finish, so that later edits change no result
     finished_at: datetime | None = None
     imported: bool = False
@@ -53,6 +50,12 @@ class Take:
     @property
     def passed(self) -> bool:
         return self.score >= max(self.pass_mark, 1)
+
+
+def paper(course: Course, take: Take | None = None) -> list[Item]:
+    """What a take asks, without any item that the course has lost since its start."""
+    drawn = [course.items[id] for id in dict.fromkeys(take.drawn if take else ()) if can_be_asked(course.items.get(id))]
+    return drawn or first_paper(course)
 
 
 def pass_mark(count: int) -> int:
@@ -81,6 +84,7 @@ def takes_of(request: HttpRequest) -> list[Take]:
 def _take(number: int, rows: dict[int, list[Attempt]]) -> Take:
     """Where two records answered one item, the first answer stands, unless it came from a file."""
     take = Take(sorted(rows, key=lambda id: (-len(rows[id]), id)), number)
+    take.drawn = next((row.shown.get("options", []) for row in rows[take.id] if row.item == START), [])
     for attempt in sorted(chain(*rows.values()), key=lambda each: (each.imported, each.created_at, each.pk)):
         if attempt.item == START or attempt.item in take.answers:
             continue
@@ -96,15 +100,16 @@ def open_take(takes: list[Take]) -> Take | None:
     return next((take for take in reversed(takes) if not take.finished_at), None)
 
 
-def start(learner: Learner, earlier: int) -> None:
+def start(learner: Learner, earlier: int, course: Course) -> None:
     # The id is the same for a double submit, and differs between learners, so takes stay apart when records are joined.
     id = zlib.crc32(f"{learner.token} {earlier}".encode()) % 10**9
-    record(learner, Answer("", START, "", Kind.PAGE, correct=True), activity=Activity.ASSESSMENT, round=id)
+    drawn = {"options": [item.id for item in next_paper(course, history(learner.token))]} if earlier else {}
+    record(learner, Answer("", START, "", Kind.PAGE, correct=True, shown=drawn), activity=Activity.ASSESSMENT, round=id)
 
 
 @transaction.atomic
 def finish(learner: Learner, take: Take, course: Course) -> None:
-    covered = {"options": [item.id for item in paper(course)]}
+    covered = {"options": [item.id for item in paper(course, take)]}
     # Rows with the same answer close one take.
     closing = Answer("", FINISH, "", Kind.PAGE, correct=True, given=str(take.id), shown=covered)
     for id in take.ids:

@@ -10,6 +10,7 @@ import fsrs
 from django.utils import timezone
 
 from tutorial.course import Card, Course, FramingPair, Question
+from tutorial.learning.assessment.takes import without_open_takes
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity
 
@@ -59,7 +60,7 @@ def schedule(course: Course, entries: Iterable[Entry]) -> Schedule:
     today, items = timezone.now().date(), reviewable(course)
     days: dict[str, dict[str, bool]] = defaultdict(dict)
     last_review = {}
-    for entry in entries:
+    for entry in without_open_takes(list(entries)):  # a retake asks questions of the lessons too
         item = items.get(entry.item)
         if item and (entry.item in days or not entry.correct or isinstance(item, Card)):
             # A day counts once, and by its worst answer: being right just after a miss proves nothing.

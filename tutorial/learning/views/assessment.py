@@ -1,5 +1,7 @@
 """Starting the assessment, answering its items in any order, and finishing it."""
 
+from collections.abc import Collection
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -27,14 +29,16 @@ from tutorial.site.jinja import url
 @remembers_learner
 def overview(request: HttpRequest) -> HttpResponse:
     course, taken = current_course(), takes.takes_of(request)
-    paper, take = takes.paper(course), takes.open_take(taken)
+    take = takes.open_take(taken)
+    paper = takes.paper(course, take)
     if request.method == "POST" and cleaned(AssessmentForm(request.POST), stale)["finish"]:
         named = _named_take(request, taken)
         takes.finish(ensure_learner(request), named, course)
         return redirect("learning:result", named.number)
     if request.method == "POST":
         if not take:
-            takes.start(ensure_learner(request), len(taken))
+            takes.start(ensure_learner(request), len(taken), course)
+            paper = takes.paper(course, takes.open_take(takes.takes_of(request)))
         return redirect(_next_address(paper, take, after=None))
     context = {
         "course": course,
@@ -51,11 +55,13 @@ def overview(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @remembers_learner
 def task(request: HttpRequest, item: str) -> HttpResponse:
-    paper, found = takes.paper(current_course()), _item_or_404(item)
+    taken = takes.takes_of(request)
+    found = _item_or_404(item, drawn=[id for each in taken for id in each.drawn])
     if request.method == "POST":
         return redirect(_keep(request, found, sent_answer(request.POST, sent_item(request.POST, [found]))))
-    take = takes.open_take(takes.takes_of(request))
-    if not take:
+    take = takes.open_take(taken)
+    paper = takes.paper(current_course(), take)
+    if not take or found not in paper:
         return redirect("learning:assessment")
     context = {"item": found, "take": take, "paper": paper, "onward": _next_address(paper, take, after=found)}
     if found.id in take.answers:
@@ -92,9 +98,12 @@ def _keep(request: HttpRequest, item: Item, answer: Answer) -> str:
     take = _named_take(request, takes.takes_of(request))
     if take.finished_at:
         raise RefusedError(409, _("This take is already finished"), _("Its result is on the assessment page."))
+    paper = takes.paper(current_course(), take)
+    if item not in paper:
+        raise stale()
     if item.id not in take.answers:
         record(ensure_learner(request), answer, activity=Activity.ASSESSMENT, round=take.id)
-    return _next_address(takes.paper(current_course()), take, after=item)
+    return _next_address(paper, take, after=item)
 
 
 def _named_take(request: HttpRequest, taken: list[takes.Take]) -> takes.Take:
@@ -112,9 +121,10 @@ def _next_address(paper: list[Item], take: takes.Take | None, after: Item | None
     return url("learning:task", item.id) if item else url("learning:assessment")
 
 
-def _item_or_404(item_id: str) -> Question | Exercise:
+def _item_or_404(item_id: str, drawn: Collection[str] = ()) -> Question | Exercise:
+    """An item of the assessment, or a question that a retake has drawn from a quiz bank."""
     item = current_course().items.get(item_id)
-    if not isinstance(item, Question | Exercise) or item.use != "assessment":
+    if not isinstance(item, Question | Exercise) or not (item.use == "assessment" or (item_id in drawn and isinstance(item, Question))):
         raise Http404
     return item
 

@@ -42,6 +42,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "lesson": found,
         "steps": steps(found),
+        "progress": progress,
         "done": progress.done(found),
         "labs": progress.labs(found),
         "next_step": progress.next_step(found),

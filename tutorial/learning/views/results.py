@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from tutorial.course import Exercise, Question, grade
 from tutorial.learning import pictures, questions
+from tutorial.learning.assessment.papers import can_be_asked
 from tutorial.learning.assessment.takes import Take, takes_of
 from tutorial.learning.content import current_course
 from tutorial.people.learners import remembers_learner
@@ -23,7 +24,7 @@ def result(request: HttpRequest, number: int) -> HttpResponse:
     for item_id in take.covered:
         by_lesson[item_id.rpartition(".")[0]].append(item_id)
     context = {"take": take, "by_lesson": by_lesson, "course": current_course(), "checked": facts.checked()}
-    return render(request, "learning/assessment/result.html", context)
+    return render(request, "learning/assessment/result.html", context | {"can_be_asked": can_be_asked})
 
 
 @runs_apart
@@ -31,7 +32,7 @@ def result(request: HttpRequest, number: int) -> HttpResponse:
 @remembers_learner
 def explanation(request: HttpRequest, number: int, item: str) -> HttpResponse:
     take, found = _finished_or_404(request, number), current_course().items.get(item)
-    if item not in take.covered or not isinstance(found, Question | Exercise) or found.use != "assessment":
+    if item not in take.covered or not isinstance(found, Question | Exercise) or not can_be_asked(found):
         raise Http404
     given = take.answers.get(item)
     # An answer to an earlier version of the item keeps its mark, but cannot be laid over the new one.
