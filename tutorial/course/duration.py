@@ -14,12 +14,13 @@ CARD = 15
 WORDING_PAIR = 20
 LISTING = 15  # a drawn request or a piece of code
 REPAIR = 150
+OWN_REQUEST = 60  # pasting one that is at hand, and reading its verdicts
 LAB_LINE = 25  # for each line of the solution that the starter lacks
 
 
-def minutes(content: Iterable[parts.Part | Lab]) -> int:
+def minutes(content: Iterable[parts.Part | Lab], own_requests: int = 0) -> int:
     """Rounded up. Pass the English parts, so that both languages state one figure."""
-    return ceil(sum(map(_seconds, content)) / 60)
+    return ceil((sum(map(_seconds, content)) + OWN_REQUEST * own_requests) / 60)
 
 
 def _seconds(each: parts.Part | Lab) -> float:

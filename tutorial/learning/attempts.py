@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 
 from tutorial.course import Item
-from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Help, Kind, Share
+from tutorial.learning.models import NEVER_SHARED, Activity, Attempt, Help, Kind, Share, Start
 from tutorial.people.models import Learner
 
 
@@ -49,7 +49,8 @@ def record(
     slot = (learner.token, answer.lesson, answer.item, answer.content_hash, activity.value, group_id, round, occasion)
     fields = {**vars(answer), "activity": activity, "group_id": group_id, "round": round}
     fields["answer"] = fields.pop("given")
-    audience = [] if activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED else _covering(learner, answer)
+    is_private = activity == Activity.WORKSHOP or answer.kind in NEVER_SHARED
+    audience = [] if is_private else _covering(learner, answer, activity)
     with transaction.atomic() if audience else nullcontext():
         key = uuid.uuid5(uuid.NAMESPACE_OID, repr(slot))
         attempt, is_new = Attempt.objects.get_or_create(learner=learner, key=key, defaults=fields)
@@ -58,7 +59,9 @@ def record(
     return attempt
 
 
-def _covering(learner: Learner, answer: Answer) -> list[int]:
+def _covering(learner: Learner, answer: Answer, activity: Activity) -> list[int]:
     """The learner's enrolments in cohorts that have the answer's lesson and, for a lab, their agreement to see it."""
     enrolments = learner.enrolments.filter(shares_labs=True) if answer.kind == Kind.LAB else learner.enrolments
+    if activity == Activity.PLACEMENT:  # only the terms of these cohorts name the test
+        enrolments = enrolments.filter(group__start=Start.PLACEMENT)
     return [pk for pk, lessons in enrolments.values_list("pk", "group__lessons") if answer.lesson in lessons]

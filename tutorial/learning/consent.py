@@ -10,7 +10,17 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
-from tutorial.learning.models import FINISH, NEVER_SHARED, Activity, Attempt, Enrolment, Kind, LearnerGroup, Share
+from tutorial.learning.models import (
+    FINISH,
+    NEVER_SHARED,
+    Activity,
+    Attempt,
+    Enrolment,
+    Kind,
+    LearnerGroup,
+    Share,
+    Start,
+)
 from tutorial.people.models import Learner
 
 
@@ -26,6 +36,8 @@ def shareable(learner: Learner, group: LearnerGroup) -> QuerySet[Attempt]:
     """The learner's work in a cohort's lessons that is private, and that they may choose to share."""
     own = learner.attempts.filter(lesson__in=group.lessons, imported=False)
     answers = own.exclude(kind__in=NEVER_SHARED).exclude(activity=Activity.WORKSHOP)
+    if group.start != Start.PLACEMENT:
+        answers = answers.exclude(activity=Activity.PLACEMENT)
     if learner.enrolments.filter(group=group, shares_labs=False).exists():
         answers = answers.exclude(kind=Kind.LAB)
     shared = Share.objects.filter(enrolment__learner=learner, enrolment__group=group)
@@ -35,11 +47,13 @@ def shareable(learner: Learner, group: LearnerGroup) -> QuerySet[Attempt]:
 def withheld_from(enrolments: QuerySet[Enrolment]) -> Q:
     """The condition that one of these cohorts has an attempt's lesson, and may not see the attempt. Empty for none."""
     withheld = Q()
-    for enrolment, lessons, shares_labs in enrolments.values_list("pk", "group__lessons", "shares_labs"):
+    terms = enrolments.values_list("pk", "group__lessons", "shares_labs", "group__start")
+    for enrolment, lessons, shares_labs, start in terms:
         if lessons:
             unseen = NEVER_SHARED if shares_labs else (*NEVER_SHARED, Kind.LAB)  # doing these again would show nothing
             shares = Share.objects.filter(enrolment=enrolment, attempt=OuterRef("pk"))
-            withheld |= Q(~Exists(shares), ~Q(kind__in=unseen), lesson__in=lessons)
+            covered = Q() if start == Start.PLACEMENT else ~Q(activity=Activity.PLACEMENT)
+            withheld |= Q(~Exists(shares), ~Q(kind__in=unseen), covered, lesson__in=lessons)
     return withheld
 
 

@@ -65,6 +65,10 @@ class AssessmentForm(forms.Form):
     take = NumberField(required=False)
 
 
+class PlacementForm(forms.Form):
+    unknown = ButtonField()
+
+
 class HelpForm(forms.Form):
     help = forms.IntegerField(min_value=1)
 

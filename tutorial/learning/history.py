@@ -7,7 +7,7 @@ from django.db.models import Case, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Cast
 
 from tutorial.learning.consent import withheld_from
-from tutorial.learning.models import Attempt, Enrolment, Kind
+from tutorial.learning.models import Activity, Attempt, Enrolment, Kind
 from tutorial.people.learners import owner_of
 
 
@@ -67,7 +67,16 @@ def read(attempts: QuerySet[Attempt], withheld: Q | None = None) -> list[Entry]:
 
 
 def history(token: str | None, *only: Q) -> list[Entry]:
-    """A learner's own attempts. A visitor without a token costs no query."""
+    """A learner's own attempts, but for the placement test, which is too short to count towards anything."""
+    return _own(token, ~Q(activity=Activity.PLACEMENT), *only)
+
+
+def placement_answers(token: str | None) -> list[Entry]:
+    return _own(token, Q(activity=Activity.PLACEMENT))
+
+
+def _own(token: str | None, *only: Q) -> list[Entry]:
+    """A visitor without a token costs no query."""
     if not token:
         return []
     learner = owner_of(token)

@@ -7,11 +7,20 @@ from django.utils import timezone
 from tutorial.people.models import Learner
 
 
+class Start(models.TextChoices):
+    """How a cohort begins. It never changes, because the terms that members agree to depend on it."""
+
+    LESSONS = "lessons"
+    PLACEMENT = "placement"
+    SHORT_PATH = "short-path"
+
+
 class LearnerGroup(models.Model):
     """The people whose attempts a host may see. A cohort or a room points to one."""
 
     lessons = models.JSONField(default=list, help_text="Slugs of the lessons whose self-paced attempts count here.")
     requires_labs = models.BooleanField(default=False, help_text="Whether a member must pass those lessons' labs too.")
+    start = models.CharField(max_length=12, choices=Start, default=Start.LESSONS)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -57,6 +66,7 @@ class Activity(models.TextChoices):
     DRILL = "drill"
     ASSESSMENT = "assessment"
     WORKSHOP = "workshop"
+    PLACEMENT = "placement"
 
 
 START, FINISH = "assessment/start", "assessment/finish"  # the items of the rows that open and close an assessment

@@ -65,7 +65,10 @@ class Progress:
 
     def done(self, lesson: Lesson) -> tuple[bool, ...]:
         """One value for each page that is needed to finish the lesson."""
-        return tuple(self.is_done(step) for step in required_steps(lesson))
+        return self.each_done(required_steps(lesson))
+
+    def each_done(self, route: Sequence[LessonStep | LabStep]) -> tuple[bool, ...]:
+        return tuple(map(self.is_done, route))
 
     def labs(self, lesson: Lesson) -> list[tuple[LabStep, bool]]:
         """Each with whether it is passed."""

@@ -1,10 +1,25 @@
 from django.urls import path
 
-from tutorial.learning.views import assessment, course, drills, exercises, labs, pages, record, results, review
+from tutorial.learning.views import (
+    assessment,
+    course,
+    drills,
+    exercises,
+    labs,
+    pages,
+    placement,
+    record,
+    results,
+    review,
+    short_path,
+)
 
 app_name = "learning"
 urlpatterns = [
     path("", course.home, name="home"),
+    path("start/", short_path.overview, name="short_path"),
+    path("start/<slug:name>/", short_path.step, name="short_step"),
+    path("placement/", placement.test, name="placement"),
     path("lessons/", course.lessons, name="lessons"),
     path("lessons/<slug:slug>/", course.lesson, name="lesson"),
     path("lessons/<slug:slug>/<slug:page_slug>/", pages.page, name="page"),

@@ -7,7 +7,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from tutorial.course.short_path import plan
 from tutorial.learning.content import current_course
+from tutorial.learning.models import Start
 from tutorial.people.names import tidy_name
 from tutorial.teams.models import Cohort, earliest_today
 
@@ -54,6 +56,18 @@ class CohortForm(OnceForm):
         return due
 
 
+class NewCohortForm(CohortForm):
+    start = forms.ChoiceField(choices=Start.choices, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        chosen["start"] = chosen.get("start") or Start.LESSONS.value
+        if chosen["start"] == Start.SHORT_PATH:  # the path says what it holds, whatever is ticked
+            self.errors.pop("lessons", None)
+            chosen |= {"lessons": [plan().lesson], "requires_labs": True}
+        return chosen
+
+
 class SettingsForm(CohortForm):
     """Saves only what was changed on its page, so that an old tab does not undo a newer change."""
 
@@ -62,6 +76,8 @@ class SettingsForm(CohortForm):
         self.stored = {"name": cohort.name, "due": str(cohort.due or ""), "lessons": " ".join(cohort.group.lessons)}
         self.initial["requires_labs"] = cohort.group.requires_labs
         self.stored["requires_labs"] = str(cohort.group.requires_labs)
+        for name in ("lessons", "requires_labs"):
+            self.fields[name].disabled = cohort.group.start == Start.SHORT_PATH
         # The settings as the page showed them, which it sends back in hidden fields.
         self.shown = {name: self.data.get(f"was_{name}", now) for name, now in self.stored.items()}
 

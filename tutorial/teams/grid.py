@@ -11,11 +11,13 @@ from django.db.models import Count, OuterRef, Q, Subquery, Sum
 
 from tutorial.course import Card, Lab, Lesson, Skill
 from tutorial.course.items import digest
+from tutorial.course.placement import placement_questions
 from tutorial.learning.content import current_course
 from tutorial.learning.history import Entry
 from tutorial.learning.labs.work import telling_attempts
 from tutorial.learning.models import FINISH, Attempt, Enrolment
-from tutorial.learning.outline import LabStep, LessonStep, lab_steps, required_steps
+from tutorial.learning.outline import LabStep, LessonStep, lab_steps, required_steps, short_steps
+from tutorial.learning.placement import placings
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
 from tutorial.teams.cells import Cell, first_attempts, is_unaided, judge
@@ -36,6 +38,10 @@ class Person:
     to_do: list[LessonStep | LabStep]  # quizzes, exercises and required labs that are not passed
     status: Status
     labs: dict[str, Entry]  # by lab id, the attempt that says how far they came
+    may_skip: dict[str, bool]  # by lesson: what the placement test suggests, once they have answered its questions
+
+    def skipped_in(self, lessons: list[Lesson]) -> list[int]:
+        return [lesson.number for lesson in lessons if self.may_skip.get(lesson.slug)]
 
     @property
     def labs_passed(self) -> int:
@@ -43,7 +49,7 @@ class Person:
 
 
 # As in `Person`, with the ids of what is left to do.
-Review = tuple[dict[str, Cell], Marks, list[str], Status, dict[str, Entry]]
+Review = tuple[dict[str, Cell], Marks, list[str], Status, dict[str, Entry], dict[str, bool]]
 KEEP_REVIEWS = 24 * 60 * 60  # seconds
 
 
@@ -58,11 +64,19 @@ def tested_skills(lesson: Lesson) -> list[Skill]:
 class Grid:
     def __init__(self, cohort: Cohort, only: Enrolment | None = None) -> None:
         self.course = current_course()
-        self.columns = [(lesson, tested_skills(lesson)) for lesson in cohort.lessons]
+        route: list[LessonStep | LabStep]
+        if short := cohort.short_path:
+            practised = {item.skill for page in short.pages for item in page.items}
+            self.columns = [(short.lesson, [skill for skill in short.lesson.skills if skill in practised])]
+            route = list(short_steps(short.lesson))
+        else:
+            self.columns = [(lesson, tested_skills(lesson)) for lesson in cohort.lessons]
+            route = [step for lesson in cohort.lessons for step in chain(required_steps(lesson), lab_steps(lesson))]
         self.skills = [skill for _, skills in self.columns for skill in skills]
-        pages = (step for lesson, _ in self.columns for step in required_steps(lesson))
-        self._pages = [step for step in pages if step.task in ("quiz", "exercise")]
-        self._labs = [step for lesson, _ in self.columns for step in lab_steps(lesson)]
+        self._pages = [step for step in route if isinstance(step, LessonStep) and step.task in ("quiz", "exercise")]
+        self._labs = [step for step in route if isinstance(step, LabStep)]
+        self._placement = placement_questions(self.course) if cohort.has_placement else ()
+        self.placed = [lesson for lesson in cohort.lessons if any(q.lesson == lesson.slug for q in self._placement)]
         self._requires_labs = cohort.group.requires_labs
         required: list[LessonStep | LabStep] = [*self._pages, *(self._labs if self._requires_labs else ())]
         self.tasks = {step.id: step for step in required}
@@ -98,25 +112,26 @@ class Grid:
         return sorted(found, key=lambda entry: -len(entry[1]))
 
     def _person(self, enrolment: Enrolment, name: str, review: Review) -> Person:
-        cells, marks, to_do, status, labs = review
-        return Person(enrolment, name, cells, marks, [self.tasks[id] for id in to_do], status, labs)
+        cells, marks, to_do, status, labs, may_skip = review
+        return Person(enrolment, name, cells, marks, [self.tasks[id] for id in to_do], status, labs, may_skip)
 
     def _course_digest(self, cohort: Cohort) -> str:
         """Of the cohort's lessons, and of all that `_review` reads of the course. Keep the two in step."""
         items = [(item.id, item.content_hash, item.skill.id, item.use) for item in self.course.items.values()]
         tasks = [(step.id, step.task, [item.id for item in step.items]) for step in self._pages]
-        return digest([cohort.group.lessons, items, tasks, list(self.tasks), [skill.id for skill in self.skills]])
+        skills, placement = [skill.id for skill in self.skills], [question.id for question in self._placement]
+        return digest([cohort.group.lessons, items, tasks, list(self.tasks), skills, placement])
 
     def _reviews(self, cohort: Cohort, keys: dict[int, str]) -> dict[str, Review]:
         """By cache key. Only the records whose review is not in the cache are read."""
         kept = cache.get_many(keys.values())
         unread = [learner for learner, key in keys.items() if key not in kept]
-        records = cohort.answers(Q(learner__in=unread))
-        fresh = {keys[learner]: self._review(records.get(learner, [])) for learner in unread}
+        records, tests = cohort.answers(Q(learner__in=unread)), cohort.placement_answers(Q(learner__in=unread))
+        fresh = {keys[learner]: self._review(records.get(learner, []), tests.get(learner, [])) for learner in unread}
         cache.set_many(fresh, KEEP_REVIEWS)
         return kept | fresh
 
-    def _review(self, rows: list[Entry]) -> Review:
+    def _review(self, rows: list[Entry], in_placement: list[Entry]) -> Review:
         by_skill, progress = defaultdict(list), Progress(None, rows)
         for row in rows:
             by_skill[skill_of(self.course, row.item)].append(row)
@@ -127,10 +142,15 @@ class Grid:
             for row in chain.from_iterable(first.values())
             if (item := self.course.items.get(row.item))
         }
-        to_do = [id for id, step in self.tasks.items() if not progress.is_done(step)]
-        status: Status = "under-way" if rows else "not-started"
+        placed = placings(self.course, in_placement) if in_placement else []
+        may_skip = {each.lesson.slug: each.may_skip for each in placed if not each.open}
+        # In a lesson that they may skip, the quiz stands for the repairs and for the skills that it did not ask about.
+        waived = {step.id for step in self._pages if step.task == "exercise" and may_skip.get(step.lesson.slug)}
+        needed = [cells[skill.id] for skill in self.skills if not may_skip.get(skill.lesson)]
+        to_do = [id for id, step in self.tasks.items() if id not in waived and not progress.is_done(step)]
+        status: Status = "under-way" if rows or in_placement else "not-started"
         if any(cell.needs_help for cell in cells.values()):
             status = "needs-help"
-        elif cells and not to_do and all(cell.is_solid for cell in cells.values()):
+        elif cells and not to_do and all(cell.is_solid for cell in needed):
             status = "ready"
-        return cells, marks, to_do, status, telling_attempts(rows)
+        return cells, marks, to_do, status, telling_attempts(rows), may_skip

@@ -9,10 +9,11 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from tutorial.course import Lesson
+from tutorial.course.short_path import ShortPath, short_path
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.content import current_course
 from tutorial.learning.history import Entry, read
-from tutorial.learning.models import LearnerGroup
+from tutorial.learning.models import Activity, LearnerGroup, Start
 from tutorial.learning.retelling import retell
 from tutorial.people.models import new_token
 
@@ -46,6 +47,14 @@ class Cohort(models.Model):
         return [lesson for lesson in current_course().lessons if lesson.slug in self.group.lessons]
 
     @property
+    def short_path(self) -> ShortPath | None:
+        return short_path(current_course()) if self.group.start == Start.SHORT_PATH else None
+
+    @property
+    def has_placement(self) -> bool:
+        return self.group.start == Start.PLACEMENT
+
+    @property
     def missing_lessons(self) -> list[str]:
         return [slug for slug in self.group.lessons if current_course().lesson(slug) is None]
 
@@ -59,6 +68,13 @@ class Cohort(models.Model):
 
     def answers(self, *only: models.Q) -> dict[int, list[Entry]]:
         """What the lead is shown, by learner and oldest first. Every report starts here."""
+        return self._records(~models.Q(activity=Activity.PLACEMENT), *only)
+
+    def placement_answers(self, *only: models.Q) -> dict[int, list[Entry]]:
+        """Kept apart from `answers`, because they count towards no skill."""
+        return self._records(models.Q(activity=Activity.PLACEMENT), *only) if self.has_placement else {}
+
+    def _records(self, *only: models.Q) -> dict[int, list[Entry]]:
         records = defaultdict(list)
         for entry in read(visible_attempts(self.group).filter(*only)):
             records[entry.learner_id].append(entry)

@@ -48,6 +48,11 @@ def lab_result(row: Entry | None, enrolment: Enrolment) -> str:
     return _("Not passed yet") if enrolment.shares_labs else _("Has not agreed to share labs")
 
 
+def placing(may_skip: bool | None) -> str:
+    """What the placement test suggests for one lesson."""
+    return _("Test not taken") if may_skip is None else _("Quiz only") if may_skip else _("Whole lesson")
+
+
 def title(item: Item | None, lang: str) -> str:
     """An item in one line of plain text, or nothing if the course does not have it."""
     if isinstance(item, Question):

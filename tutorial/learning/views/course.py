@@ -6,12 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from tutorial.course.placement import placement_questions
 from tutorial.learning.content import current_course, explains_broken_lesson, lesson_or_404, shown_problems
 from tutorial.learning.exercises import opening
 from tutorial.learning.history import history
 from tutorial.learning.outline import steps
 from tutorial.learning.paths import paths_of
 from tutorial.learning.progress import Progress
+from tutorial.learning.short_path import ShortProgress
 from tutorial.learning.study.schedule import schedule
 from tutorial.learning.tries import Try
 from tutorial.people.learners import learner_token, remembers_learner
@@ -58,4 +60,5 @@ def _course_context(request: HttpRequest) -> dict[str, Any]:
     entries = history(token)
     progress, due = Progress(token, entries), len(schedule(course, entries).due)
     resume, paths = progress.resume(course), paths_of(token, entries)
-    return {"course": course, "progress": progress, "resume": resume, "due": due, "paths": paths}
+    ways_in = {"short": ShortProgress.of(course, progress), "placement_length": len(placement_questions(course))}
+    return {"course": course, "progress": progress, "resume": resume, "due": due, "paths": paths, **ways_in}

@@ -5,13 +5,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from tutorial.builder.workbench import Workbench, takes_workbench
-from tutorial.course import Exercise, grade
+from tutorial.course import Exercise, Lesson, grade
 from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course, lesson_or_404
 from tutorial.learning.exercises import graded_bench, repair_answer
 from tutorial.learning.forms import HelpForm, RepairForm, sent_item, stale
 from tutorial.learning.models import Kind
-from tutorial.learning.outline import step_of, steps
+from tutorial.learning.outline import LessonStep, as_reached, step_of
 from tutorial.learning.progress import Progress
 from tutorial.learning.tries import Try
 from tutorial.people.learners import ensure_learner, remembers_learner
@@ -26,7 +26,7 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     """Grade a draft. Only a pass is recorded, and only if the learner has just made it."""
     exercise = _exercise_or_404(item)
     lesson, result = lesson_or_404(exercise.lesson), grade(exercise, posted.last_request)
-    step = step_of(lesson, exercise)
+    step = _step(request, lesson, exercise)
     onward = step.following if step else url("learning:lesson", lesson.slug)
     context: dict[str, object] = {"exercise": exercise, "grade": result, "onward": onward, "step": step}
     if result.passed:
@@ -39,7 +39,7 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
             record(ensure_learner(request), answer, activity=this_try.activity, occasion=this_try.occasion)
             progress = Progress.of(request, lesson)
             this_try = Try.of(request, progress, exercise)
-        context |= {"this_try": this_try, "lesson": lesson, "steps": steps(lesson), "progress": progress}
+        context |= {"this_try": this_try, "lesson": lesson, "progress": progress}
     return graded_bench(result, posted.viewpoint).reply(request, "learning/exercise_reply.html", context)
 
 
@@ -56,11 +56,16 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
         occasion = f"help {this_try.occasion}"
         record(ensure_learner(request), asked, activity=this_try.activity, round=number, occasion=occasion)
     if not wants_part(request):
-        step = step_of(lesson, exercise)
+        step = _step(request, lesson, exercise)
         return redirect(f"{step.url if step else url('learning:home')}{this_try.query}#help")
     this_try = Try.of(request, Progress.of(request, lesson), exercise)
     context = {"exercise": exercise, "this_try": this_try, "load_now": number > len(exercise.hints)}
     return render(request, "learning/exercise_help.html", context)
+
+
+def _step(request: HttpRequest, lesson: Lesson, exercise: Exercise) -> LessonStep | None:
+    step = step_of(lesson, exercise)
+    return as_reached(request, step) if step else None
 
 
 def _exercise_or_404(item: str) -> Exercise:

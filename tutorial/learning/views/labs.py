@@ -18,7 +18,7 @@ from tutorial.learning.labs.results import checklist
 from tutorial.learning.labs.runs import CodeForm, Run, answer_run
 from tutorial.learning.labs.work import LabWork, lab_answer
 from tutorial.learning.models import Kind
-from tutorial.learning.outline import LabStep, lab_steps, steps
+from tutorial.learning.outline import LabStep, as_reached, lab_steps
 from tutorial.learning.progress import Progress
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.site.forms import cleaned
@@ -30,9 +30,12 @@ from tutorial.site.pool import runs_apart
 @remembers_learner
 @explains_broken_lesson
 def page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    step = _step_or_404(f"{slug}.{name}")
+    return serve(request, _step_or_404(f"{slug}.{name}"))
+
+
+def serve(request: HttpRequest, step: LabStep) -> HttpResponse:
     progress = Progress.of(request, step.lesson)
-    context = {"step": step, "lab": step.lab, "lesson": step.lesson, "steps": steps(step.lesson), "progress": progress}
+    context = {"step": step, "lab": step.lab, "lesson": step.lesson, "progress": progress}
     context |= {"work": LabWork.of(progress, step.lab), "goals": checklist(step.lab), "screen": screen}
     return render(request, "learning/lab/page.html", context)
 
@@ -42,7 +45,7 @@ def page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 @remembers_learner
 def run(request: HttpRequest, item: str) -> HttpResponse:
     """Only a pass is recorded: the first in each programming language."""
-    step = _step_or_404(item)
+    step = as_reached(request, _step_or_404(item))
 
     def conclude(run: Run) -> dict[str, object]:
         if not run.passed:

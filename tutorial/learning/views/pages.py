@@ -30,6 +30,10 @@ def page(request: HttpRequest, slug: str, page_slug: str) -> HttpResponse:
     step = next((step for step in steps(lesson) if step.page.slug == page_slug), None)
     if not step:
         raise Http404
+    return serve(request, step)
+
+
+def serve(request: HttpRequest, step: LessonStep) -> HttpResponse:
     if request.method != "POST":
         take, place = whole_number(request.GET.get("take")), whole_number(request.GET.get("question"))
         context = _context(request, step, take, place)
@@ -38,7 +42,7 @@ def page(request: HttpRequest, slug: str, page_slug: str) -> HttpResponse:
         return render(request, f"learning/{'exercise' if step.task == 'exercise' else 'page'}.html", context)
     sent = cleaned(PageForm(request.POST), stale)
     if sent["read"]:
-        record(ensure_learner(request), Answer(lesson.slug, step.id, "", Kind.PAGE, correct=True))
+        record(ensure_learner(request), Answer(step.lesson.slug, step.id, "", Kind.PAGE, correct=True))
         return redirect(step.following)
     if sent["take"] is not None:
         return _answer_quiz(request, step, sent["take"])
@@ -83,7 +87,7 @@ def _context(
 ) -> dict[str, object]:
     """All that the templates in learning/parts/ may use. `number` is the quiz's take, and `place` its question."""
     progress, seed = Progress.of(request, step.lesson), questions.shuffle_seed(request)
-    context = {"step": step, "lesson": step.lesson, "steps": steps(step.lesson), "progress": progress}
+    context = {"step": step, "lesson": step.lesson, "progress": progress}
     context |= {"seed": seed, "pictures": pictures, "questions": questions}
     if step.task == "quiz":
         take = progress.take(step.lesson, number)

@@ -11,14 +11,15 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from tutorial.course.short_path import short_path
 from tutorial.learning.content import current_course
-from tutorial.learning.models import LearnerGroup
+from tutorial.learning.models import LearnerGroup, Start
 from tutorial.people.hosts import host_required
 from tutorial.people.models import new_token
 from tutorial.site.forms import cleaned
 from tutorial.site.jinja import url
 from tutorial.teams.access import cohorts_of, invitation, own_cohort
-from tutorial.teams.forms import CohortForm, LinkForm, SettingsForm
+from tutorial.teams.forms import CohortForm, LinkForm, NewCohortForm, SettingsForm
 from tutorial.teams.models import Cohort
 
 FRIDAY = 4
@@ -39,10 +40,11 @@ def create(request: HttpRequest, host: User, pk: int | None = None) -> HttpRespo
     lessons = model.lessons if model else current_course().lessons
     initial: dict[str, object] = {"due": _coming_friday(), "lessons": [lesson.slug for lesson in lessons]}
     initial["requires_labs"] = bool(model and model.group.requires_labs)
-    form = CohortForm(request.POST if request.method == "POST" else None, initial=initial)
+    initial["start"] = model.group.start if model else Start.LESSONS
+    form = NewCohortForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         return redirect("teams:grid", _create_once(host, form).pk)
-    return _form_page(request, "teams/create.html", form, model=model)
+    return _form_page(request, "teams/create.html", form, model=model, short=short_path(current_course()))
 
 
 @host_required
@@ -95,11 +97,11 @@ def _form_page(request: HttpRequest, template: str, form: CohortForm, **context:
 
 def _create_once(host: User, form: CohortForm) -> Cohort:
     name, due, lessons = form.cleaned_data["name"], form.cleaned_data["due"], sorted(set(form.cleaned_data["lessons"]))
-    requires_labs = form.cleaned_data["requires_labs"]
-    key = uuid.uuid5(form.cleaned_data["key"], ascii((host.pk, name, due, lessons, requires_labs)))
+    requires_labs, start = form.cleaned_data["requires_labs"], form.cleaned_data["start"]
+    key = uuid.uuid5(form.cleaned_data["key"], ascii((host.pk, name, due, lessons, requires_labs, start)))
     try:
         with transaction.atomic():
-            group = LearnerGroup.objects.create(lessons=lessons, requires_labs=requires_labs)
+            group = LearnerGroup.objects.create(lessons=lessons, requires_labs=requires_labs, start=start)
             return Cohort.objects.create(host=host, group=group, key=key, name=name, due=due)
     except IntegrityError:
         return Cohort.objects.get(key=key)

@@ -48,6 +48,7 @@ def _people(cohort: Cohort, lang: str) -> Iterator[list[object]]:
         _("First attempts right without help"),
         *(skill.title.plain(lang) for skill in grid.skills),
         *(words.title(lab, lang) for lab in grid.labs),
+        *(_("Placement: %(lesson)s") % {"lesson": lesson.title.plain(lang)} for lesson in grid.placed),
     ]
     for person in grid.people:
         cells = person.cells.values()
@@ -60,6 +61,7 @@ def _people(cohort: Cohort, lang: str) -> Iterator[list[object]]:
             sum(cell.right for cell in cells),
             *(states[cell.state] for cell in cells),
             *(words.lab_result(person.labs.get(lab.id), person.enrolment) for lab in grid.labs),
+            *(words.placing(person.may_skip.get(lesson.slug)) for lesson in grid.placed),
         ]
 
 

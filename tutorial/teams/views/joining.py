@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from tutorial.learning.consent import share_earlier
 from tutorial.learning.models import Enrolment, Help, Kind, Share
-from tutorial.learning.outline import LessonStep, steps
+from tutorial.learning.outline import LessonStep, short_steps, steps
 from tutorial.learning.paths import paths_of
 from tutorial.people.learners import become, ensure_learner, find_learner, learner_token, remembers_learner
 from tutorial.people.models import Learner
@@ -125,9 +125,9 @@ def _helped_repairs(cohort: Cohort, enrolment: Enrolment) -> list[LessonStep]:
     rows = cohort.answers(Q(learner=enrolment.learner_id, kind=Kind.EXERCISE)).get(enrolment.learner_id, [])
     levels = {row.item: row.help for row in rows if row.correct}
     helped = {item for item, level in levels.items() if level != Help.UNAIDED}
-    return [
-        step for lesson in cohort.lessons for step in steps(lesson) if any(item.id in helped for item in step.items)
-    ]
+    short = cohort.short_path
+    route = short_steps(short.lesson) if short else [step for lesson in cohort.lessons for step in steps(lesson)]
+    return [step for step in route if isinstance(step, LessonStep) and any(item.id in helped for item in step.items)]
 
 
 def _joiner(request: HttpRequest, key: UUID) -> Learner:
