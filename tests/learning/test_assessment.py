@@ -2,12 +2,13 @@ import re
 
 import pytest
 
-from tests.learning.support import PARTIAL, answering, asked_in, naming
+from tests.learning.support import PARTIAL, answer_to, answering, asked_in, enrol, naming
 from tutorial.builder.draft import Draft
 from tutorial.course import Exercise, load_course
 from tutorial.course.check_outcomes import reworded
 from tutorial.learning.assessment.takes import paper
-from tutorial.learning.models import Attempt
+from tutorial.learning.attempts import record
+from tutorial.learning.models import Activity, Attempt
 
 pytestmark = pytest.mark.django_db
 
@@ -134,7 +135,7 @@ def test_a_retake_says_so_and_a_stale_tab_changes_neither_take(client):
     second = start(client)
     assert give(client, first, items()[0]).status_code == 409
     assert "First take" in finish(client, first)
-    give(client, second, items()[0])
+    give(client, second, items()[-1])
     result = finish(client, second)
     assert "Retake: take 2" in result
     assert "<strong>1</strong>" in result
@@ -147,3 +148,51 @@ def test_nothing_is_asked_marked_or_hinted_outside_a_take(client):
     assert give(client, 1, question).status_code == give(client, 1, repair).status_code == 409
     assert client.post(f"/en/exercises/{repair.id}/help/", {**naming(repair), "help": 1}).status_code == 404
     assert client.get(f"{HOME}{load_course().lessons[0].questions[0].id}/").status_code == 404
+
+
+def on_paper(client):
+    ids = re.findall(rf'<li><a href="{HOME}([^/]+)/"', client.get(HOME).text)
+    return [load_course().items[id] for id in ids]
+
+
+def test_a_retake_asks_other_questions_as_far_as_each_bank_allows(client):
+    finish(client, start(client))
+    take, second = start(client), on_paper(client)
+    assert [item.lesson for item in second] == [item.lesson for item in items()]
+    for lesson in load_course().lessons:
+        spare = set(lesson.questions) - set(lesson.placed)
+        wanted = sum(item.lesson == lesson.slug and not isinstance(item, Exercise) for item in items())
+        assert len(spare.intersection(second)) == min(len(spare), wanted)
+        assert not set(lesson.placed).intersection(second)
+    assert give(client, take, items()[0]).status_code == 409
+    assert client.get(f"{HOME}{items()[0].id}/").url == HOME
+
+    give(client, take, second[0], right=False)
+    assert "item" not in asked_in(client.get("/en/review/?ahead")), "review would give the mark away"
+    for item in second[1:]:
+        give(client, take, item)
+    assert on_paper(client) == second
+    assert f"<strong>{len(second) - 1}</strong>/{len(second)}" in finish(client, take)
+    assert "Not quite" in client.get(f"{HOME}results/2/{second[0].id}/").text
+    assert asked_in(client.get("/en/review/?ahead"))["item"] == second[0].id
+    start(client)
+    assert on_paper(client)[0] not in (items()[0], second[0])
+
+
+def test_a_retake_prefers_a_question_that_no_quiz_has_asked(client, me):
+    lesson = load_course().lessons[0]
+    *quizzed, unseen = [question for question in lesson.questions if question not in lesson.placed]
+    for question in quizzed:
+        record(me, answer_to(question), activity=Activity.QUIZ)
+    finish(client, start(client))
+    start(client)
+    assert on_paper(client)[0] is unseen
+
+
+def test_a_take_kept_from_a_cohort_does_not_sway_the_next(client, me):
+    take = start(client)
+    give(client, take, items()[0])
+    finish(client, take)
+    enrol(me, items()[0].lesson)
+    start(client)
+    assert set(on_paper(client)) == set(items())

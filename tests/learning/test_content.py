@@ -9,11 +9,13 @@ from django.core.management import call_command
 
 from tests.learning.support import answer_to, answering
 from tests.learning.test_assessment import finish, give, start
+from tests.teams import support as teams
 from tutorial.cli.serve import _greeting
 from tutorial.course import loading
 from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course
 from tutorial.learning.history import history
+from tutorial.learning.models import Activity
 from tutorial.learning.outline import steps
 from tutorial.learning.progress import Progress
 
@@ -124,3 +126,23 @@ def test_editing_reordering_and_removing_content_never_corrupts_progress(client,
     ours.move_to(home)
     assert done() == finished
     assert "1 item is due for review" in client.get("/en/").text
+
+
+def test_an_optional_page_is_labelled_and_is_needed_neither_to_finish_nor_to_be_ready(client, ours, me, host):
+    skipped = next(step for step in steps(ours.now) if step.task == "exercise")
+    slug = skipped.page.slug
+    ours.edit("pages.en.md", lambda text: text.replace(f"{{#{slug}}}", f"{{#{slug} optional}}"))
+    lesson = ours.now
+    member = teams.enrol(teams.make_cohort(host, lessons=[lesson]), "Ada", me)
+    for step in (step for step in steps(lesson) if not step.page.optional):
+        client.post(step.url, {"read": 1})
+        for item in step.items:
+            record(me, answer_to(item))
+    for question in lesson.questions[:5]:
+        record(me, answer_to(question), activity=Activity.QUIZ)
+    overview = client.get("/en/lessons/our-lesson/").text
+    assert "You have finished this lesson" in overview
+    optional = sum(page.optional for page in lesson.pages)
+    assert overview.count("data-optional") == optional
+    assert client.get(skipped.url).text.count("data-optional") == optional + 1  # the rail, and the page itself
+    assert teams.seen(member).to_do == []

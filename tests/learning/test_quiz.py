@@ -97,3 +97,10 @@ def test_a_question_edited_mid_take_is_asked_again(client, quiz):
     first, _ = sit(client, quiz, 1, [True, True])
     Attempt.objects.filter(item=first.id).update(content_hash="before-the-edit")
     assert asked(client.get(quiz)) is first
+
+
+@pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.slug)
+def test_a_quiz_repeats_a_check_only_when_the_bank_has_nothing_else(lesson):
+    spare = {question for question in lesson.questions if question not in lesson.placed}
+    for seed in range(20):
+        assert len(spare.intersection(lesson.quiz(seed))) == min(len(spare), 5)

@@ -15,7 +15,9 @@ WORDING_PAIR = 20
 LISTING = 15  # a drawn request or a piece of code
 REPAIR = 150
 OWN_REQUEST = 60  # pasting one that is at hand, and reading its verdicts
-LAB_LINE = 25  # for each line of the solution that the starter lacks
+LAB = 120  # running the code and reading its failures
+LINE_READ = 3  # for each line of a lab's starter
+LINE_WRITTEN = 15  # for each line of its solution that the starter lacks
 
 
 def minutes(content: Iterable[parts.Part | Lab], own_requests: int = 0) -> int:
@@ -46,16 +48,19 @@ def _seconds(each: parts.Part | Lab) -> float:
         case parts.SourcesPart():
             return 0
         case Lab():
-            return LAB_LINE * _lines_to_write(each) + _reading(each.brief, each.explanation)
+            return LAB + _coding(each) + _reading(each.brief, each.explanation)
 
 
 def _reading(*texts: Text | None) -> float:
     return sum(len(text.source("en").split()) for text in texts if text) * 60 / WORDS_A_MINUTE
 
 
-def _lines_to_write(lab: Lab) -> int:
+def _coding(lab: Lab) -> int:
     """In the lab's first programming language, leaving out comments."""
     syntax = next(iter(lab.solution))
-    given = {line.strip() for line in lab.starter[syntax].splitlines()}
-    lines = (line.strip() for line in lab.solution[syntax].splitlines())
-    return sum(bool(line) and line not in given and not line.startswith(("#", "//")) for line in lines)
+    starter, solution = _lines(lab.starter[syntax]), _lines(lab.solution[syntax])
+    return LINE_READ * len(starter) + LINE_WRITTEN * sum(line not in starter for line in solution)
+
+
+def _lines(code: str) -> list[str]:
+    return [line for line in map(str.strip, code.splitlines()) if line and not line.startswith(("#", "//"))]
