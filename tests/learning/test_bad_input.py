@@ -12,7 +12,9 @@ from tests.learning.labs import lab, lab_address, next_round, page_of
 from tests.learning.support import PARTIAL, answering, enrol, find_part, first_lesson, naming
 from tests.learning.test_archive import upload
 from tests.learning.test_assessment import draft, finish, items, start
+from tutorial.course import load_course
 from tutorial.course.drills import drill
+from tutorial.course.placement import placement_questions
 from tutorial.learning import urls
 from tutorial.learning.models import Attempt
 from tutorial.people.learners import COOKIE
@@ -50,6 +52,8 @@ def forms(client, me):
         (f"/en/assessment/{repair.id}/draw/", {"draft": draft(repair, right=True)}),
         (f"/en/assessment/{repair.id}/hand-in/", {**naming(repair), "take": take, "draft": draft(repair, right=True)}),
         ("/en/assessment/", {"finish": 1, "take": take}),
+        ("/en/start/why/", {"read": 1}),
+        ("/en/placement/", {**answering(placement_questions(load_course())[0]), "unknown": ""}),
         ("/en/me/leave/", {"group": enrol(me, lesson.slug).pk}),
         (f"/en/me/link/{me.token}/", {}),
         ("/en/me/replace-link/", {"token": me.token}),
@@ -61,7 +65,7 @@ def pages():
     results = ["assessment/results/1/", *(f"assessment/results/1/{item.id}/" for item in (items()[0], items()[-1]))]
     own = ["", "lessons/", f"lessons/{lesson.slug}/", "review/", "drills/", "assessment/", "me/", "me/export/"]
     parts = [find_part(kind)[0].url for kind in ("cards", "framing", "check", "quiz", "exercise")]
-    return [*(f"/en/{page}" for page in (*own, *results, "search/")), *parts, page_of()]
+    return [*(f"/en/{page}" for page in (*own, *results, "search/", "start/", "placement/")), *parts, page_of()]
 
 
 def assert_handled(response, *sent):

@@ -25,6 +25,7 @@ pytestmark = pytest.mark.django_db
 class OurLesson:
     def __init__(self, folder):
         self.folder = shutil.copytree(current_course().lessons[0].folder, folder / "our-lesson")
+        (self.folder / "versions.toml").unlink(missing_ok=True)  # so that a rewording counts as an edit
 
     @property
     def now(self):

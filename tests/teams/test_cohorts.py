@@ -90,7 +90,7 @@ def test_a_lesson_missing_from_the_course_is_named_and_survives_an_edit(lead, co
 
 def test_reusing_a_path_ticks_its_lessons_and_copies_no_people(lead, cohort, ada):
     page = lead.get(address("reuse", cohort)).text
-    assert page.count(" checked") == 1
+    assert page.partition('class="lesson-picks"')[2].count(" checked") == 1
     lead.post(address("reuse", cohort), filled(name="Autumn"))
     copy = Cohort.objects.get(name="Autumn")
     assert copy.code != cohort.code
