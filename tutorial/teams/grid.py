@@ -16,7 +16,7 @@ from tutorial.learning.content import current_course
 from tutorial.learning.history import Entry
 from tutorial.learning.labs.work import telling_attempts
 from tutorial.learning.models import FINISH, Attempt, Enrolment
-from tutorial.learning.outline import LabStep, LessonStep, lab_steps, required_steps, short_steps
+from tutorial.learning.outline import LabStep, LessonStep, Step, lab_steps, required_steps, short_steps
 from tutorial.learning.placement import placings
 from tutorial.learning.progress import Progress
 from tutorial.learning.skills import skill_of
@@ -64,7 +64,7 @@ def tested_skills(lesson: Lesson) -> list[Skill]:
 class Grid:
     def __init__(self, cohort: Cohort, only: Enrolment | None = None) -> None:
         self.course = current_course()
-        route: list[LessonStep | LabStep]
+        route: list[Step]
         if short := cohort.short_path:
             practised = {item.skill for page in short.pages for item in page.items}
             self.columns = [(short.lesson, [skill for skill in short.lesson.skills if skill in practised])]
