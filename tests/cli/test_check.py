@@ -101,7 +101,7 @@ def test_a_log_of_several_conversations_opens_with_its_causes(midturn):
     assert out.splitlines()[:5] == [
         "3 requests in 2 conversations: 2 accepted, 1 rejected.",
         "",
-        "Rejected requests, the most first",
+        "Rejected requests, commonest cause first",
         "1. rejected [system-before-user]: 1 request in 1 conversation (b)",
         ANY,
     ]

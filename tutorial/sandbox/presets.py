@@ -37,13 +37,13 @@ def presets() -> list[Preset]:
         _preset(
             "split-call",
             _("A system message splits a tool call"),
-            _("Move it below the result."),
+            _("Move the system message below the tool result."),
             [*start, call, instruction, result],
         ),
         _preset(
             "appended",
             _("An instruction, appended"),
-            _("All is well. Edit an early message and watch."),
+            _("This conversation has no fault. Edit an early message to see what breaks."),
             [*start, *later, instruction],
         ),
         _preset(
@@ -60,8 +60,8 @@ def presets() -> list[Preset]:
         ),
         _preset(
             "added-tool",
-            _("A tool joins halfway"),
-            _("Declare it in a message instead."),
+            _("A tool is added mid-conversation"),
+            _("Declare the tool in a message instead."),
             [*start, *later, "tools get_order cancel_order"],
         ),
         _preset(
