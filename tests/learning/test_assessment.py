@@ -110,7 +110,7 @@ def test_a_mark_that_todays_grading_would_not_give_stands_and_is_not_contradicte
     Attempt.objects.filter(item=deadline().id).update(correct=True)
     assert "<strong>1</strong>" in finish(client, take)
     page = client.get(f"{HOME}results/1/{deadline().id}/").text
-    assert "Your mark stands" in page
+    assert "Your mark is unchanged" in page
     assert "Not quite" not in page
 
 

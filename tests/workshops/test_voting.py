@@ -105,7 +105,7 @@ def test_people_see_their_own_answer_and_language(room):
     vote(right, room), vote(wrong, room, right=False)
     go(room, "1.reveal")
     assert "You got it right" in right.get(at("poll", room), {"seen": 1}).text
-    assert "Non questa volta" in wrong.get(f"/it/room/{room.key}/pulse/", {"seen": 1}).text
+    assert "Risposta sbagliata. Ecco perché" in wrong.get(f"/it/room/{room.key}/pulse/", {"seen": 1}).text
 
 
 def test_a_seat_follows_a_record_that_was_joined_to_another(room):
