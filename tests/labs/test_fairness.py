@@ -175,7 +175,7 @@ RIGHT = {
 # Each with what its failure must say, and the most events that its story may have.
 BUGGY = {
     "notice lost": (variant(notice=lambda self, words: None), "The notice `.*` is missing", 3),
-    "notice doubled": (variant(notice=lambda self, words: self.notices.extend([words] * 2)), "is doubled", 3),
+    "notice doubled": (variant(notice=lambda self, words: self.notices.extend([words] * 2)), "is duplicated", 3),
     "notice late": (variant(request=late_while_tools_run), "lost, changed or late", 6),
     "notice in flight lost": (variant(reply=clearing_notices_on_reply), "The notice `.*` is missing", 6),
     "notice in flight too early": (variant(notice=notice_at_once_if_legal), "thinking-prefix-mismatch", 6),

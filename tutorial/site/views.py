@@ -25,7 +25,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 403, _("You do not have access to this page"), _("Ask the person who sent you the link."))
+    return error_response(
+        request, 403, _("You do not have access to this page"), _("Ask the person who sent you the link.")
+    )
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
