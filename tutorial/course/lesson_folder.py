@@ -66,7 +66,7 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
             languages=tuple(lang for lang in LANGUAGES if (folder / f"pages.{lang}.md").is_file()),
             title=text(source.title),
             summary=text(source.summary),
-            stated_minutes=None if built_in else source.minutes,
+            stated_minutes=source.minutes,
             objectives=tuple(map(text, source.objectives)),
             takeaways=tuple(map(text, source.takeaways)),
             sources=tuple(_source(entry, source) for entry in source.sources),
