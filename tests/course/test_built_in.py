@@ -2,7 +2,7 @@ import pytest
 
 from tutorial.course import Text, load_course, problems
 from tutorial.course.contents import every
-from tutorial.course.guessing import TOLERANCE, guessing_scores
+from tutorial.course.guessing import TOLERANCE, guessing_scores, word_cues
 from tutorial.rules.catalogue import rules
 from tutorial.words import LANGUAGES
 
@@ -18,6 +18,11 @@ def test_every_claim_key_exercise_and_translation_holds():
 def test_guessing_by_the_look_of_an_option_scores_near_chance(lang, habit):
     scores = guessing_scores(COURSE.items.values(), lang)
     assert abs(scores[habit] - scores["chance"]) <= TOLERANCE
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_word_gives_answers_away(lang):
+    assert word_cues(COURSE.items.values(), lang) == []
 
 
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.slug)
