@@ -27,8 +27,13 @@ def excerpt(lab: Lab, names: Sequence[str]) -> dict[str, str]:
 def _definition(code: str, syntax: str, name: str) -> str:
     is_constructor = syntax == "typescript" and name == "__init__"
     spelled = "constructor" if is_constructor else method_name(name, syntax)
-    found = re.search(_DEFINITIONS[syntax].replace("NAME", re.escape(spelled)), code, re.MULTILINE)
-    if not found:
-        raise ValueError(f"the lab's {syntax} solution defines no `{spelled}`")
     fields = _FIELDS.search(code) if is_constructor else None
-    return dedent((fields[1] if fields else "") + found[0])
+    return dedent((fields[1] if fields else "") + definition(code, syntax, spelled, f"the lab's {syntax} solution"))
+
+
+def definition(code: str, syntax: str, name: str, owner: str) -> str:
+    """The lines of one function, with their indentation. `owner` names the code in an error."""
+    found = re.search(_DEFINITIONS[syntax].replace("NAME", re.escape(name)), code, re.MULTILINE)
+    if not found:
+        raise ValueError(f"{owner} defines no `{name}`")
+    return found[0]

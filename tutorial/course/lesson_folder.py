@@ -15,6 +15,7 @@ from tutorial.course.model import Lesson, Page, Problem
 from tutorial.course.notation import Library
 from tutorial.course.pages import parse_pages
 from tutorial.course.questions import Question
+from tutorial.course.recipes import read_recipes
 from tutorial.course.script import Scripts
 from tutorial.course.text import Text
 from tutorial.rules.facts.tables import source as known_source
@@ -56,6 +57,7 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
             if name in items:
                 raise ValueError("another item of this lesson has the same name")
             labs.append(assembler.lab(name, table, folder / "labs" / name))
+    recipes = _recipes(source, folder, files)
 
     with blaming(main):
         lesson = Lesson(
@@ -78,6 +80,7 @@ def load_lesson(folder: Path, shared: Library, *, built_in: bool) -> Lesson:
             labs=tuple(labs),
             first_quiz=tuple(_bank_question(items, name) for name in source.first_quiz),
             files=files,
+            recipes=recipes,
         )
     return replace(lesson, pages=_pages(lesson, source.teaches))
 
@@ -91,6 +94,14 @@ def _items(source: schema.Lesson, assembler: Assembler, files: Mapping[str, Path
                     raise ValueError("another item of this lesson has the same name")
                 items[name] = getattr(assembler, kind)(name, table)
     return items
+
+
+def _recipes(source: schema.Lesson, folder: Path, files: Mapping[str, Path]) -> tuple[parts.RecipePart, ...]:
+    recipes = []
+    for name, table in source.recipe.items():
+        with blaming(files[f"recipe.{name}"], f"recipe.{name}"):
+            recipes += read_recipes(folder / "recipes" / name, table)
+    return tuple(recipes)
 
 
 def _bank_question(items: Mapping[str, Item], name: str) -> Question:
@@ -130,6 +141,7 @@ def _placeable(lesson: Lesson) -> dict[str, parts.Part]:
         placeable[f"walkthrough | {walkthrough.id.rpartition('.')[2]}"] = parts.WalkthroughPart(walkthrough)
     placeable.update({f"check | {question.name}": parts.CheckPart(question) for question in lesson.questions})
     placeable.update({f"exercise | {exercise.name}": parts.ExercisePart(exercise) for exercise in lesson.exercises})
+    placeable.update({f"recipe | {each.file.name} {each.name}".strip(): each for each in lesson.recipes})
     return placeable
 
 

@@ -80,7 +80,7 @@ def _lesson_folders(root: Path) -> list[Path]:
 
 def _stamp(folder: Path) -> Stamp:
     stamps = []
-    for file in sorted([*folder.glob("[!.]*.*"), *folder.glob("labs/*/[!.]*.*")]):
+    for file in sorted([*folder.glob("[!.]*.*"), *folder.glob("labs/*/[!.]*.*"), *folder.glob("recipes/[!.]*.*")]):
         try:
             status = file.stat()
         except OSError:  # an editor is replacing it; the next look will see it

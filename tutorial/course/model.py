@@ -9,7 +9,7 @@ from pathlib import Path
 from tutorial.course.exercises import Exercise
 from tutorial.course.items import Card, FramingPair, Item, Skill, Use, Walkthrough
 from tutorial.course.labs import Lab
-from tutorial.course.parts import Part, Source, items_in
+from tutorial.course.parts import Part, RecipePart, Source, items_in
 from tutorial.course.questions import Question
 from tutorial.course.scenario import Scenario
 from tutorial.course.text import Text, in_language
@@ -63,6 +63,7 @@ class Lesson:
     labs: tuple[Lab, ...]  # apart from the items and the pages, so that a lesson can be finished without them
     first_quiz: tuple[Question, ...]
     files: Mapping[str, Path]  # where each table is written, such as "question.split-call"
+    recipes: tuple[RecipePart, ...] = ()
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:

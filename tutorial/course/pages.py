@@ -81,6 +81,8 @@ def _placed(block: re.Match[str], lang: str, placeable: Mapping[str, Part]) -> P
         kinds = dict.fromkeys([*(known.partition(" ")[0] for known in placeable), "code", *CALLOUTS])
         raise ValueError(f"`/// {key}` names nothing in this lesson; it has: {', '.join(alike or kinds)}")
     part, caption = placeable[key], block["body"].strip()
-    if caption and not isinstance(part, ExamplePart):
+    if not caption:
+        return part
+    if not isinstance(part, ExamplePart | CodePart):
         raise ValueError(f"`/// {key}` takes no text inside it")
-    return replace(part, caption=Text({lang: caption})) if caption and isinstance(part, ExamplePart) else part
+    return replace(part, caption=Text({lang: caption}))

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import ClassVar
 
 from tutorial.course.exercises import Exercise
 from tutorial.course.items import Card, FramingPair, Item, Walkthrough
 from tutorial.course.questions import Question
 from tutorial.course.scenario import Scenario
-from tutorial.course.text import Text
+from tutorial.course.schema import Claim
+from tutorial.course.text import Text, stock_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,27 @@ class CodePart:
     id: str
     listings: Mapping[str, str]  # by programming language
     caption: Text | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RecipePart(CodePart):
+    """One function of a runnable file with its claim, or the whole file, which has no `name` and no claim."""
+
+    kind: ClassVar[str] = "recipe"
+    file: Path
+    name: str
+    tested: tuple[str, ...]  # packages with their versions
+    claim: Claim | None
+
+    @property
+    def note(self) -> Text:
+        return stock_words()["recipe.tested"].format(" ".join(self.tested))
+
+    @property
+    def mishaps(self) -> list[Text]:
+        """What the claim says beside the three verdicts."""
+        said = {"retried": self.claim.first_400, "raises": self.claim.raises} if self.claim else {}
+        return [stock_words()[f"recipe.{key}"].format(str(value)) for key, value in said.items() if value]
 
 
 @dataclass(frozen=True, eq=False)

@@ -127,6 +127,26 @@ class Lab(Item, kw_only=True):
     wrong: dict[Name, Mistake] = {}
 
 
+class Claim(Table, kw_only=True):
+    """What happens when a recipe runs. `request` is about its last request; the other verdicts are the run's worst."""
+
+    request: Literal["accepted", "rejected"] | None = None
+    cache: Literal["kept", "lost", "cold", "off"] | None = None
+    thinking: Literal["valid", "invalid", "none"] | None = None
+    first_400: Annotated[int, Meta(ge=1)] | None = None  # the number of a rejected request before the last
+    raises: str = ""
+    also: list[str] = []
+
+    def __post_init__(self) -> None:
+        if len(self.states) != 3 and (self.states or not self.raises):
+            raise ValueError("give `request`, `cache` and `thinking`, or only `raises`")
+
+    @property
+    def states(self) -> dict[str, str]:
+        given = {"request": self.request, "cache": self.cache, "thinking": self.thinking}
+        return {subject: state for subject, state in given.items() if state}
+
+
 class Shared(Table, kw_only=True):
     texts: dict[str, str] = {}
     tools: dict[str, dict[str, Any]] = {}
@@ -154,3 +174,4 @@ class Lesson(Shared, kw_only=True):
     question: dict[Name, Any] = {}
     exercise: dict[Name, Any] = {}
     lab: dict[Name, Any] = {}
+    recipe: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*$")], Any] = {}

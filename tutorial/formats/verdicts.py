@@ -51,6 +51,12 @@ def verdicts_of(report: RequestReport, lang: str, *, brief: bool = False) -> lis
     return verdicts
 
 
+def stated(subject: str, state: str, lang: str) -> Verdict:
+    """A verdict for which there is no report, such as one that a lesson claims."""
+    mark = Mark(_TONE_OF.get(state, "quiet"), say(f"{subject}-{state}", lang))
+    return Verdict(subject, say(f"{subject}-label", lang), state, mark)
+
+
 def overall(report: RequestReport, lang: str) -> Mark:
     """One mark for a whole request: its worst finding, advice aside."""
     if report.thinking_state == "invalid" and report.verdict != "rejected":

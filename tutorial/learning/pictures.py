@@ -9,7 +9,8 @@ from tutorial.builder.draft import Draft
 from tutorial.builder.strip import Strip, draw
 from tutorial.builder.verdicts import summarize
 from tutorial.course import Card, Scenario, highlight
-from tutorial.course.parts import CodePart
+from tutorial.course.parts import CodePart, RecipePart
+from tutorial.formats.verdicts import Verdict, stated
 from tutorial.formats.write import to_json, to_python, to_typescript
 from tutorial.labs.suite import SYNTAXES
 from tutorial.rules import facts
@@ -69,6 +70,10 @@ def listings(scenario: Scenario) -> list[tuple[str, str, Markup]]:
 @per_language
 def code_listings(part: CodePart) -> list[tuple[str, str, Markup]]:
     return _highlighted(part.listings)
+
+
+def claimed_verdicts(part: RecipePart) -> list[Verdict]:
+    return [stated(subject, state, language()) for subject, state in part.claim.states.items()] if part.claim else []
 
 
 def _highlighted(written: Mapping[str, str]) -> list[tuple[str, str, Markup]]:
