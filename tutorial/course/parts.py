@@ -64,7 +64,7 @@ class RecipePart(CodePart):
     @property
     def mishaps(self) -> list[Text]:
         """What the claim says beside the three verdicts."""
-        said = {"retried": self.claim.first_400, "raises": self.claim.raises} if self.claim else {}
+        said = {"retried": self.claim.retried, "raises": self.claim.raises} if self.claim else {}
         return [stock_words()[f"recipe.{key}"].format(str(value)) for key, value in said.items() if value]
 
 

@@ -133,7 +133,7 @@ class Claim(Table, kw_only=True):
     request: Literal["accepted", "rejected"] | None = None
     cache: Literal["kept", "lost", "cold", "off"] | None = None
     thinking: Literal["valid", "invalid", "none"] | None = None
-    first_400: Annotated[int, Meta(ge=1)] | None = None  # the number of a rejected request before the last
+    retried: Annotated[int, Meta(ge=1)] | None = None  # the number of a rejected request before the last
     raises: str = ""
     also: list[str] = []
 

@@ -1,6 +1,7 @@
 # Tested with: litellm==1.115.1
 # Run one recipe: ANTHROPIC_BASE_URL=PRACTICE_URL python with_litellm.py add_instruction
 
+import asyncio
 import os
 import sys
 
@@ -12,6 +13,17 @@ TOOLS = [
     {"type": "function", "function": {"name": name, "parameters": {"type": "object", "properties": {}}}}
     for name in ("run_tests", "deploy")
 ]
+# For litellm.anthropic.messages, which takes requests in the API's own format.
+NATIVE = {
+    "model": "anthropic/claude-opus-5-5",
+    "api_base": BASE_URL,
+    "api_key": "practice",
+    "max_tokens": 1024,
+    "cache_control": {"type": "ephemeral"},
+    "system": PROMPT,
+    "tools": [{"name": name, "input_schema": {"type": "object"}} for name in ("run_tests", "deploy")],
+    "tool_choice": {"type": "none"},  # so that this example needs no tool loop
+}
 
 
 def ask(history, *new, tools=TOOLS, **options):
@@ -56,10 +68,25 @@ def add_instruction():
     ask(history, {"role": "user", "content": "Go on."}, {"role": "system", "content": "main is frozen."})
 
 
-def change_tools():
+def removal_block():
     history = chat(turns=1)
     removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "deploy"}}
     ask(history, {"role": "user", "content": "Go on."}, {"role": "system", "content": [removal]})
+
+
+def change_tools():
+    async def send(messages):
+        return await litellm.anthropic.messages.acreate(messages=messages, **NATIVE)
+
+    history = [{"role": "user", "content": "Hello."}]
+    reply = asyncio.run(send(history))
+    removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "deploy"}}
+    history += [
+        {"role": "assistant", "content": reply["content"]},
+        {"role": "user", "content": "Go on."},
+        {"role": "system", "content": [removal]},
+    ]
+    asyncio.run(send(history))
 
 
 def shorten():

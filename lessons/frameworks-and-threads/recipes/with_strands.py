@@ -5,7 +5,6 @@ import os
 import sys
 
 from strands import Agent, tool
-from strands.agent.conversation_manager import NullConversationManager
 from strands.models.anthropic import AnthropicModel
 
 BASE_URL = os.environ["ANTHROPIC_BASE_URL"]
@@ -26,7 +25,8 @@ def deploy(path: str) -> str:
 
 def new_agent(params=None, tools=(run_tests, deploy), **options):
     model = AnthropicModel(
-        client_args={"base_url": BASE_URL, "api_key": "practice"},
+        # With connections kept open, this version sent the first request of each later turn twice.
+        client_args={"base_url": BASE_URL, "api_key": "practice", "default_headers": {"Connection": "close"}},
         model_id="claude-opus-5-6",
         max_tokens=1024,
         params={"cache_control": {"type": "ephemeral"}, **(params or {})},
@@ -44,12 +44,12 @@ def default_window():
 
 
 def no_window():
-    agent = new_agent(conversation_manager=NullConversationManager())
+    agent = new_agent(context_manager=False)
     chat(agent, turns=12)
 
 
 def add_instruction():
-    agent = new_agent(conversation_manager=NullConversationManager())
+    agent = new_agent(context_manager=False)
     chat(agent, turns=1)
     user = {"role": "user", "content": [{"text": "Go on."}]}
     notice = {"role": "system", "content": [{"text": "main is frozen."}]}
@@ -63,7 +63,7 @@ def fewer_tools():
 
 
 def removal_block():
-    agent = new_agent()
+    agent = new_agent(context_manager=False)
     chat(agent, turns=1)
     removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "deploy"}}
     agent([{"role": "user", "content": [{"text": "Go on."}]}, {"role": "system", "content": [removal]}])
@@ -79,7 +79,7 @@ def shorten():
         "extra_body": {"context_management": {"edits": [edit]}},
         "extra_headers": {"anthropic-beta": "context-management-2025-06-27"},
     }
-    chat(new_agent(params, conversation_manager=NullConversationManager()), turns=3)
+    chat(new_agent(params, context_manager=False), turns=3)
 
 
 if __name__ == "__main__":
