@@ -12,9 +12,9 @@ from tutorial.labs.suite import SUFFIXES
 each_lab = pytest.mark.parametrize("lab", LABS.values(), ids=LABS)
 
 
-def test_the_first_eight_lessons_have_a_lab_in_both_languages_with_help():
+def test_every_lesson_has_a_lab_in_both_languages_with_help():
     course = load_course()
-    for lesson in course.lessons[:8]:
+    for lesson in course.lessons:
         (lab,) = lesson.labs
         assert lab.starter.keys() == lab.solution.keys() == SUFFIXES.keys()
         assert len(lab.hints) >= 2
@@ -53,3 +53,11 @@ def test_a_run_takes_few_rounds_that_are_far_below_the_paste_limit(lab, run):
         assert max(sizes) < 1_000_000
         assert len(sizes) <= (lab.suite.rounds if story else 1)
         assert not story or len(story.events) <= 12
+
+
+@each_language
+def test_the_framework_lab_fails_while_its_window_is_on(language, run):
+    lab = next(lab for lab in LABS.values() if lab.name == "wrap-framework")
+    code = lab.solution[language].replace("(start, window=None)", "(start)").replace("(start, null)", "(start)")
+    for seed in range(3):
+        assert play(lab.suite, seed, partial(run, code)).story

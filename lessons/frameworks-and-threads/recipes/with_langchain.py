@@ -5,12 +5,19 @@ import os
 import sys
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import ClearToolUsesEdit, ContextEditingMiddleware, SummarizationMiddleware
+from langchain.agents.middleware import (
+    ClearToolUsesEdit,
+    ContextEditingMiddleware,
+    SummarizationMiddleware,
+)
 from langchain_anthropic import ChatAnthropic
 from langchain_core.messages import HumanMessage, SystemMessage
 
 BASE_URL = os.environ["ANTHROPIC_BASE_URL"]
-PROMPT = "You are the coding assistant of the Orchard team. Be concise. " * 150  # long enough to be cached
+# Long enough to be cached.
+PROMPT = (
+    "You are the coding assistant of the Orchard team. Be concise. " * 150
+)
 
 
 def run_tests(path: str) -> str:
@@ -25,11 +32,22 @@ def deploy(path: str) -> str:
 
 def new_model(**options):
     options["model_kwargs"] = {"cache_control": {"type": "ephemeral"}}
-    return ChatAnthropic(model="claude-opus-5-6", base_url=BASE_URL, api_key="practice", max_tokens=1024, **options)
+    return ChatAnthropic(
+        model="claude-opus-5-6",
+        base_url=BASE_URL,
+        api_key="practice",
+        max_tokens=1024,
+        **options,
+    )
 
 
 def new_agent(tools=(run_tests, deploy), middleware=(), **options):
-    return create_agent(new_model(**options), tools, system_prompt=PROMPT, middleware=middleware)
+    return create_agent(
+        new_model(**options),
+        tools,
+        system_prompt=PROMPT,
+        middleware=middleware,
+    )
 
 
 def ask(agent, history, *new):
@@ -44,12 +62,16 @@ def chat(agent, turns):
 
 
 def summarization_middleware():
-    summarize = SummarizationMiddleware(new_model(), trigger=("messages", 7), keep=("messages", 4))
+    summarize = SummarizationMiddleware(
+        new_model(), trigger=("messages", 7), keep=("messages", 4)
+    )
     chat(new_agent(middleware=[summarize]), turns=3)
 
 
 def context_editing_middleware():
-    clear = ContextEditingMiddleware(edits=[ClearToolUsesEdit(trigger=1, keep=1)])
+    clear = ContextEditingMiddleware(
+        edits=[ClearToolUsesEdit(trigger=1, keep=1)]
+    )
     chat(new_agent(middleware=[clear]), turns=3)
 
 
@@ -60,19 +82,32 @@ def fewer_tools():
 
 def system_before_user():
     agent = new_agent()
-    ask(agent, chat(agent, turns=1), SystemMessage("main is frozen."), HumanMessage("Go on."))
+    ask(
+        agent,
+        chat(agent, turns=1),
+        SystemMessage("main is frozen."),
+        HumanMessage("Go on."),
+    )
 
 
 def add_instruction():
     agent = new_agent()
     history = chat(agent, turns=1)
-    ask(agent, history, HumanMessage("Go on."), SystemMessage("main is frozen."))
+    ask(
+        agent,
+        history,
+        HumanMessage("Go on."),
+        SystemMessage("main is frozen."),
+    )
 
 
 def change_tools():
     agent = new_agent()
     history = chat(agent, turns=1)
-    removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "deploy"}}
+    removal = {
+        "type": "tool_removal",
+        "tool": {"type": "tool_reference", "name": "deploy"},
+    }
     ask(agent, history, HumanMessage("Go on."), SystemMessage([removal]))
 
 
@@ -82,7 +117,10 @@ def shorten():
         "trigger": {"type": "tool_uses", "value": 2},
         "keep": {"type": "tool_uses", "value": 1},
     }
-    agent = new_agent(context_management={"edits": [edit]}, betas=["context-management-2025-06-27"])
+    agent = new_agent(
+        context_management={"edits": [edit]},
+        betas=["context-management-2025-06-27"],
+    )
     chat(agent, turns=3)
 
 

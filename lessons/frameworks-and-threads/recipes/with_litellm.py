@@ -8,9 +8,18 @@ import sys
 import litellm
 
 BASE_URL = os.environ["ANTHROPIC_BASE_URL"]
-PROMPT = "You are the coding assistant of the Orchard team. Be concise. " * 150  # long enough to be cached
+# Long enough to be cached.
+PROMPT = (
+    "You are the coding assistant of the Orchard team. Be concise. " * 150
+)
 TOOLS = [
-    {"type": "function", "function": {"name": name, "parameters": {"type": "object", "properties": {}}}}
+    {
+        "type": "function",
+        "function": {
+            "name": name,
+            "parameters": {"type": "object", "properties": {}},
+        },
+    }
     for name in ("run_tests", "deploy")
 ]
 # For litellm.anthropic.messages, which takes requests in the API's own format.
@@ -21,8 +30,11 @@ NATIVE = {
     "max_tokens": 1024,
     "cache_control": {"type": "ephemeral"},
     "system": PROMPT,
-    "tools": [{"name": name, "input_schema": {"type": "object"}} for name in ("run_tests", "deploy")],
-    "tool_choice": {"type": "none"},  # so that this example needs no tool loop
+    "tools": [
+        {"name": name, "input_schema": {"type": "object"}}
+        for name in ("run_tests", "deploy")
+    ],
+    "tool_choice": {"type": "none"},  # this example has no tool loop
 }
 
 
@@ -44,13 +56,20 @@ def ask(history, *new, tools=TOOLS, **options):
         history.append(reply.model_dump())  # with its thinking_blocks
         if not reply.tool_calls:
             return
-        history += [{"role": "tool", "tool_call_id": call.id, "content": "Done."} for call in reply.tool_calls]
+        history += [
+            {"role": "tool", "tool_call_id": call.id, "content": "Done."}
+            for call in reply.tool_calls
+        ]
 
 
 def chat(turns, **options):
     history = [{"role": "system", "content": PROMPT}]
     for turn in range(turns):
-        ask(history, {"role": "user", "content": f"Test module {turn}."}, **options)
+        ask(
+            history,
+            {"role": "user", "content": f"Test module {turn}."},
+            **options,
+        )
     return history
 
 
@@ -60,27 +79,47 @@ def fewer_tools():
 
 
 def system_before_user():
-    ask(chat(turns=1), {"role": "system", "content": "main is frozen."}, {"role": "user", "content": "Go on."})
+    ask(
+        chat(turns=1),
+        {"role": "system", "content": "main is frozen."},
+        {"role": "user", "content": "Go on."},
+    )
 
 
 def add_instruction():
     history = chat(turns=1)
-    ask(history, {"role": "user", "content": "Go on."}, {"role": "system", "content": "main is frozen."})
+    ask(
+        history,
+        {"role": "user", "content": "Go on."},
+        {"role": "system", "content": "main is frozen."},
+    )
 
 
 def removal_block():
     history = chat(turns=1)
-    removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "deploy"}}
-    ask(history, {"role": "user", "content": "Go on."}, {"role": "system", "content": [removal]})
+    removal = {
+        "type": "tool_removal",
+        "tool": {"type": "tool_reference", "name": "deploy"},
+    }
+    ask(
+        history,
+        {"role": "user", "content": "Go on."},
+        {"role": "system", "content": [removal]},
+    )
 
 
 def change_tools():
     async def send(messages):
-        return await litellm.anthropic.messages.acreate(messages=messages, **NATIVE)
+        return await litellm.anthropic.messages.acreate(
+            messages=messages, **NATIVE
+        )
 
     history = [{"role": "user", "content": "Hello."}]
     reply = asyncio.run(send(history))
-    removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "deploy"}}
+    removal = {
+        "type": "tool_removal",
+        "tool": {"type": "tool_reference", "name": "deploy"},
+    }
     history += [
         {"role": "assistant", "content": reply["content"]},
         {"role": "user", "content": "Go on."},

@@ -10,7 +10,10 @@ from pydantic_ai.models.anthropic import AnthropicModel
 from pydantic_ai.providers.anthropic import AnthropicProvider
 
 BASE_URL = os.environ["ANTHROPIC_BASE_URL"]
-PROMPT = "You are the coding assistant of the Orchard team. Be concise. " * 150  # long enough to be cached
+# Long enough to be cached.
+PROMPT = (
+    "You are the coding assistant of the Orchard team. Be concise. " * 150
+)
 
 
 def run_tests(path: str) -> str:
@@ -24,22 +27,31 @@ def deploy(path: str) -> str:
 
 
 def new_agent(tools=(run_tests, deploy), **settings):
-    model = AnthropicModel("claude-opus-5-6", provider=AnthropicProvider(base_url=BASE_URL, api_key="practice"))
+    model = AnthropicModel(
+        "claude-opus-5-6",
+        provider=AnthropicProvider(base_url=BASE_URL, api_key="practice"),
+    )
     settings |= {"anthropic_cache": True, "max_tokens": 1024}
-    return Agent(model, instructions=PROMPT, tools=tools, model_settings=settings)
+    return Agent(
+        model, instructions=PROMPT, tools=tools, model_settings=settings
+    )
 
 
 def chat(agent, turns):
     history = []
     for turn in range(turns):
-        history = agent.run_sync(f"Test module {turn}.", message_history=history).all_messages()
+        history = agent.run_sync(
+            f"Test module {turn}.", message_history=history
+        ).all_messages()
     return history
 
 
 def run_instructions():
     agent = new_agent()
     history = chat(agent, turns=1)
-    agent.run_sync("Go on.", message_history=history, instructions="main is frozen.")
+    agent.run_sync(
+        "Go on.", message_history=history, instructions="main is frozen."
+    )
 
 
 def fewer_tools():
@@ -74,7 +86,10 @@ def shorten():
         "trigger": {"type": "tool_uses", "value": 2},
         "keep": {"type": "tool_uses", "value": 1},
     }
-    agent = new_agent(anthropic_context_management={"edits": [edit]}, anthropic_betas=["context-management-2025-06-27"])
+    agent = new_agent(
+        anthropic_context_management={"edits": [edit]},
+        anthropic_betas=["context-management-2025-06-27"],
+    )
     chat(agent, turns=3)
 
 

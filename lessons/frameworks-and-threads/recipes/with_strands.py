@@ -8,7 +8,10 @@ from strands import Agent, tool
 from strands.models.anthropic import AnthropicModel
 
 BASE_URL = os.environ["ANTHROPIC_BASE_URL"]
-PROMPT = "You are the coding assistant of the Orchard team. Be concise. " * 150  # long enough to be cached
+# Long enough to be cached.
+PROMPT = (
+    "You are the coding assistant of the Orchard team. Be concise. " * 150
+)
 
 
 @tool
@@ -26,12 +29,22 @@ def deploy(path: str) -> str:
 def new_agent(params=None, tools=(run_tests, deploy), **options):
     model = AnthropicModel(
         # With connections kept open, this version sent the first request of each later turn twice.
-        client_args={"base_url": BASE_URL, "api_key": "practice", "default_headers": {"Connection": "close"}},
+        client_args={
+            "base_url": BASE_URL,
+            "api_key": "practice",
+            "default_headers": {"Connection": "close"},
+        },
         model_id="claude-opus-5-6",
         max_tokens=1024,
         params={"cache_control": {"type": "ephemeral"}, **(params or {})},
     )
-    return Agent(model, system_prompt=PROMPT, tools=list(tools), callback_handler=None, **options)
+    return Agent(
+        model,
+        system_prompt=PROMPT,
+        tools=list(tools),
+        callback_handler=None,
+        **options,
+    )
 
 
 def chat(agent, turns):
@@ -56,6 +69,13 @@ def add_instruction():
     agent([user, notice])
 
 
+def system_before_user():
+    agent = new_agent(context_manager=False)
+    chat(agent, turns=1)
+    notice = {"role": "system", "content": [{"text": "main is frozen."}]}
+    agent([notice, {"role": "user", "content": [{"text": "Go on."}]}])
+
+
 def fewer_tools():
     agent = new_agent()
     chat(agent, turns=1)
@@ -65,8 +85,16 @@ def fewer_tools():
 def removal_block():
     agent = new_agent(context_manager=False)
     chat(agent, turns=1)
-    removal = {"type": "tool_removal", "tool": {"type": "tool_reference", "name": "deploy"}}
-    agent([{"role": "user", "content": [{"text": "Go on."}]}, {"role": "system", "content": [removal]}])
+    removal = {
+        "type": "tool_removal",
+        "tool": {"type": "tool_reference", "name": "deploy"},
+    }
+    agent(
+        [
+            {"role": "user", "content": [{"text": "Go on."}]},
+            {"role": "system", "content": [removal]},
+        ]
+    )
 
 
 def shorten():
@@ -77,7 +105,9 @@ def shorten():
     }
     params = {
         "extra_body": {"context_management": {"edits": [edit]}},
-        "extra_headers": {"anthropic-beta": "context-management-2025-06-27"},
+        "extra_headers": {
+            "anthropic-beta": "context-management-2025-06-27"
+        },
     }
     chat(new_agent(params, context_manager=False), turns=3)
 

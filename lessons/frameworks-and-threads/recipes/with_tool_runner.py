@@ -7,7 +7,10 @@ import sys
 import anthropic
 
 BASE_URL = os.environ["ANTHROPIC_BASE_URL"]
-PROMPT = "You are the coding assistant of the Orchard team. Be concise. " * 150  # long enough to be cached
+# Long enough to be cached.
+PROMPT = (
+    "You are the coding assistant of the Orchard team. Be concise. " * 150
+)
 
 
 @anthropic.beta_tool
@@ -30,7 +33,9 @@ def new_runner(**options):
         cache_control={"type": "ephemeral"},
         system=PROMPT,
         tools=[run_tests, deploy],
-        messages=[{"role": "user", "content": "Call run_tests, then deploy."}],
+        messages=[
+            {"role": "user", "content": "Call run_tests, then deploy."}
+        ],
         **options,
     )
 
@@ -38,13 +43,17 @@ def new_runner(**options):
 def edit_system():
     runner = new_runner(thread=False)
     for _ in runner:
-        runner.set_messages_params(lambda params: {**params, "system": PROMPT + "main is frozen."})
+        runner.set_messages_params(
+            lambda params: {**params, "system": PROMPT + "main is frozen."}
+        )
 
 
 def edit_system_on_thread():
     runner = new_runner()
     for _ in runner:
-        runner.set_messages_params(lambda params: {**params, "system": PROMPT + "main is frozen."})
+        runner.set_messages_params(
+            lambda params: {**params, "system": PROMPT + "main is frozen."}
+        )
 
 
 def add_instruction():
@@ -52,7 +61,20 @@ def add_instruction():
     for step, reply in enumerate(runner):
         if step == 1:
             results = runner.generate_tool_call_response()
-            runner.append_messages(reply, results, {"role": "system", "content": "main is frozen."})
+            runner.append_messages(
+                reply,
+                results,
+                {"role": "system", "content": "main is frozen."},
+            )
+
+
+def system_before_results():
+    runner = new_runner()
+    for reply in runner:
+        results = runner.generate_tool_call_response()
+        runner.append_messages(
+            reply, {"role": "system", "content": "main is frozen."}, results
+        )
 
 
 def change_tools():

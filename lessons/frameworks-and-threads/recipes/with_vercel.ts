@@ -2,22 +2,48 @@
 // Run one recipe: ANTHROPIC_BASE_URL=PRACTICE_URL npx tsx with_vercel.ts addInstruction
 
 import { createAnthropic } from "@ai-sdk/anthropic";
-import { generateText, jsonSchema, type ModelMessage, pruneMessages, stepCountIs, tool } from "ai";
+import {
+  generateText,
+  jsonSchema,
+  type ModelMessage,
+  pruneMessages,
+  stepCountIs,
+  tool,
+} from "ai";
 
 const BASE_URL = process.env.ANTHROPIC_BASE_URL;
 if (!BASE_URL) throw new Error("Set ANTHROPIC_BASE_URL to a practice URL.");
-const PROMPT = "You are the coding assistant of the Orchard team. Be concise. ".repeat(150); // long enough to be cached
+// Long enough to be cached.
+const PROMPT =
+  "You are the coding assistant of the Orchard team. Be concise. ".repeat(
+    150,
+  );
 
-const anthropic = createAnthropic({ baseURL: `${BASE_URL}/v1`, apiKey: "practice" });
+const anthropic = createAnthropic({
+  baseURL: `${BASE_URL}/v1`,
+  apiKey: "practice",
+});
 const inputSchema = jsonSchema({ type: "object", properties: {} });
 const tools = {
-  run_tests: tool({ description: "Run the test suite.", inputSchema, execute: async () => "2 failed, 48 passed" }),
-  deploy: tool({ description: "Deploy the service.", inputSchema, execute: async () => "Deployed." }),
+  run_tests: tool({
+    description: "Run the test suite.",
+    inputSchema,
+    execute: async () => "2 failed, 48 passed",
+  }),
+  deploy: tool({
+    description: "Deploy the service.",
+    inputSchema,
+    execute: async () => "Deployed.",
+  }),
 };
 
 const user = (content: string): ModelMessage => ({ role: "user", content });
 
-async function ask(messages: ModelMessage[], options = {}, anthropicOptions = {}) {
+async function ask(
+  messages: ModelMessage[],
+  options = {},
+  anthropicOptions = {},
+) {
   const { response } = await generateText({
     model: anthropic("claude-opus-5-6"),
     maxOutputTokens: 1024,
@@ -26,7 +52,12 @@ async function ask(messages: ModelMessage[], options = {}, anthropicOptions = {}
     messages,
     allowSystemInMessages: true,
     stopWhen: stepCountIs(5),
-    providerOptions: { anthropic: { cacheControl: { type: "ephemeral" }, ...anthropicOptions } },
+    providerOptions: {
+      anthropic: {
+        cacheControl: { type: "ephemeral" },
+        ...anthropicOptions,
+      },
+    },
     ...options,
   });
   return [...messages, ...response.messages];
@@ -35,7 +66,11 @@ async function ask(messages: ModelMessage[], options = {}, anthropicOptions = {}
 async function chat(turns: number, anthropicOptions = {}) {
   let history: ModelMessage[] = [];
   for (let turn = 0; turn < turns; turn++) {
-    history = await ask([...history, user(`Test module ${turn}.`)], {}, anthropicOptions);
+    history = await ask(
+      [...history, user(`Test module ${turn}.`)],
+      {},
+      anthropicOptions,
+    );
   }
   return history;
 }
@@ -47,28 +82,55 @@ async function activeTools() {
 
 async function prune() {
   const messages = [...(await chat(2)), user("Go on.")];
-  await ask(pruneMessages({ messages, toolCalls: "before-last-2-messages" }));
+  await ask(
+    pruneMessages({ messages, toolCalls: "before-last-2-messages" }),
+  );
 }
 
 async function systemInPrepareStep() {
-  const prepareStep = ({ stepNumber, messages }: { stepNumber: number; messages: ModelMessage[] }) =>
-    stepNumber === 1 ? { messages: [...messages, { role: "system", content: "main is frozen." }] } : {};
+  const prepareStep = ({
+    stepNumber,
+    messages,
+  }: {
+    stepNumber: number;
+    messages: ModelMessage[];
+  }) =>
+    stepNumber === 1
+      ? {
+          messages: [
+            ...messages,
+            { role: "system", content: "main is frozen." },
+          ],
+        }
+      : {};
   await ask([user("Call run_tests, then deploy.")], { prepareStep });
 }
 
 async function systemBeforeUser() {
-  await ask([...(await chat(1)), { role: "system", content: "main is frozen." }, user("Go on.")]);
+  await ask([
+    ...(await chat(1)),
+    { role: "system", content: "main is frozen." },
+    user("Go on."),
+  ]);
 }
 
 async function addInstruction() {
   const history = await chat(1);
-  await ask([...history, user("Go on."), { role: "system", content: "main is frozen." }]);
+  await ask([
+    ...history,
+    user("Go on."),
+    { role: "system", content: "main is frozen." },
+  ]);
 }
 
 async function changeTools() {
   const history = await chat(1);
   const toolChanges = [{ type: "tool_removal", toolName: "deploy" }];
-  const removal: ModelMessage = { role: "system", content: "", providerOptions: { anthropic: { toolChanges } } };
+  const removal: ModelMessage = {
+    role: "system",
+    content: "",
+    providerOptions: { anthropic: { toolChanges } },
+  };
   await ask([...history, user("Go on."), removal]);
 }
 
@@ -81,5 +143,13 @@ async function shorten() {
   await chat(3, { contextManagement: { edits: [edit] } });
 }
 
-const recipes = { activeTools, prune, systemInPrepareStep, systemBeforeUser, addInstruction, changeTools, shorten };
+const recipes = {
+  activeTools,
+  prune,
+  systemInPrepareStep,
+  systemBeforeUser,
+  addInstruction,
+  changeTools,
+  shorten,
+};
 recipes[process.argv[2] as keyof typeof recipes]();
