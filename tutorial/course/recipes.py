@@ -1,4 +1,4 @@
-"""A recipe is a function of a runnable file in a lesson's `recipes` folder, with the verdicts that it is said to get."""
+"""A recipe is a function of a runnable file in a lesson's `recipes` folder, with its claimed verdicts."""
 
 import re
 from collections.abc import Mapping
