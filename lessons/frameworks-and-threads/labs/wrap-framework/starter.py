@@ -1,13 +1,15 @@
+from dataclasses import dataclass, field
+
 BETA = "mid-conversation-tool-changes-2026-07-01"
 
 
+@dataclass
 class Framework:
     """Stands for a library. Leave it as it is, and change how Builder uses it."""
 
-    def __init__(self, settings, window=12):
-        self.settings = settings
-        self.window = window  # the most messages to send, or None for all
-        self.history = []
+    settings: dict
+    window: int | None = 12  # the most messages to send, or None for all
+    history: list = field(default_factory=list)
 
     def build(self, extra_messages=(), hidden_tools=()):
         """Both arguments apply to this request only."""
