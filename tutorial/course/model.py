@@ -10,7 +10,7 @@ from tutorial.course import duration
 from tutorial.course.exercises import Exercise
 from tutorial.course.items import Card, FramingPair, Item, Skill, Use, Walkthrough
 from tutorial.course.labs import Lab
-from tutorial.course.parts import Part, Source, items_in
+from tutorial.course.parts import Part, RecipePart, Source, items_in
 from tutorial.course.questions import Question
 from tutorial.course.scenario import Scenario
 from tutorial.course.text import Text, in_language
@@ -69,6 +69,7 @@ class Lesson:
     labs: tuple[Lab, ...]  # apart from the items and the pages, so that a lesson can be finished without them
     first_quiz: tuple[Question, ...]
     files: Mapping[str, Path]  # where each table is written, such as "question.split-call"
+    recipes: tuple[RecipePart, ...] = ()
 
     @cached_property
     def minutes(self) -> int:
