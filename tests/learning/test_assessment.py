@@ -92,7 +92,7 @@ def test_nothing_tells_a_right_wording_from_a_wrong_one(client):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("The deadline is Friday, not Monday.", "only to deny it"),
+        ("The deadline is Friday, not Monday.", "plan for the wrong day"),
         ("<b>Monday \ud800", "You have added “&lt;b&gt;Monday"),
     ],
 )
