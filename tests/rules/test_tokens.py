@@ -10,6 +10,7 @@ from tests.rules import pictures
 from tests.rules.conversations import last, request
 from tutorial.formats.phrases import unestimated_note
 from tutorial.rules import check
+from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.tokens import UNESTIMATED, text_tokens
 from tutorial.words import LANGUAGES
 
@@ -132,3 +133,9 @@ def test_the_benchmark_fails_when_the_estimate_misses_recorded_usage(tmp_path, f
     (tmp_path / "calls.jsonl").write_text("\n".join(lines))
     run = subprocess.run([sys.executable, "-m", "benchmarks.tokens", tmp_path], capture_output=True, check=False)
     assert (run.returncode, b"Text and custom tools" in run.stdout) == (status, True)
+
+
+@pytest.mark.parametrize("text", ["", " \n", "Hi", " Two words. ", "Perché no? " * 30])
+def test_a_text_block_is_read_alike_with_and_without_fields_that_say_nothing(text):
+    bare, full = (Fingerprint({"type": "text", "text": text, **more}, "user") for more in ({}, {"citations": None}))
+    assert (bare.strict, bare.form, bare.size) == (full.strict, full.form, full.size)

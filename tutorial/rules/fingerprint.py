@@ -58,11 +58,19 @@ class Fingerprint:
         self.references: list[str] = []  # the tools and MCP servers that it names
         self.urls: list[str] = []
         self.doubts: Form = ()  # what is left out of `loose` because the check may or may not compare it
-        self.strict, self.form = self._read(raw)
+        kind = raw.get("type")
+        is_bare_text = kind == "text" and len(raw) == 2 and type(raw.get("text")) is str
+        self.strict, self.form = self._read_text(raw["text"]) if is_bare_text else self._read(raw)
         self.exact = hash((role, self.strict))
-        if (kind := raw.get("type")) == "mcp_tool_listing" or (kind == "compaction" and raw.get("content") is None):
+        if kind == "mcp_tool_listing" or (kind == "compaction" and raw.get("content") is None):
             self.doubts, self.form = self.strict, ()
         self.loose = hash((role, self.form)) if self.form else None  # None: the prefix check skips it
+
+    def _read_text(self, text: str) -> tuple[Form, Form]:
+        """What `_read` gives for a text block with no other field, as most are."""
+        self.size = self.size + FRAMES["text"] + text_tokens(text)
+        stripped = text.strip()
+        return ("text", text, "type", "text"), ("text", stripped, "type", "text") if stripped else ()
 
     def _read(self, raw: JsonObject) -> tuple[Form, Form]:
         kind = raw.get("type")
@@ -110,7 +118,7 @@ class Fingerprint:
 
     def _read_nested(self, value: Json) -> tuple[Form, Form]:
         if type(value) is str:  # the same as a list of one text block
-            exact, loose = self._read({"type": "text", "text": value})
+            exact, loose = self._read_text(value)
             return (exact,), (loose,) if loose else ()
         if type(value) is dict:
             return self._read(value)
@@ -173,10 +181,11 @@ def _freeze(value: Json, nulls: bool = True) -> Hashable:
     if type(value) is str:
         return value
     if type(value) is dict:
-        return (
-            "object",
-            *[(name, _freeze(value[name], nulls)) for name in sorted(value) if nulls or value[name] is not None],
-        )
+        frozen: list[Hashable] = ["object"]
+        for name in sorted(value):
+            if nulls or value[name] is not None:
+                frozen.append((name, _freeze(value[name], nulls)))
+        return tuple(frozen)
     if type(value) is list:
         return ("array", *[_freeze(item, nulls) for item in value])
     return ("literal", repr(int(value) if type(value) is float and value.is_integer() else value))

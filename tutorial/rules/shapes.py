@@ -1,7 +1,7 @@
 """Compares JSON values with the shapes in facts/shapes.toml."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -70,7 +70,7 @@ class Field:
 
     def faults(self, value: Json) -> Sequence[Fault]:
         kind = type(value)
-        if kind in self.settled:
+        if kind in self.settled or (kind is str and value in self.choices):
             return ()
         if kind is str and str in self.types and not self.choices:
             return self._string_faults(value)
@@ -101,9 +101,9 @@ class Field:
                 return ()
             params = {"pattern": limits["pattern"], "variant": limits.get("variant")}
             return [Fault(self.rule or "name-malformed", params)]
-        if len(value) < limits.get("shortest", 0):
+        if "shortest" in limits and len(value) < limits["shortest"]:
             return [Fault("out-of-range", {"variant": "shortest", "limit": limits["shortest"]})]
-        if len(value) > limits.get("longest", len(value)):
+        if "longest" in limits and len(value) > limits["longest"]:
             return [Fault("out-of-range", {"variant": "longest", "limit": limits["longest"]})]
         return ()
 
@@ -120,18 +120,19 @@ class PlainShape:
     def __init__(self, row: JsonObject) -> None:
         self.fields = {name: field for names, spec in row.items() for field in [Field(spec)] for name in names.split()}
         self._open = self.fields.pop("*", None) is not None
-        self._required = {name for name, field in self.fields.items() if field.required}
-        self._settled = {name: field.settled for name, field in self.fields.items()}
+        self._required = [name for name, field in self.fields.items() if field.required]
 
     def faults(self, value: Json) -> Sequence[Fault]:
         if type(value) is not dict:
             return [wrong_type(value, "object")]
-        found = [] if value.keys() >= self._required else list(self._missing(value))
-        settled = self._settled
-        for name, item in value.items():
-            if name not in settled:
+        found, fields = [], self.fields
+        for name in self._required:
+            if name not in value:
+                found.append(Fault(fields[name].limits.get("if_missing", "missing-field"), {}).under(name))
+        for name in value:
+            if name not in fields:
                 found += [] if self._open else [Fault("unknown-field", {}, certain=False).under(name)]
-            elif type(item) not in settled[name] and (faults := self.fields[name].faults(item)):
+            elif type(item := value[name]) not in fields[name].settled and (faults := fields[name].faults(item)):
                 found += self._placed(faults, name, item)
         return found
 
@@ -139,11 +140,6 @@ class PlainShape:
         refuses_null = name in self._required or name in _setting("never_null") or not self.fields[name].types
         doubtful = item is None and not refuses_null
         return [fault._replace(certain=fault.certain and not doubtful).under(name) for fault in faults]
-
-    def _missing(self, value: JsonObject) -> Iterator[Fault]:
-        for name, field in self.fields.items():
-            if field.required and name not in value:
-                yield Fault(field.limits.get("if_missing", "missing-field"), {}).under(name)
 
 
 class TaggedShape:

@@ -70,7 +70,7 @@ def text_tokens(text: str) -> float:
     length = len(text)
     if length < SHORT_TEXT and text.isascii():
         return length * _PER_SHORT_CHARACTER
-    encoded = text.encode(errors="replace")
+    encoded = text.encode("utf-8", "replace")
     marks: float = len(encoded.translate(None, _UNMARKED))
     if marks * 4 > length:  # denser than prose, so worth a search for runs, which take next to nothing
         marks -= 3.5 * sum([text.count(run) for run in _RUNS if run[0] in text])
