@@ -6,6 +6,7 @@ from importlib import import_module
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from tutorial.rules.blocks import Block
 from tutorial.rules.history import Message, Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
@@ -27,6 +28,7 @@ class Family(NamedTuple):
 
     tools: Callable[[Setup], Iterable[Finding]] | None = None
     parameters: Callable[[Parameters], Iterable[Finding]] | None = None
+    system: Callable[[list[Block]], Iterable[Finding]] | None = None
     message: Callable[[Setup, Message], Iterable[Finding]] | None = None
     turn: Callable[[Setup, Turn, Nearby], Iterable[Finding]] | None = None
     request: Callable[[Request], Iterable[Finding]] | None = None
@@ -47,11 +49,12 @@ def on_demand(module: str, **needed: Callable[..., object]) -> Family:
 
 
 class Checks:
-    """The families' checks by kind. The conversations of a log share them, and mostly have the same tools."""
+    """The families' checks by kind. The conversations of a log share them, and mostly have one prompt and tools."""
 
     def __init__(self, families: Sequence[Family]) -> None:
         self.tools = [family.tools for family in families if family.tools]
         self.parameters = [family.parameters for family in families if family.parameters]
+        self.system = [family.system for family in families if family.system]
         self.request = [family.request for family in families if family.request]
         # By role. Under None are those for a role that no family names.
         by_role = {
@@ -61,6 +64,7 @@ class Checks:
         self.message = {role: [each.message for each in some if each.message] for role, some in by_role.items()}
         self.turn = {role: [each.turn for each in some if each.turn] for role, some in by_role.items()}
         self.on_tools: dict[Setup, list[Finding]] = {}
+        self.on_system: dict[tuple[Block, ...], list[Finding]] = {}
 
 
 class FamilyRunner:
@@ -76,7 +80,10 @@ class FamilyRunner:
         if setup not in checks.on_tools:
             checks.on_tools[setup] = [found for check in checks.tools for found in check(setup)]
         if parameters is not self._parameters:
+            if (system := tuple(request.system)) not in checks.on_system:
+                checks.on_system[system] = [found for check in checks.system for found in check(request.system)]
             self._on_parameters = [found for check in checks.parameters for found in check(parameters)]
+            self._on_parameters += checks.on_system[system]
         start = unchanged if self._parameters and self._parameters.setup is setup else 0
         self._parameters = parameters
         self._check_messages(setup, request.messages, start)

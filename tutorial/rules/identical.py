@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from tutorial.rules.values import Json, plain, shared_length
 
-# The newer format is several times faster, but equal values may differ in it, by which of their parts are shared.
 _CANONICAL, _FAST = 2, 4
 _STRIDE = 16
 
@@ -17,8 +16,13 @@ def exact_key(value: Json, version: int = _CANONICAL) -> bytes:
         return marshal.dumps(plain(value), version)
 
 
+def quick_key(value: Json) -> bytes:
+    """Several times faster, but identical values may differ in it, by which of their parts are shared."""
+    return exact_key(value, _FAST)
+
+
 def may_hold_surrogate(key: bytes) -> bool:
-    """Of the value behind an exact key, at far less cost than a walk. In UTF-8 each surrogate starts with this byte."""
+    """Of the value behind a key, at far less cost than a walk. In UTF-8 each surrogate starts with this byte."""
     return 0xED in key
 
 
@@ -33,7 +37,7 @@ class SeenList:
     def replace(self, values: Sequence[Json]) -> int:
         """Returns how many leading items are identical to the last list's."""
         ends = range(_STRIDE, len(values) + 1, _STRIDE)
-        strides = [exact_key(values[end - _STRIDE : end], _FAST) for end in ends]
+        strides = [quick_key(values[end - _STRIDE : end]) for end in ends]
         known = shared_length(strides, self._strides) * _STRIDE
         keys, replaced = list(map(exact_key, values[known:])), self.keys[known:]
         self.size += sum(map(len, keys)) - sum(map(len, replaced))

@@ -3,14 +3,14 @@
 from array import array
 from collections.abc import Hashable
 from copy import copy
-from itertools import accumulate, compress, count
+from itertools import compress, count
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules.blocks import CALL_TYPES, SIGNED_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.history import Memo, Message
-from tutorial.rules.identical import SeenList, exact_key, may_hold_surrogate
+from tutorial.rules.identical import SeenList, exact_key, may_hold_surrogate, quick_key
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
 from tutorial.rules.recording import Recording
 from tutorial.rules.request import Options, without_messages
@@ -129,13 +129,17 @@ class LogEntry:
 
 
 def _digests(messages: list[LoggedMessage], first: int) -> "array[int]":
-    return array("q", accumulate(messages, lambda before, message: hash((before, message.digest)), initial=first))
+    digests = [digest := first]
+    for message in messages:
+        digests.append(digest := hash((digest, message.digest)))
+    return array("q", digests)
 
 
 class LogReader:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._fields: dict[int, Field] = {}
+        self._latest: dict[str, tuple[bytes, Field]] = {}  # by name, with its quick key
         self._messages: dict[int, LoggedMessage] = {}
         self._tools: dict[int, list[Part]] = {}
         self._heads: dict[tuple[int, int, str], ParsedHead] = {}
@@ -147,7 +151,7 @@ class LogReader:
     def read(self, envelope: Envelope) -> LogEntry:
         given = envelope.body.get("messages")
         given = given if isinstance(given, list | tuple) else []
-        fields = {name: self._field(value) for name, value in without_messages(envelope.body).items()}
+        fields = {name: self._field(name, value) for name, value in without_messages(envelope.body).items()}
         known = self._seen.replace(given)
         new = list(map(self._message, self._seen.keys[known:], given[known:], count(known)))
         self._history = self._history[:known] + new
@@ -170,11 +174,15 @@ class LogReader:
             self._responses.add((name, reply))
             entry.reply = reply
 
-    def _field(self, value: Json) -> Field:
+    def _field(self, name: str, value: Json) -> Field:
+        quick = quick_key(value)
+        if name in self._latest and self._latest[name][0] == quick:
+            return self._latest[name][1]
         exact = exact_key(value)
         key = hash(exact)
         if key not in self._fields:
             self._fields[key] = Field(key, len(exact), plain(value))
+        self._latest[name] = quick, self._fields[key]
         return self._fields[key]
 
     def _message(self, exact: bytes, value: Json, index: int) -> LoggedMessage:

@@ -26,6 +26,9 @@ class Head:
         self.key = hash((self.system_text, self.tool_set))
 
 
+NO_HEAD = Head([], [])
+
+
 class Prompt(NamedTuple):
     head: Head
     rows: list[list[Part]]  # one for each message

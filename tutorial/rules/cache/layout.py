@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -9,20 +10,21 @@ from tutorial.rules import facts, tokens
 from tutorial.rules.blocks import Block, is_threshold_summary
 from tutorial.rules.cache.clearing import Clearing, is_worthwhile, may_clear, old_thinking, old_tool_uses
 from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, UNESTIMATED, Fingerprint
-from tutorial.rules.prompt import Head, Part, Prompt
+from tutorial.rules.prompt import NO_HEAD, Head, Part, Prompt
 from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import Json, JsonObject, as_object, dig, shared_length
 
 _ANY_UNESTIMATED = sum(UNESTIMATED.values())
 _RUN_TYPES = ("tool_use", "tool_result")
+_NO_PART = Fingerprint({}, ""), Block({}, "", -1, -1)
 
 
 class Steps:
     """Blocks in order, with running totals. Index 0 stands for the empty prefix."""
 
     def __init__(self) -> None:
-        self.parts: list[Part] = [(Fingerprint({}, ""), Block({}, "", -1, -1))]
+        self.parts: list[Part] = [_NO_PART]
         self.sent = [0]  # each block's own hash
         self.digests = [0]
         self.sizes = [0.0]  # in tokens
@@ -83,7 +85,7 @@ Place = tuple[int, int]  # a level of the layout, and an index in it
 
 class LayoutBuilder:
     def __init__(self) -> None:
-        self._head = Head([], [])
+        self._head = NO_HEAD
         self._model: facts.Model  # of the latest request
         self._counted_by: object = None
         self._tools, self._system, self._messages = Steps(), Steps(), Steps()
@@ -128,7 +130,7 @@ class LayoutBuilder:
             resume = min([resume, *(block.message for block in cleared ^ self._cleared)])
         model = model_for_estimates(request)
         if (counted_by := (model.token_rate, model.image_limits)) != self._counted_by:
-            self._head, resume = Head([], []), 0  # everything is counted again
+            self._head, resume = NO_HEAD, 0  # everything is counted again
         self._model, self._counted_by = model, counted_by
         if prompt.head is not self._head:
             if _definitions(prompt.head) != _definitions(self._head):
@@ -199,14 +201,15 @@ class LayoutBuilder:
     def _read_head(self, head: Head) -> None:
         if head.tools is not self._head.tools:
             # Web search is switched on in the system prompt, so toggling it spares the other tools.
-            self._searches = [each for each, block in head.loaded if block.type.startswith("web_search_")]
+            self._searches = [each for each, _ in filter(_is_search, head.loaded)]
             self._tools = Steps()
-            for part in head.loaded:
-                if part[1].type.startswith("web_search_"):
-                    self._tools.skip(part, 0)
-                    self._tools.traits[-1] |= part[0].traits
+            for is_search, run in groupby(head.loaded, _is_search):
+                if is_search:
+                    for part in run:
+                        self._tools.skip(part, 0)
+                        self._tools.traits[-1] |= part[0].traits
                 else:
-                    self._tools.add([part], self._model)
+                    self._tools.add(run, self._model)
         self._system = Steps()
         self._system.add(head.system, self._model)
         self._head = head
@@ -265,6 +268,10 @@ def unestimated(layout: Layout, place: Place = (2, -1)) -> tuple[tokens.Unestima
     for level in layout[: place[0]]:
         traits |= level.steps.traits[-1]
     return tuple([name for name, trait in UNESTIMATED.items() if traits & trait]) if traits & _ANY_UNESTIMATED else ()
+
+
+def _is_search(part: Part) -> bool:
+    return part[1].type.startswith("web_search_")
 
 
 def _definitions(head: Head) -> dict[str, tuple[int, str]]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from tutorial.rules.blocks import Block
 from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Parameters, Request, Setup
+from tutorial.rules.request import Request, Setup
 from tutorial.rules.target import advice
 
 # Patterns stay strings: `re` compiles one when it is first needed, and most requests need none.
@@ -32,8 +33,8 @@ _LONGEST_INSTRUCTION = 20_000  # how much of a system message is searched for qu
 _REMINDERS_IN_A_ROW = 3
 
 
-def _parameters(request: Parameters) -> Iterator[Finding]:
-    for block in request.system:
+def _system(blocks: list[Block]) -> Iterator[Finding]:
+    for block in blocks:
         lowered = block.text.lower()
         places = [place for hint in _NOW_HINTS if (place := lowered.find(hint)) >= 0]
         lead = _NOW_LEAD + len(lowered) - len(block.text)  # a few letters are longer in lower case
@@ -84,4 +85,4 @@ def _reminders_in_a_row(request: Request, turn: Turn) -> int:
     return count
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn, request=_request, role="system")
+FAMILY = Family(system=_system, turn=_turn, request=_request, role="system")

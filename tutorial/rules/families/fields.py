@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tutorial.rules import facts
 from tutorial.rules.family import Family
 from tutorial.rules.history import Message
-from tutorial.rules.identical import exact_key, may_hold_surrogate
+from tutorial.rules.identical import may_hold_surrogate, quick_key
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Setup
 from tutorial.rules.shapes import Fault, shape
@@ -17,7 +17,7 @@ _ROLES = ("user", "assistant", "system")
 
 def _parameters(request: Parameters) -> Iterator[Finding]:
     yield from _report(request, shape("request").faults(request.body), "")
-    if may_hold_surrogate(exact_key(request.body)):
+    if may_hold_surrogate(quick_key(request.body)):
         yield from _surrogates(request.body, "")
     for field in ("anthropic_version", "anthropic_beta") if request.platform == "claude-api" else ():
         if field in request.body:

@@ -11,7 +11,7 @@ from tutorial.rules.prefix.compare import Comparison, Mismatch
 from tutorial.rules.prefix.reader import ChainReader, SignedBlock
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Record, Records
 from tutorial.rules.prefix.rule import Judgement, judge
-from tutorial.rules.prompt import Head, Prompt
+from tutorial.rules.prompt import NO_HEAD, Prompt
 from tutorial.rules.report import ThinkingBlock
 from tutorial.rules.request import Request
 
@@ -36,7 +36,7 @@ class PrefixChecker:
     def __init__(self, records: Records) -> None:
         self._records = records
         self._reader = ChainReader(self._records)
-        self._comparison = Comparison(Head([], []))
+        self._comparison = Comparison(NO_HEAD)
         self._context: object = None
         self._blocks: list[ThinkingBlock] = []
         self._predecessors: list[SignedBlock | None] = [None]  # of each block, then of the reply
