@@ -1,13 +1,11 @@
 """How a family of single-request rules is declared, and how its results are reused from request to request."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tutorial.rules.blocks import Block
-from tutorial.rules.history import Message, Turn
+from tutorial.rules.history import Message, Turn, shared_turns
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
 
@@ -71,6 +69,7 @@ class FamilyRunner:
     def __init__(self, checks: Checks) -> None:
         self._checks = checks
         self._parameters: Parameters | None = None
+        self._turns: list[Turn] = []
         self._on_parameters: list[Finding] = []
         self._on_messages: list[tuple[int, Finding]] = []
         self._on_turns: list[tuple[int, Finding]] = []
@@ -85,9 +84,9 @@ class FamilyRunner:
             self._on_parameters = [found for check in checks.parameters for found in check(parameters)]
             self._on_parameters += checks.on_system[system]
         start = unchanged if self._parameters and self._parameters.setup is setup else 0
-        self._parameters = parameters
         self._check_messages(setup, request.messages, start)
-        self._check_turns(setup, request.turns, start)
+        self._check_turns(setup, request.turns, shared_turns(self._turns, request.turns, start))
+        self._parameters, self._turns = parameters, request.turns
         findings = self._on_parameters + checks.on_tools[setup]
         for _, found in self._on_messages + self._on_turns:
             findings.append(found)
@@ -111,7 +110,7 @@ class FamilyRunner:
 
     def _check_turns(self, setup: Setup, turns: list[Turn], unchanged: int) -> None:
         checks, findings = self._checks.turn, self._on_turns
-        start = max(0, bisect_left(turns, unchanged, key=attrgetter("end")) - REACH)
+        start = max(0, unchanged - REACH)
         while findings and findings[-1][0] >= start:
             findings.pop()
         seen = turns[max(0, start - REACH) :]

@@ -10,6 +10,7 @@ from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.values import Json, JsonObject, as_text
 
 _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
+_END, _INDEX, _MESSAGE, _ROLE = map(attrgetter, ("end", "index", "message", "role"))
 
 
 class Memo:
@@ -84,6 +85,13 @@ class History(NamedTuple):
 EMPTY = History([], [], [], {}, [], [], [], {})
 
 
+def shared_turns(old: list[Turn], new: list[Turn], unchanged: int) -> int:
+    """How many leading turns are the same in two histories that share `unchanged` messages."""
+    number = bisect_left(new, unchanged, key=_END)
+    is_whole = number < len(old) and number < len(new) and old[number].end == new[number].end == unchanged
+    return number + is_whole
+
+
 def _rewind(history: History, length: int) -> History:
     """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
     calls = history.calls.copy()
@@ -95,10 +103,8 @@ def _rewind(history: History, length: int) -> History:
                 del calls[block.string("id")]
     return History(
         messages=history.messages[:length],
-        turns=history.turns[: bisect_left(history.turns, length, key=attrgetter("end"))],
-        system_messages=history.system_messages[
-            : bisect_left(history.system_messages, length, key=attrgetter("index"))
-        ],
+        turns=history.turns[: bisect_left(history.turns, length, key=_END)],
+        system_messages=history.system_messages[: bisect_left(history.system_messages, length, key=_INDEX)],
         by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
         marked=_before(history.marked, length),
         search_results=_before(history.search_results, length),
@@ -110,7 +116,7 @@ def _rewind(history: History, length: int) -> History:
 def _before(blocks: list[Block], message: int) -> list[Block]:
     if not blocks or blocks[-1].message < message:
         return blocks.copy()
-    return blocks[: bisect_left(blocks, message, key=attrgetter("message"))]
+    return blocks[: bisect_left(blocks, message, key=_MESSAGE)]
 
 
 def _extend(history: History, messages: list[Message]) -> History:
@@ -129,6 +135,6 @@ def _extend(history: History, messages: list[Message]) -> History:
                 if block.tools_found:
                     history.search_results.append(block)
                 history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)
-    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
+    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], _ROLE):
         turns.append(Turn(list(run), len(turns)))
     return history

@@ -37,9 +37,9 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
         return
     if not types.isdisjoint(_FORBIDDEN[role]):
         yield from (_in_wrong_role(block, role) for block in turn.blocks if block.type in _FORBIDDEN[role])
-    if role == "user":
+    if role == "user" and ("text" in types or not types):
         yield from _user_turn(setup, turn)
-    elif "document" in types:
+    elif role == "assistant" and "document" in types:
         for block in turn.blocks:
             if block.type == "document":
                 yield from refused_by_strict_version(setup, block.path, "document")
@@ -80,12 +80,16 @@ def _request(request: Request) -> Iterator[Finding]:
         if request.get("messages") == [] and not continues_a_thread(request):
             yield rejected("no-messages", "messages")
         return
-    # An effort message shows the model nothing, so the turn before it may still be the end.
-    last = next((turn for turn in reversed(request.turns) if turn.role != "system" or turn.blocks), None)
+    last = next(filter(_is_read, reversed(request.turns)), None)
     if last is None or (last.role == "assistant" and not last.blocks and len(request.turns) == 1):
         yield uncertain("no-messages", "messages", variant="silent")
     elif last.role == "assistant" and last.blocks:
         yield from _final_assistant_turn(request, last)
+
+
+def _is_read(turn: Turn) -> bool:
+    """An effort message shows the model nothing, so the turn before it may still be the end."""
+    return turn.role != "system" or bool(turn.blocks)
 
 
 def _final_assistant_turn(request: Request, turn: Turn) -> Iterator[Finding]:

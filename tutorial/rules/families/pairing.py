@@ -16,18 +16,24 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterable[Finding]:
     return _results(setup, turn, nearby) if turn.role == "user" and "tool_result" in turn.types else ()
 
 
-def _calls(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
+def _calls_in(turn: Turn) -> dict[str, Block]:
+    """The first with each id."""
     calls: dict[str, Block] = {}
     for block in turn.blocks:
-        if block.type == "tool_use" and (call_id := block.string("id")):
-            calls.setdefault(call_id, block)
+        if block.type == "tool_use":
+            calls.setdefault(block.string("id"), block)
+    return calls
+
+
+def _calls(setup: Setup, turn: Turn, nearby: Nearby) -> Iterable[Finding]:
+    calls = _calls_in(turn)
+    calls.pop("", None)  # a fault of its fields
     answer, leading = _answer(nearby.after), []
     for block in answer:
         if block.type != "tool_result":
             break
         leading.append(block.string("tool_use_id"))
-    if not calls.keys() <= set(leading):
-        yield from _unanswered(setup, turn, calls, answer, leading)
+    return () if set(leading).issuperset(calls) else _unanswered(setup, turn, calls, answer, leading)
 
 
 def _unanswered(
@@ -55,9 +61,16 @@ def _answer(after: list[Turn]) -> list[Block]:
     return blocks
 
 
+def _asker(before: list[Turn]) -> Turn | None:
+    for earlier in before:
+        if earlier.role == "assistant":
+            return earlier
+    return None
+
+
 def _results(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    asker = next((earlier for earlier in nearby.before if earlier.role == "assistant"), None)
-    calls = {block.string("id") for block in asker.blocks if block.type == "tool_use"} if asker else set()
+    asker = _asker(nearby.before)
+    calls = _calls_in(asker) if asker else {}
     seen = set()
     for block in turn.blocks:
         if block.type != "tool_result" or type(call_id := block.raw.get("tool_use_id")) is not str:
@@ -95,7 +108,7 @@ def _failure(result: Block, *, certain: bool) -> Iterator[Finding]:
 
 
 def _request(request: Request) -> Iterator[Finding]:
-    if sum(len(request.blocks_of(kind)) for kind in CALL_TYPES) == len(request.history.calls):
+    if sum(map(len, map(request.blocks_of, CALL_TYPES))) == len(request.history.calls):
         return
     for turn in request.turns:
         seen = set()

@@ -1,8 +1,6 @@
 """Apply the rule to each thinking block of a request, keeping the results that the last request shares with it."""
 
-from bisect import bisect_left
 from collections.abc import Mapping
-from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules.blocks import Block
@@ -10,9 +8,9 @@ from tutorial.rules.change import Change
 from tutorial.rules.prefix.compare import Comparison, Mismatch
 from tutorial.rules.prefix.reader import ChainReader, SignedBlock
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Record, Records
-from tutorial.rules.prefix.rule import Judgement, judge
+from tutorial.rules.prefix.rule import judge
 from tutorial.rules.prompt import NO_HEAD, Prompt
-from tutorial.rules.report import ThinkingBlock
+from tutorial.rules.report import BlockState, ThinkingBlock
 from tutorial.rules.request import Request
 
 
@@ -59,7 +57,8 @@ class PrefixChecker:
             kept, self._context, self._comparison = 0, context, Comparison(prompt.head)
         del self._blocks[kept:], self._predecessors[kept + 1 :]
         for faults in self._faults.values():
-            del faults[bisect_left(faults, kept, key=attrgetter("number")) :]
+            while faults and faults[-1].number >= kept:
+                faults.pop()
         for number, signed in enumerate(self._reader.signed_blocks[kept:], kept):
             compared = signed.chain is not None and (signed.block.message, signed.block.index) > horizon
             self._judge(request, number, signed, compared=compared)
@@ -76,7 +75,8 @@ class PrefixChecker:
 
     def _judge(self, request: Request, number: int, signed: SignedBlock, *, compared: bool) -> None:
         records = self._records.blocks.get(signed.signature) if signed.signature else None
-        state, mismatch = Judgement("valid" if records else "unknown")
+        state: BlockState = "valid" if records else "unknown"
+        mismatch = None
         if records and compared:
             state, mismatch = judge(request, self._comparison, signed, self._predecessors[-1], records)
             if len(signed.run) > 1 and self._follows_another_response(number, signed, records[0]):

@@ -1,13 +1,12 @@
 """Follow a request's messages and note the chain that leads to each thinking block."""
 
 from bisect import bisect_left
-from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules.blocks import DECLINED_TYPES, THINKING_TYPES, Block, is_threshold_summary
 from tutorial.rules.change import Change
 from tutorial.rules.fingerprint import Fingerprint
-from tutorial.rules.history import Turn
+from tutorial.rules.history import Turn, shared_turns
 from tutorial.rules.prefix.chain import START, Link, Summary
 from tutorial.rules.prefix.records import Records, Reply, runs_of
 from tutorial.rules.prompt import Part, Prompt
@@ -27,14 +26,15 @@ class ChainReader:
         self.starts = [START]  # the chain before each turn, then the chain after the last
         self.edited_summary: Change | None = None
         self._records = records
+        self._turns: list[Turn] = []
 
     def read(self, request: Request, prompt: Prompt, unchanged: int = 0) -> tuple[int, list[Reply]]:
         """Returns how many signed_blocks are as they were in the last request read, and the turns with new ones."""
         turns = request.turns
-        first = bisect_left(turns, unchanged, key=attrgetter("end"))
+        first, self._turns = shared_turns(self._turns, turns, unchanged), turns
         if first <= 1:  # a summary's effect depends on the turn after it
             first, self.edited_summary = 0, None
-        resume = turns[first].start if turns else 0
+        resume = turns[first - 1].end if first else 0
         kept = bisect_left(self.signed_blocks, resume, key=lambda signed: signed.block.message)
         del self.signed_blocks[kept:], self.starts[first + 1 :]
         replies: list[Reply] = []
@@ -49,10 +49,10 @@ class ChainReader:
         if "fallback" in turn.types:
             parts = self._without_declined(parts)
         runs = runs_of(parts) if turn.role == "assistant" and not THINKING_TYPES.isdisjoint(turn.types) else {}
-        link, is_new = start, False
+        link, signatures, is_new = start, [], False
         for fingerprint, block in parts:
             if block in runs:
-                signature = block.signature
+                signatures.append(signature := block.signature)
                 self.signed_blocks.append(SignedBlock(block, signature, link if signature else None, runs[block]))
                 is_new = is_new or signature not in self._records.blocks
             elif block.type == "compaction" and block.string("signature") and link is START:
@@ -65,7 +65,7 @@ class ChainReader:
                 link = link.past(fingerprint)
         if is_new:
             own = parts[1:] if start.notes.summaries and turn.number == 0 else parts
-            replies.append(Reply(turn, own, start, link))
+            replies.append(Reply(turn, own, signatures, start, link))
         return link
 
     def _without_declined(self, parts: list[Part]) -> list[Part]:

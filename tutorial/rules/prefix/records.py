@@ -55,6 +55,7 @@ class Reply(NamedTuple):
 
     turn: Turn
     parts: list[Part]
+    signatures: list[str]  # of its thinking blocks
     start: Link
     end: Link
 
@@ -136,24 +137,24 @@ class Records:
         if len(unmatched) == 1 and before and not before.answered and _may_answer(unmatched[0], before):
             self._record(unmatched[0], [before])
         for reply in unmatched:
-            for _, block in reply.parts:
-                if block.type in THINKING_TYPES:
-                    self.blocks.setdefault(block.signature, [])
+            for signature in reply.signatures:
+                self.blocks.setdefault(signature, [])
 
     def _senders(self, start: int, head: Head) -> list[AnsweredRequest]:
         """The newest first."""
         if start not in self._by_end:
             return []
-        groups = (self._by_end.get(key, {}) for key in (start, (start, head.key)))
-        return list(dict.fromkeys(sent for alike in groups for sent in islice(reversed(alike.values()), _MOST_SENDERS)))
+        senders: list[AnsweredRequest] = []
+        for key in (start, (start, head.key)):
+            senders += islice(reversed(self._by_end.get(key, {}).values()), _MOST_SENDERS)
+        return list(dict.fromkeys(senders))
 
     def _holds_known_block(self, reply: Reply) -> bool:
         """Then the turn is an earlier response, and its new thinking was merged in from a later one."""
-        return any(block.signature in self.blocks for _, block in reply.parts if block.type in THINKING_TYPES)
+        return any(signature in self.blocks for signature in reply.signatures)
 
     def _record(self, reply: Reply, senders: list[AnsweredRequest]) -> None:
-        signatures = dict.fromkeys(block.signature for _, block in reply.parts if block.type in THINKING_TYPES)
-        new: dict[str, list[Record]] = {each: [] for each in signatures if each not in self.blocks}
+        new: dict[str, list[Record]] = {each: [] for each in reply.signatures if each not in self.blocks}
         for sent in senders:
             sent.answered = True
             resent = sent.end.depth - sent.start_of_reply.depth
@@ -195,13 +196,13 @@ def _may_answer(reply: Reply, sent: AnsweredRequest) -> bool:
 def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
     """For each thinking block of a turn, the signatures of the unbroken run that it stands in."""
     runs: dict[Block, tuple[str, ...]] = {}
-    run: list[Block] = []
+    run: dict[Block, str] = {}
     for _, block in (*parts, (None, None)):
         if block and block.type in THINKING_TYPES:
-            run.append(block)
+            run[block] = block.signature
         elif run:
-            signatures = tuple([each.signature for each in run])
+            signatures = tuple(run.values())
             for each in run:
                 runs[each] = signatures
-            run = []
+            run = {}
     return runs

@@ -21,8 +21,12 @@ def judge(
     request: Request, comparison: Comparison, signed: SignedBlock, before: SignedBlock | None, records: list[Record]
 ) -> Judgement:
     """`before` is the nearest earlier block that is not invalid. One record that makes the block valid is enough."""
-    judgements = (_against(record, request, comparison, signed, before) for record in records)
-    return min(judgements, key=lambda each: _BEST_FIRST.index(each.state))
+    best = _against(records[0], request, comparison, signed, before)
+    for record in records[1:]:
+        other = _against(record, request, comparison, signed, before)
+        if _BEST_FIRST.index(other.state) < _BEST_FIRST.index(best.state):
+            best = other
+    return best
 
 
 def _against(
