@@ -19,7 +19,7 @@ class Memo:
     __slots__ = ("files", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "row", "serial")
     _serials = count()
 
-    def __init__(self, *, may_hold_surrogate: bool = True) -> None:
+    def __init__(self, may_hold_surrogate: bool = True) -> None:
         self.serial = next(self._serials)
         self.may_hold_surrogate = may_hold_surrogate
         self.files: dict[object, Any] | None = None  # what was read from its images and PDFs
@@ -29,7 +29,7 @@ class Memo:
 
 
 class Message:
-    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "types", "value")
+    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "turn_scoped", "types", "value")
 
     def __init__(self, value: Json, index: int, memo: Memo) -> None:
         self.memo = memo
@@ -41,10 +41,7 @@ class Message:
         self.content: Json = self.raw.get("content")
         self.blocks = parse_blocks(self.content, f"{self.path}.content", index)
         self.types = {block.type for block in self.blocks}
-
-    @property
-    def turn_scoped(self) -> bool:
-        return self.role == "system" and self.raw.get("clear_at") == "next_user_message"
+        self.turn_scoped = self.role == "system" and self.raw.get("clear_at") == "next_user_message"
 
 
 class Turn:
@@ -76,6 +73,14 @@ class History(NamedTuple):
     search_results: list[Block]  # results that name tools
     result_files: list[Block]  # the images, documents and search results inside tool results
     calls: dict[str, Block]  # the first with each id
+
+    @property
+    def last_user(self) -> int:
+        """The index of the last user message; -1 without one."""
+        for turn in reversed(self.turns):
+            if turn.role == "user":
+                return turn.end - 1
+        return -1
 
     def continued(self, length: int, messages: list[Message]) -> "History":
         """A new history: the first `length` messages of this one, then `messages`."""

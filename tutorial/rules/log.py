@@ -1,7 +1,7 @@
 """Read the requests of a log. They repeat one another, so each distinct message and field is parsed and kept once."""
 
 from array import array
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from copy import copy
 from itertools import compress, count
 from operator import attrgetter
@@ -29,32 +29,31 @@ class Field(NamedTuple):
 
 
 _ABSENT = Field(0, 0, None)
+_SIGNATURES = attrgetter("signatures")
 
 
 class LoggedMessage:
     """A distinct message, with what tells which conversation it belongs to."""
 
-    __slots__ = ("_message", "calls", "digest", "is_reply", "signatures")
+    __slots__ = ("_message", "calls", "digest", "is_reply", "marks", "signatures")
 
     def __init__(self, value: Json, index: int, exact: bytes) -> None:
-        self._message = message = Message(plain(value), index, Memo(may_hold_surrogate=may_hold_surrogate(exact)))
+        self._message = message = Message(plain(value), index, Memo(may_hold_surrogate(exact)))
         self.is_reply = message.role == "assistant"
         self.signatures: list[str] = []
         self.calls: list[int | None] = []  # not the ids alone: some frameworks number their calls from 1
         content: list[object] = [message.role]
         for fingerprint, block in row_of(message):
-            if block.type in SIGNED_TYPES and block.signature:
-                self.signatures.append(block.signature)
+            if block.type in SIGNED_TYPES and (signature := block.signature):
+                self.signatures.append(signature)
             elif block.type in CALL_TYPES:
                 self.calls.append(fingerprint.loose)
             if fingerprint.loose is not None and block.type not in THINKING_TYPES:
-                content += fingerprint.loose, *fingerprint.urls
+                content.append(fingerprint.loose)
+                content += fingerprint.urls
         self.digest = hash(tuple(content))  # without its thinking, which a client may leave out
-
-    @property
-    def marks(self) -> list[Hashable]:
-        """What identifies a reply: its signatures and calls or, lacking those, its words."""
-        return ([*self.signatures, *self.calls] or [self.digest]) if self.is_reply else []
+        # What identifies a reply: its signatures and calls or, lacking those, its words.
+        self.marks: Sequence[Hashable] = ((*self.signatures, *self.calls) or (self.digest,)) if self.is_reply else ()
 
     def at(self, index: int) -> Message:
         if self._message.index != index:
@@ -106,7 +105,7 @@ class LogEntry:
         self.reply: LoggedMessage | None = None  # the response that was recorded for it
         self.user_id = as_text(dig(self.envelope.body, "metadata", "user_id")) or None
         # How many messages come before the first signature.
-        self.unsigned = next(compress(count(), map(attrgetter("signatures"), messages)), len(messages))
+        self.unsigned = next(compress(count(), map(_SIGNATURES, messages)), len(messages))
         end = len(messages)
         while end and not messages[end - 1].is_reply:
             end -= 1
@@ -186,10 +185,10 @@ class LogReader:
         return self._fields[key]
 
     def _message(self, exact: bytes, value: Json, index: int) -> LoggedMessage:
-        message = self._messages.get(hash(exact))
-        if message is None:
-            message = self._messages[hash(exact)] = LoggedMessage(value, index, exact)
-        return message
+        key = hash(exact)
+        if key not in self._messages:
+            self._messages[key] = LoggedMessage(value, index, exact)
+        return self._messages[key]
 
     def _head(self, fields: dict[str, Field], platform: str) -> ParsedHead:
         tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)

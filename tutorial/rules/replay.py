@@ -84,6 +84,9 @@ class _Outcome(NamedTuple):
     producer: AnsweredRequest | None = None  # the latest of those whose reply could hold thinking
 
 
+_NO_OUTCOME = _Outcome()
+
+
 class Replay:
     """What the API would remember: cache entries, and the record behind each thinking block's signature."""
 
@@ -162,7 +165,7 @@ class Replay:
 
     def judge(self, position: Position, reader: _Reader | None = None) -> CheckedRequest:
         follows = position.follows
-        outcome = self._outcomes.get(follows, _Outcome())
+        outcome = self._outcomes.get(follows, _NO_OUTCOME)
         earlier = None
         if follows and follows in self._readers:
             if reader is None and follows.conversation is position.conversation:
@@ -177,7 +180,7 @@ class Replay:
 
     def commit(self, checked: CheckedRequest) -> RequestReport:
         position = checked.position
-        outcome = self._outcomes.get(position.follows, _Outcome())
+        outcome = self._outcomes.get(position.follows, _NO_OUTCOME)
         report, link = checked.report, position.entry.thread
         if link and report.was_answered:
             self._threads.commit(position.entry)
@@ -197,7 +200,7 @@ class Replay:
 
     def answered_before(self, checked: CheckedRequest) -> CheckedRequest | None:
         """The request that this one follows or, if that was rejected, the one before it that was not."""
-        answered = self._outcomes.get(checked.position.follows, _Outcome()).answered
+        answered = self._outcomes.get(checked.position.follows, _NO_OUTCOME).answered
         return None if answered is None or _starts_afresh(checked.position) else self._checked_at(answered)
 
     def recall_thinking(self, checked: CheckedRequest, origins: Mapping[str, Origin]) -> None:

@@ -1,7 +1,6 @@
 """The one model of a request. It comes in three sizes, so that a check can be given only what it may read."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -59,12 +58,12 @@ class Setup:
         # With it, a result may say `running` and be followed by more, turns later.
         self.has_wait_tool = adds_wait_tool or any(kind.startswith(WAIT_TOOL) for kind in self.tool_types)
 
-    def get(self, *keys: str) -> Json:
+    def get(self, field: str, *keys: str) -> Json:
         """A field of the body, such as `get("thinking", "type")`, or None."""
-        if keys[0] in self._out_of_reach:
-            raise LookupError(f"{type(self).__name__} has no `{keys[0]}`: read it in the family's `request` check.")
-        value = self._fields.get(keys[0])
-        return dig(value, *keys[1:]) if value is not None and len(keys) > 1 else value
+        if field in self._out_of_reach:
+            raise LookupError(f"{type(self).__name__} has no `{field}`: read it in the family's `request` check.")
+        value = self._fields.get(field)
+        return dig(value, *keys) if keys and value is not None else value
 
     def has_beta(self, *names: str) -> bool | None:
         """Whether one of these betas is sent; None when we cannot know."""
@@ -95,6 +94,7 @@ class Parameters(Setup):
         self.headers = headers  # names in lower case; None when they were not given
         self.body = self._fields = body
         self.system = system
+        self._marked = [block for block in (*self.tools, *system) if block.marker is not None]
 
 
 class Request(Parameters):
@@ -102,11 +102,13 @@ class Request(Parameters):
     thread: "ThreadLink | None" = None  # in a replay. The body of a continuation is then the rebuilt one
 
     def __init__(self, parameters: Parameters, body: JsonObject, history: History, size: int = 0) -> None:
-        super().__init__(parameters.setup, parameters.headers, body, parameters.system)
+        self.__dict__ = vars(parameters).copy()
+        self.body = self._fields = body
         self.parameters = parameters
         self.history = history
         self.messages, self.turns, self.system_messages = history.messages, history.turns, history.system_messages
         self.size = size  # about the length of the body as compact JSON, where it was measured
+        self.last_user = history.last_user
 
     def blocks_of(self, kind: str) -> Sequence[Block]:
         return self.history.by_type.get(kind, ())
@@ -136,15 +138,10 @@ class Request(Parameters):
         """Whether it is a reminder that the model no longer reads."""
         return message.turn_scoped and message.index < self.last_user
 
-    @cached_property
-    def last_user(self) -> int:
-        """The index of the last user message; -1 without one."""
-        return next((turn.end - 1 for turn in reversed(self.turns) if turn.role == "user"), -1)
-
     @property
     def markers(self) -> list[Block]:
         """The blocks that carry `cache_control`, in the order in which the API reads them."""
-        return [block for block in (*self.tools, *self.system) if block.marker is not None] + self.history.marked
+        return self._marked + self.history.marked
 
     @property
     def counted_markers(self) -> list[Block]:
@@ -155,7 +152,8 @@ class Request(Parameters):
     @property
     def threshold_summary(self) -> Block | None:
         """The latest one: the API reads no message content before it."""
-        return next(filter(is_threshold_summary, reversed(self.blocks_of("compaction"))), None)
+        summaries = self.blocks_of("compaction")
+        return next(filter(is_threshold_summary, reversed(summaries)), None) if summaries else None
 
     @property
     def last_cacheable(self) -> Block | None:

@@ -25,7 +25,8 @@ class Departure(NamedTuple):
 def departures(old: Layout, new: Layout) -> list[Departure]:
     """Earliest first. Empty when one request only extends the other."""
     found = []
-    for number, (before, after) in enumerate(zip(old, new, strict=True)):
+    for number, after in enumerate(new):
+        before = old[number]
         if before.root != after.root:
             changed = [name for name, value in after.settings.items() if repr(value) != repr(before.settings[name])]
             found += [_of_setting(name, before, after, number) for name in changed]

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cache
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
 
 from tutorial.rules import facts, tokens
 from tutorial.rules.blocks import Block, is_threshold_summary
@@ -23,6 +23,8 @@ _NO_PART = Fingerprint({}, ""), Block({}, "", -1, -1)
 class Steps:
     """Blocks in order, with running totals. Index 0 stands for the empty prefix."""
 
+    __slots__ = ("digests", "parts", "positions", "sent", "sizes", "traits")
+
     def __init__(self) -> None:
         self.parts: list[Part] = [_NO_PART]
         self.sent = [0]  # each block's own hash
@@ -33,7 +35,8 @@ class Steps:
 
     def first(self, length: int) -> "Steps":
         steps = Steps.__new__(Steps)
-        vars(steps).update({name: values[:length] for name, values in vars(self).items()})
+        steps.parts, steps.sent, steps.digests = self.parts[:length], self.sent[:length], self.digests[:length]
+        steps.sizes, steps.positions, steps.traits = self.sizes[:length], self.positions[:length], self.traits[:length]
         return steps
 
     def add(self, parts: Iterable[Part], model: facts.Model, *, runs: bool = False) -> None:
@@ -65,15 +68,21 @@ class Steps:
             totals.append(totals[-1])
 
 
-class Level(NamedTuple):
+class Level:
     """One of the three sections. Its entries also depend on its settings and on every level before it."""
 
-    name: str
-    settings: JsonObject
-    steps: Steps
-    root: int
-    size_before: float
-    position_before: int
+    __slots__ = ("name", "position_before", "root", "settings", "size_before", "steps")
+
+    def __init__(self, name: str, settings: JsonObject, steps: Steps, root: int, size: float, position: int) -> None:
+        self.name = name
+        self.settings = settings
+        self.steps = steps
+        self.root = root
+        self.size_before = size
+        self.position_before = position
+
+    def with_steps(self, steps: Steps) -> "Level":
+        return Level(self.name, self.settings, steps, self.root, self.size_before, self.position_before)
 
     def key(self, index: int) -> int:
         return hash((self.root, self.steps.digests[index]))
@@ -143,7 +152,7 @@ class LayoutBuilder:
         if self._layout is None or context != self._context:
             self._layout, self._context = self._levels(request), context
         tools, system, messages = self._layout
-        return tools, system, messages._replace(steps=self._messages)
+        return tools, system, messages.with_steps(self._messages)
 
     def _levels(self, request: Request) -> Layout:
         tool_settings, system_settings, message_settings = self._settings(request)
@@ -191,6 +200,8 @@ class LayoutBuilder:
 
     def _first_hidden_change(self, request: Request, dropped: list[Block], last_user: int) -> int:
         """The first message in which a block has been cleared, dropped or brought back since the last request."""
+        if not (dropped or self._dropped or request.system_messages):
+            return len(request.messages)
         changes = [len(request.messages)]
         shared = shared_length(dropped, self._dropped)
         changes += [blocks[shared].message for blocks in (dropped, self._dropped) if len(blocks) > shared]
@@ -221,9 +232,9 @@ class LayoutBuilder:
         runs = request.platform == "claude-api"
         deferred, cleared, rate = prompt.head.deferred, self._cleared, self._model.token_rate
         read: list[Part] = []  # added in one go, up to the next block that is not read
-        for message, row in zip(request.messages[resume:], prompt.rows[resume:], strict=True):
+        for message in request.messages[resume:]:
             is_spent = request.is_cleared(message)
-            for part in row:
+            for part in prompt.rows[message.index]:
                 fingerprint, block = part
                 if is_spent or block in dropped or block in cleared:
                     steps.add(read, self._model, runs=runs)
@@ -267,7 +278,12 @@ def unestimated(layout: Layout, place: Place = (2, -1)) -> tuple[tokens.Unestima
     traits = layout[place[0]].steps.traits[place[1]]
     for level in layout[: place[0]]:
         traits |= level.steps.traits[-1]
-    return tuple([name for name, trait in UNESTIMATED.items() if traits & trait]) if traits & _ANY_UNESTIMATED else ()
+    return _named(traits & _ANY_UNESTIMATED)
+
+
+@cache
+def _named(traits: int) -> tuple[tokens.Unestimated, ...]:
+    return tuple(name for name, trait in UNESTIMATED.items() if traits & trait)
 
 
 def _is_search(part: Part) -> bool:

@@ -72,7 +72,8 @@ class CacheStore:
         self._lifetimes = Lifetimes()
 
     def commit(self, cache_use: CacheUse) -> None:
-        self._keys.update(entry.key for entry in cache_use.entries)
+        for entry in cache_use.entries:
+            self._keys.add(entry.key)
         if cache_use.lookup:
             self._lifetimes.renew(cache_use.lookup.lifetimes, cache_use.lookup.time)
         elif self._lifetimes.uses:
@@ -104,7 +105,10 @@ class CacheStore:
             hit = _best_hit(layout, entries, self._lifetimes.alive(self._keys, now))
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
-        for_an_hour = max([read, *(prefix.tokens for prefix, ttl in marked if ttl == "1h" and prefix in entries)])
+        for_an_hour = read
+        for prefix, ttl in marked:
+            if ttl == "1h" and prefix in entries:
+                for_an_hour = max(for_an_hour, prefix.tokens)
         found = departures(earlier.previous.layout, layout) if earlier else []
         total = total_tokens(layout)
         lost, findings = _loss(request, earlier, cache_use, timeless, total, found) if earlier else (0, [])
@@ -118,7 +122,7 @@ class CacheStore:
             read_tokens=read,
             written_tokens=cached - read,
             uncached_tokens=total - cached,
-            breakpoints=tuple(prefix.path for prefix, _ in marked),
+            breakpoints=tuple([prefix.path for prefix, _ in marked]),
             read_through=hit.path if hit else None,
             written_through=entries[-1].path if cached > read else None,
             written_1h_tokens=for_an_hour - read,
@@ -164,8 +168,8 @@ class CacheStore:
     def _breakpoints(self, request: Request, builder: LayoutBuilder) -> Iterator[tuple[Place, str]]:
         # The API takes four. Past that the request is rejected, and looking at more would only take time.
         markers = {builder.locate(block): block.marker for block in request.markers[-LOOKBACK:]}
-        if request.get("cache_control") is not None and (last := request.last_cacheable):
-            markers.setdefault(builder.locate(last), request.get("cache_control"))
+        if (automatic := request.get("cache_control")) is not None and (last := request.last_cacheable):
+            markers.setdefault(builder.locate(last), automatic)
         summary = request.threshold_summary
         restart = summary and builder.locate(summary)
         for place, marker in markers.items():
@@ -268,8 +272,11 @@ def priced(report: CacheReport, request: Request) -> CacheReport:
             (report.written_tokens - for_an_hour, prices.write_5m),
             (report.uncached_tokens, prices.input),
         ):
-            dollars += max(0, tokens - moved) * price
-            moved = max(0, moved - tokens)
+            if tokens > moved:
+                dollars += (tokens - moved) * price
+                moved = 0
+            else:
+                moved -= tokens
         return round(dollars * factor / 1e6, 8)
 
     return report._replace(

@@ -1,7 +1,6 @@
 """Where `cache_control` may stand, how often, and in which order of lifetimes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tutorial.rules.blocks import MOST_MARKERS
 from tutorial.rules.family import Family
@@ -12,10 +11,7 @@ from tutorial.rules.target import platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import definition_in
 from tutorial.rules.values import Json, dig
 
-
-class _Marker(NamedTuple):
-    path: str
-    ttl: Json
+_Marker = tuple[str, Json]  # its path and lifetime
 
 
 def _message(setup: Setup, message: Message) -> Iterator[Finding]:
@@ -34,21 +30,21 @@ def _request(request: Request) -> Iterator[Finding]:
             yield uncertain("automatic-caching-on-bedrock", "cache_control")
         last = request.last_cacheable
         if last is None or last.marker is None:
-            markers.append(_Marker("cache_control", _ttl(automatic)))
+            markers.append(("cache_control", _ttl(automatic)))
         elif _ttl(last.marker) != _ttl(automatic):
             yield rejected("automatic-ttl-conflict", f"{last.path}.cache_control")
         else:  # the sources say both that it then does nothing and that it needs a free slot
             certain = len(markers) > MOST_MARKERS
     if count > MOST_MARKERS:
-        fifth = markers[MOST_MARKERS].path if len(markers) > MOST_MARKERS else "cache_control"
+        fifth = markers[MOST_MARKERS][0] if len(markers) > MOST_MARKERS else "cache_control"
         on_thread = {"variant": "thread", "unsupported": "cache_control"} if request.thread else {}
         yield rejected_if(certain, "too-many-markers", fifth, count=count, **on_thread)
     short = None
-    for marker in markers:
-        if marker.ttl == "5m":
-            short = short or marker
-        elif marker.ttl == "1h" and short:
-            yield rejected("ttl-out-of-order", marker.path, earlier=short.path)
+    for path, ttl in markers:
+        if ttl == "5m":
+            short = short or path
+        elif ttl == "1h" and short:
+            yield rejected("ttl-out-of-order", path, earlier=short)
             return
 
 
@@ -62,7 +58,7 @@ def _explicit(request: Request) -> list[_Marker]:
     ]
     if inside:
         placed = sorted(placed + inside, key=lambda each: (each[0].message, each[0].message >= 0 and each[0].index))
-    return [_Marker(path, _ttl(marker)) for _, path, marker in placed]
+    return [(path, _ttl(marker)) for _, path, marker in placed]
 
 
 def _ttl(marker: Json) -> Json:
