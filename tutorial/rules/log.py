@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from tutorial.rules.blocks import CALL_TYPES, SIGNED_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.history import Memo, Message
-from tutorial.rules.identical import SeenList, exact_key, may_hold_surrogate, quick_key
+from tutorial.rules.identical import exact_key, may_hold_surrogate, quick_key
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
 from tutorial.rules.recording import Recording
 from tutorial.rules.request import Options, without_messages
-from tutorial.rules.values import Json, as_list, as_text, dig, plain
+from tutorial.rules.values import Json, as_list, as_text, dig, plain, shared_length
 
 if TYPE_CHECKING:
     from tutorial.rules.threads.link import ThreadLink
@@ -29,16 +29,18 @@ class Field(NamedTuple):
 
 
 _ABSENT = Field(0, 0, None)
-_SIGNATURES = attrgetter("signatures")
+_SIGNATURES, _SIZE = attrgetter("signatures"), attrgetter("size")
+_STRIDE = 16  # messages that are recognised in one go
 
 
 class LoggedMessage:
     """A distinct message, with what tells which conversation it belongs to."""
 
-    __slots__ = ("_message", "calls", "digest", "is_reply", "marks", "signatures")
+    __slots__ = ("_message", "calls", "digest", "is_reply", "marks", "signatures", "size")
 
     def __init__(self, value: Json, index: int, exact: bytes) -> None:
         self._message = message = Message(plain(value), index, Memo(may_hold_surrogate(exact)))
+        self.size = len(exact)  # about its length as JSON
         self.is_reply = message.role == "assistant"
         self.signatures: list[str] = []
         self.calls: list[int | None] = []  # not the ids alone: some frameworks number their calls from 1
@@ -143,29 +145,44 @@ class LogReader:
         self._tools: dict[int, list[Part]] = {}
         self._heads: dict[tuple[int, int, str], ParsedHead] = {}
         self._responses: set[tuple[str, LoggedMessage]] = set()  # each with its id
-        self._seen = SeenList()
-        self._history: list[LoggedMessage] = []  # of the request read last
+        self._strides: dict[int, list[LoggedMessage]] = {}  # by the hash of their quick key
+        # Of the request read last.
+        self._keys: list[bytes] = []  # the quick key of each whole stride
+        self._history: list[LoggedMessage] = []
         self._digests = array("q", [0])
+        self._size = 0
 
     def read(self, envelope: Envelope) -> LogEntry:
         given = envelope.body.get("messages")
         given = given if isinstance(given, list | tuple) else []
         fields = {name: self._field(name, value) for name, value in without_messages(envelope.body).items()}
-        known = self._seen.replace(given)
-        new = list(map(self._message, self._seen.keys[known:], given[known:], count(known)))
-        self._history = self._history[:known] + new
-        self._digests = self._digests[:known] + _digests(new, self._digests[known])
-        size = self._seen.size + sum(field.size for field in fields.values())
+        self._read_history(given)
+        size = self._size + sum(map(_SIZE, fields.values()))
         head = self._head(fields, self._options.platform_for(envelope))
         entry = LogEntry(envelope, fields, head, self._history, self._digests, size)
         if envelope.recording and envelope.recording.content:
             self._read_reply(entry, envelope.recording)
         return entry
 
+    def _read_history(self, given: Sequence[Json]) -> None:
+        keys = [quick_key(given[end - _STRIDE : end]) for end in range(_STRIDE, len(given) + 1, _STRIDE)]
+        known = shared_length(keys, self._keys) * _STRIDE
+        new: list[LoggedMessage] = []
+        for key in map(hash, keys[known // _STRIDE :]):
+            if key not in self._strides:
+                start = known + len(new)
+                self._strides[key] = list(map(self._message, given[start : start + _STRIDE], count(start)))
+            new += self._strides[key]
+        start = known + len(new)
+        new += map(self._message, given[start:], count(start))
+        self._size += sum(map(_SIZE, new)) - sum(map(_SIZE, self._history[known:]))
+        self._keys, self._history = keys, self._history[:known] + new
+        self._digests = self._digests[:known] + _digests(new, self._digests[known])
+
     def _read_reply(self, entry: LogEntry, recording: Recording) -> None:
         """The API gives no response twice. One that comes again is a mock's or a gateway's, and proves nothing."""
         value = {"role": "assistant", "content": recording.content}
-        reply = self._message(exact_key(value), value, len(entry.messages))
+        reply = self._message(value, len(entry.messages))
         name = as_text(dig(recording.response, "id"))
         if name and (name, reply) in self._responses:
             entry.envelope = entry.envelope._replace(recording=recording._replace(response=None))
@@ -184,8 +201,8 @@ class LogReader:
         self._latest[name] = quick, self._fields[key]
         return self._fields[key]
 
-    def _message(self, exact: bytes, value: Json, index: int) -> LoggedMessage:
-        key = hash(exact)
+    def _message(self, value: Json, index: int) -> LoggedMessage:
+        key = hash(exact := exact_key(value))
         if key not in self._messages:
             self._messages[key] = LoggedMessage(value, index, exact)
         return self._messages[key]
