@@ -6,10 +6,12 @@ import subprocess
 import sys
 import tracemalloc
 from collections import OrderedDict
+from copy import deepcopy
 
 import pytest
 from anthropic.types import TextBlock, ThinkingBlock
 
+from benchmarks.checker import agent_log
 from tests.rules.conversations import CHAT, changed, last, log, request, rules, states
 from tutorial.rules import Replay, check
 from tutorial.rules.secrets import mask
@@ -44,6 +46,19 @@ def test_the_options_replace_the_model_and_add_to_the_betas():
 def test_an_unknown_platform_is_refused_by_name():
     with pytest.raises(ValueError, match="azure"):
         check([], platform="azure")
+
+
+def test_a_long_history_is_read_as_it_is_whatever_came_before():
+    one, other = (json.loads(list(agent_log(30, scale=0.1, seed=seed))[-1]) for seed in (1, 2))
+    shifted = one | {"messages": one["messages"][16:]}
+    flagged = [deepcopy(one), deepcopy(one)]
+    for body, flag in zip(flagged, (True, 1), strict=True):
+        body["messages"][20]["content"][0]["is_error"] = flag
+    replay = Replay()
+    for body in (one, other, one, shifted, *flagged, one):
+        read, alone = replay.try_out(body).request, Replay().try_out(body).request
+        assert (json.dumps(read.body), read.size) == (json.dumps(body), alone.size)
+        assert [message.index for message in read.messages] == list(range(len(body["messages"])))
 
 
 def test_a_list_that_is_changed_in_place_between_requests_is_read_anew():
