@@ -48,8 +48,8 @@ def check(
     **options: Unpack[CheckOptions],
 ) -> Report:
     """Check requests in the order in which they were sent. `group_by` is a dotted path to each one's conversation."""
-    with seldom_collecting(), closing(Replay(**options)) as replay:
-        return Report(replay.send_all(grouped(requests, group_by), progress))
+    with seldom_collecting() as reading, closing(Replay(**options)) as replay:
+        return Report(replay.send_all(reading(grouped(requests, group_by)), progress))
 
 
 def repairs(requests: Iterable[object], *, index: int = -1, **options: Unpack[CheckOptions]) -> list["Repair"]:
