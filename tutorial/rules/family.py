@@ -108,9 +108,9 @@ class FamilyRunner:
                         passed = None
                 memo.passed_as_message = passed
 
-    def _check_turns(self, setup: Setup, turns: list[Turn], unchanged: int) -> None:
+    def _check_turns(self, setup: Setup, turns: list[Turn], shared: int) -> None:
         checks, findings = self._checks.turn, self._on_turns
-        start = max(0, unchanged - REACH)
+        start = max(0, shared - REACH)
         while findings and findings[-1][0] >= start:
             findings.pop()
         seen = turns[max(0, start - REACH) :]
