@@ -60,4 +60,4 @@ def test_the_framework_lab_fails_while_its_window_is_on(language, run):
     lab = next(lab for lab in LABS.values() if lab.name == "wrap-framework")
     code = lab.solution[language].replace("(start, window=None)", "(start)").replace("(start, null)", "(start)")
     for seed in range(3):
-        assert play(lab.suite, seed, partial(run, code)).story
+        assert "reply-missing" in play(lab.suite, seed, partial(run, code)).story.tags

@@ -7,7 +7,7 @@ import pytest
 from tests.teams.device import Device, checks_of
 from tests.teams.support import address, make_cohort, tick
 from tutorial.course import load_course
-from tutorial.learning.outline import lab_steps, steps
+from tutorial.learning.outline import lab_steps, required_steps, steps
 
 FIRST, SECOND, THIRD, FOURTH = load_course().lessons[:4]
 
@@ -51,7 +51,7 @@ def test_without_a_cohort_the_next_lesson_is_the_courses(laptop):
 def test_the_end_of_a_lesson_says_how_much_was_skipped(laptop):
     page = laptop.get(lab_steps(SECOND)[-1].following)
     assert "You have finished" not in page.text
-    assert f"{len(steps(SECOND))} pages are still to do" in page.text
+    assert f"{len(required_steps(SECOND))} pages are still to do" in page.text
     assert f'href="/en/lessons/{THIRD.slug}/"' in page.text
 
 

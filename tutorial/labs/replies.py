@@ -34,13 +34,16 @@ class Replies:
         self._replies = [reply for reply in self._replies if reply not in self._being_summarised]
 
     def faults(self, request: Request) -> Iterator[Fault]:
-        sent = [pair for turn in _turns(request) for pair in (*turn, (None, turn[-1][1]))]
+        turns = _turns(request)
+        sent = [pair for turn in turns for pair in (*turn, (None, turn[-1][1]))]
         forms = [form for form, _ in sent]
         for reply in self._replies:
             wanted = list(reply)
             places = [forms.index(form) for form in wanted if form in forms]
             path = sent[places[0]][1].path if places else None
-            if lost := next((block for form, block in reply.items() if form not in forms), None):
+            if not places and len(turns) < len(self._replies):
+                yield Fault("replies", "reply-missing")
+            elif lost := next((block for form, block in reply.items() if form not in forms), None):
                 yield _lost(lost, [block for _, block in sent], path)
             elif any(forms.count(form) > 1 for form in wanted):
                 yield Fault("replies", "reply-doubled", path=path)

@@ -1,12 +1,11 @@
 """How a family of single-request rules is declared, and how its results are reused from request to request."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from operator import attrgetter
 from typing import Any, NamedTuple
 
-from tutorial.rules.history import Message, Turn
+from tutorial.rules.blocks import Block
+from tutorial.rules.history import Message, Turn, shared_turns
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
 
@@ -27,6 +26,7 @@ class Family(NamedTuple):
 
     tools: Callable[[Setup], Iterable[Finding]] | None = None
     parameters: Callable[[Parameters], Iterable[Finding]] | None = None
+    system: Callable[[list[Block]], Iterable[Finding]] | None = None
     message: Callable[[Setup, Message], Iterable[Finding]] | None = None
     turn: Callable[[Setup, Turn, Nearby], Iterable[Finding]] | None = None
     request: Callable[[Request], Iterable[Finding]] | None = None
@@ -47,11 +47,12 @@ def on_demand(module: str, **needed: Callable[..., object]) -> Family:
 
 
 class Checks:
-    """The families' checks by kind. The conversations of a log share them, and mostly have the same tools."""
+    """The families' checks by kind. The conversations of a log share them, and mostly have one prompt and tools."""
 
     def __init__(self, families: Sequence[Family]) -> None:
         self.tools = [family.tools for family in families if family.tools]
         self.parameters = [family.parameters for family in families if family.parameters]
+        self.system = [family.system for family in families if family.system]
         self.request = [family.request for family in families if family.request]
         # By role. Under None are those for a role that no family names.
         by_role = {
@@ -61,12 +62,14 @@ class Checks:
         self.message = {role: [each.message for each in some if each.message] for role, some in by_role.items()}
         self.turn = {role: [each.turn for each in some if each.turn] for role, some in by_role.items()}
         self.on_tools: dict[Setup, list[Finding]] = {}
+        self.on_system: dict[tuple[Block, ...], list[Finding]] = {}
 
 
 class FamilyRunner:
     def __init__(self, checks: Checks) -> None:
         self._checks = checks
         self._parameters: Parameters | None = None
+        self._turns: list[Turn] = []
         self._on_parameters: list[Finding] = []
         self._on_messages: list[tuple[int, Finding]] = []
         self._on_turns: list[tuple[int, Finding]] = []
@@ -76,11 +79,14 @@ class FamilyRunner:
         if setup not in checks.on_tools:
             checks.on_tools[setup] = [found for check in checks.tools for found in check(setup)]
         if parameters is not self._parameters:
+            if (system := tuple(request.system)) not in checks.on_system:
+                checks.on_system[system] = [found for check in checks.system for found in check(request.system)]
             self._on_parameters = [found for check in checks.parameters for found in check(parameters)]
+            self._on_parameters += checks.on_system[system]
         start = unchanged if self._parameters and self._parameters.setup is setup else 0
-        self._parameters = parameters
         self._check_messages(setup, request.messages, start)
-        self._check_turns(setup, request.turns, start)
+        self._check_turns(setup, request.turns, shared_turns(self._turns, request.turns, start))
+        self._parameters, self._turns = parameters, request.turns
         findings = self._on_parameters + checks.on_tools[setup]
         for _, found in self._on_messages + self._on_turns:
             findings.append(found)
@@ -102,9 +108,9 @@ class FamilyRunner:
                         passed = None
                 memo.passed_as_message = passed
 
-    def _check_turns(self, setup: Setup, turns: list[Turn], unchanged: int) -> None:
+    def _check_turns(self, setup: Setup, turns: list[Turn], shared: int) -> None:
         checks, findings = self._checks.turn, self._on_turns
-        start = max(0, bisect_left(turns, unchanged, key=attrgetter("end")) - REACH)
+        start = max(0, shared - REACH)
         while findings and findings[-1][0] >= start:
             findings.pop()
         seen = turns[max(0, start - REACH) :]

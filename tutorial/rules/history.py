@@ -10,6 +10,7 @@ from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.values import Json, JsonObject, as_text
 
 _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
+_END, _INDEX, _MESSAGE, _ROLE = map(attrgetter, ("end", "index", "message", "role"))
 
 
 class Memo:
@@ -18,7 +19,7 @@ class Memo:
     __slots__ = ("files", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "row", "serial")
     _serials = count()
 
-    def __init__(self, *, may_hold_surrogate: bool = True) -> None:
+    def __init__(self, may_hold_surrogate: bool = True) -> None:
         self.serial = next(self._serials)
         self.may_hold_surrogate = may_hold_surrogate
         self.files: dict[object, Any] | None = None  # what was read from its images and PDFs
@@ -28,7 +29,7 @@ class Memo:
 
 
 class Message:
-    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "types", "value")
+    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "turn_scoped", "types", "value")
 
     def __init__(self, value: Json, index: int, memo: Memo) -> None:
         self.memo = memo
@@ -40,10 +41,7 @@ class Message:
         self.content: Json = self.raw.get("content")
         self.blocks = parse_blocks(self.content, f"{self.path}.content", index)
         self.types = {block.type for block in self.blocks}
-
-    @property
-    def turn_scoped(self) -> bool:
-        return self.role == "system" and self.raw.get("clear_at") == "next_user_message"
+        self.turn_scoped = self.role == "system" and self.raw.get("clear_at") == "next_user_message"
 
 
 class Turn:
@@ -76,12 +74,27 @@ class History(NamedTuple):
     result_files: list[Block]  # the images, documents and search results inside tool results
     calls: dict[str, Block]  # the first with each id
 
+    @property
+    def last_user(self) -> int:
+        """The index of the last user message; -1 without one."""
+        for turn in reversed(self.turns):
+            if turn.role == "user":
+                return turn.end - 1
+        return -1
+
     def continued(self, length: int, messages: list[Message]) -> "History":
         """A new history: the first `length` messages of this one, then `messages`."""
         return _extend(_rewind(self, length), messages)
 
 
 EMPTY = History([], [], [], {}, [], [], [], {})
+
+
+def shared_turns(old: list[Turn], new: list[Turn], unchanged: int) -> int:
+    """How many leading turns are the same in two histories that share `unchanged` messages."""
+    number = bisect_left(new, unchanged, key=_END)
+    is_whole = number < len(old) and number < len(new) and old[number].end == new[number].end == unchanged
+    return number + is_whole
 
 
 def _rewind(history: History, length: int) -> History:
@@ -95,10 +108,8 @@ def _rewind(history: History, length: int) -> History:
                 del calls[block.string("id")]
     return History(
         messages=history.messages[:length],
-        turns=history.turns[: bisect_left(history.turns, length, key=attrgetter("end"))],
-        system_messages=history.system_messages[
-            : bisect_left(history.system_messages, length, key=attrgetter("index"))
-        ],
+        turns=history.turns[: bisect_left(history.turns, length, key=_END)],
+        system_messages=history.system_messages[: bisect_left(history.system_messages, length, key=_INDEX)],
         by_type={kind: kept for kind, blocks in history.by_type.items() if (kept := _before(blocks, length))},
         marked=_before(history.marked, length),
         search_results=_before(history.search_results, length),
@@ -110,7 +121,7 @@ def _rewind(history: History, length: int) -> History:
 def _before(blocks: list[Block], message: int) -> list[Block]:
     if not blocks or blocks[-1].message < message:
         return blocks.copy()
-    return blocks[: bisect_left(blocks, message, key=attrgetter("message"))]
+    return blocks[: bisect_left(blocks, message, key=_MESSAGE)]
 
 
 def _extend(history: History, messages: list[Message]) -> History:
@@ -129,6 +140,6 @@ def _extend(history: History, messages: list[Message]) -> History:
                 if block.tools_found:
                     history.search_results.append(block)
                 history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)
-    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], attrgetter("role")):
+    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], _ROLE):
         turns.append(Turn(list(run), len(turns)))
     return history

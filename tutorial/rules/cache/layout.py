@@ -2,27 +2,31 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
 
 from tutorial.rules import facts, tokens
 from tutorial.rules.blocks import Block, is_threshold_summary
 from tutorial.rules.cache.clearing import Clearing, is_worthwhile, may_clear, old_thinking, old_tool_uses
 from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, UNESTIMATED, Fingerprint
-from tutorial.rules.prompt import Head, Part, Prompt
+from tutorial.rules.prompt import NO_HEAD, Head, Part, Prompt
 from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import Json, JsonObject, as_object, dig, shared_length
 
 _ANY_UNESTIMATED = sum(UNESTIMATED.values())
 _RUN_TYPES = ("tool_use", "tool_result")
+_NO_PART = Fingerprint({}, ""), Block({}, "", -1, -1)
 
 
 class Steps:
     """Blocks in order, with running totals. Index 0 stands for the empty prefix."""
 
+    __slots__ = ("digests", "parts", "positions", "sent", "sizes", "traits")
+
     def __init__(self) -> None:
-        self.parts: list[Part] = [(Fingerprint({}, ""), Block({}, "", -1, -1))]
+        self.parts: list[Part] = [_NO_PART]
         self.sent = [0]  # each block's own hash
         self.digests = [0]
         self.sizes = [0.0]  # in tokens
@@ -31,7 +35,8 @@ class Steps:
 
     def first(self, length: int) -> "Steps":
         steps = Steps.__new__(Steps)
-        vars(steps).update({name: values[:length] for name, values in vars(self).items()})
+        steps.parts, steps.sent, steps.digests = self.parts[:length], self.sent[:length], self.digests[:length]
+        steps.sizes, steps.positions, steps.traits = self.sizes[:length], self.positions[:length], self.traits[:length]
         return steps
 
     def add(self, parts: Iterable[Part], model: facts.Model, *, runs: bool = False) -> None:
@@ -63,15 +68,21 @@ class Steps:
             totals.append(totals[-1])
 
 
-class Level(NamedTuple):
+class Level:
     """One of the three sections. Its entries also depend on its settings and on every level before it."""
 
-    name: str
-    settings: JsonObject
-    steps: Steps
-    root: int
-    size_before: float
-    position_before: int
+    __slots__ = ("name", "position_before", "root", "settings", "size_before", "steps")
+
+    def __init__(self, name: str, settings: JsonObject, steps: Steps, root: int, size: float, position: int) -> None:
+        self.name = name
+        self.settings = settings
+        self.steps = steps
+        self.root = root
+        self.size_before = size
+        self.position_before = position
+
+    def with_steps(self, steps: Steps) -> "Level":
+        return Level(self.name, self.settings, steps, self.root, self.size_before, self.position_before)
 
     def key(self, index: int) -> int:
         return hash((self.root, self.steps.digests[index]))
@@ -83,7 +94,7 @@ Place = tuple[int, int]  # a level of the layout, and an index in it
 
 class LayoutBuilder:
     def __init__(self) -> None:
-        self._head = Head([], [])
+        self._head = NO_HEAD
         self._model: facts.Model  # of the latest request
         self._counted_by: object = None
         self._tools, self._system, self._messages = Steps(), Steps(), Steps()
@@ -128,7 +139,7 @@ class LayoutBuilder:
             resume = min([resume, *(block.message for block in cleared ^ self._cleared)])
         model = model_for_estimates(request)
         if (counted_by := (model.token_rate, model.image_limits)) != self._counted_by:
-            self._head, resume = Head([], []), 0  # everything is counted again
+            self._head, resume = NO_HEAD, 0  # everything is counted again
         self._model, self._counted_by = model, counted_by
         if prompt.head is not self._head:
             if _definitions(prompt.head) != _definitions(self._head):
@@ -141,7 +152,7 @@ class LayoutBuilder:
         if self._layout is None or context != self._context:
             self._layout, self._context = self._levels(request), context
         tools, system, messages = self._layout
-        return tools, system, messages._replace(steps=self._messages)
+        return tools, system, messages.with_steps(self._messages)
 
     def _levels(self, request: Request) -> Layout:
         tool_settings, system_settings, message_settings = self._settings(request)
@@ -189,6 +200,8 @@ class LayoutBuilder:
 
     def _first_hidden_change(self, request: Request, dropped: list[Block], last_user: int) -> int:
         """The first message in which a block has been cleared, dropped or brought back since the last request."""
+        if not (dropped or self._dropped or request.system_messages):
+            return len(request.messages)
         changes = [len(request.messages)]
         shared = shared_length(dropped, self._dropped)
         changes += [blocks[shared].message for blocks in (dropped, self._dropped) if len(blocks) > shared]
@@ -199,14 +212,15 @@ class LayoutBuilder:
     def _read_head(self, head: Head) -> None:
         if head.tools is not self._head.tools:
             # Web search is switched on in the system prompt, so toggling it spares the other tools.
-            self._searches = [each for each, block in head.loaded if block.type.startswith("web_search_")]
+            self._searches = [each for each, _ in filter(_is_search, head.loaded)]
             self._tools = Steps()
-            for part in head.loaded:
-                if part[1].type.startswith("web_search_"):
-                    self._tools.skip(part, 0)
-                    self._tools.traits[-1] |= part[0].traits
+            for is_search, run in groupby(head.loaded, _is_search):
+                if is_search:
+                    for part in run:
+                        self._tools.skip(part, 0)
+                        self._tools.traits[-1] |= part[0].traits
                 else:
-                    self._tools.add([part], self._model)
+                    self._tools.add(run, self._model)
         self._system = Steps()
         self._system.add(head.system, self._model)
         self._head = head
@@ -218,9 +232,9 @@ class LayoutBuilder:
         runs = request.platform == "claude-api"
         deferred, cleared, rate = prompt.head.deferred, self._cleared, self._model.token_rate
         read: list[Part] = []  # added in one go, up to the next block that is not read
-        for message, row in zip(request.messages[resume:], prompt.rows[resume:], strict=True):
+        for message in request.messages[resume:]:
             is_spent = request.is_cleared(message)
-            for part in row:
+            for part in prompt.rows[message.index]:
                 fingerprint, block = part
                 if is_spent or block in dropped or block in cleared:
                     steps.add(read, self._model, runs=runs)
@@ -264,7 +278,16 @@ def unestimated(layout: Layout, place: Place = (2, -1)) -> tuple[tokens.Unestima
     traits = layout[place[0]].steps.traits[place[1]]
     for level in layout[: place[0]]:
         traits |= level.steps.traits[-1]
-    return tuple([name for name, trait in UNESTIMATED.items() if traits & trait]) if traits & _ANY_UNESTIMATED else ()
+    return _named(traits & _ANY_UNESTIMATED)
+
+
+@cache
+def _named(traits: int) -> tuple[tokens.Unestimated, ...]:
+    return tuple(name for name, trait in UNESTIMATED.items() if traits & trait)
+
+
+def _is_search(part: Part) -> bool:
+    return part[1].type.startswith("web_search_")
 
 
 def _definitions(head: Head) -> dict[str, tuple[int, str]]:
