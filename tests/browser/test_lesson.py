@@ -172,7 +172,7 @@ def test_each_kind_of_page_is_accessible_and_fits_a_phone(page, kind):
         page.locator(".current [data-flip]").click()
     elif kind == "framing":
         page.locator(".sides button").first.click()
-        expect(page.locator(".framing tbody")).to_be_visible()
+        expect(page.locator(".framing > table tbody")).to_be_visible()
     assert_accessible(page)
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(address.replace("/en/", "/it/"))

@@ -5,8 +5,12 @@ from tests.browser.bench import button
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.labs import choose, run
 from tests.browser.lessons import type_repair
+from tests.browser.room import sign_in
 from tests.learning.support import first_lesson
+from tests.learning.test_placement import sit
+from tests.teams.support import address, browser_of, enrol, make_cohort
 from tutorial.course import load_course
+from tutorial.learning.models import LearnerGroup, Start
 from tutorial.learning.outline import LabStep, short_steps
 
 
@@ -44,3 +48,14 @@ def test_the_placement_test_is_taken_on_a_phone_without_knowing_anything(page):
     expect(page.locator("[data-skip=false]")).to_have_count(len(load_course().lessons))
     assert_no_sideways_scroll(page)
     assert_accessible(page)
+
+
+def test_a_long_list_of_lessons_to_skip_stays_under_the_name(page, host, visitor):
+    cohort = make_cohort(host)
+    LearnerGroup.objects.update(start=Start.PLACEMENT, lessons=[lesson.slug for lesson in load_course().lessons])
+    cohort.refresh_from_db()
+    sit(browser_of(visitor, enrol(cohort, "Ada").learner))
+    sign_in(page)
+    page.goto(address("grid", cohort))
+    expect(page.locator("[data-placed]")).to_contain_text("1, 2, 3, 4, 5, 6, 7, 8, 9")
+    assert page.locator("tbody .who").evaluate("cell => cell.scrollWidth <= cell.clientWidth")

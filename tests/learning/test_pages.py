@@ -113,13 +113,24 @@ def test_a_card_keeps_each_rating_once(client):
     assert 'value="known" aria-pressed="true"' in client.get(step.url).text
 
 
+FOLDED = r"(?s)<details>\s*<summary>Show the whole table.*?</details>"
+
+
+def test_the_framing_table_unfolds_whole_without_an_answer(client):
+    step, part = find_part("framing")
+    (table,) = re.findall(FOLDED, client.get(step.url).text)
+    for pair in part.pairs:
+        assert all(text.inline("en") in table for text in (pair.weaker, pair.stronger, pair.why))
+    assert "outcome" not in table
+
+
 def test_the_framing_table_shows_a_pairs_reason_only_after_the_pick(client):
     step, part = find_part("framing")
     for pair in part.pairs:
-        assert pair.why.inline("en") not in client.get(step.url).text
+        assert pair.why.inline("en") not in re.sub(FOLDED, "", client.get(step.url).text)
         side = 1 if pair.sides(7)[0] is pair.stronger else 2
         reply = client.post(step.url, {**naming(pair), "seed": 7, "side": side}, headers=PARTIAL)
-        assert pair.why.inline("en") in reply.text
+        assert pair.why.inline("en") in re.sub(FOLDED, "", reply.text)
     assert reply.text.count("<mark>") >= len(part.pairs)
     assert [attempt.correct for attempt in Attempt.objects.all()] == [True] * len(part.pairs)
 

@@ -5,6 +5,7 @@ import pytest
 from tests.learning.support import PARTIAL, answering, find_part, first_lesson
 from tutorial.course import load_course
 from tutorial.learning.models import Attempt
+from tutorial.learning.outline import quiz_step, steps
 from tutorial.learning.pictures import sandbox_link
 
 pytestmark = pytest.mark.django_db
@@ -29,6 +30,15 @@ def sit(client, quiz, take, marks):
 
 def test_the_first_take_asks_the_fixed_five_in_order(client, quiz):
     assert sit(client, quiz, 1, [True] * 5) == list(first_lesson().first_quiz)
+
+
+@pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.slug)
+def test_a_first_take_repeats_no_check_that_was_answered_on_the_pages(client, lesson):
+    checks = [(step, part.question) for step in steps(lesson) for part in step.parts if part.kind == "check"]
+    for step, question in checks:
+        assert client.post(step.url, answering(question)).status_code == 302
+    questions = sit(client, quiz_step(lesson).url, 1, [True] * 5)
+    assert len(set(questions) - {question for _, question in checks}) == 5
 
 
 def test_options_are_shuffled_between_browsers_but_not_by_a_reload(client, quiz):

@@ -1,5 +1,7 @@
 """Cohorts that begin with the placement test, or take only the 15-minute path."""
 
+import re
+
 import pytest
 
 from tests.learning.support import first_lesson
@@ -62,6 +64,11 @@ def test_a_start_that_is_unknown_or_has_no_lessons_is_refused(lead, form):
     assert lead.post(address("create"), {"name": "Payments", **form}).status_code == 400
 
 
+def stated(client, cohort):
+    """What the member's own page says beside each lesson."""
+    return re.findall(r'class="lesson-state figures">\s*([^<]*?)\s*<', client.get(address("path", cohort)).text)
+
+
 def test_a_lesson_that_may_be_skipped_needs_its_quiz_and_no_more(lead, client):
     known, unknown = two_lessons()
     cohort = create(lead, "placement", [known, unknown])
@@ -81,11 +88,14 @@ def test_a_lesson_that_may_be_skipped_needs_its_quiz_and_no_more(lead, client):
     ]
     assert "Quiz only: 1<" in lead.get(address("grid", cohort)).text
     assert "Whole lesson" in lead.get(address("person", cohort, ada)).text
+    assert "Continue: Quiz of lesson 1" in client.get(address("path", cohort)).text
+    assert stated(client, cohort) == ["Quiz only", f"{unknown.minutes} min"]
 
     for question in known.quiz(1, first=True):
         give(ada, question, activity=Activity.QUIZ)
     path = paths_of(ada.learner.token)[0]
     assert (path.finished, path.resume.lesson) == ([known], unknown)
+    assert stated(client, cohort) == ["Quiz passed", f"{unknown.minutes} min"]
     assert seen(ada).status == "under-way"
     lead.post(address("settings", cohort), {"name": "Payments", "lessons": [known.slug]})
     assert seen(ada).status == "ready"

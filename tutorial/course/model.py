@@ -116,7 +116,7 @@ class Lesson:
     def quiz(self, seed: int | str, *, first: bool = False, seen: Collection[str] = ()) -> tuple[Question, ...]:
         """Draw a quiz, preferring questions whose ids are not in `seen`, and among them those that no page asks."""
         if first and self.first_quiz:
-            return self.first_quiz
+            return self._first_quiz_without(seen)
         bank = random.Random(f"{self.slug}:{seed}").sample(self.questions, len(self.questions))
 
         def last_resort(question: Question) -> tuple[bool, ...]:
@@ -124,6 +124,16 @@ class Lesson:
             return question.id in seen, page is not None, page is not None and page.optional
 
         return tuple(sorted(bank, key=last_resort)[:QUIZ_LENGTH])
+
+    def _first_quiz_without(self, seen: Collection[str]) -> tuple[Question, ...]:
+        """A seen question gives its place to one that no page asks, of the same skill if there is one."""
+        spare = [each for each in self.questions if each not in self.placed and each not in self.first_quiz]
+        quiz = list(self.first_quiz)
+        for place, question in enumerate(self.first_quiz):
+            if question.id in seen and spare:
+                quiz[place] = next((each for each in spare if each.skill is question.skill), spare[0])
+                spare.remove(quiz[place])
+        return tuple(quiz)
 
 
 @dataclass(frozen=True, eq=False)
