@@ -148,7 +148,7 @@ def test_on_a_phone_in_italian_the_header_fits_and_home_opens_on_every_way_in(ne
     page.goto("/it/")
     page.evaluate("document.fonts.ready")
     ways = page.locator(".hero a")
-    expect(ways).to_have_count(4)
+    expect(ways).to_have_count(6)
     for link in (*page.locator(".site-header a").all(), *ways.all()):
         expect(link).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".training a[href*=lab]")).to_be_visible()
