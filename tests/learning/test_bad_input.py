@@ -36,9 +36,9 @@ def forms(client, me):
     return [
         (cards.url, rating),
         (framing.url, {**naming(table.pairs[0]), "seed": 1, "side": 1}),
-        (check.url, answering(asked.question)),
-        (find_part("example")[0].url, {"read": 1}),
         (find_part("quiz")[0].url, {**answering(lesson.first_quiz[0]), "take": 1}),
+        (check.url, answering(asked.question)),  # after the quiz, which would avoid it
+        (find_part("example")[0].url, {"read": 1}),
         (f"/en/exercises/{exercise.id}/", {"draft": draft(exercise, right=True)}),
         (f"/en/exercises/{exercise.id}/help/", {**naming(exercise), "help": 1}),
         (lab_address("run"), next_round(client, lab().solution["python"], began_as_solution="false", halt="")),
