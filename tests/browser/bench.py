@@ -34,6 +34,13 @@ def json_box(page):
     return page.get_by_role("textbox", name="The request as JSON")
 
 
+def fill_json(page, text):
+    """Where `fill` replaces highlighted text, Chromium itself may add an inline style, which the policy reports."""
+    json_box(page).press("Control+a")
+    json_box(page).press("Delete")
+    page.keyboard.insert_text(text)
+
+
 def tab_to(page, target, key="Tab"):
     for _ in range(80):
         if target.evaluate("element => element === document.activeElement"):

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.bench import button, json_box, row, settle
+from tests.browser.bench import button, fill_json, row, settle
 from tests.browser.checks import assert_accessible
 from tests.browser.lessons import type_repair
 from tutorial.course import load_course
@@ -46,7 +46,7 @@ def hand_in(page):
 @pytest.mark.parametrize("spoil", [lambda text: text[:-2], lambda text: text.replace(": 4096", ":"), lambda text: ""])
 def test_invalid_json_is_refused_until_it_is_finished(task, solution, spoil):
     with task.expect_response("**/read/"):
-        json_box(task).fill(spoil(json.dumps(solution)))
+        fill_json(task, spoil(json.dumps(solution)))
     expect_refusal(task, "not valid yet")
     task.reload()
     settle(task)
@@ -55,7 +55,7 @@ def test_invalid_json_is_refused_until_it_is_finished(task, solution, spoil):
     assert_accessible(task)
     button(task, "Show where").click()
     finished = {**solution, "body": {**solution["body"], "max_tokens": 77}}
-    json_box(task).fill(json.dumps(finished))
+    fill_json(task, json.dumps(finished))
     expect(button(task, "Show where")).to_be_hidden()
     assert hand_in(task) == finished
 

@@ -9,6 +9,7 @@ from tests.browser.bench import (
     button,
     expect_messages,
     expect_verdict,
+    fill_json,
     hold_checks,
     json_box,
     open_sandbox,
@@ -185,12 +186,12 @@ def test_the_json_editor_is_fetched_only_when_its_tab_opens(page):
 def test_half_typed_json_gets_a_quiet_note_with_its_line_and_survives_a_reload(page):
     open_sandbox(page, messages=["user: One"])
     button(page, "JSON").click()
-    json_box(page).fill('{\n"messages": [\n{"role": "system", "content": }\n]}')
+    fill_json(page, '{\n"messages": [\n{"role": "system", "content": }\n]}')
     expect(page.locator("#bench-json")).to_contain_text("near line 3")
     expect_verdict(page, "accepted")
     page.reload()
     expect(json_box(page)).to_contain_text('"content": }')
-    json_box(page).fill('[{"role": "system", "content": "First"}]')
+    fill_json(page, '[{"role": "system", "content": "First"}]')
     expect_verdict(page, "rejected")
     expect(page.locator("#bench-json > p")).to_be_empty()
     button(page, "Blocks").click()
@@ -200,7 +201,7 @@ def test_half_typed_json_gets_a_quiet_note_with_its_line_and_survives_a_reload(p
 def test_half_typed_json_that_another_edit_displaced_comes_back_with_undo(page):
     open_sandbox(page, messages=["user: One"])
     button(page, "JSON").click()
-    json_box(page).fill('{"half": ')
+    fill_json(page, '{"half": ')
     page.get_by_label("Model").select_option('"claude-haiku-4-5"')
     expect(json_box(page)).to_contain_text("claude-haiku-4-5")
     button(page, "Undo").click()
@@ -236,7 +237,7 @@ def test_an_api_key_in_a_pasted_envelope_never_leaves_the_editor(page):
     expect(json_box(page)).to_be_visible()
     settle(page)
     pasted = '{"headers": {"X-Api-Key": "secret", "Anthropic-Beta": "b"}, "body": {"messages": []}}'
-    draft = posted_draft(page, lambda: json_box(page).fill(pasted))
+    draft = posted_draft(page, lambda: fill_json(page, pasted))
     assert draft.requests == [{"headers": {"anthropic-beta": "b"}, "body": {"messages": []}}]
 
 

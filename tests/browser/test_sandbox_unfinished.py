@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.bench import button, json_box, open_sandbox, row, settle
+from tests.browser.bench import button, fill_json, json_box, open_sandbox, row, settle
 from tests.browser.checks import assert_accessible
 
 DONE = {"Export": "#export-reply pre", "Share": "#share-link", "Send request 1": "#timeline-1"}
@@ -13,7 +13,7 @@ DONE = {"Export": "#export-reply pre", "Share": "#share-link", "Send request 1":
 def test_half_typed_json_is_shown_or_discarded_before_anything_is_done(page, action):
     open_sandbox(page, messages=["user: One"])
     button(page, "JSON").click()
-    json_box(page).fill('{"half": ')
+    fill_json(page, '{"half": ')
     button(page, "Blocks").click()
     button(page, action).click()
     expect(page.get_by_role("dialog")).to_contain_text("not valid yet")

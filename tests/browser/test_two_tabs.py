@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.bench import button, expect_messages, json_box, open_sandbox, row, settle, text_box
+from tests.browser.bench import button, expect_messages, fill_json, json_box, open_sandbox, row, settle, text_box
 from tutorial.course import load_course
 
 CHANGED = "changed in another tab"
@@ -62,7 +62,7 @@ def test_json_half_typed_in_a_tab_that_has_closed_is_not_overwritten(first):
     second = first.context.new_page()
     open_sandbox(second)
     button(second, "JSON").click()
-    json_box(second).fill('{"half": ')
+    fill_json(second, '{"half": ')
     expect(notice(first)).to_contain_text(CHANGED)
     second.close()
     button(first, "JSON").click()
