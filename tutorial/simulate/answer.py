@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tutorial.rules import Finding
 from tutorial.rules.catalogue import rule
+from tutorial.rules.causes import MISMATCH
 from tutorial.rules.target import continues_a_thread
 from tutorial.rules.values import JsonObject, dig
 from tutorial.simulate.diagnostics import diagnose
@@ -102,7 +103,7 @@ def _rules(findings: list[Finding]) -> list[str]:
 
 
 def _is_mismatch(finding: Finding) -> bool:
-    return finding.rule == "thinking-prefix-mismatch"
+    return finding.rule == MISMATCH
 
 
 def _refuses(finding: Finding) -> bool:

@@ -1,11 +1,11 @@
 """A recorded status settles a request's verdict."""
 
+from tutorial.rules.causes import MISMATCH
 from tutorial.rules.recording import Recording
 from tutorial.rules.report import Finding, RequestReport
 from tutorial.rules.values import as_list, as_text, dig
 
 _LONGEST_ERROR = 400
-_MISMATCH = "thinking-prefix-mismatch"
 
 
 def error_of(recording: Recording) -> str | None:
@@ -39,14 +39,14 @@ def as_answered(report: RequestReport, recording: Recording) -> RequestReport:
     overruled = [each for each in report.findings if each.outcome == "rejected"]
     # Stale thinking that this account got away with is still a 400 on another.
     findings = [
-        each._replace(outcome="advice") if each.outcome == "uncertain" and each.rule != _MISMATCH else each
+        each._replace(outcome="advice") if each.outcome == "uncertain" and each.rule != MISMATCH else each
         for each in report.findings
         if each.outcome != "rejected"
     ]
     for rule, first in {each.rule: each for each in reversed(overruled)}.items():
         findings.append(Finding("recorded-acceptance", "advice", first.path, {"other": rule}, first.change))
     thinking = report.thinking
-    if any(each.rule == _MISMATCH for each in overruled):
+    if any(each.rule == MISMATCH for each in overruled):
         thinking = [block._replace(state="unknown") if block.state == "invalid" else block for block in thinking]
     return _with_drops(report._replace(verdict="accepted", findings=findings, thinking=thinking), recording)
 

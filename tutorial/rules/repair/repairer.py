@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tutorial.rules.causes import MISMATCH
 from tutorial.rules.ignoring import without
 from tutorial.rules.repair import edits, fields, markers, placement, settings, structure
 from tutorial.rules.repair.proposal import Case, Proposal, Proposer
@@ -15,7 +16,6 @@ from tutorial.rules.report import Finding
 from tutorial.rules.secrets import mask
 from tutorial.rules.values import TOO_DEEP, compact_json
 
-_MISMATCH = "thinking-prefix-mismatch"
 _MOST_ROUNDS = 40  # each round repairs every finding of one rule
 
 # For faults that are repaired only where the API is known to refuse them. They come before all others.
@@ -73,7 +73,7 @@ _PROPOSERS: dict[str, tuple[Proposer, ...]] = {
     "sampling-unsupported": (structure.remove_sampling,),
     "sampling-conflict": (structure.remove_sampling,),
     "removed-in-api-version": (structure.remove_sampling,),
-    _MISMATCH: (edits.keep_edit, edits.append_instead),
+    MISMATCH: (edits.keep_edit, edits.append_instead),
     "thinking-validity-unknown": (edits.append_instead,),
     "cache-tools-changed": (edits.append_instead,),
     "cache-system-changed": (edits.append_instead,),
@@ -153,7 +153,7 @@ class Repairer:
             ways += sorted((each for each in proven if each and not isinstance(each, Note)), key=_cost)[:1]
         if not ways:
             return [(Repair(case.findings[0], tuple(reasons.values()) or (Note("no-safe-repair"),)), case.checked)]
-        if case.findings[0].rule != _MISMATCH:
+        if case.findings[0].rule != MISMATCH:
             return [min(ways, key=_cost)]
         why = reasons.values()  # the edit could not be undone
         return [
@@ -182,7 +182,7 @@ class Repairer:
         if not case.request.betas_known and (proposal.envelope()["headers"] or "anthropic_beta" in proposal.body):
             proposal.add_betas([str(each.params["beta"]) for each in case.checked.report.findings if _lacks_beta(each)])
         checked = self._replay.try_out(proposal.request(), instead_of=self._last)
-        for _ in range(_MOST_ROUNDS if case.findings[0].rule == _MISMATCH else 0):
+        for _ in range(_MOST_ROUNDS if case.findings[0].rule == MISMATCH else 0):
             if not checked.thinking.invalid or changes_what_is_held(proposal.body, case.request):
                 break
             edits.remove_stale_thinking(proposal, checked)
