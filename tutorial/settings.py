@@ -8,6 +8,7 @@ import dj_database_url
 from csp.constants import NONCE, NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
+from tutorial.folders import CONTENT_DIR
 from tutorial.site import environment
 from tutorial.site.static_files import mark_gzipped
 from tutorial.words import LANGUAGE_NAMES
@@ -105,7 +106,7 @@ ROOT_URLCONF = "tutorial.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [environment.CONTENT_DIR / "templates"],
+        "DIRS": [CONTENT_DIR / "templates"],
         "OPTIONS": {
             "environment": "tutorial.site.jinja.create_environment",
             "context_processors": ["tutorial.site.jinja.page_context"],
@@ -113,14 +114,14 @@ TEMPLATES = [
     }
 ]
 
-STATIC_ROOT = environment.CONTENT_DIR / "static"
+STATIC_ROOT = CONTENT_DIR / "static"
 # The tag is in the path so that modules and fonts, which refer to each other relatively, are renewed together.
 STATIC_URL = f"/static/{environment.fingerprint(STATIC_ROOT)}/"
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
 WHITENOISE_ADD_HEADERS_FUNCTION = mark_gzipped
 
 LESSON_FOLDERS = [
-    environment.CONTENT_DIR / "lessons",
+    CONTENT_DIR / "lessons",
     *(
         Path(folder).expanduser().resolve()
         for folder in os.environ.get("MIDTURN_LESSONS", "").split(os.pathsep)

@@ -11,9 +11,9 @@ from tutorial.course.files import BrokenLessonError
 from tutorial.course.lesson_folder import load_lesson, read_library
 from tutorial.course.model import Course, Lesson, Problem
 from tutorial.course.notation import Library
+from tutorial.folders import CONTENT_DIR
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-BUILT_IN = _PACKAGE / "_bundled" / "lessons" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent / "lessons"
+BUILT_IN = CONTENT_DIR / "lessons"
 
 Folders = Iterable[str | os.PathLike[str]]
 Stamp = tuple[tuple[str, int, int], ...]

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tutorial.folders import CONTENT_DIR
 from tutorial.rules.values import Json, JsonObject
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-_STATIC = _PACKAGE / "_bundled" / "static" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent / "static"
+_STATIC = CONTENT_DIR / "static"
 _FILES = (
     Path(__file__).with_name("node.mjs"),
     _STATIC / "js/labs/runner.mjs",

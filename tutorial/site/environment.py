@@ -10,9 +10,6 @@ import ifaddr
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-PACKAGE_DIR = Path(__file__).resolve().parent.parent
-# A wheel carries the lessons, templates and static files inside the package; a checkout keeps them beside it.
-CONTENT_DIR = PACKAGE_DIR / "_bundled" if (PACKAGE_DIR / "_bundled").is_dir() else PACKAGE_DIR.parent
 LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"]
 
 

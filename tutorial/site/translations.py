@@ -9,7 +9,7 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from tutorial.site.environment import CONTENT_DIR, PACKAGE_DIR
+from tutorial.folders import CONTENT_DIR, PACKAGE_DIR
 from tutorial.words import LANGUAGES
 
 TRANSLATED = LANGUAGES[1:]  # the interface is written in the first
