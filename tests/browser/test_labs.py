@@ -76,16 +76,17 @@ def test_mistakes_point_at_their_line_and_an_endless_loop_is_stopped(page, synta
     assert printed.text_content() == "x" * 10_000
     expect(page.locator("#lab-output-cut")).to_be_visible()
 
-    looping = page.workers[-2:]  # the gate, and the worker behind it
+    workers = set(page.workers)  # with those of Python, which the page began to load before the choice
     run(page, mistakes["loops"])
     expect(page.locator("[data-halt=overrun]")).to_contain_text("Look for a loop that never ends.")
     expect(printed).to_have_text("before")
     run(page, lab().solution[syntax])
     expect(page.locator(".solved")).to_be_visible()
     for _ in range(100):  # Chromium gives a busy worker two seconds to end
-        if set(looping) & set(page.workers):
+        if len(workers - set(page.workers)) < 2:
             page.wait_for_timeout(200)
-    assert (len(looping), set(looping) & set(page.workers)) == (2, set())
+    ended = sorted(worker.url.partition(":")[0] for worker in workers - set(page.workers))
+    assert ended == ["data", "http"]  # the learner's worker, and the gate before it
 
 
 def test_requests_beyond_the_servers_limit_still_get_their_story(page, settings):
