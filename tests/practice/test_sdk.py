@@ -133,7 +133,6 @@ def test_every_field_that_the_sdks_types_declare_is_sent(sdk):
         "replayed",
         "incomplete",
         "incomplete_content",
-        "citations",  # the Vercel AI SDK refuses a reply in which it is null
         "input_transformations",
         "toolset_name",
         "tool_changes",

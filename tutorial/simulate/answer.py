@@ -20,6 +20,7 @@ _ERROR_TYPES = {
 _MOST_NOTES = 5
 # Fields that the SDKs' types require of a reply's blocks, and that say nothing when they are sent back.
 _DEFAULTS: dict[str, JsonObject] = {
+    "text": {"citations": []},  # not null, which the Vercel AI SDK refuses
     "tool_use": {"caller": {"type": "direct"}},
     "compaction": {"encrypted_content": None},
 }
