@@ -2,11 +2,15 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.bench import button, settle
 from tests.browser.lessons import answer
 from tests.browser.studying import browser_of, missed_yesterday
+from tests.browser.test_wordings import STORM_PAGE, storm
 from tests.learning.support import find_part, first_lesson
 from tests.teams.device import checks_of, page_of
 from tests.teams.support import address, make_cohort
+from tutorial.course.exercise_languages import in_language
+from tutorial.learning.models import Attempt
 
 CHECKS = {check.kind: check for check in checks_of(first_lesson())}
 
@@ -85,3 +89,39 @@ def test_a_typed_name_is_kept_and_a_tick_of_consent_is_not(new_context, live_ser
     switch(page)
     expect(page.locator("[name=name]")).to_have_value("Ada")
     expect(page.locator("[name=earlier]")).not_to_be_checked()
+
+
+def test_a_repair_stays_in_the_language_in_which_it_was_begun(page):
+    english, italian = storm().wordings.right[0], in_language(storm(), "it").wordings.right[0]
+    editor, wordings, remark = (page.locator(each) for each in ("#bench-editor", "#wording-list", "[data-remark]"))
+
+    def press(*names):
+        for name in names:
+            button(page, name).click()
+            settle(page)
+
+    page.goto(STORM_PAGE)
+    settle(page)
+    press("Compare", "Put back system", "Blocks")
+    switch(page)
+    expect(remark).to_be_visible()
+    expect(editor).to_contain_text("Is there one this evening?")
+    expect(wordings).to_contain_text(english)
+
+    page.locator("[data-history=reset]").click()
+    expect(editor).to_contain_text("una stasera?")
+    expect(wordings).to_contain_text(italian)
+    expect(remark).to_have_count(0)
+    page.locator("[data-history=undo]").click()
+    expect(editor).to_contain_text("Is there one this evening?")
+    expect(editor).not_to_contain_text("A storm")
+    page.locator("[data-history=redo]").click()
+    expect(editor).to_contain_text("una stasera?")
+
+    page.locator("[data-language]").click()
+    page.wait_for_url("**/en/**")
+    expect(remark).to_be_visible()
+    settle(page)
+    press("Compare", "Put back system", "Blocks", "system", italian)
+    expect(page.locator(".solved")).to_be_visible()
+    assert Attempt.objects.get().translation == in_language(storm(), "it").translation

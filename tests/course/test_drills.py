@@ -5,6 +5,7 @@ import pytest
 
 from tutorial.course import load_course
 from tutorial.course.drills import NO_FAULT, choose_seed, drill, variations
+from tutorial.course.drills.questions import faulty_row
 from tutorial.rules.catalogue import rules
 from tutorial.words import LANGUAGES
 
@@ -72,3 +73,18 @@ def test_drills_hardly_repeat_and_a_seed_always_gives_the_same_one():
     drills = sample("predict", 200)
     assert len({each.question.content_hash for each in drills}) > 195
     assert drill.__wrapped__("find", 7).question.scenario.requests == drill("find", 7).question.scenario.requests
+
+
+def outcomes(scenario):
+    return [(each.verdict, each.cache_state, each.thinking_state, faults(each)) for each in scenario.report.requests]
+
+
+@pytest.mark.parametrize("name", variations())
+def test_a_drill_is_translated_whole_and_keeps_its_key(name):
+    for each in of_one_kind("predict", name):
+        script = each.question.scenario
+        italian, book = script.in_language("it"), script.phrasebook
+        assert set(book.passages(script.requests)) <= book.phrases["it"].keys()
+        assert italian.request != script.request
+        assert outcomes(italian) == outcomes(script)
+        assert faulty_row(italian) == faulty_row(script)

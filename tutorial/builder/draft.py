@@ -35,6 +35,7 @@ class Draft:
     requests: list[dict[str, Any]]  # envelopes; "headers" is absent when they are unknown
     platform: str = DEFAULT_PLATFORM
     one_conversation: bool = True  # as when it is built by hand; a paste may hold several
+    translation: str = ""  # of the exercise that it was begun in
 
     @classmethod
     def of(
@@ -44,12 +45,13 @@ class Draft:
         platform: str | None = None,
         model: str | None = None,
         betas: Iterable[str] | None = None,
+        translation: str = "",
     ) -> "Draft":
         """A draft of what `rules.check` takes, with its options written into each request."""
         header = None if betas is None else ",".join(betas)
         given = list(requests)
         platform = platform or next(iter(named_platforms(given)), DEFAULT_PLATFORM)
-        return cls([_envelope(request, model, header) for request in given], platform)
+        return cls([_envelope(request, model, header) for request in given], platform, translation=translation)
 
     @classmethod
     def of_scenario(cls, scenario: Scenario) -> "Draft":
@@ -70,6 +72,7 @@ class Draft:
 
         outline = [outline_of(request, number) for request in sealed(self.requests, self.platform)]
         joined = {"one_conversation": True} if self.one_conversation else {}
+        notes |= {"translation": self.translation} if self.translation else {}
         return "\n".join([_compact({"platform": self.platform, **joined, **notes, "requests": outline}), *lines])
 
     @classmethod
@@ -81,9 +84,10 @@ class Draft:
                 raise ValueError("a draft has a platform and at least one request")
             if count > MOST_REQUESTS:
                 raise DraftError(_("A draft holds at most %(n)d requests.") % {"n": MOST_REQUESTS})
-            return cls(
-                unsealed(unpacker.requests(), platform), platform, unpacker.outline.get("one_conversation") is True
-            )
+            if not isinstance(translation := unpacker.outline.get("translation", ""), str):
+                raise ValueError("a translation is named by a string")
+            is_one = unpacker.outline.get("one_conversation") is True
+            return cls(unsealed(unpacker.requests(), platform), platform, is_one, translation)
         except DraftError:
             raise
         except OverflowError:

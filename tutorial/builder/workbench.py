@@ -48,6 +48,7 @@ class Workbench:
     judged: bool = True  # False withholds the result, as an assessment must
     shows_usage: bool = True  # whether the result lists the request's tokens
     unmet: Sequence[str] = ()  # an exercise's goals that are still open, to show beside the verdicts
+    remark: str = ""  # about the draft as a whole, to show above it
 
     @cached_property
     def report(self) -> Report:

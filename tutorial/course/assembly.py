@@ -84,7 +84,8 @@ class Assembler:
 
     def exercise(self, name: str, table: Json) -> Exercise:
         exercise = msgspec.convert(table, schema.Exercise)
-        starter = _untranslated(self.scripts.run(exercise.starter))
+        scripted = self.scripts.run(exercise.starter)
+        starter = _untranslated(scripted)
         solution = self._repair(exercise.solution, starter)
         right = exercise.wording.right if exercise.wording else []
         goals = tuple(_goal(goal, right) for goal in exercise.goals)
@@ -109,6 +110,7 @@ class Assembler:
                 for key, wrong in exercise.wrong.items()
             ),
             allowed=frozenset(exercise.allow),
+            phrasebook=scripted.phrasebook,
         )
 
     def lab(self, name: str, table: Json, folder: Path) -> Lab:
@@ -162,7 +164,7 @@ class Assembler:
 
 
 def _untranslated(scenario: Scenario) -> Scenario:
-    """An exercise has one draft and one set of wordings, whatever the language of the page."""
+    """A repair is shown in the language that it was made in, whatever that of the page."""
     return replace(scenario, phrasebook=Phrasebook())
 
 

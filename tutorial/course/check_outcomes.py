@@ -7,6 +7,7 @@ from math import factorial
 from tutorial.course import reading
 from tutorial.course.conditions import Condition, parse_condition
 from tutorial.course.contents import Place, every, place, place_of
+from tutorial.course.exercise_languages import in_language
 from tutorial.course.exercises import Exercise, Grade, grade
 from tutorial.course.items import Card, WalkthroughStep
 from tutorial.course.model import Course, Lesson, Problem
@@ -79,23 +80,30 @@ def questions(lesson: Lesson, _course: Course) -> Iterator[Problem]:
 
 def exercises(lesson: Lesson, _course: Course) -> Iterator[Problem]:
     for where, exercise in every(Exercise, lesson):
-        start = grade(exercise, exercise.starter.request)
-        if start.passed:
-            yield where.problem("The starter already passes.", "Break it, or add the goal that it misses.")
-        elif start.mistake:
-            yield where.problem(f"The starter gets the feedback of `{start.mistake}`.", "Narrow that `when`.")
-        for name, request in _right_repairs(exercise):
-            yield from _misses(where, name, grade(exercise, request))
-        for wrong in exercise.wrong_repairs:
-            result = grade(exercise, wrong.scenario.request)
-            if result.mistake != wrong.id:
-                got = "passes" if result.passed else f"gets the feedback of `{result.mistake or 'nothing'}`"
-                yield where.problem(f"Wrong repair `{wrong.id}` {got}.", "Correct its `when`; the first match wins.")
-        if not start.passed and "deletion" not in exercise.allowed:
-            for path, shorter in _deletions(exercise.starter):
-                if grade(exercise, shorter.request).passed:
-                    remedy = 'Add a `says` goal for that content, or `allow = ["deletion"]` if that is the repair.'
-                    yield where.problem(f"Deleting `{path}` passes.", remedy)
+        yield from _exercise(where, exercise)
+        for lang in exercise.phrasebook.phrases:
+            if (translated := in_language(exercise, lang)) is not exercise:
+                yield from _exercise(Place(where.file, f"{where.table}, in `{lang}`"), translated)
+
+
+def _exercise(where: Place, exercise: Exercise) -> Iterator[Problem]:
+    start = grade(exercise, exercise.starter.request)
+    if start.passed:
+        yield where.problem("The starter already passes.", "Break it, or add the goal that it misses.")
+    elif start.mistake:
+        yield where.problem(f"The starter gets the feedback of `{start.mistake}`.", "Narrow that `when`.")
+    for name, request in _right_repairs(exercise):
+        yield from _misses(where, name, grade(exercise, request))
+    for wrong in exercise.wrong_repairs:
+        result = grade(exercise, wrong.scenario.request)
+        if result.mistake != wrong.id:
+            got = "passes" if result.passed else f"gets the feedback of `{result.mistake or 'nothing'}`"
+            yield where.problem(f"Wrong repair `{wrong.id}` {got}.", "Correct its `when`; the first match wins.")
+    if not start.passed and "deletion" not in exercise.allowed:
+        for path, shorter in _deletions(exercise.starter):
+            if grade(exercise, shorter.request).passed:
+                remedy = 'Add a `says` goal for that content, or `allow = ["deletion"]` if that is the repair.'
+                yield where.problem(f"Deleting `{path}` passes.", remedy)
 
 
 def _right_repairs(exercise: Exercise) -> Iterator[tuple[str, Envelope]]:

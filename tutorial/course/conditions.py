@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from operator import eq
+from typing import Any, NamedTuple
 
 from tutorial.course import reading
 from tutorial.course.scenario import Json, Scenario
@@ -26,6 +27,13 @@ _PLACE = rf"(?: in( new)? ({'|'.join(CHANNELS)}))?"
 
 Test = Callable[..., bool]
 VOCABULARY: dict[str, tuple[re.Pattern[str], Test]] = {}
+
+
+class Pointer(NamedTuple):
+    """Words by which a condition picks out texts, and which a translation must therefore exchange."""
+
+    words: str
+    finds: Callable[[str, str], bool]  # given a text and the words
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,27 @@ class Condition:
             return set()
         channel = None if self.test is _order else self.arguments[-1]
         return CHANNELS[channel] if channel else CHANNELS["prompt"] | CHANNELS["messages"]
+
+    @property
+    def pointers(self) -> list[Pointer]:
+        found: list[Pointer] = []
+
+        def note(pointer: Pointer) -> str:
+            found.append(pointer)
+            return pointer.words
+
+        self.pointing(note)
+        return found
+
+    def pointing(self, reword: Callable[[Pointer], str]) -> "Condition":
+        """The same test, on other words."""
+        arguments = list(self.arguments)
+        for place, finds in _POINTS_WITH.get(self.test, {}).items():
+            if self.test is _wording:
+                arguments[place] = tuple(reword(Pointer(each.strip(), finds)) for each in arguments[place])
+            elif arguments[place]:
+                arguments[place] = reword(Pointer(arguments[place].strip(), finds))
+        return replace(self, arguments=tuple(arguments))
 
 
 def parse_condition(source: str, right_wordings: Sequence[str] = ()) -> Condition:
@@ -112,12 +141,10 @@ def _rule(scenario: Scenario, rule: str) -> bool:
 def _wording(
     scenario: Scenario, right: tuple[str, ...], call: str | None, new: str | None, channel: str | None
 ) -> bool:
-    wanted = [f" {_plain(text)} " for text in right]
     results = (block for block in scenario.parsed.blocks_of("tool_result") if block.string("tool_use_id") == call)
     in_result = {part.path for block in results for part in block.parts}
     blocks = (block for block in _blocks_in(scenario, new, channel) if call is None or block.path in in_result)
-    texts = (f" {_plain(reading.text_of(block))} " for block in blocks)
-    return any(wording in text for text in texts for wording in wanted)
+    return any(_quotes(reading.text_of(block), wording) for block in blocks for wording in right)
 
 
 @_condition("says WORDS [in [new] CHANNEL]", rf"says (.+?){_PLACE}")
@@ -134,13 +161,13 @@ def _order(scenario: Scenario, earlier: str, later: str) -> bool:
 
 @_condition("keeps START...END [in [new] CHANNEL]", rf"keeps (.*?)\.\.\.(.*?){_PLACE}")
 def _keeps(scenario: Scenario, start: str, end: str, new: str | None, channel: str | None) -> bool:
-    texts = (_plain(reading.text_of(block)) for block in _blocks_in(scenario, new, channel))
-    return any(text.startswith(_plain(start)) and text.endswith(_plain(end)) for text in texts)
+    texts = (reading.text_of(block) for block in _blocks_in(scenario, new, channel))
+    return any(_starts(text, start) and _ends(text, end) for text in texts)
 
 
 @_condition("gone TEXT", "gone (.+)")
 def _gone(scenario: Scenario, text: str) -> bool:
-    return reading.fold(text) not in reading.fold(json.dumps(scenario.request, ensure_ascii=False))
+    return not _spells(json.dumps(scenario.request, ensure_ascii=False), text)
 
 
 @_condition("block TYPE [in [new] CHANNEL]", rf"block (\w+){_PLACE}")
@@ -208,9 +235,36 @@ def _plain(text: str) -> str:
     return " ".join(reading.words(text))
 
 
+def _quotes(text: str, wording: str) -> bool:
+    return f" {_plain(wording)} " in f" {_plain(text)} "
+
+
+def _starts(text: str, words: str) -> bool:
+    return _plain(text).startswith(_plain(words))
+
+
+def _ends(text: str, words: str) -> bool:
+    return _plain(text).endswith(_plain(words))
+
+
+def _spells(text: str, letters: str) -> bool:
+    return reading.fold(letters) in reading.fold(text)
+
+
 def _mentions(text: str, words: str) -> bool:
     """Each word must be there, as part of any word; `a|b` takes either, and `a+b` is the phrase "a b"."""
     folded = reading.fold(text)
     return all(
         any(stem.replace("+", " ") in folded for stem in word.split("|")) for word in reading.fold(words).split()
     )
+
+
+# By the position of the argument that holds the words.
+_POINTS_WITH: dict[Test, dict[int, Callable[[str, str], bool]]] = {
+    _wording: {0: _quotes},
+    _says: {0: _mentions},
+    _order: {0: _mentions, 1: _mentions},
+    _keeps: {0: _starts, 1: _ends},
+    _gone: {0: _spells},
+    _has: {1: eq},
+}

@@ -1,4 +1,4 @@
-"""An example conversation in the reader's language. A script is written once, and its texts are exchanged on show."""
+"""A conversation in the reader's language. A script is written once, and its texts are exchanged on show."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -14,6 +14,10 @@ class Phrasebook:
 
     shared: tuple[str, ...] = ()
     phrases: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by language, then by the script's text
+    fragments: tuple[str, ...] = ()  # looked up wherever they stand, like shared texts, but never abridged
+
+    def text(self, text: str, lang: str) -> str:
+        return str(self.translated({"text": text}, lang)["text"])
 
     def translated(self, value: Any, lang: str) -> Any:
         known = self.phrases.get(lang)
@@ -37,6 +41,6 @@ class Phrasebook:
         return "".join(self._pieces(value, reword)) if isinstance(value, str) and key in _SAID_UNDER else value
 
     def _pieces(self, text: str, reword: Callable[[str], str]) -> Iterator[str]:
-        inside = "|".join(re.escape(each) for each in self.shared if each in text)
+        inside = "|".join(re.escape(each) for each in (*self.shared, *self.fragments) if each in text)
         for piece in re.split(f"({inside})", text) if inside else [text]:
             yield piece.replace(passage, reword(passage), 1) if (passage := piece.strip()) else piece

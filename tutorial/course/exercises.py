@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from tutorial.course.conditions import Condition
+from tutorial.course.conversations import Phrasebook
 from tutorial.course.given_up import find_given_up
 from tutorial.course.items import Item
 from tutorial.course.reading import as_envelope
@@ -55,6 +56,8 @@ class Exercise(Item):
     hints: tuple[Text, ...]
     wrong_repairs: tuple[WrongRepair, ...]
     allowed: frozenset[str] = frozenset()  # what a repair may give up here
+    phrasebook: Phrasebook
+    translation: str = ""  # names the language and the texts, unless they are the script's. See exercise_languages.py
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class Grade:
     goals: tuple[GoalResult, ...]
     scenario: Scenario
     wordings: Wordings
+    translation: str
     own_text: str = ""  # the first text of the learner's own that stands in the way of a goal
     feedback: Text | None = None
     mistake: str | None = None  # the wrong wording, wrong repair or thing given up that the feedback is about
@@ -88,7 +92,7 @@ def grade(exercise: Exercise, last_request: Json) -> Grade:
         *(_judge(goal, attempt, wordings, found) for goal in exercise.goals),
         GoalResult("intact", stock_words()["goal.intact"], given_up is None),
     )
-    result = Grade(goals, attempt, wordings, found.obstacle)
+    result = Grade(goals, attempt, wordings, exercise.translation, found.obstacle)
     if result.passed:
         return result
     if found.wrong:

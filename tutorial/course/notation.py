@@ -32,13 +32,19 @@ class Library:
         return Library({**self.texts, **own.texts}, {**self.tools, **own.tools}, both)
 
     def phrasebook(self) -> Phrasebook:
-        """`$NAME` as a key stands for that text."""
+        """`$NAME` as a key stands for that text. If a script edits its first line, only that line is new."""
         named = {f"${name}": text.strip() for name, text in self.texts.items()}
         phrases = {
             lang: {named.get(source, source): text.strip() for source, text in table.items()}
             for lang, table in self.conversations.items()
         }
-        return Phrasebook(tuple(sorted(named.values(), key=len, reverse=True)), phrases)
+        endings = []
+        for text in named.values():
+            for known in phrases.values():
+                if (ending := _after_first_line(text)) and (translated := _after_first_line(known.get(text, ""))):
+                    known[ending] = translated
+                    endings.append(ending)
+        return Phrasebook(tuple(sorted(named.values(), key=len, reverse=True)), phrases, tuple(endings))
 
     def expand(self, text: str) -> str:
         def shared(match: re.Match[str]) -> str:
@@ -58,6 +64,10 @@ class Library:
             return {**fields, **deferred}
         properties = {argument: {"type": "string"} for argument in fields.pop("arguments", [])}
         return {"name": name, **fields, "input_schema": {"type": "object", "properties": properties}, **deferred}
+
+
+def _after_first_line(text: str) -> str:
+    return text.partition("\n")[2].strip()
 
 
 def parse_message(role: str, source: str, earlier: list[Json], library: Library, salt: str) -> Json:

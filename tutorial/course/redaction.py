@@ -11,6 +11,7 @@ from tutorial.rules.blocks import Block
 
 class Redaction:
     def __init__(self, starter: Scenario, texts: Sequence[str], placeholders: Sequence[str]) -> None:
+        self.texts, self.placeholders = texts, placeholders
         blocks = list(reading.by_channel(starter.parsed))
         originals = [(channel, content_of(block)) for channel, block in blocks]
         self._data = {(channel, content_of(block)) for channel, block in blocks if not reading.text_of(block)}

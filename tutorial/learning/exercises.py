@@ -2,9 +2,12 @@
 
 import json
 
+from django.utils.translation import gettext as _
+
 from tutorial.builder.draft import Draft
 from tutorial.builder.workbench import Viewpoint, Workbench
 from tutorial.course import Exercise, Grade, grade
+from tutorial.course.exercise_languages import as_begun, as_recorded, in_language
 from tutorial.learning.attempts import Answer
 from tutorial.learning.models import Help, Kind
 from tutorial.rules.secrets import mask
@@ -13,9 +16,31 @@ from tutorial.site.language import language, per_language
 LONGEST_KEPT_REPAIR = 100_000  # characters
 
 
-def graded_bench(result: Grade, viewpoint: Viewpoint) -> Workbench:
+def on_page(exercise: Exercise) -> Exercise:
+    return in_language(exercise, language())
+
+
+def drafted_in(exercise: Exercise, posted: Workbench) -> Exercise:
+    """A draft stays in the language in which it was begun, whatever that of the page."""
+    return as_begun(exercise, posted.draft.translation)
+
+
+def language_remark(exercise: Exercise, posted: Workbench) -> str:
+    begun = as_recorded(exercise, posted.draft.translation)
+    if begun is None:
+        return _("This conversation’s texts have been edited since you began the draft. Choose Reset to get them.")
+    if begun.translation == on_page(exercise).translation:
+        return ""
+    return _(
+        "You began this draft in another language, so its conversation and wordings stay in that one. "
+        "To start again in English, choose Reset."
+    )
+
+
+def graded_bench(result: Grade, viewpoint: Viewpoint, remark: str = "") -> Workbench:
     *sent, last = result.scenario.requests
-    bench = Workbench(Draft.of([last], platform=result.scenario.platform), viewpoint, sent)
+    draft = Draft.of([last], platform=result.scenario.platform, translation=result.translation)
+    bench = Workbench(draft, viewpoint, sent, remark=remark)
     bench.report = result.scenario.report
     bench.unmet = [goal.text.plain(language()) for goal in result.goals if not goal.met]
     return bench
@@ -24,11 +49,13 @@ def graded_bench(result: Grade, viewpoint: Viewpoint) -> Workbench:
 @per_language
 def opening(exercise: Exercise) -> tuple[Grade, Workbench]:
     """An exercise at its start. The browser then brings back its own draft."""
-    result = grade(exercise, exercise.starter.request)
+    shown = on_page(exercise)
+    result = grade(shown, shown.starter.request)
     return result, graded_bench(result, Viewpoint())
 
 
 def repair_answer(exercise: Exercise, repair: object, *, passed: bool, level: Help = Help.UNAIDED) -> Answer:
     # As text, because PostgreSQL's JSON cannot hold every string that a request can.
     given = {"request": mask(json.dumps(repair))[:LONGEST_KEPT_REPAIR]}
+    given |= {"translation": exercise.translation} if exercise.translation else {}
     return Answer.to(exercise, Kind.EXERCISE, passed, given, help=level)

@@ -128,6 +128,11 @@ class Attempt(models.Model):
         except (ValueError, LookupError, TypeError, RecursionError):
             return None
 
+    @property
+    def translation(self) -> str:
+        """The one that a repair was made in. Empty for the script's own texts."""
+        return str(self.answer.get("translation", "")) if isinstance(self.answer, dict) else ""
+
 
 class Share(models.Model):
     """A member's agreement that their cohort's lead may see one attempt. It ends with the enrolment."""

@@ -12,7 +12,9 @@ from django.http import HttpRequest
 
 from tutorial.builder.draft import Draft, DraftError
 from tutorial.course import Exercise, Lab, grade
+from tutorial.course.exercise_languages import as_recorded
 from tutorial.learning.attempts import Answer
+from tutorial.learning.exercises import on_page
 from tutorial.learning.forms import stale
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity, Attempt, Help, Kind
@@ -96,7 +98,8 @@ class Try:
 
     @property
     def solution(self) -> str:
-        return self._packed(self.exercise.solution.request, SOLUTION)
+        shown = on_page(self.exercise)
+        return _packed(shown, shown.solution.request, SOLUTION)
 
     @property
     def is_recorded(self) -> bool:
@@ -119,11 +122,12 @@ class Try:
         """For a device that has no draft. Empty unless it passes: it may be cut short, or come from an edited file."""
         last = self.last_repair
         stored = Attempt.objects.filter(pk=last.pk, content_hash=self.exercise.content_hash).first() if last else None
-        if not stored or not isinstance(stored.repair, dict):
+        begun = as_recorded(self.exercise, stored.translation) if stored else None
+        if not stored or not begun or not isinstance(stored.repair, dict):
             return ""
         try:
-            packed = self._packed(stored.repair, PASSED)
-            return packed if grade(self.exercise, Draft.unpack(packed).requests[-1]).passed else ""
+            packed = _packed(begun, stored.repair, PASSED)
+            return packed if grade(begun, Draft.unpack(packed).requests[-1]).passed else ""
         except (DraftError, RecursionError):
             return ""
 
@@ -135,9 +139,6 @@ class Try:
     def _on_show(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.withheld]
 
-    def _packed(self, request: object, origin: str) -> str:
-        return Draft.of([request], platform=self.exercise.starter.platform).pack(origin=origin)
-
     def _help_among(self, entries: Iterable[Entry]) -> HelpTaken:
         asked: list[Entry] = []
         for entry in (entry for entry in entries if entry.activity == self.activity):
@@ -146,3 +147,7 @@ class Try:
             elif self.again:
                 asked.clear()
         return HelpTaken.in_asking(asked, len(self.exercise.hints))
+
+
+def _packed(exercise: Exercise, request: object, origin: str) -> str:
+    return Draft.of([request], platform=exercise.starter.platform, translation=exercise.translation).pack(origin=origin)

@@ -8,10 +8,12 @@ from markupsafe import Markup
 
 from tutorial.course import Exercise, FramingPair, Item, Question, Scenario, Text, highlight
 from tutorial.course.drills import drill
+from tutorial.course.exercise_languages import as_recorded
 from tutorial.course.reading import as_envelope
 from tutorial.labs.suite import SYNTAXES
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
+from tutorial.learning.exercises import on_page
 from tutorial.learning.labs.work import code_of
 from tutorial.learning.models import Activity, Attempt, Kind
 from tutorial.learning.questions import Marked, review
@@ -38,7 +40,10 @@ def replay(attempt: Attempt) -> Replay:
     item = drill(attempt.shown["form"], seed).question if is_drill else current_course().items.get(attempt.item)
     text = str(attempt.answer.get("request", "")) if isinstance(attempt.answer, dict) else ""
     request = Scenario((as_envelope(attempt.repair),)) if attempt.repair is not None else None
-    if item is None or item.content_hash != attempt.content_hash:
+    met = item
+    if isinstance(item, Exercise):  # an opened hint does not say which language the draft was in
+        met = as_recorded(item, attempt.translation) if text else on_page(item)
+    if met is None or met.content_hash != attempt.content_hash:
         kind: Literal["changed", "gone"] = "changed" if item else "gone"
         if request:  # without verdicts, which depended on the requests before it
             return Replay(kind, item, repair=pictures.unjudged(request, "repair"))
@@ -47,11 +52,11 @@ def replay(attempt: Attempt) -> Replay:
         return Replay("question", item, marked=review(item, seed, attempt.answer))
     if isinstance(item, FramingPair):
         return Replay("framing", item, sides=item.sides(seed))
-    assert isinstance(item, Exercise)
-    starter = pictures.judged(item.starter, "starter", findings=True)
+    assert isinstance(met, Exercise)
+    starter = pictures.judged(met.starter, "starter", findings=True)
     if not request:
         return Replay("exercise", item, starter=starter, stored=text)
-    repair = pictures.judged(item.starter.ending_in(request.request), "repair", findings=True)
+    repair = pictures.judged(met.starter.ending_in(request.request), "repair", findings=True)
     return Replay("exercise", item, starter=starter, repair=repair)
 
 

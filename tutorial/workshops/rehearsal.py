@@ -5,6 +5,7 @@ import random
 from django.utils.translation import gettext as _
 
 from tutorial.course import Exercise, Lab, Question, Shown, grade
+from tutorial.learning.exercises import on_page
 from tutorial.learning.labs.work import lab_answer
 from tutorial.learning.questions import answer_to
 from tutorial.people.models import Learner
@@ -33,6 +34,7 @@ def take_part(state: RoomState) -> None:
             given = content.key if knows else _guess(content.present(room.seed), chance)
             votes.cast(room, seat.learner, answer_to(content, room.seed, given), state.round)
     elif isinstance(content, Exercise) and not state.is_revealed:
+        content = on_page(content)
         scenarios = [content.solution, content.starter, *(wrong.scenario for wrong in content.wrong_repairs)]
         drafts = [grade(content, scenario.request) for scenario in [content.solution, *scenarios]]
         for seat in seats:

@@ -9,11 +9,11 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
 from tutorial.course import Exercise, Grade, Scenario, Text, grade
+from tutorial.course.exercise_languages import as_begun
 from tutorial.course.text import stock_words
 from tutorial.learning.attempts import Answer
 from tutorial.learning.consent import visible_attempts
-from tutorial.learning.exercises import LONGEST_KEPT_REPAIR
-from tutorial.learning.models import Kind
+from tutorial.learning.exercises import LONGEST_KEPT_REPAIR, repair_answer
 from tutorial.rules.catalogue import Rule, rules
 from tutorial.rules.secrets import mask
 from tutorial.workshops.models import Repair, Room, Seat
@@ -40,15 +40,15 @@ class Standing:
 
 
 def keep(room: Room, seat: Seat, exercise: Exercise, result: Grade) -> None:
-    """Note a graded draft."""
-    request = _as_text(result.scenario)
+    """Note a graded draft. `exercise` is in the draft's language."""
+    request = _as_text(exercise, result.scenario)
     broken = {finding.rule for finding in result.scenario.result.findings if finding.outcome != "advice"}
     state = {
         "request": request if len(request) <= LONGEST_KEPT_REPAIR else "",
         "rules": " ".join(sorted(broken)),
         "unmet_goals": " ".join(goal.id for goal in result.goals if not goal.met),
     }
-    passing = Answer.to(exercise, Kind.EXERCISE, True, {"request": state["request"]}) if result.passed else None
+    passing = repair_answer(exercise, result.scenario.request, passed=True) if result.passed else None
     store(room, seat, exercise.id, state, passing)
 
 
@@ -68,12 +68,13 @@ def store(room: Room, seat: Seat, item: str, state: dict[str, str], passing: Ans
 
 def adds_nothing(seat: Seat, exercise: Exercise, draft: Scenario) -> bool:
     """Whether a draft is untouched, is already kept, or comes after a pass."""
-    kept = seat.repairs.filter(Q(request=_as_text(draft)) | Q(unmet_goals=""), item=exercise.id)
+    kept = seat.repairs.filter(Q(request=_as_text(exercise, draft)) | Q(unmet_goals=""), item=exercise.id)
     return draft.request == exercise.starter.request or kept.exists()
 
 
-def _as_text(draft: Scenario) -> str:
-    return mask(json.dumps(draft.request))
+def _as_text(exercise: Exercise, draft: Scenario) -> str:
+    """The translation is named in the envelope, so that it goes to the projector with the request."""
+    return mask(json.dumps(draft.request | ({"translation": exercise.translation} if exercise.translation else {})))
 
 
 def repairs_in(room: Room) -> QuerySet[Repair]:
@@ -118,4 +119,7 @@ def spotlit(room: Room, exercise: Exercise) -> Grade | None:
     request = (
         repairs_in(room).filter(item=exercise.id).exclude(projected="").values_list("projected", flat=True).first()
     )
-    return grade(exercise, json.loads(request)) if request else None
+    if not request:
+        return None
+    envelope = json.loads(request)
+    return grade(as_begun(exercise, envelope.get("translation", "")), envelope)

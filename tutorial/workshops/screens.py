@@ -12,6 +12,7 @@ from tutorial.course import Exercise, Lab, Question, Scenario, Walkthrough, grad
 from tutorial.course.items import digest
 from tutorial.learning import pictures
 from tutorial.learning.consent import visible_attempts
+from tutorial.learning.exercises import on_page
 from tutorial.learning.labs import screen
 from tutorial.learning.labs.results import checklist
 from tutorial.learning.questions import pose
@@ -77,9 +78,10 @@ def _content(state: RoomState) -> dict[str, Any]:
         beat = content.steps[int(state.phase) - 1]
         return {"beat": beat, "picture": pictures.illustration(beat.scenario, "stage-strip", beat.focus)}
     if isinstance(content, Exercise):
-        own = content.solution if state.is_revealed else content.starter
+        exercise = on_page(content)
+        own = exercise.solution if state.is_revealed else exercise.starter
         spotlit = repairs.spotlit(room, content)
-        shown = spotlit or grade(content, own.request)
+        shown = spotlit or grade(exercise, own.request)
         picture = pictures.judged(shown.scenario, "stage-strip")
         return {"standing": repairs.standing(room, content), "grade": shown, "picture": picture, "spotlit": spotlit}
     if isinstance(content, Lab):

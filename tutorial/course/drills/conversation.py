@@ -1,6 +1,7 @@
 """Makes up a sound conversation that suits a variation, then applies the variation to its last request."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from random import Random
@@ -8,6 +9,7 @@ from string import Template
 
 import msgspec
 
+from tutorial.course.conversations import Phrasebook
 from tutorial.course.drills.variations import Variation, read
 from tutorial.course.notation import Library
 from tutorial.course.scenario import Scenario
@@ -47,6 +49,15 @@ def _stories() -> Stories:
     return msgspec.toml.decode(read("stories.toml"), type=Stories)
 
 
+@cache
+def _phrasebook() -> Phrasebook:
+    """A variation joins lines together, so each is looked up wherever it stands."""
+    tables = msgspec.toml.decode(read("translations.toml"), type=dict[str, dict[str, str]])
+    book = Library({"RULES": _stories().house_rules}, {}, tables).phrasebook()
+    lines = {line for known in book.phrases.values() for line in known}
+    return replace(book, fragments=tuple(sorted(lines, key=len, reverse=True)))
+
+
 def invent(variation: Variation, random: Random, *, cached: bool) -> tuple[Scenario, str]:
     """The conversation, and the row where the fault was planted. `cached` asks for caching wherever it can work."""
     story = random.choice(_stories().story)
@@ -78,7 +89,8 @@ def invent(variation: Variation, random: Random, *, cached: bool) -> tuple[Scena
     if not any(line.startswith("system:") for line in variation.script) and random.random() < 0.4:
         lines.append(f"system: {last_note}")
     scripts = Scripts({}, Library({"RULES": _stories().house_rules}, {}))
-    return scripts.run(Template("\n".join(lines)).substitute(names)), Template(variation.at).substitute(names)
+    scenario = scripts.run(Template("\n".join(lines)).substitute(names))
+    return replace(scenario, phrasebook=_phrasebook()), Template(variation.at).substitute(names)
 
 
 def _models(variation: Variation) -> list[str]:

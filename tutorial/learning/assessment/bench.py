@@ -31,6 +31,5 @@ class BlindBench(Workbench):
 
 def blind_bench(exercise: Exercise, last_request: object, viewpoint: Viewpoint) -> BlindBench:
     starter = exercise.starter
-    return BlindBench(
-        Draft.of([last_request], platform=starter.platform), viewpoint, starter.requests[:-1], judged=False
-    )
+    draft = Draft.of([last_request], platform=starter.platform, translation=exercise.translation)
+    return BlindBench(draft, viewpoint, starter.requests[:-1], judged=False)

@@ -15,7 +15,7 @@ from tutorial.learning.assessment import takes
 from tutorial.learning.assessment.bench import blind_bench
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course
-from tutorial.learning.exercises import repair_answer
+from tutorial.learning.exercises import drafted_in, language_remark, on_page, repair_answer
 from tutorial.learning.forms import AssessmentForm, sent_answer, sent_item, stale
 from tutorial.learning.models import Activity
 from tutorial.people.learners import ensure_learner, remembers_learner
@@ -69,19 +69,22 @@ def task(request: HttpRequest, item: str) -> HttpResponse:
     if isinstance(found, Question):
         posed = questions.pose(found, take.id)
         return render(request, "learning/assessment/question.html", {**context, "posed": posed})
-    bench = blind_bench(found, found.starter.request, Viewpoint())
-    goals = [goal.text for goal in grade(found, found.starter.request).goals]
-    return render(request, "learning/assessment/repair.html", {**context, "bench": bench, "goals": goals})
+    shown = on_page(found)
+    context |= {"wordings": shown.wordings, "bench": blind_bench(shown, shown.starter.request, Viewpoint())}
+    goals = [goal.text for goal in grade(shown, shown.starter.request).goals]
+    return render(request, "learning/assessment/repair.html", {**context, "goals": goals})
 
 
 @takes_workbench
 def redraw(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     exercise = _repair_or_404(item)
+    begun = drafted_in(exercise, posted)
     context = {
-        "wordings": exercise.wordings,
-        "own_text": exercise.wordings.find_in(parse(posted.last_request)).obstacle,
+        "wordings": begun.wordings,
+        "own_text": begun.wordings.find_in(parse(posted.last_request)).obstacle,
     }
-    bench = blind_bench(exercise, posted.last_request, posted.viewpoint)
+    bench = blind_bench(begun, posted.last_request, posted.viewpoint)
+    bench.remark = language_remark(exercise, posted)
     return bench.reply(request, "learning/assessment/repair_reply.html", context)
 
 
@@ -89,7 +92,8 @@ def redraw(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
 @takes_workbench
 def hand_in(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     exercise = sent_item(request.POST, [_repair_or_404(item)])
-    answer = repair_answer(exercise, posted.last_request, passed=grade(exercise, posted.last_request).passed)
+    begun = drafted_in(exercise, posted)
+    answer = repair_answer(begun, posted.last_request, passed=grade(begun, posted.last_request).passed)
     return HttpResponseClientRedirect(_keep(request, exercise, answer))
 
 

@@ -8,7 +8,7 @@ from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.course import Exercise, Lesson, grade
 from tutorial.learning.attempts import record
 from tutorial.learning.content import current_course, lesson_or_404
-from tutorial.learning.exercises import graded_bench, repair_answer
+from tutorial.learning.exercises import drafted_in, graded_bench, language_remark, repair_answer
 from tutorial.learning.forms import HelpForm, RepairForm, sent_item, stale
 from tutorial.learning.models import Kind
 from tutorial.learning.outline import LessonStep, as_reached, step_of
@@ -25,7 +25,8 @@ from tutorial.site.jinja import url
 def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
     """Grade a draft. Only a pass is recorded, and only if the learner has just made it."""
     exercise = _exercise_or_404(item)
-    lesson, result = lesson_or_404(exercise.lesson), grade(exercise, posted.last_request)
+    begun = drafted_in(exercise, posted)
+    lesson, result = lesson_or_404(exercise.lesson), grade(begun, posted.last_request)
     step = _step(request, lesson, exercise)
     onward = step.following if step else url("learning:lesson", lesson.slug)
     context: dict[str, object] = {"exercise": exercise, "grade": result, "onward": onward, "step": step}
@@ -35,12 +36,13 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
         if this_try.again > this_try.repairs:
             raise stale()
         if not this_try.is_recorded and sent["edited"] is not False and this_try.counts(sent["origin"]):
-            answer = repair_answer(exercise, posted.last_request, passed=True, level=this_try.help.level)
+            answer = repair_answer(begun, posted.last_request, passed=True, level=this_try.help.level)
             record(ensure_learner(request), answer, activity=this_try.activity, occasion=this_try.occasion)
             progress = Progress.of(request, lesson)
             this_try = Try.of(request, progress, exercise)
         context |= {"this_try": this_try, "lesson": lesson, "progress": progress}
-    return graded_bench(result, posted.viewpoint).reply(request, "learning/exercise_reply.html", context)
+    bench = graded_bench(result, posted.viewpoint, language_remark(exercise, posted))
+    return bench.reply(request, "learning/exercise_reply.html", context)
 
 
 @require_POST

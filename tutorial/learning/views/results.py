@@ -7,10 +7,12 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tutorial.course import Exercise, Question, grade
+from tutorial.course.exercise_languages import as_recorded
 from tutorial.learning import pictures, questions
 from tutorial.learning.assessment.papers import can_be_asked
 from tutorial.learning.assessment.takes import Take, takes_of
 from tutorial.learning.content import current_course
+from tutorial.learning.exercises import on_page
 from tutorial.people.learners import remembers_learner
 from tutorial.rules import facts
 from tutorial.site.pool import runs_apart
@@ -43,12 +45,14 @@ def explanation(request: HttpRequest, number: int, item: str) -> HttpResponse:
         context["marked"] = questions.review(found, take.id, shown.answer if shown else found.key)
     else:
         handed_in = shown and shown.repair
-        graded = grade(found, handed_in) if handed_in else None
-        if graded and shown and graded.passed != shown.correct:  # marked by an earlier release
+        begun = as_recorded(found, shown.translation) if shown else None
+        graded = grade(begun, handed_in) if begun and handed_in else None
+        # Made in an earlier translation, or marked by an earlier release.
+        if shown and (not begun or (graded and graded.passed != shown.correct)):
             graded, context["changed"] = None, True
         context["grade"] = graded
         context["yours"] = pictures.judged(graded.scenario, "yours", findings=True) if graded else None
-        context["solution"] = pictures.judged(found.solution, "solution")
+        context["solution"] = pictures.judged((begun or on_page(found)).solution, "solution")
     return render(request, "learning/assessment/explanation.html", context)
 
 

@@ -17,7 +17,7 @@ from tutorial.builder.workbench import Workbench, takes_workbench
 from tutorial.course import Exercise, Item, Lab, Question, grade
 from tutorial.learning import pictures
 from tutorial.learning.content import current_course
-from tutorial.learning.exercises import graded_bench, opening
+from tutorial.learning.exercises import drafted_in, graded_bench, language_remark, on_page, opening
 from tutorial.learning.forms import sent_answer
 from tutorial.learning.labs import screen
 from tutorial.learning.labs.results import checklist
@@ -72,7 +72,7 @@ def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
     if not isinstance(state.content, Exercise):
         return render(request, "workshops/phone/room.html", context)
     if state.is_revealed:
-        picture = pictures.illustration(state.content.solution, "solution")
+        picture = pictures.illustration(on_page(state.content).solution, "solution")
         return render(request, "workshops/phone/solution.html", {**context, "picture": picture})
     return render(request, "workshops/phone/repair.html", {**context, "opening": opening(state.content)})
 
@@ -119,9 +119,11 @@ def check(request: HttpRequest, posted: Workbench, seat: Seat, item: str) -> Htt
     exercise = state.content
     if not isinstance(exercise, Exercise) or exercise.id != item or state.is_revealed:
         return _after_the_round(request, posted, seat, item)
-    result = grade(exercise, posted.last_request)
-    repairs.keep(seat.room, seat, exercise, result)
-    return graded_bench(result, posted.viewpoint).reply(request, "workshops/phone/repair_reply.html", {"grade": result})
+    begun = drafted_in(exercise, posted)
+    result = grade(begun, posted.last_request)
+    repairs.keep(seat.room, seat, begun, result)
+    bench = graded_bench(result, posted.viewpoint, language_remark(exercise, posted))
+    return bench.reply(request, "workshops/phone/repair_reply.html", {"grade": result})
 
 
 def _after_the_round(request: HttpRequest, posted: Workbench, seat: Seat, item: str) -> HttpResponse:
@@ -129,8 +131,9 @@ def _after_the_round(request: HttpRequest, posted: Workbench, seat: Seat, item: 
     exercise = next((step.content for step in read_steps(seat.room.steps) if step.item == item), None)
     if not isinstance(exercise, Exercise):
         return error_response(request, 409, _("This repair round is over"), _("Your page will move on by itself."))
-    draft = exercise.starter.ending_in(posted.last_request)
-    if repairs.adds_nothing(seat, exercise, draft):
+    begun = drafted_in(exercise, posted)
+    draft = begun.starter.ending_in(posted.last_request)
+    if repairs.adds_nothing(seat, begun, draft):
         return HttpResponse(status=204)
     remedy = render_to_string("workshops/phone/late_repair.html", {"link": Draft.of_scenario(draft).sandbox_url()})
     return error_response(request, 409, _("Your last edits were not counted"), Markup(remedy))

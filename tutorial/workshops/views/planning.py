@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from tutorial.course import highlight
 from tutorial.learning.content import current_course
+from tutorial.learning.exercises import on_page
 from tutorial.learning.labs import screen
 from tutorial.learning.pictures import platform_name
 from tutorial.learning.questions import pose, review
@@ -112,6 +113,7 @@ def printout(request: HttpRequest, host: User, name: str, kind: str) -> HttpResp
         "minutes": plans.total_minutes(steps),
         "slots": printouts.timetable(steps),
         "paper": printouts,
+        "on_page": on_page,
         "pose": pose,
         "review": review,
         "screen": screen,
