@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db
 
 STORM = load_course().items["mid-conversation-system-messages.storm-notice"]
 ASKED = {"en": "Is there one this evening?", "it": "una stasera?"}
-in_each_pair = pytest.mark.parametrize(("begun", "page"), [("it", "it"), ("it", "en"), ("en", "it")])
+in_each_pair = pytest.mark.parametrize(("begun", "lang"), [("it", "it"), ("it", "en"), ("en", "it")])
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +42,8 @@ def draft_in(response, attribute):
     return Draft.unpack(html.unescape(re.search(f'data-{attribute}="(.*?)"', response.text, re.DOTALL)[1]))
 
 
-def check(client, page, packed):
-    return client.post(f"/{page}/exercises/{STORM.id}/", {"draft": packed}, headers=PARTIAL)
+def check(client, lang, packed):
+    return client.post(f"/{lang}/exercises/{STORM.id}/", {"draft": packed}, headers=PARTIAL)
 
 
 def languages_in(response):
@@ -65,26 +65,26 @@ def test_an_italian_page_opens_on_an_italian_draft_and_offers_an_italian_solutio
 
 
 @in_each_pair
-def test_a_repair_is_graded_kept_and_retold_in_its_own_language(visitor, host, begun, page):
-    cohort = make_cohort(host, lessons=[STORM.lesson])
+def test_a_repair_is_graded_kept_and_retold_in_its_own_language(visitor, host, begun, lang):
+    cohort = make_cohort(host)
     member = enrol(cohort, "Ada")
     client = browser_of(visitor, member.learner)
-    reply = check(client, page, draft(begun))
+    reply = check(client, lang, draft(begun))
     assert 'data-met="false"' not in reply.text
-    assert (languages_in(reply), "data-remark" in reply.text) == ([begun], begun != page)
+    assert (languages_in(reply), "data-remark" in reply.text) == ([begun], begun != lang)
     assert in_language(STORM, begun).wordings.wrong[0].text in reply.text
     attempt = Attempt.objects.get()
     assert (attempt.correct, attempt.content_hash) == (True, STORM.content_hash)
-    assert draft_in(client.get(under(page, page_of(STORM))), "repair") == Draft.unpack(draft(begun))
+    assert draft_in(client.get(under(lang, page_of(STORM))), "repair") == Draft.unpack(draft(begun))
     (imported,) = archive.unpack(archive.pack(member.learner))
     assert imported.translation == in_language(STORM, begun).translation
-    retold = visitor(host).get(under(page, address("person", cohort, member)), {"attempt": attempt.pk})
+    retold = visitor(host).get(under(lang, address("person", cohort, member)), {"attempt": attempt.pk})
     assert languages_in(retold) == [begun]
     assert 'data-state="kept"' in retold.text
 
 
 def test_a_draft_of_an_earlier_translation_is_told_so_and_such_a_repair_gets_no_verdicts(visitor, host):
-    cohort = make_cohort(host, lessons=[STORM.lesson])
+    cohort = make_cohort(host)
     member = enrol(cohort, "Ada")
     client = browser_of(visitor, member.learner)
     assert "have been edited since" in check(client, "en", draft("it", named="it:earlier")).text
@@ -100,18 +100,17 @@ def test_a_translation_that_is_no_name_is_refused(client):
 
 
 @in_each_pair
-def test_the_assessment_marks_and_explains_a_repair_in_its_own_language(client, begun, page):
+def test_the_assessment_marks_and_explains_a_repair_in_its_own_language(client, begun, lang):
     take, exercise = start(client), next(item for item in items() if isinstance(item, Exercise))
-    here = f"/{page}/assessment/{exercise.id}/"
-    assert draft_in(client.get(here), "start") == Draft.unpack(draft(page, "starter", exercise))
+    here = f"/{lang}/assessment/{exercise.id}/"
+    assert draft_in(client.get(here), "start") == Draft.unpack(draft(lang, "starter", exercise))
     form = {**naming(exercise), "take": take, "draft": draft(begun, exercise=exercise)}
     assert "data-own-text" not in client.post(f"{here}draw/", form, headers=PARTIAL).text
     client.post(f"{here}hand-in/", form, headers=PARTIAL)
     assert Attempt.objects.get(item=exercise.id).correct
     finish(client, take)
-    explained = client.get(f"/{page}/assessment/results/1/{exercise.id}/").text
-    assert 'data-met="true"' in explained
-    assert 'data-met="false"' not in explained
+    explained = client.get(f"/{lang}/assessment/results/1/{exercise.id}/").text
+    assert 'id="yours' in explained  # drawn only when grading it again gives the recorded mark
 
 
 def test_a_room_groups_both_languages_and_projects_a_draft_in_its_own(visitor, host):

@@ -39,8 +39,8 @@ def as_recorded(exercise: Exercise, translation: str) -> Exercise | None:
 
 
 def scenarios_of(exercise: Exercise) -> list[Scenario]:
-    others = (*exercise.other_solutions, *exercise.wrong_repairs)
-    return [exercise.starter, exercise.solution, *(each.scenario for each in others)]
+    solutions = [exercise.solution, *(each.scenario for each in exercise.other_solutions)]
+    return [exercise.starter, *solutions, *(each.scenario for each in exercise.wrong_repairs)]
 
 
 def conditions_of(exercise: Exercise) -> list[Condition]:

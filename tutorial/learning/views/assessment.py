@@ -70,9 +70,10 @@ def task(request: HttpRequest, item: str) -> HttpResponse:
         posed = questions.pose(found, take.id)
         return render(request, "learning/assessment/question.html", {**context, "posed": posed})
     shown = on_page(found)
-    context |= {"wordings": shown.wordings, "bench": blind_bench(shown, shown.starter.request, Viewpoint())}
+    bench = blind_bench(shown, shown.starter.request, Viewpoint())
     goals = [goal.text for goal in grade(shown, shown.starter.request).goals]
-    return render(request, "learning/assessment/repair.html", {**context, "goals": goals})
+    repair = {"bench": bench, "goals": goals, "wordings": shown.wordings}
+    return render(request, "learning/assessment/repair.html", {**context, **repair})
 
 
 @takes_workbench
