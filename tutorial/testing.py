@@ -18,6 +18,7 @@ from tutorial.labs.scenarios import usual_start
 from tutorial.labs.subjects import Subject, subject
 from tutorial.labs.suite import GATEWAY_FEATURES
 from tutorial.rules import Report, check
+from tutorial.rules.ignoring import known_rules
 
 _THOROUGH: dict[str, Any] = {"longest": 32, "rounds": 20}  # a test may take longer than a lab's Run button
 
@@ -67,7 +68,7 @@ def assert_builder(
     a method for. docs/labs.md describes the methods and the options.
     """
     __tracebackhide__ = True
-    body = usual_start() | dict(start or {})
+    body, ignored = usual_start() | dict(start or {}), known_rules(ignore)
     with subject(builder) as tested:
         methods = tested.methods(body)
         for method in ("notice", "tool_result", *(("save", "load") if methods & {"save", "load"} else ())):
@@ -79,7 +80,7 @@ def assert_builder(
             start=body,
             runs=runs,
             betas=None if betas is None else _names(betas),
-            ignore=frozenset(_names(ignore)),
+            ignore=ignored,
             **_THOROUGH,
         )
         return _assert_passes(tested, suite, seed, lang)
@@ -95,7 +96,7 @@ def assert_gateway(
 ) -> Result:
     """Like `assert_builder`, for a function from a caller's `{"headers", "body"}` to the request that goes out."""
     __tracebackhide__ = True
-    features, ignored = frozenset(GATEWAY_FEATURES), frozenset(_names(ignore))
+    features, ignored = frozenset(GATEWAY_FEATURES), known_rules(ignore)
     with subject(forward) as tested:
         suite = Suite(features=features, gateway=True, runs=runs, ignore=ignored, **_THOROUGH)
         return _assert_passes(tested, suite, seed, lang)

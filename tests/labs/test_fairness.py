@@ -327,6 +327,13 @@ def test_a_rule_can_be_ignored():
     assert assert_builder(BUGGY["a field of its own"][0], ignore=["unknown-field"], runs=5).passed
 
 
+@pytest.mark.parametrize("ignore", [["unknown-feild"], "unknown-feild"], ids=repr)
+@pytest.mark.parametrize(("check", "code"), [(assert_builder, Plain), (assert_gateway, dict)])
+def test_a_misspelt_rule_is_refused(check, code, ignore):
+    with pytest.raises(ValueError, match=r"unknown-feild.*unknown-field"):
+        check(code, ignore=ignore)
+
+
 def test_redacted_thinking_comes_only_when_asked_for():
     dropping = replying(lambda content: [block for block in content if block["type"] != "redacted_thinking"])
     assert_builder(dropping, runs=20)
