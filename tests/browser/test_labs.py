@@ -232,6 +232,28 @@ def test_help_and_the_solution_work_by_keyboard(page):
     expect(page.locator("[data-unrecorded]")).to_be_visible()
 
 
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_editor_and_the_hints_are_a_few_keys_away_and_long_lines_wrap(page, width):
+    page.set_viewport_size({"width": width, "height": 720})
+    page.goto(page_of())
+    activate(page, button(page, "Skip to the editor").first)
+    expect(editor(page)).to_be_focused()
+    choose(page, "typescript")
+    run(page, f"{lab().starter['typescript']}// {'long ' * 60}")
+    page.locator("#lab-result-pane").focus()
+    for key in ("Tab", "Tab"):
+        page.keyboard.press(key)
+    expect(button(page, "Skip to the hints")).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=help]")).to_be_focused()
+    for given in range(1, len(lab().hints) + 2):
+        activate(page, page.locator("[name=help]"))
+        expect(page.locator(".hint-given")).to_have_count(given)
+    activate(page, page.locator("[data-load-code]:visible"))
+    expect(editor(page)).to_be_focused()
+    assert page.locator(".cm-scroller").evaluate("(box) => box.scrollWidth <= box.clientWidth")
+
+
 def test_loading_shows_its_progress_and_can_be_tried_again(page):
     held = []
     page.route("**/sucrase.min.mjs", lambda route: held.append(route))

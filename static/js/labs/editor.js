@@ -13,6 +13,7 @@ const look = cm.EditorView.theme({
   "&.cm-editor .cm-content": { paddingBlock: "var(--s3)", caretColor: "var(--text)" },
   "&.cm-editor .cm-gutters": { paddingInline: "var(--s2)", border: "0", background: "var(--panel)", color: "var(--secondary)" },
   "&.cm-focused .cm-matchingBracket": { background: "var(--inset)", outline: "1px solid var(--line-strong)" },
+  "&.cm-editor .cm-line": { paddingLeft: "calc(6px + var(--hang))", textIndent: "calc(-1 * var(--hang))" },
   ".faulty-line": { background: "color-mix(in srgb, var(--fail) 10%, var(--panel))", boxShadow: "inset 2px 0 var(--fail)" },
 });
 const colours = cm.HighlightStyle.define([
@@ -21,6 +22,17 @@ const colours = cm.HighlightStyle.define([
   { tag: [tags.function(tags.definition(tags.variableName)), tags.definition(tags.propertyName), tags.className, tags.typeName], color: "var(--action)" },
   { tag: tags.comment, color: "var(--secondary)" },
 ]);
+
+// The rest of a wrapped line hangs below its beginning, so that indentation still shows the structure.
+const hangingLines = cm.EditorView.decorations.compute(["doc"], (/** @type {any} */ { doc }) => {
+  const marks = [];
+  for (let number = 1; number <= doc.lines; number++) {
+    const { from, text } = doc.line(number);
+    const style = `--hang: min(${text.search(/[^ ]|$/) + 2}ch, 40vw)`;
+    marks.push(cm.Decoration.line({ attributes: { style } }).range(from));
+  }
+  return cm.Decoration.set(marks);
+});
 
 /**
  * @param {any} change
@@ -84,6 +96,7 @@ export class Editor {
     this.#view = new cm.EditorView({ root: shadow, parent: shadow });
     this.#extensions = [
       cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look, faultyLine, undoesOrigin, replacesSelection,
+      cm.EditorView.lineWrapping, hangingLines,
       // The page runs the code on these keys, so they must not also add a line.
       cm.keymap.of([{ key: "Mod-Enter", run: () => true }, { key: "Ctrl-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]),
       cm.EditorView.contentAttributes.of({ "aria-label": host.dataset.label, tabindex: "0" }),

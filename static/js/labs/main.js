@@ -164,8 +164,14 @@ function replaceCode(content) {
   announce(root.dataset.replaced ?? "");
 }
 
+function showHelp() {
+  showPane("task");
+  const stops = element("help").querySelectorAll("[name=help], .hint-given");
+  /** @type {HTMLElement | undefined} */ (stops[stops.length - 1])?.focus();
+}
+
 /** @param {MouseEvent} event */
-function click({ target }) {
+function click({ target, detail: clicks }) {
   const control = target instanceof Element && target.closest("[data-to-pane], [data-to-language], [data-do], [data-load-code], [data-to-line]");
   if (!(control instanceof HTMLElement)) return;
   const { toPane, toLanguage, do: action, loadCode: code, toLine } = control.dataset;
@@ -174,10 +180,13 @@ function click({ target }) {
   else if (code) replaceCode({ code, beganAsSolution: true });
   else if (action === "reset") replaceCode({ code: versions[language].starter, beganAsSolution: false });
   else if (action === "undo") editor.undo();
+  else if (action === "help") showHelp();
   else {
     showPane("code");
     editor.focus(Number(toLine));
   }
+  // A key press goes on into the editor. A tap does not, since the phone's keyboard would cover the code.
+  if (!clicks && (code || (toPane === "code" && !control.closest("#lab-panes")))) editor.focus();
 }
 
 await Promise.all(languages.map((each) => drafts[each].open()));
