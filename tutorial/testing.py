@@ -68,16 +68,16 @@ def assert_builder(
     a method for. docs/labs.md describes the methods and the options.
     """
     __tracebackhide__ = True
-    body, ignored = usual_start() | dict(start or {}), known_rules(ignore)
+    given, ignored = dict(start or {}), known_rules(ignore)
     with subject(builder) as tested:
-        methods = tested.methods(body)
+        methods = tested.methods(usual_start(lang) | given)
         for method in ("notice", "tool_result", *(("save", "load") if methods & {"save", "load"} else ())):
             if method not in methods:
                 warnings.warn(say("untested", lang, method=method), stacklevel=2)
         features = {feature for feature, needed in METHODS.items() if methods.issuperset(needed)}
         suite = Suite(
             features=frozenset(features | ({"redacted_thinking"} if redacted else set())),
-            start=body,
+            start=given,
             runs=runs,
             betas=None if betas is None else _names(betas),
             ignore=ignored,
@@ -104,7 +104,7 @@ def assert_gateway(
 
 def _assert_passes(tested: Subject, suite: Suite, seed: int, lang: str) -> Result:
     __tracebackhide__ = True
-    result = play(suite, seed, tested.run)
+    result = play(suite, seed, tested.run, lang)
     if not (story := result.story):
         return result
     unmet = [say("unmet", lang, goal=goal_label(goal, lang)) for goal, met in result.goals.items() if met is False]

@@ -1,7 +1,9 @@
 """Builders with only the basic methods, as teams write them."""
 
+import html
 import json
 import re
+import textwrap
 import warnings
 from copy import deepcopy
 from datetime import date
@@ -10,6 +12,7 @@ import pytest
 from anthropic.types import Message
 
 from tests.labs.support import LABS, OTHERS, needs_node
+from tutorial.labs.texts import texts
 from tutorial.testing import assert_builder, assert_gateway
 
 MARKER = {"type": "ephemeral"}
@@ -64,6 +67,13 @@ def replying(change):
 
 def finishing(change):
     return variant(finish=lambda self, body: change(deepcopy(body)))
+
+
+def rewriting(change, methods=("user", "notice", "tool_result")):
+    def method(name):
+        return lambda self, *args: getattr(Plain, name)(self, *args[:-1], change(args[-1]))
+
+    return variant(**{name: method(name) for name in methods})
 
 
 def without(*names):
@@ -144,6 +154,31 @@ RIGHT = {
         user=lambda self, words: Plain.user(self, json.dumps({"from": "user", "text": words})),
         notice=lambda self, words: Plain.notice(self, f"<notice>\n{words}\n</notice>"),
     ),
+    "JSON inside JSON": rewriting(lambda words: json.dumps({"event": json.dumps({"text": words})})),
+    "escaped XML": rewriting(lambda words: f"<text>{html.escape(words)}</text>"),
+    "numeric entities": rewriting(lambda words: html.escape(words).encode("ascii", "xmlcharrefreplace").decode()),
+    "a literal": rewriting(ascii),
+    "a block quote": rewriting(lambda words: "\n".join(f"> {line}".rstrip() for line in words.split("\n"))),
+    "indented in a fence": rewriting(lambda words: f"```\n{textwrap.indent(words, '  ')}\n```"),
+    "a block for each paragraph": variant(user=lambda self, words: self.words.extend(map(text, words.split("\n\n")))),
+    "results in chunks": rewriting(lambda w: [text(w[at : at + 500]) for at in range(0, len(w), 500)], ["tool_result"]),
+    "strict tools": finishing(
+        lambda body: (
+            body
+            | {
+                "tools": [
+                    tool | {"strict": True, "input_schema": tool["input_schema"] | {"additionalProperties": False}}
+                    for tool in body["tools"]
+                ]
+            }
+        )
+    ),
+    "a word for no output": rewriting(lambda words: words.strip() or "(no output)"),
+    "no content for no output": variant(
+        tool_result=lambda self, id, content: self.results.append(
+            {"type": "tool_result", "tool_use_id": id} | ({"content": [text(content)]} if content else {})
+        )
+    ),
     "results reversed": variant(turn=lambda self: (self.results.reverse(), Plain.turn(self))[1]),
     "a message each": variant(
         turn=lambda self: [{"role": "user", "content": [b]} for b in self.results + self.words] + Plain.turn(self)[1:]
@@ -186,6 +221,31 @@ BUGGY = {
         "wrong channel: a system message",
         6,
     ),
+    "first line of a message": (rewriting(lambda w: w.splitlines()[0], ["user"]), r"message `.*\\n.*` is cut short", 2),
+    "first paragraph of a notice": (rewriting(lambda w: w.split("\n\n")[0], ["notice"]), "notice `.*` is cut short", 3),
+    "lines joined": (rewriting(lambda w: w.replace("\n", " "), ["tool_result"]), "result `.*` is cut short", 5),
+    "blank lines dropped": (rewriting(lambda w: w.replace("\n\n", "\n")), "cut short or changed", 3),
+    "indentation lost": (rewriting(lambda w: "\n".join(map(str.strip, w.split("\n")))), "cut short or changed", 3),
+    "tags stripped": (rewriting(lambda w: re.sub("<.*?>", "", w)), "cut short or changed", 3),
+    "quotes replaced": (rewriting(lambda w: w.replace('"', "'")), "cut short or changed", 3),
+    "only ASCII kept": (rewriting(lambda w: w.encode("ascii", "ignore").decode()), "cut short or changed", 3),
+    "emoji lost": (rewriting(lambda w: re.sub("[^\0-\uffff]", "?", w)), "cut short or changed", 2),
+    "backslashes read as escapes": (rewriting(lambda w: w.replace("\\n", "\n")), "cut short or changed", 5),
+    "escaped twice": (rewriting(lambda w: html.escape(html.escape(w))), "cut short or changed", 3),
+    "long message cut": (rewriting(lambda w: w[:500], ["user"]), "message `.*` is cut short", 2),
+    "long notice cut": (rewriting(lambda w: w[:255], ["notice"]), "notice `.*` is cut short", 3),
+    "descriptions of tools lost": (
+        finishing(lambda body: body | {"tools": [tool | {"description": "A tool."} for tool in body["tools"]]}),
+        "lacks the `tools`",
+        2,
+    ),
+    "JSON written by hand": (rewriting(lambda w: json.loads(f'"{w}"')), "JSONDecodeError", 1),
+    "a text used as a template": (rewriting(lambda w: w.format()), "KeyError", 1),
+    "empty result dropped": (
+        variant(tool_result=lambda self, id, content: content and Plain.tool_result(self, id, content)),
+        r'(?s)tool_result\("\w+", ""\).*rejects',
+        6,
+    ),
     "words overwritten": (variant(user=lambda self, words: setattr(self, "words", [text(words)])), "is missing", 3),
     "words before results": (
         variant(turn=lambda self: [{"role": "user", "content": self.words + self.results}, *Plain.turn(self)[1:]]),
@@ -221,7 +281,7 @@ BUGGY = {
         "`system` prompt changed",
         5,
     ),
-    "old results shortened": (finishing(shortening_old_results), "thinking-prefix-mismatch|is missing", 14),
+    "old results shortened": (finishing(shortening_old_results), "thinking-prefix-mismatch|cut short", 14),
     "a window of 40": (
         finishing(lambda body: body | {"messages": body["messages"][-40:]}),
         "dropped|missing|rejects",
@@ -297,7 +357,15 @@ def test_an_exception_is_the_cause_of_the_failure():
 
 
 def test_the_story_can_be_told_in_italian():
-    assert "canale sbagliato: si trova nel testo" in str(failure(BUGGY["notice as user"][0], lang="it", runs=20))
+    message = str(failure(BUGGY["notice as user"][0], lang="it", runs=20))
+    assert "canale sbagliato: si trova nel testo" in message
+    told = re.search(r'notice\("(.{20})', re.sub(r"\d{5}", "{n}", message))[1].partition("\\")[0]
+    assert any(notice.startswith(told) for notice in [*texts("it")["notice"], *texts("it")["awkward"]["notice"]])
+
+
+@pytest.mark.parametrize("name", ["escaped XML", "a literal", "JSON inside JSON"])
+def test_italian_texts_can_be_escaped(name):
+    assert assert_builder(RIGHT[name], lang="it", runs=29).passed
 
 
 @pytest.mark.parametrize("method", ["notice", "tool_result", "load"])

@@ -13,6 +13,7 @@ from tests.learning.labs import ask_for_help, lab, lab_address, next_round, page
 from tests.learning.support import PARTIAL, first_lesson, naming
 from tests.learning.test_archive import upload
 from tutorial.course import load_course
+from tutorial.labs.runner import run_code
 from tutorial.learning.labs import screen
 from tutorial.learning.labs.runs import LONGEST_CODE
 from tutorial.learning.models import Attempt
@@ -194,3 +195,18 @@ def test_code_that_was_stopped_is_explained(client, kind):
     form = {**naming(lab()), "language": "python", "halt": json.dumps({"kind": kind, "message": MARKUP})}
     told = client.post(lab_address("run"), form).json()["regions"]["lab-result"]
     assert (f'data-halt="{kind}"' in told, MARKUP in told) == (True, False)
+
+
+@pytest.mark.parametrize(("begun", "ended"), [("it", "en"), ("en", "it")])
+def test_a_run_keeps_its_texts_when_the_pages_language_changes(client, begun, ended):
+    first, later = (f"/{each}/{lab_address('run')[4:]}" for each in (begun, ended))
+    form = next_round(client, lab().solution["python"], first)
+    assert ("Sei l'assistente" in form["outcomes"]) == (begun == "it")
+    assert 'class="solved' in client.post(later, form).json()["regions"]["lab-result"]
+
+    code = lab().starter["python"]
+    form = next_round(client, code, first)
+    while "ticket" in (step := client.post(later, form).json()):
+        form |= {"ticket": step["ticket"], "outcomes": run_code(code, json.dumps(step["job"]))}
+    assert 'data-rule="system-' in step["regions"]["lab-result"]
+    assert ("assistente" in step["regions"]["lab-result"]) == (begun == "it")

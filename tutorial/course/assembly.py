@@ -22,7 +22,6 @@ from tutorial.course.text import Text, stock_words
 from tutorial.course.versions import hashes_of
 from tutorial.course.wordings import Wordings, WrongWording
 from tutorial.labs import Suite
-from tutorial.labs.scenarios import usual_start
 from tutorial.words import LANGUAGES
 
 MAX_PIECES = 5  # every order is put to the rule module
@@ -115,7 +114,6 @@ class Assembler:
         lab = msgspec.convert(table, schema.Lab)
         files = code_files(folder)
         starter, solution = ({language: read_text(pair[n]) for language, pair in files.items()} for n in (0, 1))
-        start = usual_start() | lab.start if lab.start else None
         # Mistakes only add feedback, so adding one leaves earlier attempts comparable.
         shown = {key: value for key, value in table.items() if key != "wrong"}
         return Lab(
@@ -124,7 +122,7 @@ class Assembler:
             brief=text(lab.brief),
             explanation=text(lab.why),
             hints=tuple(map(text, lab.hints)),
-            suite=Suite(features=frozenset(lab.events), gateway=lab.kind == "gateway", start=start),
+            suite=Suite(features=frozenset(lab.events), gateway=lab.kind == "gateway", start=lab.start),
             starter=starter,
             solution=solution,
             starter_symptom=Symptom.read(lab.starter_fails),

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tutorial.labs.events import Event
-from tutorial.labs.faults import Fault, quoted
+from tutorial.labs.faults import Fault, excerpt
+from tutorial.labs.reading import mark, occurrences
 from tutorial.rules.request import Request
 
 
@@ -51,6 +52,22 @@ def passages(request: Request) -> list[Passage]:
     return found
 
 
+def _holding(text: str, read: list[Passage]) -> list[Passage]:
+    """A passage for each time that the text is there."""
+    number = mark(text)
+    marked = [passage for passage in read if number in passage.text]
+    whole = [passage for passage in marked for _ in range(occurrences(text, passage.text))]
+    if all(passage in whole for passage in marked):
+        return whole
+    # It may be spread over neighbouring blocks, cut anywhere or at its line breaks.
+    runs = [list(run) for _, run in groupby(read, lambda passage: (passage.channel, passage.call_id))]
+    joined = (
+        [run[0] for run in runs for _ in range(occurrences(text, joint.join(passage.text for passage in run)))]
+        for joint in ("", "\n", "\n\n")
+    )
+    return max(whole, *joined, key=len)
+
+
 class Arrivals:
     """The texts that a builder has been given so far."""
 
@@ -63,7 +80,7 @@ class Arrivals:
         self._has_new_summary = False
 
     def note(self, event: Event) -> None:
-        if event.method in KINDS:
+        if event.method in KINDS and event.args[-1]:  # the rules see to it that an empty result answers its call
             self._given.append(Event(event.method, event.args))
         elif event.method == "summary_ready":
             self._summarised += self._being_summarised
@@ -74,8 +91,8 @@ class Arrivals:
 
     def note_summary_request(self, request: Request) -> None:
         """The builder chooses how much is summarised."""
-        read = "\n".join(passage.text for passage in passages(request))
-        self._being_summarised = Counter({event.args[-1]: read.count(event.args[-1]) for event in self._given})
+        read = passages(request)
+        self._being_summarised = Counter({event.args[-1]: len(_holding(event.args[-1], read)) for event in self._given})
 
     def faults(self, request: Request) -> Iterator[Fault]:
         read = passages(request)
@@ -83,10 +100,9 @@ class Arrivals:
         times = Counter(event.args[-1] for event in self._given)
         for event in dict.fromkeys(self._given):
             yield from self._of_text(request, read, event, times[event.args[-1]], is_new=event in newer)
-        whole = "\n".join(passage.text for passage in read)
         for method in ("user", "notice", "date_changed"):
             ordered = self._given if method == "date_changed" else newer
-            yield from _out_of_order(whole, [event for event in ordered if event.method == method])
+            yield from _out_of_order(read, [event for event in ordered if event.method == method])
 
     def _of_text(
         self, request: Request, read: list[Passage], event: Event, times: int, *, is_new: bool
@@ -106,8 +122,8 @@ class Arrivals:
         else:
             least, most = (max(0, each - self._summarised[text]) for each in (least, most))
 
-        found = [passage for passage in read if text in passage.text for _ in range(passage.text.count(text))]
-        params = {"what": event.method, "text": quoted(text, 60)}
+        found = _holding(text, read)
+        params = {"what": event.method, "text": excerpt(text)}
         if stray := next((passage for passage in found if passage.channel not in channels), None):
             where = stray.channel if stray.channel in (*_OPERATOR, "user", "result", "reminder") else "assistant"
             yield Fault(kind.goal, "channel", params | {"found": where, "wanted": channels[0]}, stray.path)
@@ -115,6 +131,8 @@ class Arrivals:
             is_covered = self._summarised[text] and self._has_new_summary and not kind.outlives_summary
             goal, name = ("summary", "summarised") if is_covered else (kind.goal, "doubled" if most else "lingers")
             yield Fault(goal, name, params, found[-1].path)
+        elif not found and least and (damaged := next((each for each in read if mark(text) in each.text), None)):
+            yield Fault(kind.goal, "damaged", params, damaged.path)
         elif len(found) < least:
             yield self._absence(kind, text, is_new=is_new)._replace(params=params)
         elif event.method == "tool_result" and found and found[0].call_id != event.args[0]:
@@ -131,10 +149,16 @@ class Arrivals:
         return next(event for event in reversed(self._given) if event.method == method)
 
 
-def _out_of_order(whole: str, events: list[Event]) -> Iterator[Fault]:
+def _out_of_order(read: list[Passage], events: list[Event]) -> Iterator[Fault]:
     """Where a text comes more than once, its last place counts."""
-    latest_first = [event for event in dict.fromkeys(reversed(events)) if event.args[-1] in whole]
+    places = {
+        event: (number, passage.text.rfind(mark(event.args[-1])))
+        for event in events
+        for number, passage in enumerate(read)
+        if occurrences(event.args[-1], passage.text)
+    }
+    latest_first = [event for event in dict.fromkeys(reversed(events)) if event in places]
     for later, earlier in pairwise(latest_first):
-        if whole.rfind(later.args[-1]) < whole.rfind(earlier.args[-1]):
-            params = {"what": later.method, "text": later.args[-1], "earlier": earlier.args[-1]}
+        if places[later] < places[earlier]:
+            params = {"what": later.method, "text": excerpt(later.args[-1]), "earlier": excerpt(earlier.args[-1])}
             yield Fault(KINDS[later.method].goal, "order", params)

@@ -25,7 +25,7 @@ def files(suite: Suite, language: str, code: str) -> dict[str, str]:
     if suite.gateway:
         found[f"builder.{suffix}"] = _stock(f"caller.{suffix}")
     found[f"agent.{suffix}"] = _stock(f"agent.{suffix}")
-    found["start.json"] = json.dumps(suite.start or usual_start(), indent=2, ensure_ascii=False) + "\n"
+    found["start.json"] = json.dumps(usual_start() | suite.start, indent=2, ensure_ascii=False) + "\n"
     if language == "typescript":
         found["package.json"] = _stock("package.json")
     return found
@@ -45,7 +45,7 @@ def _test(suite: Suite, name: str, suffix: str) -> str:
         arguments.append("betas=[]")
         if "redacted_thinking" in suite.features:
             arguments.append("redacted=True")
-        if changed := {key: value for key, value in (suite.start or {}).items() if value != usual_start().get(key)}:
-            arguments.append(f"start={changed!r}")
+        if suite.start:
+            arguments.append(f"start={suite.start!r}")
     call = f"assert_{name}({', '.join(arguments)})"
     return _TEST.format(node="" if suffix == "py" else ", only Node", imports="\n".join(imports), name=name, call=call)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from tutorial.labs.texts import texts
 from tutorial.rules.values import Json, JsonObject
 
 REQUESTS = ("request", "summary_request")  # the methods that return one
@@ -33,6 +34,7 @@ class Event(NamedTuple):
 class Scenario(NamedTuple):
     start: JsonObject
     events: tuple[Event, ...]
+    lang: str  # of its texts
 
     @property
     def requests(self) -> list[int]:
@@ -110,7 +112,7 @@ def possible_part(scenario: Scenario, numbers: Iterable[int]) -> dict[int, Event
     moment, kept = Moment(scenario.start), {}
     for number, event in chosen:
         if event.method == "reply":
-            event = Event("reply", (_without_other_calls(event.args[0], answered),))
+            event = Event("reply", (_without_other_calls(event.args[0], answered, scenario.lang),))
         if moment.allows(event):
             moment.advance(event)
             kept[number] = event
@@ -118,10 +120,10 @@ def possible_part(scenario: Scenario, numbers: Iterable[int]) -> dict[int, Event
     return {number: event for number, event in kept.items() if number <= last}
 
 
-def _without_other_calls(content: Sequence[JsonObject], answered: set[str]) -> list[JsonObject]:
+def _without_other_calls(content: Sequence[JsonObject], answered: set[str], lang: str) -> list[JsonObject]:
     blocks = [block for block in content if block["type"] != "tool_use" or block["id"] in answered]
     if not blocks or blocks[-1]["type"] not in ("text", "tool_use"):  # no reply ends in thinking
-        blocks.append({"type": "text", "text": f"I do not need {content[-1]['id']} after all."})
+        blocks.append({"type": "text", "text": texts(lang)["no_call"].format(id=content[-1]["id"])})
     return blocks
 
 
@@ -140,7 +142,7 @@ def with_tool_changes(scenario: Scenario) -> Scenario:
         elif event.method == "summary_ready" and covered:
             event = Event(event.method, (event.args[0] | {"tool_changes": changes[:covered]},))
         events.append(event)
-    return Scenario(scenario.start, tuple(events))
+    return scenario._replace(events=tuple(events))
 
 
 def tool_change(event: Event, declared: set[str]) -> JsonObject:

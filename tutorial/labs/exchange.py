@@ -43,14 +43,15 @@ class Result(NamedTuple):
 
 class _Ticket(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     seed: int
+    lang: str = "en"  # of the texts: a run ends in the one in which it began, whatever the page is by then
     round: Annotated[int, msgspec.Meta(ge=1)] = 1
     unmet: tuple[str, ...] = ()  # the story is about the first
     scenario: Number = 0
     kept: tuple[Number, ...] = ()
 
 
-def begin(suite: Suite, seed: int) -> Round:
-    return _round(suite, _Ticket(seed))
+def begin(suite: Suite, seed: int, lang: str = "en") -> Round:
+    return _round(suite, _Ticket(seed, lang))
 
 
 def advance(suite: Suite, ticket: str, outcomes: object, *, is_cut: bool = False) -> Round | Result:
@@ -61,7 +62,7 @@ def advance(suite: Suite, ticket: str, outcomes: object, *, is_cut: bool = False
     state = _read_ticket(suite, ticket)
     if state.round == 1:
         return _after_first(suite, state, read_outcomes(outcomes, suite.runs, is_cut=is_cut))
-    whole = scenario(suite, state.seed, state.scenario)
+    whole = scenario(suite, state.seed, state.scenario, state.lang)
     candidates, is_complete = _candidates(whole, state)
     received = read_outcomes(outcomes, len(candidates), is_cut=is_cut)
     for kept, outcome in zip(candidates, received, strict=False):
@@ -78,16 +79,16 @@ def advance(suite: Suite, ticket: str, outcomes: object, *, is_cut: bool = False
     return Result(_goals(suite, state.unmet), unsteady, suite.runs)
 
 
-def play(suite: Suite, seed: int, run: Callable[[JsonObject], object]) -> Result:
+def play(suite: Suite, seed: int, run: Callable[[JsonObject], object], lang: str = "en") -> Result:
     """A whole run in one process. `run` turns a job into its outcomes."""
-    step: Round | Result = begin(suite, seed)
+    step: Round | Result = begin(suite, seed, lang)
     while isinstance(step, Round):
         step = advance(suite, step.ticket, run(step.job))
     return step
 
 
 def _after_first(suite: Suite, state: _Ticket, outcomes: list[Outcome]) -> Round | Result:
-    scenarios = [scenario(suite, state.seed, number) for number in range(suite.runs)]
+    scenarios = [scenario(suite, state.seed, number, state.lang) for number in range(suite.runs)]
     played = [with_tool_changes(each) for each in scenarios]
     graded = enumerate(grade(suite, each, outcome) for each, outcome in zip(played, outcomes, strict=False))
     failures = {number: failure for number, failure in graded if failure}
@@ -102,7 +103,7 @@ def _after_first(suite: Suite, state: _Ticket, outcomes: list[Outcome]) -> Round
     if shared:
         unmet = ("start", *(goal for goal in unmet if goal != "start"))
     telling = shared or [number for number, failure in failures.items() if _fault(failure, unmet[0])]
-    number = min(telling, key=lambda each: failures[each].event)
+    number = min(telling, key=lambda each: _burden(played[each], failures[each]))
     failure = failures[number]
     if shared or is_cut or failure.event < 1 or suite.rounds == 1:
         result = _failed(suite, unmet, played[number], outcomes[number], failure)
@@ -112,7 +113,13 @@ def _after_first(suite: Suite, state: _Ticket, outcomes: list[Outcome]) -> Round
             else result
         )
     kept = _until(scenarios[number], tuple(range(len(played[number].events))), failure)
-    return _round(suite, _Ticket(state.seed, 2, unmet, number, kept))
+    return _round(suite, _Ticket(state.seed, state.lang, 2, unmet, number, kept))
+
+
+def _burden(played: Scenario, failure: Failure) -> tuple[int, int]:
+    """The shortest story is told. Of several, it is the one with the plainest texts, which distract least."""
+    texts = [arg for event in played.events[: failure.event + 1] for arg in event.args if isinstance(arg, str)]
+    return failure.event, sum('"' in text or "\n" in text for text in texts)
 
 
 def _until(whole: Scenario, kept: Kept, failure: Failure) -> Kept:
@@ -129,9 +136,9 @@ def _candidates(whole: Scenario, state: _Ticket) -> tuple[list[Kept], bool]:
 
 def _round(suite: Suite, state: _Ticket) -> Round:
     if state.round == 1:
-        scenarios = [with_tool_changes(scenario(suite, state.seed, number)) for number in range(suite.runs)]
+        scenarios = [with_tool_changes(scenario(suite, state.seed, number, state.lang)) for number in range(suite.runs)]
     else:
-        whole = scenario(suite, state.seed, state.scenario)
+        whole = scenario(suite, state.seed, state.scenario, state.lang)
         scenarios = [part(whole, kept) for kept in _candidates(whole, state)[0]]
     return Round(msgspec.json.encode(state).decode(), _job(suite, scenarios))
 
@@ -152,7 +159,7 @@ def _read_ticket(suite: Suite, ticket: str) -> _Ticket:
     except (msgspec.DecodeError, UnicodeError):
         raise ValueError("This is not the ticket of a round.") from None
     if state.round > 1:
-        whole = scenario(suite, state.seed, state.scenario)
+        whole = scenario(suite, state.seed, state.scenario, state.lang)
         numbers = sorted({number for number in state.kept if number < len(whole.events)})
         is_story = state.kept and tuple(possible_part(whole, numbers)) == state.kept
         if not (is_story and state.round <= suite.rounds and state.unmet and set(state.unmet) <= set(suite.goals)):
@@ -175,6 +182,6 @@ def _failed(suite: Suite, unmet: tuple[str, ...], played: Scenario, outcome: Out
     has_request = fault.goal != "runs" and failure.event in played.requests
     reports = failure.reports if has_request else []
     error = outcome.error if fault.name == "raised" else None
-    job = _job(suite, [Scenario(played.start, events)])
+    job = _job(suite, [played._replace(events=events)])
     story = Story(events, fault, outcome.requests[: len(reports)], Report(reports), error, job)
     return Result(_goals(suite, unmet), story, suite.runs)

@@ -35,5 +35,10 @@ def quoted(text: str, longest: int = 300) -> str:
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
+def excerpt(text: str) -> str:
+    """The beginning of a scenario's text. Its line breaks show, since they may be what breaks a builder."""
+    return quoted(text.replace("\n", "\\n"), 60)
+
+
 def goal_label(goal: str, lang: str) -> str:
     return say(f"goal-{goal}", lang)

@@ -15,7 +15,7 @@ from tutorial.rules.envelope import open_envelope
 from tutorial.rules.paths import message_index
 from tutorial.rules.request import Request, parse
 from tutorial.rules.toolbox import available_tools
-from tutorial.rules.values import Json, JsonObject, as_list, compact_json, plain
+from tutorial.rules.values import Json, JsonObject, as_list, as_object, as_text, compact_json, dig, plain
 
 _EDITS = {"cache-tools-changed": "tools", "cache-history-changed": "messages"}  # rules, with what they compare
 
@@ -50,6 +50,12 @@ def _event_of(suite: Suite, scenario: Scenario, number: int | None) -> int:
     if number is not None and number >= len(numbers):
         raise ValueError("An outcome names an event that its scenario does not have.")
     return -1 if number is None else numbers[number]
+
+
+def _describes(sent: JsonObject, given: JsonObject) -> bool:
+    """Whether a tool still has its description and its parameters."""
+    before, now = (as_object(dig(tool, "input_schema", "properties")) for tool in (given, sent))
+    return as_text(given.get("description")).strip() in as_text(sent.get("description")) and before.keys() <= now.keys()
 
 
 class _Grader:
@@ -131,10 +137,11 @@ class _Grader:
         if self._moment.has_begun:
             return
         prompt = "\n".join(block.text for block in request.system)
+        offered, wanted = available_tools(request), self._moment.declared - self._changed_tools
         kept = {
             "model": request.model_id == self._start["model"],
             "system": all(block.text.strip() in prompt for block in parse(self._start).system),
-            "tools": self._moment.declared - self._changed_tools <= available_tools(request).keys(),
+            "tools": all(name in offered and _describes(offered[name], self._tools.get(name, {})) for name in wanted),
         }
         goal, name = ("forwarded", "field-changed") if self._suite.gateway else ("start", "start-ignored")
         yield from (Fault(goal, name, {"field": field}, field) for field, is_kept in kept.items() if not is_kept)

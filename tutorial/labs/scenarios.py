@@ -1,14 +1,12 @@
 """Make a scenario from a seed. Replies are made beforehand, so playing it needs no round trip."""
 
 import random
-import tomllib
 from datetime import date, timedelta
-from functools import cache
 from itertools import count
-from pathlib import Path
 
 from tutorial.labs.events import Event, Moment, Scenario
 from tutorial.labs.suite import Suite
+from tutorial.labs.texts import texts
 from tutorial.rules import facts
 from tutorial.rules.values import JsonObject
 from tutorial.simulate.signatures import SignatureFields, sign_summary, tag
@@ -25,30 +23,27 @@ _INTERRUPTIONS = (
     "released",
 )
 _MOST_INTERRUPTIONS = 5  # between two requests; many more would put the cache entry out of any builder's reach
+_AWKWARD = 0.3  # the share of texts that have several lines, quotes or markup
+_EMPTY = 0.12  # the share of tools that print nothing
 _SIGNATURE_TAGS = 22  # as long as a short real one, so that a column of 255 characters cuts it
 _CALLED = ("read_file", "run_tests")  # never removed, so that any reply may call them
 _NEEDS_NO_INPUT = "run_tests"
 _PARAMETERS = {"fetch_page": ("url",), "read_file": ("path", "limit"), "run_tests": ("path", "limit")}
 
 
-@cache
-def _texts() -> JsonObject:
-    return tomllib.loads(Path(__file__).with_name("texts.toml").read_text(encoding="utf-8"))
-
-
-def usual_start() -> JsonObject:
+def usual_start(lang: str = "en") -> JsonObject:
     return {
         "model": facts.DEFAULT_MODEL,
         "max_tokens": 4096,
         "cache_control": {"type": "ephemeral"},
-        "system": _texts()["prompt"].strip(),
-        "tools": _tools("tools"),
+        "system": texts(lang)["prompt"].strip(),
+        "tools": _tools("tools", lang),
     }
 
 
-def _tools(table: str) -> list[JsonObject]:
+def _tools(table: str, lang: str) -> list[JsonObject]:
     tools = []
-    for name, description in _texts()[table].items():
+    for name, description in texts(lang)[table].items():
         names = _PARAMETERS.get(name, ("text",))
         properties = {each: {"type": "integer" if each == "limit" else "string"} for each in names}
         schema = {"type": "object", "properties": properties, "required": [] if name == _NEEDS_NO_INPUT else [names[0]]}
@@ -56,17 +51,18 @@ def _tools(table: str) -> list[JsonObject]:
     return tools
 
 
-def scenario(suite: Suite, seed: int, number: int) -> Scenario:
+def scenario(suite: Suite, seed: int, number: int, lang: str = "en") -> Scenario:
     """Number 0 is the happy path, on which nothing comes at a bad moment. Most are short, and one in 30 is long."""
     chance = random.Random(f"{seed}:{number}")
     length = suite.longest if number % 30 == 29 else chance.choice((2, 2, 3, 3, 4, 5))
-    return _Author(suite, chance, is_calm=number == 0).write(3 if number == 0 else length)
+    return _Author(suite, chance, lang, is_calm=number == 0).write(3 if number == 0 else length)
 
 
 class _Author:
-    def __init__(self, suite: Suite, chance: random.Random, *, is_calm: bool) -> None:
+    def __init__(self, suite: Suite, chance: random.Random, lang: str, *, is_calm: bool) -> None:
         self._chance, self._is_calm, self._features = chance, is_calm, suite.features
-        self._start = suite.start or usual_start()
+        self._lang, self._texts = lang, texts(lang)
+        self._start = usual_start(lang) | suite.start
         if suite.gateway and not is_calm and chance.random() < 0.5:
             strict = {"type": "adaptive", "block_binding": {"prefix_mismatch_behavior": "error"}}
             self._start = self._start | {"thinking": strict}
@@ -92,7 +88,7 @@ class _Author:
             self._interrupt()
             self._add(Event("request"))
             self._recent.clear()
-        return Scenario(self._start, tuple(self._events))
+        return Scenario(self._start, tuple(self._events), self._lang)
 
     def _add(self, event: Event) -> None:
         if self._moment.allows(event):
@@ -100,7 +96,17 @@ class _Author:
             self._events.append(event)
 
     def _text(self, kind: str) -> str:
-        return str(self._chance.choice(_texts()[kind]).format(n=next(self._numbers)))
+        if self._is_calm or kind not in self._texts["awkward"]:
+            return self._numbered(self._chance.choice(self._texts[kind]))
+        choices = self._texts["awkward"] if self._chance.random() < _AWKWARD else self._texts
+        (lines,) = self._chance.choices((0, 20, 70), (25 if kind == "tool_result" else 100, 4, 1))
+        return self._numbered(self._chance.choice(choices[kind])) + self._numbered(self._texts["log_line"]) * lines
+
+    def _numbered(self, text: str) -> str:
+        return text.replace("{n}", str(next(self._numbers)))
+
+    def _result(self) -> str:
+        return "" if not self._is_calm and self._chance.random() < _EMPTY else self._text("tool_result")
 
     def _user(self) -> Event:
         said = [event for event in self._events if event.method == "user"]
@@ -125,8 +131,7 @@ class _Author:
         ids = [block["id"] for block in content if block["type"] == "tool_use"]
         for call_id in self._chance.sample(ids, len(ids)):
             self._interrupt()
-            log = _texts()["log_line"].format(n=next(self._numbers)) * self._chance.choices((0, 20, 70), (25, 4, 1))[0]
-            self._add(Event("tool_result", (call_id, self._text("tool_result") + log)))
+            self._add(Event("tool_result", (call_id, self._result())))
 
     def _content(self, calls: int) -> list[JsonObject]:
         if self._is_calm:
@@ -172,7 +177,7 @@ class _Author:
 
     def _interruption(self, kind: str) -> Event:
         changing = [tool for tool in self._start.get("tools", ()) if tool.get("name") == "edit_file"]
-        changing += _tools("later_tools")
+        changing += _tools("later_tools", self._lang)
         match kind:
             case "user":
                 return self._user()
@@ -196,7 +201,7 @@ class _Author:
 
     def _next_release(self) -> JsonObject:
         """A new line in the prompt and, half the time, the tools in another order."""
-        system, line = self._start.get("system", ""), _texts()["release"].format(n=next(self._numbers))
+        system, line = self._start.get("system", ""), self._numbered(self._texts["release"])
         changed = {
             "system": f"{system}\n\n{line}" if isinstance(system, str) else [*system, {"type": "text", "text": line}]
         }

@@ -12,7 +12,7 @@ _MOST_REQUESTS = 100  # in one round, which bounds its time and its size
 
 
 def part(scenario: Scenario, kept: Kept) -> Scenario:
-    return with_tool_changes(Scenario(scenario.start, tuple(possible_part(scenario, kept).values())))
+    return with_tool_changes(scenario._replace(events=tuple(possible_part(scenario, kept).values())))
 
 
 def reductions(scenario: Scenario, kept: Kept) -> tuple[list[Kept], bool]:

@@ -67,7 +67,7 @@ def _call(event: Event, language: str) -> str:
 
 def _argument(value: Json) -> str:
     if isinstance(value, str):
-        return json.dumps(quoted(value, 60), ensure_ascii=False)
+        return json.dumps(value if len(value) <= 60 else f"{value[:59]}…", ensure_ascii=False)
     if isinstance(value, list):
         return f"[{', '.join(map(_argument, value))}]"
     if value.get("type") == "thinking" and not value["thinking"]:

@@ -1,6 +1,6 @@
 """Which scenarios a builder meets, and which goals follow from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tutorial.labs.events import METHODS
 from tutorial.rules.values import JsonObject
@@ -36,7 +36,7 @@ _GOALS = {
 class Suite:
     features: frozenset[str]
     gateway: bool = False
-    start: JsonObject | None = None  # in place of the usual one
+    start: JsonObject = field(default_factory=dict)  # fields that replace those of the usual one
     runs: int = 30
     longest: int = 12  # requests in the longest scenario
     rounds: int = 6  # the first, and those that shorten a failure
@@ -49,8 +49,8 @@ class Suite:
             raise ValueError(f"there is no event `{unknown[0]}` here; the events are: {', '.join(known)}")
         if self.runs < 1:
             raise ValueError("`runs` must be 1 or more")
-        if self.start is not None and ("messages" in self.start or "model" not in self.start):
-            raise ValueError("`start` must be a request body with a `model` and without `messages`")
+        if "messages" in self.start:
+            raise ValueError("`start` must be a request body without `messages`")
 
     @property
     def entry(self) -> str:

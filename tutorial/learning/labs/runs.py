@@ -21,6 +21,7 @@ from tutorial.learning.forms import sent_item, stale
 from tutorial.learning.labs.results import Halt, told
 from tutorial.site.errors import RefusedError
 from tutorial.site.forms import cleaned
+from tutorial.site.language import language
 
 LONGEST_CODE = 30_000  # characters
 OTHER_FIELDS = 4 * LONGEST_CODE + 10_000  # bytes that an upload needs beside the outcomes
@@ -81,12 +82,12 @@ def answer_run(request: HttpRequest, lab: Lab, conclude: Callable[[Run], Mapping
 
 
 def _next_step(lab: Lab, sent: dict[str, Any], signer: Signer) -> Round | Result | Halt:
-    """The ticket is signed so that the seed is always the server's."""
+    """The ticket is signed so that the seed, and the language of the texts, are always the server's."""
     try:
         if sent["halt"]:
             return msgspec.convert(json.loads(sent["halt"]), Halt)
         if not sent["ticket"]:
-            return begin(lab.suite, secrets.randbelow(10**9))
+            return begin(lab.suite, secrets.randbelow(10**9), language())
         outcomes = json.loads(sent["outcomes"] or "")
         return advance(lab.suite, signer.unsign(sent["ticket"]), outcomes, is_cut=sent["is_cut"])
     except CutShortError:
