@@ -69,14 +69,14 @@ def agent_log(requests: int, scale: float = 1, edit: Edit = as_it_is, seed: int 
         newest = {"type": "tool_result", "tool_use_id": f"toolu_{turn}", "content": prose(120)}
 
 
-def mixed_log(conversations: int, requests: int) -> Iterator[str]:
+def mixed_log(conversations: int, requests: int, scale: float = 1) -> Iterator[str]:
     """Conversations that take turns, under one prompt and with one set of tools."""
-    shared = json.loads(next(agent_log(1, scale=2)))
+    shared = json.loads(next(agent_log(1, scale=2 * scale)))
 
     def with_shared_setup(body: Body, turn: int) -> Body:
         return body | {"system": shared["system"], "tools": shared["tools"]}
 
-    logs = [agent_log(requests, edit=with_shared_setup, seed=seed) for seed in range(conversations)]
+    logs = [agent_log(requests, scale, with_shared_setup, seed) for seed in range(conversations)]
     return chain.from_iterable(zip(*logs, strict=True))
 
 

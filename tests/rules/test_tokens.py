@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from base64 import b64encode, encodebytes
+from itertools import product
 from random import Random
 
 import pytest
@@ -135,7 +136,22 @@ def test_the_benchmark_fails_when_the_estimate_misses_recorded_usage(tmp_path, f
     assert (run.returncode, b"Text and custom tools" in run.stdout) == (status, True)
 
 
-@pytest.mark.parametrize("text", ["", " \n", "Hi", " Two words. ", "Perché no? " * 30])
-def test_a_text_block_is_read_alike_with_and_without_fields_that_say_nothing(text):
-    bare, full = (Fingerprint({"type": "text", "text": text, **more}, "user") for more in ({}, {"citations": None}))
-    assert (bare.strict, bare.form, bare.size) == (full.strict, full.form, full.size)
+VALUES = ["", " \n", "Hi", " Two words. ", "Perché no? " * 30, None, 0, {}, {"a": None}, [], [{"text": " "}]]
+VALUES += [[{"type": "text", "text": text}] for text in (" ", "Hi ")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("text", ["text"]),
+        ("thinking", ["thinking", "signature"]),
+        ("tool_use", ["id", "name", "input"]),
+        ("tool_result", ["tool_use_id", "content"]),
+    ],
+)
+def test_a_common_block_is_read_alike_with_and_without_a_field_that_says_nothing(kind, fields):
+    for values in product(VALUES, repeat=len(fields)):
+        block = {"type": kind, **dict(zip(fields, values, strict=True))}
+        bare, full = Fingerprint(block, "user"), Fingerprint(block | {"citations": None}, "user")
+        assert (bare.exact, bare.loose, bare.doubts, bare.traits) == (full.exact, full.loose, full.doubts, full.traits)
+        assert bare.size == pytest.approx(full.size)

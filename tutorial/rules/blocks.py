@@ -97,7 +97,11 @@ def without_attribution(system: list[Block], platform: str) -> list[Block]:
 
 def parse_blocks(content: Json, path: str, message: int = -1) -> list[Block]:
     if type(content) is list:
-        return [Block(value, f"{path}.{index}", message, index) for index, value in enumerate(content)]
+        blocks: list[Block] = []
+        for value in content:
+            index = len(blocks)
+            blocks.append(Block(value, f"{path}.{index}", message, index))
+        return blocks
     if content and type(content) is str:
         return [Block({"type": "text", "text": content}, path, message, 0)]
     return []

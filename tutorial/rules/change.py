@@ -73,7 +73,9 @@ class PendingChange(Change):
 
     @cached_property
     def _sides(self) -> tuple[str, Json, Json]:  # type: ignore[override]
-        return (self._find() or Change("messages"))._sides
+        found = self._find()
+        del self._find  # it holds both histories
+        return (found or Change("messages"))._sides
 
 
 # One of the things compared: a key that is equal for equal content, its path and its value.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tutorial.rules.blocks import Block
@@ -10,15 +11,27 @@ from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request, Setup
 
 REACH = 3  # turns on each side
+_WINDOW = 2 * REACH + 1
+_SERIAL = attrgetter("serial")
 
 
 class Nearby:
     """The turns within REACH of one, the nearest first."""
 
-    __slots__ = ("after", "before")
+    __slots__ = ("_turns", "number")
 
-    def __init__(self, before: list[Turn], after: list[Turn]) -> None:
-        self.before, self.after = before, after
+    def __init__(self, turns: list[Turn]) -> None:
+        self._turns = turns
+        self.number = 0  # of the turn being checked
+
+    @property
+    def before(self) -> list[Turn]:
+        number = self.number
+        return self._turns[number - REACH if number > REACH else 0 : number][::-1]
+
+    @property
+    def after(self) -> list[Turn]:
+        return self._turns[self.number + 1 : self.number + 1 + REACH]
 
 
 class Family(NamedTuple):
@@ -113,16 +126,16 @@ class FamilyRunner:
         start = max(0, shared - REACH)
         while findings and findings[-1][0] >= start:
             findings.pop()
-        seen = turns[max(0, start - REACH) :]
-        serials = [*[None] * (REACH - start), *[turn.serial for turn in seen]]  # from REACH turns before `start`
-        for number, turn in enumerate(turns[start:], start):
+        # From REACH turns before `start` to as many after the last.
+        serials = (*[None] * (REACH - start), *map(_SERIAL, turns[max(0, start - REACH) :]), *[None] * REACH)
+        nearby = Nearby(turns)
+        for offset, turn in enumerate(turns[start:]):
             memo = turn.messages[0].memo
-            around: object = setup, serials[number - start : number - start + 2 * REACH + 1]
+            around: object = setup, serials[offset : offset + _WINDOW]
             if memo.passed_as_turn != around:
-                before = turns[number - REACH if number > REACH else 0 : number]
-                nearby = Nearby(before[::-1], turns[number + 1 : number + 1 + REACH])
+                nearby.number = turn.number
                 for check in checks.get(turn.role) or checks[None]:
                     for found in check(setup, turn, nearby):
-                        findings.append((number, found))
+                        findings.append((turn.number, found))
                         around = None
                 memo.passed_as_turn = around

@@ -55,25 +55,48 @@ class Fingerprint:
         self.size = 0.0  # in tokens, as `tokens` counts them, without its images
         self.images: tuple[tuple[int, int], ...] = ()  # the width and height of each
         self.traits = 0
-        self.references: list[str] = []  # the tools and MCP servers that it names
-        self.urls: list[str] = []
+        self.references: tuple[str, ...] = ()  # the tools and MCP servers that it names
+        self.urls: tuple[str, ...] = ()
         self.doubts: Form = ()  # what is left out of `loose` because the check may or may not compare it
         kind = raw.get("type")
-        is_bare_text = kind == "text" and len(raw) == 2 and type(raw.get("text")) is str
-        self.strict, self.form = self._read_text(raw["text"]) if is_bare_text else self._read(raw)
-        self.exact = hash((role, self.strict))
+        strict, form = self._read_usual(raw, kind) or self._read(raw, kind)
         if kind == "mcp_tool_listing" or (kind == "compaction" and raw.get("content") is None):
-            self.doubts, self.form = self.strict, ()
-        self.loose = hash((role, self.form)) if self.form else None  # None: the prefix check skips it
+            self.doubts, form = strict, ()
+        self.strict, self.form = strict, form
+        self.exact = hash((role, strict))
+        self.loose: int | None = None  # the prefix check skips it
+        if form:
+            self.loose = self.exact if form is strict else hash((role, form))
+
+    def _read_usual(self, raw: JsonObject, kind: Json) -> tuple[Form, Form] | None:
+        """What `_read` gives, without its loop, for a common block that has no optional field. Most have none."""
+        if kind == "text":
+            return self._read_text(text) if len(raw) == 2 and type(text := raw.get("text")) is str else None
+        if kind == "thinking" and len(raw) == 3 and type(raw.get("signature")) is type(raw.get("thinking")) is str:
+            self._measure_sealed(kind, raw)
+            form = "signature", raw["signature"], "thinking", raw["thinking"], "type", kind
+            return form, form
+        if kind == "tool_result" and len(raw) == 3 and type(raw.get("tool_use_id")) is str and raw.get("content"):
+            self.size += FRAMES[kind]
+            strictly, loosely = self._read_nested(raw["content"])
+            rest = "tool_use_id", raw["tool_use_id"], "type", kind
+            return ("content", strictly, *rest), ("content", loosely, *rest) if loosely else rest
+        is_call = kind == "tool_use" and len(raw) == 4 and type(raw.get("input")) is dict
+        if is_call and type(call := raw.get("id")) is type(name := raw.get("name")) is str:
+            self.size += FRAMES[kind] + text_tokens(name)
+            shown, frozen = self._read_free_form("input", raw["input"])
+            strict = "id", call, "input", shown, "name", name, "type", kind
+            return strict, ("id", call, "input", frozen, "name", name, "type", kind)
+        return None
 
     def _read_text(self, text: str) -> tuple[Form, Form]:
-        """What `_read` gives for a text block with no other field, as most are."""
         self.size = self.size + FRAMES["text"] + text_tokens(text)
-        stripped = text.strip()
-        return ("text", text, "type", "text"), ("text", stripped, "type", "text") if stripped else ()
+        strict, stripped = ("text", text, "type", "text"), text.strip()
+        if not stripped:
+            return strict, ()
+        return strict, strict if stripped is text else ("text", stripped, "type", "text")
 
-    def _read(self, raw: JsonObject) -> tuple[Form, Form]:
-        kind = raw.get("type")
+    def _read(self, raw: JsonObject, kind: Json) -> tuple[Form, Form]:
         unread: Container[str] = UNREAD_FIELDS
         if type(kind) is str:
             if kind in _PLAIN_FRAMES:
@@ -96,10 +119,9 @@ class Fingerprint:
                 exact += pair
                 loose += (name, value.strip()) if name == "text" else pair
             elif name in _FREE_FORM and value is not None:
-                shown = repr(value)
-                self.size += tokens.json_tokens(value, len(shown)) + (name == "input_schema") * tokens.TOOL_FRAME
+                shown, frozen = self._read_free_form(name, value)
                 exact += name, shown
-                loose += name, self._without_nulls(name, value) if "None" in shown else _freeze(value)
+                loose += name, frozen
             elif name in _DOUBTED_FIELDS and value is not None and value is not True:
                 self.doubts += name, _freeze(value)
                 exact += () if _says_nothing(name, value) else (name, self._read_nested(value)[0])
@@ -109,19 +131,24 @@ class Fingerprint:
                 loose += (name, loosely) if loosely else ()
         return tuple(exact), () if loose == _BLANK else tuple(loose)
 
-    def _without_nulls(self, name: str, value: Json) -> Hashable:
-        """The check ignores a null in a tool's definition. For a call's input, the sources say both."""
+    def _read_free_form(self, name: str, value: Json) -> tuple[str, Hashable]:
+        shown = repr(value)
+        self.size += tokens.json_tokens(value, len(shown)) + (name == "input_schema") * tokens.TOOL_FRAME
+        if "None" not in shown:
+            return shown, _freeze(value)
+        # The check ignores a null in a tool's definition. For a call's input, the sources say both.
         frozen = _freeze(value, nulls=False)
         if name == "input" and frozen != (whole := _freeze(value)):
             self.doubts += name, whole
-        return frozen
+        return shown, frozen
 
     def _read_nested(self, value: Json) -> tuple[Form, Form]:
         if type(value) is str:  # the same as a list of one text block
             exact, loose = self._read_text(value)
             return (exact,), (loose,) if loose else ()
         if type(value) is dict:
-            return self._read(value)
+            kind = value.get("type")
+            return self._read_usual(value, kind) or self._read(value, kind)
         if type(value) is not list:
             return (_freeze(value),), (_freeze(value),)
         forms = [self._read_nested(item) for item in value]
@@ -130,12 +157,12 @@ class Fingerprint:
     def _note(self, kind: str, raw: JsonObject) -> tuple[Form, Form] | None:
         """Collect what matters beyond the block itself. Returns the forms of an attachment's source."""
         if kind in _REFERENCES:
-            self.references += [as_text(raw.get(field)) for field in _REFERENCES[kind]]
+            self.references += tuple(as_text(raw.get(field)) for field in _REFERENCES[kind])
         self.traits |= IMAGE * (kind == "image") | DEFINITION * (kind == "tool_definition")
         self.traits |= CITATIONS * (dig(raw, "citations", "enabled") is True)
         self._measure(kind, raw)
         if kind == "url":  # the API compares the bytes that it fetches, not the address
-            self.urls.append(as_text(raw.get("url")).partition("?")[0])  # a new query only renews a signed URL
+            self.urls += (as_text(raw.get("url")).partition("?")[0],)  # a new query only renews a signed URL
             return (_freeze(raw),), ("url",)
         if kind == "base64":
             return (_freeze(raw),), (_freeze(raw),)
@@ -183,8 +210,10 @@ def _freeze(value: Json, nulls: bool = True) -> Hashable:
     if type(value) is dict:
         frozen: list[Hashable] = ["object"]
         for name in sorted(value):
-            if nulls or value[name] is not None:
-                frozen.append((name, _freeze(value[name], nulls)))
+            if type(item := value[name]) is str:
+                frozen.append((name, item))
+            elif nulls or item is not None:
+                frozen.append((name, _freeze(item, nulls)))
         return tuple(frozen)
     if type(value) is list:
         return ("array", *[_freeze(item, nulls) for item in value])

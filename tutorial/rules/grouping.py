@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from tutorial.rules.conversation import Conversation, Position
-from tutorial.rules.log import LogEntry
+from tutorial.rules.log import LogEntry, LoggedMessage
 from tutorial.rules.openings import Openings
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class Grouping:
         self._by_history: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
         self._greetings: defaultdict[Hashable, list[Position]] = defaultdict(list)  # boilerplate and nothing more
         self._by_trait: defaultdict[Hashable, list[Position]] = defaultdict(list)  # the first of each conversation
+        self._without_traits: list[tuple[Position, set[LoggedMessage]]] = []  # each with its new messages
 
     def find(self, entry: LogEntry) -> Position:
         """Where a request would stand. Nothing changes until it is added."""
@@ -65,10 +66,7 @@ class Grouping:
         if conversation.id is None and self._only is None:
             if entry.unsigned == len(entry.messages) == self._openings.boilerplate(entry):
                 self._greetings[_greeting(entry, len(entry.messages))].append(position)
-            for trait in (*(message.digest for message in new), *_setup_traits(entry)):
-                holders = self._by_trait[trait]
-                if not holders or (len(holders) < 3 and all(each.conversation is not conversation for each in holders)):
-                    holders.append(position)
+            self._without_traits.append((position, new))
 
     def lookalike(self, position: Position) -> Position | None:
         """An earlier request that this one may continue, since no third conversation has the part that they share.
@@ -80,12 +78,22 @@ class Grouping:
             return None
         if entry.thread and entry.thread.continues:
             return None
+        self._note_traits()
         for trait in (*(message.digest for message in reversed(entry.messages)), *_setup_traits(entry)):
             others = [each for each in self._by_trait.get(trait, ()) if each.conversation is not conversation]
             is_earlier = len(others) == 1 and (not position.number or others[0].number < position.number)
             if is_earlier and others[0].conversation.admits(entry):
                 return others[0]
         return None
+
+    def _note_traits(self) -> None:
+        """Put off until now, since most logs have no request that needs a lookalike."""
+        for position, new in self._without_traits:
+            for trait in (*(message.digest for message in new), *_setup_traits(position.entry)):
+                holders = self._by_trait[trait]
+                if len(holders) < 3 and all(each.conversation is not position.conversation for each in holders):
+                    holders.append(position)
+        self._without_traits.clear()
 
     def _name(self, position: Position) -> None:
         conversation = position.conversation

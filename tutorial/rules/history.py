@@ -40,7 +40,9 @@ class Message:
         self.role = as_text(self.raw.get("role"))
         self.content: Json = self.raw.get("content")
         self.blocks = parse_blocks(self.content, f"{self.path}.content", index)
-        self.types = {block.type for block in self.blocks}
+        self.types: set[str] = set()
+        for block in self.blocks:
+            self.types.add(block.type)
         self.turn_scoped = self.role == "system" and self.raw.get("clear_at") == "next_user_message"
 
 
@@ -131,12 +133,12 @@ def _extend(history: History, messages: list[Message]) -> History:
         if message.role == "system":
             history.system_messages.append(message)
         for block in message.blocks:
-            by_type.setdefault(block.type, []).append(block)
+            by_type.setdefault(kind := block.type, []).append(block)
             if block.marker is not None:
                 history.marked.append(block)
-            if block.type in CALL_TYPES:
+            if kind in CALL_TYPES:
                 history.calls.setdefault(block.string("id"), block)
-            elif block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str:
+            elif kind in _RESULT_TYPES and type(block.raw.get("content")) is not str:
                 if block.tools_found:
                     history.search_results.append(block)
                 history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)

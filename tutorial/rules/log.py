@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Hashable, Sequence
 from copy import copy
-from itertools import compress, count
+from itertools import compress, count, groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -38,14 +38,14 @@ class LoggedMessage:
 
     __slots__ = ("_message", "calls", "digest", "is_reply", "marks", "signatures", "size")
 
-    def __init__(self, value: Json, index: int, exact: bytes) -> None:
-        self._message = message = Message(plain(value), index, Memo(may_hold_surrogate(exact)))
-        self.size = len(exact)  # about its length as JSON
+    def __init__(self, message: Message, row: list[Part], size: int) -> None:
+        self._message = message
+        self.size = size  # about its length as JSON
         self.is_reply = message.role == "assistant"
         self.signatures: list[str] = []
         self.calls: list[int | None] = []  # not the ids alone: some frameworks number their calls from 1
         content: list[object] = [message.role]
-        for fingerprint, block in row_of(message):
+        for fingerprint, block in row:
             if block.type in SIGNED_TYPES and (signature := block.signature):
                 self.signatures.append(signature)
             elif block.type in CALL_TYPES:
@@ -168,13 +168,15 @@ class LogReader:
         keys = [quick_key(given[end - _STRIDE : end]) for end in range(_STRIDE, len(given) + 1, _STRIDE)]
         known = shared_length(keys, self._keys) * _STRIDE
         new: list[LoggedMessage] = []
-        for key in map(hash, keys[known // _STRIDE :]):
-            if key not in self._strides:
-                start = known + len(new)
-                self._strides[key] = list(map(self._message, given[start : start + _STRIDE], count(start)))
-            new += self._strides[key]
+        for is_seen, run in groupby(map(hash, keys[known // _STRIDE :]), self._strides.__contains__):
+            strides, start = list(run), known + len(new)
+            if not is_seen:
+                read = self._read_messages(given[start : start + len(strides) * _STRIDE], start)
+                self._strides.update((key, read[at : at + _STRIDE]) for key, at in zip(strides, count(0, _STRIDE)))
+            for key in strides:
+                new += self._strides[key]
         start = known + len(new)
-        new += map(self._message, given[start:], count(start))
+        new += self._read_messages(given[start:], start)
         self._size += sum(map(_SIZE, new)) - sum(map(_SIZE, self._history[known:]))
         self._keys, self._history = keys, self._history[:known] + new
         self._digests = self._digests[:known] + _digests(new, self._digests[known])
@@ -182,7 +184,7 @@ class LogReader:
     def _read_reply(self, entry: LogEntry, recording: Recording) -> None:
         """The API gives no response twice. One that comes again is a mock's or a gateway's, and proves nothing."""
         value = {"role": "assistant", "content": recording.content}
-        reply = self._message(value, len(entry.messages))
+        (reply,) = self._read_messages([value], len(entry.messages))
         name = as_text(dig(recording.response, "id"))
         if name and (name, reply) in self._responses:
             entry.envelope = entry.envelope._replace(recording=recording._replace(response=None))
@@ -201,11 +203,16 @@ class LogReader:
         self._latest[name] = quick, self._fields[key]
         return self._fields[key]
 
-    def _message(self, value: Json, index: int) -> LoggedMessage:
-        key = hash(exact := exact_key(value))
-        if key not in self._messages:
-            self._messages[key] = LoggedMessage(value, index, exact)
-        return self._messages[key]
+    def _read_messages(self, values: Sequence[Json], start: int) -> list[LoggedMessage]:
+        """Each step is taken for all of them before the next, which is quicker than one message after another."""
+        exact = list(map(exact_key, values))
+        keys = list(map(hash, exact))
+        new = {key: number for number, key in enumerate(keys) if key not in self._messages}.values()
+        copies = [(number, plain(values[number])) for number in new]
+        messages = [Message(copy, start + number, Memo(may_hold_surrogate(exact[number]))) for number, copy in copies]
+        for number, message, row in zip(new, messages, list(map(row_of, messages)), strict=True):
+            self._messages[keys[number]] = LoggedMessage(message, row, len(exact[number]))
+        return list(map(self._messages.__getitem__, keys))
 
     def _head(self, fields: dict[str, Field], platform: str) -> ParsedHead:
         tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)

@@ -1,5 +1,6 @@
 """Turn a log's entry into a request, redoing only what differs from the entry before it."""
 
+from itertools import count
 from typing import NamedTuple
 
 from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER
@@ -30,7 +31,7 @@ class Parser:
 
     def parse(self, entry: LogEntry) -> Parsed:
         unchanged = shared_length(entry.messages, self._logged)
-        new = [message.at(index) for index, message in enumerate(entry.messages[unchanged:], unchanged)]
+        new = list(map(LoggedMessage.at, entry.messages[unchanged:], count(unchanged)))
         self._logged = entry.messages
         self._values = self._values[:unchanged] + [message.value for message in new]
         self._rows = self._rows[:unchanged] + list(map(row_of, new))

@@ -41,7 +41,8 @@ def parts_of(blocks: list[Block], role: str) -> list[Part]:
 def row_of(message: Message) -> list[Part]:
     role, memo = message.role, message.memo
     if not memo.row:
-        memo.row = [(Fingerprint(block.raw, role), block) for block in message.blocks]
+        for block in message.blocks:
+            memo.row.append((Fingerprint(block.raw, role), block))
     elif memo.row[0][1] is not message.blocks[0]:
         memo.row = [(fingerprint, block) for (fingerprint, _), block in zip(memo.row, message.blocks, strict=True)]
     row = memo.row

@@ -34,7 +34,10 @@ def plain(value: object, depth: int = 0) -> Json:
             copy[key if type(key) is str else str(key)] = item if type(item) is str else plain(item, depth)
         return copy
     if isinstance(value, _SEQUENCES):
-        return [plain(item, depth) for item in value]
+        items = []
+        for item in value:
+            items.append(plain(item, depth))
+        return items
     if value is None or isinstance(value, bool | float):
         return value
     if isinstance(value, int):

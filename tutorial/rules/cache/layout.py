@@ -233,7 +233,7 @@ class LayoutBuilder:
         deferred, cleared, rate = prompt.head.deferred, self._cleared, self._model.token_rate
         read: list[Part] = []  # added in one go, up to the next block that is not read
         for message in request.messages[resume:]:
-            is_spent = request.is_cleared(message)
+            is_spent = message.turn_scoped and request.is_cleared(message)
             for part in prompt.rows[message.index]:
                 fingerprint, block = part
                 if is_spent or block in dropped or block in cleared:

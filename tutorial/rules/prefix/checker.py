@@ -42,7 +42,8 @@ class PrefixChecker:
 
     def recall(self, prompt: Prompt, origins: Mapping[str, Origin]) -> None:
         """Give blocks of the request just checked their records, though their own requests were not replayed."""
-        for _, signature, chain, _ in self._reader.signed_blocks:
+        for signed in self._reader.signed_blocks:
+            signature, chain = signed.signature, signed.chain
             if chain and signature in origins and not self._records.blocks.get(signature):
                 self._records.blocks[signature] = [origins[signature].record(signature, prompt.head, chain)]
         self._records.revision += 1
@@ -64,10 +65,9 @@ class PrefixChecker:
             self._judge(request, number, signed, compared=compared)
 
         starts, last = self._reader.starts, self._predecessors[-1]
+        signature = last.signature if last else None
         is_open = bool(request.turns) and request.turns[-1].role == "assistant"
-        sent = AnsweredRequest(
-            request.model, prompt.head, starts[-1], last and last.signature, starts[-2] if is_open else None
-        )
+        sent = AnsweredRequest(request.model, prompt.head, starts[-1], signature, starts[-2] if is_open else None)
         invalid, unreadable, doubtful, joined = map(list.copy, self._faults.values())
         return ThinkingResult(
             self._blocks.copy(), invalid, unreadable, doubtful, joined, self._reader.edited_summary, sent

@@ -39,7 +39,7 @@ class Comparison:
             or _doubtful_mismatch(head, self.head, then, now)
         )
 
-    def is_whole(self, produced: tuple[str, ...], sent: tuple[str, ...]) -> bool:
+    def is_whole(self, produced: list[str], sent: list[str]) -> bool:
         """Whether blocks that came side by side are all there, in order."""
         if produced is not self._last_run[0] or sent is not self._last_run[1]:
             members = set(produced)

@@ -1,7 +1,6 @@
 """Follow a request's messages and note the chain that leads to each thinking block."""
 
 from bisect import bisect_left
-from typing import NamedTuple
 
 from tutorial.rules.blocks import DECLINED_TYPES, THINKING_TYPES, Block, is_threshold_summary
 from tutorial.rules.change import Change
@@ -13,11 +12,14 @@ from tutorial.rules.prompt import Part, Prompt
 from tutorial.rules.request import Request
 
 
-class SignedBlock(NamedTuple):
-    block: Block
-    signature: str
-    chain: Link | None  # None before a `fallback` block
-    run: tuple[str, ...]
+class SignedBlock:
+    __slots__ = ("block", "chain", "run", "signature")
+
+    def __init__(self, block: Block, signature: str, chain: Link | None, run: list[str]) -> None:
+        self.block = block
+        self.signature = signature
+        self.chain = chain  # None before a `fallback` block
+        self.run = run
 
 
 class ChainReader:
@@ -38,10 +40,10 @@ class ChainReader:
         kept = bisect_left(self.signed_blocks, resume, key=lambda signed: signed.block.message)
         del self.signed_blocks[kept:], self.starts[first + 1 :]
         replies: list[Reply] = []
-        link = self.starts[-1]
+        link, rows = self.starts[-1], prompt.rows
         for turn in turns[first:]:
-            rows = prompt.rows[turn.start : turn.end]
-            link = self._read_turn(request, turn, rows[0] if len(rows) == 1 else _joined(rows), link, replies)
+            parts = rows[turn.start] if len(turn.messages) == 1 else _joined(rows[turn.start : turn.end])
+            link = self._read_turn(request, turn, parts, link, replies)
             self.starts.append(link)
         return kept, replies
 
@@ -71,7 +73,7 @@ class ChainReader:
     def _without_declined(self, parts: list[Part]) -> list[Part]:
         last = max(index for index, (_, block) in enumerate(parts) if block.type == "fallback")
         self.signed_blocks += [
-            SignedBlock(block, "", None, ()) for _, block in parts[:last] if block.type in THINKING_TYPES
+            SignedBlock(block, "", None, []) for _, block in parts[:last] if block.type in THINKING_TYPES
         ]
         return [part for part in parts[:last] if part[1].type not in DECLINED_TYPES] + parts[last:]
 

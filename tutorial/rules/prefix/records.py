@@ -35,7 +35,7 @@ class Record(NamedTuple):
     model: facts.Model | None
     chain: Link
     predecessor: str | None
-    run: tuple[str, ...]  # the blocks that came side by side with it
+    run: list[str]  # the blocks that came side by side with it
 
 
 class Origin(NamedTuple):
@@ -47,7 +47,7 @@ class Origin(NamedTuple):
 
     def record(self, signature: str, head: Head, chain: Link) -> Record:
         sent = AnsweredRequest(self.model, head if self.in_place else _ELSEWHERE, chain, self.predecessor, None)
-        return Record(sent, self.model, chain, self.predecessor, (signature,))
+        return Record(sent, self.model, chain, self.predecessor, [signature])
 
 
 class Reply(NamedTuple):
@@ -193,16 +193,14 @@ def _may_answer(reply: Reply, sent: AnsweredRequest) -> bool:
     return all(link.fingerprint.role != "assistant" for link in between)
 
 
-def runs_of(parts: list[Part]) -> dict[Block, tuple[str, ...]]:
+def runs_of(parts: list[Part]) -> dict[Block, list[str]]:
     """For each thinking block of a turn, the signatures of the unbroken run that it stands in."""
-    runs: dict[Block, tuple[str, ...]] = {}
-    run: dict[Block, str] = {}
-    for _, block in (*parts, (None, None)):
-        if block and block.type in THINKING_TYPES:
-            run[block] = block.signature
+    runs: dict[Block, list[str]] = {}
+    run: list[str] = []
+    for _, block in parts:
+        if block.type in THINKING_TYPES:
+            run.append(block.signature)
+            runs[block] = run
         elif run:
-            signatures = tuple(run.values())
-            for each in run:
-                runs[each] = signatures
-            run = {}
+            run = []
     return runs
