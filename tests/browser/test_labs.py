@@ -232,6 +232,23 @@ def test_help_and_the_solution_work_by_keyboard(page):
     expect(page.locator("[data-unrecorded]")).to_be_visible()
 
 
+def test_tab_indents_for_someone_at_work_and_escape_lets_it_leave(page):
+    open_lab(page, "python")
+    paste(page, "pass")
+    for key, code in (("Tab", "    pass"), ("Tab", "        pass"), ("Shift+Tab", "    pass")):
+        page.keyboard.press(key)
+        assert code_in(page) == code
+    button(page, "Run").focus()
+    for key in ("Shift+Tab", "Tab"):  # only passing through
+        page.keyboard.press(key)
+    expect(button(page, "Run")).to_be_focused()
+    editor(page).click()
+    for key in ("Shift+Tab", "Escape", "Tab"):
+        page.keyboard.press(key)
+    expect(button(page, "Run")).to_be_focused()
+    assert code_in(page) == "pass"
+
+
 @pytest.mark.parametrize("width", [1280, 390])
 def test_the_editor_and_the_hints_are_a_few_keys_away_and_long_lines_wrap(page, width):
     page.set_viewport_size({"width": width, "height": 720})

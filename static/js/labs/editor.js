@@ -1,4 +1,4 @@
-// The code editor. Tab is left to the browser, so that it always moves on.
+// The code editor.
 
 import * as cm from "../../vendor/codemirror/codemirror-code.min.js";
 
@@ -76,6 +76,23 @@ const replacesSelection = cm.EditorView.domEventHandlers({
   },
 });
 
+// Tab indents for someone who has typed or clicked here, and moves on for someone who is only passing through.
+// CodeMirror itself lets Escape and then Tab leave.
+function tabIndents() {
+  let isAtWork = false;
+  const noteWork = (/** @type {KeyboardEvent} */ { key }) => {
+    isAtWork ||= key !== "Tab" && key !== "Shift";
+  };
+  const blur = () => {
+    isAtWork &&= !document.hasFocus(); // a look at another window changes nothing
+  };
+  const atWork = (/** @type {(view: any) => boolean} */ command) => (/** @type {unknown} */ view) => isAtWork && command(view);
+  return [
+    cm.EditorView.domEventObservers({ keydown: noteWork, mousedown: noteWork, blur }),
+    cm.keymap.of([{ key: "Tab", run: atWork(cm.indentWithTab.run), shift: atWork(cm.indentWithTab.shift) }]),
+  ];
+}
+
 /** @typedef {{ code: string, beganAsSolution: boolean }} Content */
 
 export class Editor {
@@ -96,10 +113,10 @@ export class Editor {
     this.#view = new cm.EditorView({ root: shadow, parent: shadow });
     this.#extensions = [
       cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.indentOnInput(), cm.syntaxHighlighting(colours), look, faultyLine, undoesOrigin, replacesSelection,
-      cm.EditorView.lineWrapping, hangingLines,
+      cm.EditorView.lineWrapping, hangingLines, tabIndents(),
       // The page runs the code on these keys, so they must not also add a line.
       cm.keymap.of([{ key: "Mod-Enter", run: () => true }, { key: "Ctrl-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]),
-      cm.EditorView.contentAttributes.of({ "aria-label": host.dataset.label, tabindex: "0" }),
+      cm.EditorView.contentAttributes.of({ "aria-label": host.dataset.label, "aria-description": host.dataset.keys, tabindex: "0" }),
       cm.EditorView.updateListener.of((/** @type {any} */ update) => update.docChanged && onEdit()),
     ];
   }
