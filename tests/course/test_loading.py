@@ -94,3 +94,14 @@ def test_a_misnamed_file_is_reported_beside_a_good_lesson(team, capsys, right, w
         (team.folder / right).unlink()
     assert main(["lessons", str(team.root)]) == 1
     assert str(team.folder / (right if right == "lesson.toml" else wrong)) in capsys.readouterr().out
+
+
+def test_translations_may_be_spread_over_files_but_not_repeated(team):
+    team.write("a.toml", '[conversation.it]\n"Yes." = "Sì."')
+    team.write("b.toml", '[conversation.it]\n"Fix the rounding bug." = "Correggi il bug."')
+    shown = str(loaded(team).scenarios["chat"].in_language("it").messages)
+    assert "Sì." in shown
+    assert "Correggi il bug." in shown
+    team.write("c.toml", '[conversation.it]\n"Yes." = "Certo."')
+    (problem,) = read_course([team.root]).skipped
+    assert "`conversation.it.Yes.` is also in a.toml" in str(problem)

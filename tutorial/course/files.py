@@ -40,12 +40,18 @@ def read_tables(folder: Path) -> tuple[dict[str, Json], dict[str, Path]]:
     merged: dict[str, Json] = {}
     files: dict[str, Path] = {}
     for file in sorted(folder.glob("[!.]*.toml")):
-        for key, value in read_toml(file).items():
-            mergeable = isinstance(value, dict) and isinstance(merged.get(key, {}), dict)
-            for name in [f"{key}.{inner}" for inner in value] if mergeable else [key]:
-                if name in files:
-                    raise BrokenLessonError(Problem(file, f"`{name}` is also in {files[name].name}.", "Keep one."))
-                files[name] = file
-            files.setdefault(key, file)
-            merged[key] = {**merged.get(key, {}), **value} if mergeable else value
+        _merge(merged, read_toml(file), file, files)
     return merged, files
+
+
+def _merge(merged: dict[str, Json], table: dict[str, Json], file: Path, files: dict[str, Path], at: str = "") -> None:
+    """Top-level tables may be spread over files, and so may each language of `conversation`."""
+    for key, value in table.items():
+        name = f"{at}.{key}" if at else key
+        if at in ("", "conversation") and isinstance(value, dict) and isinstance(merged.get(key, {}), dict):
+            files.setdefault(name, file)
+            _merge(merged.setdefault(key, {}), value, file, files, name)
+        elif key in merged:
+            raise BrokenLessonError(Problem(file, f"`{name}` is also in {files[name].name}.", "Keep one."))
+        else:
+            merged[key], files[name] = value, file
