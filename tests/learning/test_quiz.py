@@ -32,13 +32,29 @@ def test_the_first_take_asks_the_fixed_five_in_order(client, quiz):
     assert sit(client, quiz, 1, [True] * 5) == list(first_lesson().first_quiz)
 
 
-@pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.slug)
-def test_a_first_take_repeats_no_check_that_was_answered_on_the_pages(client, lesson):
+def answer_checks(client, lesson):
     checks = [(step, part.question) for step in steps(lesson) for part in step.parts if part.kind == "check"]
     for step, question in checks:
         assert client.post(step.url, answering(question)).status_code == 302
-    questions = sit(client, quiz_step(lesson).url, 1, [True] * 5)
-    assert len(set(questions) - {question for _, question in checks}) == 5
+    return [question for _, question in checks]
+
+
+@pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.slug)
+def test_two_takes_repeat_neither_each_other_nor_a_check_that_was_answered_on_the_pages(client, lesson):
+    checks = answer_checks(client, lesson)
+    first, second = (sit(client, quiz_step(lesson).url, take, [True] * 5) for take in (1, 2))
+    assert len({*first, *second} - set(checks)) == 10
+
+
+def test_once_the_bank_runs_out_the_questions_seen_longest_ago_come_back(client, quiz):
+    first, second = (sit(client, quiz, take, [True] * 5) for take in (1, 2))
+    checks = answer_checks(client, first_lesson())
+    by_age = [*(question for question in first + second if question not in checks), *checks]
+    unseen = set(first_lesson().questions) - set(by_age)
+    third = sit(client, quiz, 3, [True] * 5)
+    assert set(third[: len(unseen)]) == unseen
+    assert third[len(unseen) :] == by_age[: 5 - len(unseen)]
+    assert sit(client, quiz, 4, [True] * 5) == by_age[5 - len(unseen) :][:5]
 
 
 def test_options_are_shuffled_between_browsers_but_not_by_a_reload(client, quiz):
@@ -110,7 +126,10 @@ def test_a_question_edited_mid_take_is_asked_again(client, quiz):
 
 
 @pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda lesson: lesson.slug)
-def test_a_quiz_repeats_a_check_only_when_the_bank_has_nothing_else(lesson):
-    spare = {question for question in lesson.questions if question not in lesson.placed}
-    for seed in range(20):
-        assert len(spare.intersection(lesson.quiz(seed))) == min(len(spare), 5)
+def test_no_seed_makes_a_second_take_repeat_a_check_or_the_first_take(lesson):
+    checks = [question.id for question in lesson.questions if question in lesson.placed]
+    for answered in ([], checks):
+        first = [question.id for question in lesson.quiz(1, first=True, seen=answered)]
+        for seed in range(100):
+            second = {question.id for question in lesson.quiz(seed, seen=[*answered, *first])}
+            assert len(second - {*checks, *first}) == 5

@@ -1,7 +1,7 @@
 """The course, its lessons and their pages."""
 
 import random
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -113,15 +113,19 @@ class Lesson:
                 return page
         return self.pages[0]
 
-    def quiz(self, seed: int | str, *, first: bool = False, seen: Collection[str] = ()) -> tuple[Question, ...]:
-        """Draw a quiz, preferring questions whose ids are not in `seen`, and among them those that no page asks."""
+    def quiz(self, seed: int | str, *, first: bool = False, seen: Sequence[str] = ()) -> tuple[Question, ...]:
+        """`seen` holds the ids of what was answered, oldest first.
+
+        Unseen questions come first, led by those that no page asks. Then come those that were seen longest ago.
+        """
         if first and self.first_quiz:
             return self._first_quiz_without(seen)
         bank = random.Random(f"{self.slug}:{seed}").sample(self.questions, len(self.questions))
+        last_seen = {id: moment for moment, id in enumerate(seen, 1)}
 
-        def last_resort(question: Question) -> tuple[bool, ...]:
+        def last_resort(question: Question) -> tuple[int, bool, bool]:
             page = self.placed.get(question)
-            return question.id in seen, page is not None, page is not None and page.optional
+            return last_seen.get(question.id, 0), page is not None, page is not None and page.optional
 
         return tuple(sorted(bank, key=last_resort)[:QUIZ_LENGTH])
 
@@ -155,7 +159,7 @@ class Course:
 
     @property
     def assessment(self) -> tuple[Item, ...]:
-        """Questions and exercises that no lesson shows."""
+        """The questions and exercises of a first take, which no lesson shows."""
         return self._used_for("assessment")
 
     @property

@@ -52,7 +52,7 @@ class Progress:
 
     def take(self, lesson: Lesson, wanted: int | None) -> Take:
         # Private work and a room's answers are left out: the questions would tell a cohort's host of them.
-        checked = {entry.item for entry in self.entries if entry.activity == Activity.LESSON and not entry.withheld}
+        checked = [entry for entry in self.entries if entry.activity == Activity.LESSON and not entry.withheld]
         return rebuild_take(lesson, self._in_quiz(lesson), checked, str(self.token), wanted)
 
     def is_done(self, step: LessonStep | LabStep) -> bool:

@@ -1,6 +1,6 @@
 """A take of a lesson's quiz, rebuilt from the record on every request so that it needs no state of its own."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tutorial.course import Lesson, Question, Skill
@@ -44,11 +44,11 @@ class Take:
 
 
 def rebuild_take(
-    lesson: Lesson, entries: Sequence[Entry], checked: Collection[str], token: str, wanted: int | None
+    lesson: Lesson, entries: Sequence[Entry], checked: Sequence[Entry], token: str, wanted: int | None
 ) -> Take:
     """The latest take, an earlier one if `wanted`, or the next one if it is wanted and the latest is finished.
 
-    `checked` names what the learner has answered on the lesson's pages, which the first take avoids.
+    `checked` is what the learner has answered on the lesson's pages, which every take avoids.
     A take that a cohort may not see whole is passed over. Going on with it, or letting it sway the questions and the
     shuffle of the next, would give it away.
     """
@@ -64,9 +64,10 @@ def rebuild_take(
 
     def take(number: int) -> Take:
         answers = takes.get(rounds[number - 1], {})
-        seen = {item for earlier in rounds[: number - 1] for item in takes[earlier]}
+        quizzed = [entry for earlier in rounds[: number - 1] for entry in takes[earlier].values()]
+        seen = [entry.item for entry in sorted([*checked, *quizzed], key=lambda entry: (entry.time, entry.pk))]
         # The first take begins before there is a token.
-        drawn = lesson.quiz(1, first=True, seen=checked) if number == 1 else lesson.quiz(f"{token}:{number}", seen=seen)
+        drawn = lesson.quiz(1, first=True, seen=seen) if number == 1 else lesson.quiz(f"{token}:{number}", seen=seen)
         questions = [*(bank[item] for item in answers), *(q for q in drawn if q.id not in answers)]
         return Take(number, rounds[number - 1], tuple(questions[:QUIZ_LENGTH]), answers)
 
