@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -135,7 +136,7 @@ def test_a_retake_says_so_and_a_stale_tab_changes_neither_take(client):
     second = start(client)
     assert give(client, first, items()[0]).status_code == 409
     assert "First take" in finish(client, first)
-    give(client, second, items()[-1])
+    give(client, second, on_paper(client)[-1])
     result = finish(client, second)
     assert "Retake: take 2" in result
     assert "<strong>1</strong>" in result
@@ -177,6 +178,46 @@ def test_a_retake_asks_other_questions_as_far_as_each_bank_allows(client):
     assert asked_in(client.get("/en/review/?ahead"))["item"] == second[0].id
     start(client)
     assert on_paper(client)[0] not in (items()[0], second[0])
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_second_take_shares_no_item_with_the_first_whatever_was_answered_before(client, me, seed):
+    rng = random.Random(seed)
+    bank = [question for lesson in load_course().lessons for question in lesson.questions]
+    for question in rng.sample(bank, len(bank) * seed // 24):
+        record(me, answer_to(question), activity=Activity.QUIZ)
+    take, first = start(client), on_paper(client)
+    for item in rng.sample(first, 2):
+        give(client, take, item, right=rng.random() < 0.5)
+    finish(client, take)
+    start(client)
+    second = on_paper(client)
+    assert len(set(second) - set(first)) == len(first) == len(items())
+    assert [(item.lesson, isinstance(item, Exercise)) for item in second] == [
+        (item.lesson, isinstance(item, Exercise)) for item in first
+    ]
+
+
+def held_back():
+    return [item for item in load_course().items.values() if item.use == "retake"]
+
+
+def test_a_repair_for_a_retake_is_not_given_away_before_it(client):
+    take = start(client)
+    for repair in held_back():
+        assert client.get(f"{HOME}{repair.id}/").url == HOME
+        assert give(client, take, repair).status_code == 409
+        assert client.post(f"/en/exercises/{repair.id}/help/", {**naming(repair), "help": 1}).status_code == 404
+
+
+def test_a_retake_begun_with_the_repairs_of_the_first_take_keeps_them(client):
+    finish(client, start(client))
+    take = start(client)
+    Attempt.objects.filter(round=take).update(shown={"options": [item.id for item in items()]})
+    assert on_paper(client) == items()
+    finish(client, take)
+    start(client)
+    assert [item for item in on_paper(client) if isinstance(item, Exercise)] == held_back()
 
 
 def test_a_retake_prefers_a_question_that_no_quiz_has_asked(client, me):

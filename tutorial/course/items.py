@@ -8,7 +8,7 @@ from typing import Literal
 from tutorial.course.scenario import Json, Scenario
 from tutorial.course.text import Text
 
-Use = Literal["lesson", "assessment", "home"]
+Use = Literal["lesson", "assessment", "retake", "home"]
 
 
 def digest(value: Json) -> str:
@@ -35,6 +35,11 @@ class Item:
     @property
     def lesson(self) -> str:
         return self.skill.lesson
+
+    @property
+    def is_for_assessment(self) -> bool:
+        """No lesson shows it: it belongs to the first take, or is held back for a later one."""
+        return self.use in ("assessment", "retake")
 
     @property
     def name(self) -> str:

@@ -125,7 +125,7 @@ def _item_or_404(item_id: str, drawn: Collection[str] = ()) -> Question | Exerci
     """An item of the assessment, or a question that a retake has drawn from a quiz bank."""
     item = current_course().items.get(item_id)
     if not isinstance(item, Question | Exercise) or not (
-        item.use == "assessment" or (item_id in drawn and isinstance(item, Question))
+        item.is_for_assessment or (item_id in drawn and isinstance(item, Question))
     ):
         raise Http404
     return item

@@ -70,6 +70,6 @@ def _step(request: HttpRequest, lesson: Lesson, exercise: Exercise) -> LessonSte
 
 def _exercise_or_404(item: str) -> Exercise:
     exercise = current_course().items.get(item)
-    if not isinstance(exercise, Exercise) or exercise.use == "assessment":
+    if not isinstance(exercise, Exercise) or exercise.is_for_assessment:
         raise Http404
     return exercise
