@@ -76,16 +76,17 @@ def test_mistakes_point_at_their_line_and_an_endless_loop_is_stopped(page, synta
     assert printed.text_content() == "x" * 10_000
     expect(page.locator("#lab-output-cut")).to_be_visible()
 
-    looping = page.workers[-2:]  # the gate, and the worker behind it
+    workers = set(page.workers)  # with those of Python, which the page began to load before the choice
     run(page, mistakes["loops"])
     expect(page.locator("[data-halt=overrun]")).to_contain_text("Look for a loop that never ends.")
     expect(printed).to_have_text("before")
     run(page, lab().solution[syntax])
     expect(page.locator(".solved")).to_be_visible()
     for _ in range(100):  # Chromium gives a busy worker two seconds to end
-        if set(looping) & set(page.workers):
+        if len(workers - set(page.workers)) < 2:
             page.wait_for_timeout(200)
-    assert (len(looping), set(looping) & set(page.workers)) == (2, set())
+    ended = sorted(worker.url.partition(":")[0] for worker in workers - set(page.workers))
+    assert ended == ["data", "http"]  # the learner's worker, and the gate before it
 
 
 def test_requests_beyond_the_servers_limit_still_get_their_story(page, settings):
@@ -229,6 +230,28 @@ def test_help_and_the_solution_work_by_keyboard(page):
         page.locator(f"#lab.is-ready [data-do={action}]").click()
     run(page)
     expect(page.locator("[data-unrecorded]")).to_be_visible()
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_editor_and_the_hints_are_a_few_keys_away_and_long_lines_wrap(page, width):
+    page.set_viewport_size({"width": width, "height": 720})
+    page.goto(page_of())
+    activate(page, button(page, "Skip to the editor").first)
+    expect(editor(page)).to_be_focused()
+    choose(page, "typescript")
+    run(page, f"{lab().starter['typescript']}// {'long ' * 60}")
+    page.locator("#lab-result-pane").focus()
+    for key in ("Tab", "Tab"):
+        page.keyboard.press(key)
+    expect(button(page, "Skip to the hints")).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=help]")).to_be_focused()
+    for given in range(1, len(lab().hints) + 2):
+        activate(page, page.locator("[name=help]"))
+        expect(page.locator(".hint-given")).to_have_count(given)
+    activate(page, page.locator("[data-load-code]:visible"))
+    expect(editor(page)).to_be_focused()
+    assert page.locator(".cm-scroller").evaluate("(box) => box.scrollWidth <= box.clientWidth")
 
 
 def test_loading_shows_its_progress_and_can_be_tried_again(page):

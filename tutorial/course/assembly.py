@@ -22,7 +22,6 @@ from tutorial.course.text import Text, stock_words
 from tutorial.course.versions import hashes_of
 from tutorial.course.wordings import Wordings, WrongWording
 from tutorial.labs import Suite
-from tutorial.labs.scenarios import usual_start
 from tutorial.words import LANGUAGES
 
 MAX_PIECES = 5  # every order is put to the rule module
@@ -84,7 +83,8 @@ class Assembler:
 
     def exercise(self, name: str, table: Json) -> Exercise:
         exercise = msgspec.convert(table, schema.Exercise)
-        starter = _untranslated(self.scripts.run(exercise.starter))
+        scripted = self.scripts.run(exercise.starter)
+        starter = _untranslated(scripted)
         solution = self._repair(exercise.solution, starter)
         right = exercise.wording.right if exercise.wording else []
         goals = tuple(_goal(goal, right) for goal in exercise.goals)
@@ -109,13 +109,13 @@ class Assembler:
                 for key, wrong in exercise.wrong.items()
             ),
             allowed=frozenset(exercise.allow),
+            phrasebook=scripted.phrasebook,
         )
 
     def lab(self, name: str, table: Json, folder: Path) -> Lab:
         lab = msgspec.convert(table, schema.Lab)
         files = code_files(folder)
         starter, solution = ({language: read_text(pair[n]) for language, pair in files.items()} for n in (0, 1))
-        start = usual_start() | lab.start if lab.start else None
         # Mistakes only add feedback, so adding one leaves earlier attempts comparable.
         shown = {key: value for key, value in table.items() if key != "wrong"}
         return Lab(
@@ -124,7 +124,7 @@ class Assembler:
             brief=text(lab.brief),
             explanation=text(lab.why),
             hints=tuple(map(text, lab.hints)),
-            suite=Suite(features=frozenset(lab.events), gateway=lab.kind == "gateway", start=start),
+            suite=Suite(features=frozenset(lab.events), gateway=lab.kind == "gateway", start=lab.start),
             starter=starter,
             solution=solution,
             starter_symptom=Symptom.read(lab.starter_fails),
@@ -162,7 +162,7 @@ class Assembler:
 
 
 def _untranslated(scenario: Scenario) -> Scenario:
-    """An exercise has one draft and one set of wordings, whatever the language of the page."""
+    """A repair is shown in the language that it was made in, whatever that of the page."""
     return replace(scenario, phrasebook=Phrasebook())
 
 
