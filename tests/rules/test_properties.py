@@ -168,6 +168,17 @@ class WithoutReuse(Replay):
         return super().judge(position, self._new_reader(position))
 
 
+def test_thinking_is_judged_as_with_no_reuse_while_the_prompt_changes_and_comes_back():
+    for seed in range(60):
+        rng, requests = random.Random(seed), spoiled(seed)
+        requests += [deepcopy(requests[-1]) for _ in range(3)]
+        for request in requests:
+            request["body"]["system"] = f"The time is 09:0{rng.randrange(6)}."
+            request["body"]["thinking"] = binding("drop_block")["thinking"]  # so that each is answered
+        reused, afresh = (kind(one_conversation=True).send_all(requests) for kind in (Replay, WithoutReuse))
+        assert [(one.thinking, one.findings) for one in reused] == [(one.thinking, one.findings) for one in afresh]
+
+
 def test_a_logs_report_equals_the_one_made_with_no_reuse():
     for seed in range(150):
         rng, requests = random.Random(seed), spoiled(seed)

@@ -119,7 +119,7 @@ class CacheReport(NamedTuple):
 class ThinkingBlock(NamedTuple):
     path: str
     state: BlockState
-    cause: Change | None = None
+    cause: Change | None = None  # an edit to `system` is only named here, and the finding quotes it
 
 
 class RequestReport(NamedTuple):

@@ -13,6 +13,8 @@ from tutorial.rules.prompt import NO_HEAD, Prompt
 from tutorial.rules.report import BlockState, ThinkingBlock
 from tutorial.rules.request import Request
 
+_SYSTEM = Change("system")
+
 
 class Fault(NamedTuple):
     number: int  # among the request's thinking blocks
@@ -37,6 +39,8 @@ class PrefixChecker:
         self._comparison = Comparison(NO_HEAD)
         self._context: object = None
         self._blocks: list[ThinkingBlock] = []
+        # So many leading blocks are judged alike under any `system` but these, so a clock in it costs no more checks.
+        self._settled, self._their_systems = 0, set[object]()
         self._predecessors: list[SignedBlock | None] = [None]  # of each block, then of the reply
         self._faults: dict[str, list[Fault]] = {"invalid": [], "unreadable": [], "unknown": [], "joined": []}
 
@@ -53,9 +57,12 @@ class PrefixChecker:
         self._records.attribute(replies, prompt.head, before)
         restart = request.threshold_summary
         horizon = (restart.message, restart.index) if restart else (-1, -1)
-        context = (prompt.head, request.model_id, horizon, self._records.revision)
-        if context != self._context:
-            kept, self._context, self._comparison = 0, context, Comparison(prompt.head)
+        context = (request.model_id, horizon, self._records.revision)
+        if context != self._context or prompt.head is not self._comparison.head:
+            is_settled = context == self._context and prompt.head.system_text not in self._their_systems
+            kept = min(kept, self._settled) if is_settled else 0
+            self._context, self._comparison = context, Comparison(prompt.head)
+        self._settled = min(self._settled, kept)
         del self._blocks[kept:], self._predecessors[kept + 1 :]
         for faults in self._faults.values():
             while faults and faults[-1].number >= kept:
@@ -69,6 +76,10 @@ class PrefixChecker:
         is_open = bool(request.turns) and request.turns[-1].role == "assistant"
         sent = AnsweredRequest(request.model, prompt.head, starts[-1], signature, starts[-2] if is_open else None)
         invalid, unreadable, doubtful, joined = map(list.copy, self._faults.values())
+        if invalid and invalid[0].number < min(kept, self._settled):  # its finding shows the `system` of this request
+            signed = self._reader.signed_blocks[invalid[0].number]
+            _, mismatch = judge(request, self._comparison, signed, None, self._records.blocks[signed.signature])
+            invalid[0] = invalid[0]._replace(mismatch=mismatch or invalid[0].mismatch)
         return ThinkingResult(
             self._blocks.copy(), invalid, unreadable, doubtful, joined, self._reader.edited_summary, sent
         )
@@ -83,8 +94,18 @@ class PrefixChecker:
                 self._faults["joined"].append(Fault(number, signed.block, Mismatch("joined", Change("messages"))))
         if mismatch:
             self._faults[state].append(Fault(number, signed.block, mismatch))
-        self._blocks.append(ThinkingBlock(signed.block.path, state, mismatch and mismatch.change))
+        if number == self._settled:
+            self._settle(records or [], mismatch if state == "invalid" else None)
+        cause = mismatch and (_SYSTEM if mismatch.kind == "system" else mismatch.change)
+        self._blocks.append(ThinkingBlock(signed.block.path, state, cause))
         self._predecessors.append(signed if compared and state != "invalid" else self._predecessors[-1])
+
+    def _settle(self, records: list[Record], mismatch: Mismatch | None) -> None:
+        if not records:
+            self._settled += 1
+        elif len(records) == 1 and mismatch and mismatch.kind == "system":
+            self._settled += 1
+            self._their_systems.add(records[0].request.head.system_text)
 
     def _follows_another_response(self, number: int, signed: SignedBlock, record: Record) -> bool:
         before = self._reader.signed_blocks[number - 1]
