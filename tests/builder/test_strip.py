@@ -155,3 +155,13 @@ def test_reordered_tools_are_shown_in_the_order_in_which_they_were_sent():
     )
     tools = next(row for row in draw(after, check([before, after]).requests[1]).rows if row.path == "tools")
     assert [(block.name, bool(block.outcome)) for block in tools.glance] == [("a", False), ("c", True), ("b", False)]
+
+
+def test_a_finding_says_when_the_apis_error_counts_the_messages_otherwise():
+    def remarks(opening):
+        edited = {"messages": [*opening, *LOOP[1:]], "system": "Today. $HANDBOOK"}
+        html = render(conversation(**AGENT, messages=opening, then=[edited]), "findings(summary, view)")
+        return len(elements(html, data_rule="thinking-prefix-mismatch")), len(elements(html, data_other_path=...))
+
+    assert remarks(LOOP[:1]) == (1, 0)
+    assert remarks([LOOP[0], "system: Be brief."]) == (1, 1)

@@ -9,6 +9,7 @@ from tutorial.builder.text import printable
 from tutorial.course import load_course
 from tutorial.formats.verdicts import Mark, Verdict, mark_of, verdicts_of
 from tutorial.rules import Finding, RequestReport
+from tutorial.rules.causes import MISMATCH
 from tutorial.rules.report import OUTCOMES
 from tutorial.site.jinja import url
 from tutorial.site.language import language, per_language
@@ -29,6 +30,7 @@ class Note:
     before: str
     after: str
     api_error: str
+    api_counts_otherwise: bool  # its error names the same block by another path
     rule_url: str
     lesson_url: str
 
@@ -53,7 +55,7 @@ def summarize(report: RequestReport) -> Summary:
 
 
 def note_of(finding: Finding, lang: str) -> Note:
-    change = finding.change
+    change, error = finding.change, finding.api_error or ""
     return Note(
         rule=finding.rule,
         path=printable(finding.path or ""),
@@ -63,7 +65,8 @@ def note_of(finding: Finding, lang: str) -> Note:
         remedy=printable(finding.remedy(lang)),
         before=printable(change.before or "") if change else "",
         after=printable(change.after or "") if change else "",
-        api_error=printable(finding.api_error or ""),
+        api_error=printable(error),
+        api_counts_otherwise=finding.rule == MISMATCH and bool(error) and not error.startswith(f"{finding.path}:"),
         rule_url=url("sandbox:rule", finding.rule),
         lesson_url=_lesson_url(finding),
     )

@@ -8,6 +8,7 @@ from tutorial.rules import Finding
 from tutorial.words import Words
 
 say = Words(__file__).say
+_SYSTEM_MESSAGES = ("system", "reminder")
 
 
 class Fault(NamedTuple):
@@ -19,11 +20,16 @@ class Fault(NamedTuple):
 
     def problem(self, lang: str) -> str:
         """Markdown. The parameters `what`, `found` and `wanted` are keys of other words."""
+        if self.finding and "sequel" in self.finding.params and self.name == "rejected":  # it says so itself
+            return self.finding.problem(lang)
+        params = dict(self.params)
+        if params.get("found") in _SYSTEM_MESSAGES and params.get("wanted") not in _SYSTEM_MESSAGES:
+            params["found"] = "any-system"  # naming `clear_at` would suggest that it is the fault
         values = {
             name: say(f"{'what' if name == 'what' else 'channel'}-{value}", lang)
             if name in ("what", "found", "wanted")
             else quoted(value)
-            for name, value in self.params.items()
+            for name, value in params.items()
         }
         said = say(f"fault-{self.name}", lang, **values)
         return f"{said} {self.finding.problem(lang)}" if self.finding else said

@@ -254,7 +254,7 @@ source.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (ctx.response.status !== 200) return;
   roundTrip = performance.now() - ctx.started;
   undrawn = [];
-  isEdited = false;
+  if (ctx.revision === revision) isEdited = false; // else an edit came during the swap, and is yet to be sent
   Object.assign(session.view, { request: drawn().dataset.request, focus: drawn().dataset.focus });
   root.classList.remove("is-checking");
   emit("drawn");
