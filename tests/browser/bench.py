@@ -72,6 +72,15 @@ def hold_checks(page):
     return held
 
 
+def wait_until(page, holds):
+    """For what only the test can see, such as a held request. Playwright delivers events while it waits."""
+    for _ in range(400):
+        if holds():
+            return
+        page.wait_for_timeout(50)
+    raise AssertionError("It did not happen in 20 seconds.")
+
+
 def choose_example(page, name):
     button(page, "Examples").click()
     page.locator(f"#preset-{name}").click()

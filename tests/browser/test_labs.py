@@ -5,7 +5,7 @@ from django.core.signals import request_started
 from playwright.sync_api import expect
 
 from tests.browser import room as rooms
-from tests.browser.bench import button
+from tests.browser.bench import button, wait_until
 from tests.browser.checks import assert_accessible, assert_focus_kept, assert_no_sideways_scroll
 from tests.browser.labs import choose, code_in, editor, open_lab, paste, run, type_code
 from tests.browser.lessons import activate, tab_to
@@ -82,9 +82,7 @@ def test_mistakes_point_at_their_line_and_an_endless_loop_is_stopped(page, synta
     expect(printed).to_have_text("before")
     run(page, lab().solution[syntax])
     expect(page.locator(".solved")).to_be_visible()
-    for _ in range(100):  # Chromium gives a busy worker two seconds to end
-        if len(workers - set(page.workers)) < 2:
-            page.wait_for_timeout(200)
+    wait_until(page, lambda: len(workers - set(page.workers)) >= 2)  # Chromium gives a busy worker two seconds to end
     ended = sorted(worker.url.partition(":")[0] for worker in workers - set(page.workers))
     assert ended == ["data", "http"]  # the learner's worker, and the gate before it
 
@@ -281,6 +279,7 @@ def test_loading_shows_its_progress_and_can_be_tried_again(page):
     )
     expect(page.locator("#lab-status")).to_have_text("Loading TypeScript…")
     assert_accessible(page)
+    wait_until(page, lambda: held)
     held[0].abort()
     expect(page.locator("#lab-status")).to_contain_text("could not be loaded")
     page.unroute("**/sucrase.min.mjs")

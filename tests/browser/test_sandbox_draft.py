@@ -18,6 +18,7 @@ from tests.browser.bench import (
     row,
     settle,
     text_box,
+    wait_until,
 )
 from tests.notation import conversation
 from tutorial.builder.draft import Draft
@@ -111,7 +112,7 @@ def test_a_late_reply_never_overwrites_a_newer_one(page):
     for text in ("", "Newer"):  # an empty message is rejected
         with page.expect_request("**/check/"):
             text_box(page).fill(text)
-    page.wait_for_timeout(100)
+    wait_until(page, lambda: len(held) == 2)
     older, newer = held
     late = older.fetch()
     assert 'data-state="rejected"' in late.text()
@@ -128,6 +129,7 @@ def test_a_reply_that_typing_has_overtaken_is_not_shown(page):
     held = hold_checks(page)
     with page.expect_request("**/check/"):
         text_box(page).fill("")
+    wait_until(page, lambda: held)
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))  # the next check is never sent
     page.keyboard.type("T")
