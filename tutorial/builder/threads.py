@@ -9,19 +9,15 @@ from tutorial.rules import CheckOptions, Replay, RequestReport
 from tutorial.rules.envelope import open_envelope
 from tutorial.rules.log import LogEntry
 from tutorial.rules.paths import HELD
-from tutorial.rules.threads.link import CREATE_ONLY
-from tutorial.rules.values import JsonObject, as_list, dig
-
-
-def is_continuation(request: Any) -> bool:
-    return bool(dig(open_envelope(request).body, "thread", "type") == "continue")
+from tutorial.rules.threads.link import CREATE_ONLY, is_continuation
+from tutorial.rules.values import JsonObject, as_list
 
 
 class HeldThreads:
     def __init__(self, requests: Sequence[Any], options: CheckOptions) -> None:
         self._requests = requests
         self._entries: list[LogEntry] = []
-        if any(map(is_continuation, requests)):
+        if any(is_continuation(open_envelope(request).body) for request in requests):
             with closing(Replay(**options)) as replay:
                 self._entries = [position.entry for position in replay.place(requests)]
 

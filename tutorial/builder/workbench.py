@@ -20,11 +20,12 @@ from tutorial.builder.editing.form import RowForm, new_messages, row_form
 from tutorial.builder.editing.settings import model_controls
 from tutorial.builder.refusals import with_refusals
 from tutorial.builder.strip import Strip, draw
-from tutorial.builder.threads import HeldThreads, is_continuation
+from tutorial.builder.threads import HeldThreads
 from tutorial.builder.verdicts import Summary, summarize
 from tutorial.formats.verdicts import Mark, overall
 from tutorial.rules import Report, RequestReport, check
 from tutorial.rules.envelope import open_envelope
+from tutorial.rules.threads.link import is_continuation
 from tutorial.site.errors import error_response
 from tutorial.site.language import language
 from tutorial.site.pool import runs_apart
@@ -91,7 +92,7 @@ class Workbench:
     @cached_property
     def strip(self) -> Strip:
         request, result = self._request(self.selected), self.report.requests[self.selected]
-        empty_rows = self.has_forms and not is_continuation(request)  # which may send neither tools nor a prompt
+        empty_rows = self.has_forms and not self._continues(self.selected)  # it may send neither tools nor a prompt
         return draw(request, result, id="bench", focus=self.viewpoint.focus, empty_rows=empty_rows)
 
     @cached_property
@@ -101,7 +102,7 @@ class Workbench:
     @cached_property
     def held_strip(self) -> Strip | None:
         """What the API puts ahead of the selected request, if that continues a thread."""
-        if not is_continuation(self._request(self.selected)):
+        if not self._continues(self.selected):
             return None
         return self.threads.strip(self.selected, self.report.requests[self.selected])
 
@@ -113,7 +114,10 @@ class Workbench:
     @property
     def compares_rebuilt(self) -> bool:
         """Then a difference's path is not one of the draft."""
-        return any(is_continuation(self._request(place)) for place in (self.previous or 0, self.selected))
+        return any(map(self._continues, (self.previous or 0, self.selected)))
+
+    def _continues(self, place: int) -> bool:
+        return is_continuation(open_envelope(self._request(place)).body)
 
     @cached_property
     def summary(self) -> Summary:

@@ -7,8 +7,8 @@ from tutorial.practice import limits, store
 from tutorial.practice.models import Endpoint
 from tutorial.rules.recording import RESPONSE, STATUS
 from tutorial.rules.threads.checks import LIFETIME, ends_in_a_cut_call
-from tutorial.rules.threads.link import bare_reply
-from tutorial.rules.values import JsonObject, as_text, dig, json_size
+from tutorial.rules.threads.link import bare_reply, continued_id
+from tutorial.rules.values import JsonObject, json_size
 from tutorial.simulate.answer import Answer
 
 _ID_LENGTH = 64
@@ -16,8 +16,7 @@ _ID_LENGTH = 64
 
 def previous_id(envelope: JsonObject) -> str:
     """Empty unless the call names a reply that could be ours."""
-    thread = envelope["body"].get("thread")
-    named = as_text(dig(thread, "previous_message_id")) if dig(thread, "type") == "continue" else ""
+    named = continued_id(envelope["body"])
     return named if named.isascii() and named.isprintable() and len(named) <= _ID_LENGTH else ""
 
 

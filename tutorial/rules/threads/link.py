@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.recording import Recording
 from tutorial.rules.report import ThinkingBlock
-from tutorial.rules.values import Json, JsonObject, dig
+from tutorial.rules.values import Json, JsonObject, as_text, dig
 
 if TYPE_CHECKING:
     from tutorial.rules.log import LogEntry
@@ -34,6 +34,15 @@ class ThreadLink:
 
 def uses_a_thread(body: JsonObject) -> bool:
     return dig(body, "thread", "type") in ("create", "continue")
+
+
+def is_continuation(body: JsonObject) -> bool:
+    return bool(dig(body, "thread", "type") == "continue")
+
+
+def continued_id(body: JsonObject) -> str:
+    """Of the reply that a request goes on from. Empty if it is no continuation, or names none."""
+    return as_text(dig(body, "thread", "previous_message_id")) if is_continuation(body) else ""
 
 
 def continuation(body: JsonObject, reply_id: str, messages: list[Json]) -> JsonObject:

@@ -11,7 +11,14 @@ from tutorial.rules.report import CacheReport, Finding
 from tutorial.rules.request import Options, Request
 from tutorial.rules.threads import checks
 from tutorial.rules.threads.fixed import fixed_fields
-from tutorial.rules.threads.link import CREATE_ONLY, REBUILT_FIELDS, ThreadLink, uses_a_thread
+from tutorial.rules.threads.link import (
+    CREATE_ONLY,
+    REBUILT_FIELDS,
+    ThreadLink,
+    continued_id,
+    is_continuation,
+    uses_a_thread,
+)
 from tutorial.rules.threads.paths import is_held
 from tutorial.rules.values import JsonObject, as_text, dig, plain
 
@@ -34,7 +41,7 @@ class Threads:
             return self._log.read(envelope)
         fixed = fixed_fields(envelope, self._options)
         link = ThreadLink(sent, fixed, fixed)
-        entry = self._log.read(envelope) if sent["thread"]["type"] == "create" else self._rebuild(envelope, link)
+        entry = self._rebuild(envelope, link) if is_continuation(sent) else self._log.read(envelope)
         entry.thread = link
         return entry
 
@@ -76,7 +83,7 @@ class Threads:
 
     def _rebuild(self, envelope: Envelope, link: ThreadLink) -> LogEntry:
         link.continues, link.is_whole = True, False
-        link.previous_id = as_text(link.sent["thread"].get("previous_message_id"))
+        link.previous_id = continued_id(link.sent)
         link.before = before = self._by_reply.get(link.previous_id)
         body = {name: value for name, value in envelope.body.items() if name not in CREATE_ONLY}
         if before is None or before.thread is None or before.envelope.recording is None:
