@@ -193,3 +193,24 @@ def test_a_late_call_replays_no_earlier_one(practice, monkeypatch, django_assert
     with django_assert_max_num_queries(12):
         practice.reply(body)
     assert len(seen) == 1
+
+
+ASKS = {"role": "assistant", "content": [{"type": "tool_use", "id": "toolu_1", "name": "find", "input": {}}]}
+ANSWERS = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "toolu_1", "content": "One"}]}
+SAYS = {"role": "user", "content": "Hurry."}
+NOTICE = {"role": "system", "content": "The shop has closed."}
+
+
+@pytest.mark.parametrize(
+    ("later", "error"),
+    [
+        ([NOTICE, SAYS, ANSWERS], "messages.2: role 'system' must follow"),
+        ([NOTICE, ANSWERS], "messages.2: role 'system' must follow"),
+        ([NOTICE, SAYS], "messages.2: role 'system' must follow"),
+        ([NOTICE], "messages.2: role 'system' must follow"),
+        ([SAYS, NOTICE, ANSWERS], "messages.3: role 'system' must precede"),
+        ([SAYS, ANSWERS, NOTICE], "messages.2: `tool_use` ids were found without"),
+    ],
+)
+def test_a_misplaced_system_message_is_reported_before_the_call_that_it_splits(practice, later, error):
+    assert practice.refusal(opening(messages=[SAYS, ASKS, *later]))["message"].startswith(error)

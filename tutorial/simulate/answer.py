@@ -87,7 +87,10 @@ def _findings(recalled: Recalled) -> list[Finding]:
     checked = recalled.checked
     report = checked.report._replace(findings=[*checked.report.findings, *recalled.damage])
     found = checked._replace(report=report).report_as_sent.findings
-    return sorted(found, key=lambda each: (not _refuses(each), _is_mismatch(each)))
+    # It reports a misplaced system message rather than the tool call that this leaves without its result.
+    is_misplaced = any(_refuses(each) and rule(each.rule).family == "placement" for each in found)
+    deferred = "pairing" if is_misplaced else None
+    return sorted(found, key=lambda each: (not _refuses(each), _is_mismatch(each), rule(each.rule).family == deferred))
 
 
 def _refusal(findings: list[Finding]) -> Answer | None:
