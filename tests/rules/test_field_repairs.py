@@ -10,6 +10,7 @@ from tutorial.rules import facts, fix
 from tutorial.rules.paths import MISSING, value_at
 
 BUDGET = {"type": "enabled", "budget_tokens": 4096}
+NULL_THINKING = {"type": "thinking", "thinking": None, "signature": "Eq"}
 TOOL = {"name": "find", "input_schema": {"type": "object", "properties": {"a": {"type": "object", "properties": {}}}}}
 EDITS = [{"type": "clear_tool_uses_20250919"}, {"type": "clear_thinking_20251015"}]
 SUMMARY = {"compaction": {"type": "summarize"}, "betas": ["on-demand-compaction"]}
@@ -60,6 +61,12 @@ def calling(*ids, **fields):
             "messages.1.content.0.thinking",
             "",
         ),
+        (
+            {"messages": [ASK, message("assistant", NULL_THINKING, text("Hi")), ASK]},
+            "messages.1.content.0.thinking",
+            "",
+        ),
+        ({"thinking": BUDGET | {"budget_tokens": 500}, "model": "claude-haiku-4-5"}, "thinking.budget_tokens", 1024),
         ({"messages": calling("a", input='{"b": 1}')}, "messages.1.content.0.input", {"b": 1}),
         ({"messages": [ASK, {"role": "developer", "content": "Be brief."}]}, "messages.1.role", "system"),
         ({"thinking": BUDGET | {"display": "summarized"}}, "thinking", {"type": "adaptive", "display": "summarized"}),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tutorial.rules.blocks import CALL_TYPES
 from tutorial.rules.images import read_image
-from tutorial.rules.paths import value_at
+from tutorial.rules.paths import MISSING, value_at
 from tutorial.rules.pdfs import decode, read_pdf
 from tutorial.rules.repair.proposal import Case, Proposal, unmarked
 from tutorial.rules.repair.results import Note
@@ -58,8 +58,9 @@ def strip_data_prefix(case: Case) -> Iterator[Proposal | Note]:
 
 
 def add_thinking_text(case: Case) -> Iterator[Proposal | Note]:
-    """A serialiser that skips empty strings loses this field. The signature holds the reasoning either way."""
-    lost = [each.path for each in case.findings if str(each.params["api_path"]).endswith(".thinking.thinking")]
+    """A serialiser that skips empty strings loses this field, or writes null. The signature holds the reasoning."""
+    paths = [each.path for each in case.findings if str(each.params["api_path"]).endswith(".thinking.thinking")]
+    lost = [path for path in paths if value_at(case.request.body, path) in (MISSING, None)]
     return _set(case, "thinking-text-added", dict.fromkeys(lost, ""))
 
 

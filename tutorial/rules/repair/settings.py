@@ -32,6 +32,12 @@ def lower_budget(case: Case) -> Iterator[Proposal | Note]:
         yield _with(case, "thinking.budget_tokens", budget)
 
 
+def raise_budget(case: Case) -> Iterator[Proposal | Note]:
+    path = "thinking.budget_tokens"
+    if _budget(case) and any(each.path == path for each in case.findings):
+        yield _with(case, path, _LEAST_BUDGET)
+
+
 def _budget(case: Case) -> int | None:
     """Half of `max_tokens`, which leaves room for the answer."""
     most = case.request.get("max_tokens")
