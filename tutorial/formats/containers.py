@@ -12,8 +12,8 @@ from tutorial.rules.values import as_list, dig
 if TYPE_CHECKING:
     from tutorial.formats.exchanges import Exchange
 
-_HAR_OPENING = r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment)"'
-_CASSETTE_OPENING = r"(?:(?:---|[#%].*|(?:version|recorded_with):.*)?[ \t]*\r?\n)*(?:http_)?interactions:"
+_HAR_OPENING = r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_\w+)"'
+_CASSETTE_OPENING = r'(?:(?:---|[#%].*|"?(?:version|recorded_with)"?:.*)?[ \t]*\r?\n)*"?(?:http_)?interactions"?:'
 _CASSETTE_KEYS = ("interactions", "http_interactions")
 _CLOUDWATCH_KEYS = ("events", "logEvents")
 _KEYS = frozenset({"log", "draft", *_CASSETTE_KEYS, *_CLOUDWATCH_KEYS})
@@ -28,7 +28,7 @@ def lines_in(stream: IO[str], opening: str, allowance: Allowance) -> Lines:
             from tutorial.formats import har
 
             return _exchanges(har.entries_in(stream), har.exchange_of, allowance)
-    elif "interactions:" in opening and re.match(_CASSETTE_OPENING, opening):
+    elif "interactions" in opening and re.match(_CASSETTE_OPENING, opening):
         from tutorial.formats import cassettes, yaml_items
 
         items = cassettes.to_the_cut(yaml_items.items_in(stream, _CASSETTE_KEYS, allowance))
