@@ -21,7 +21,7 @@ _KEYS = frozenset({"log", "draft", *_CASSETTE_KEYS, *_CLOUDWATCH_KEYS})
 Lines = Iterator[Record | ReadError]
 
 
-def lines_in(stream: IO[str], opening: str, allowance: Allowance) -> Lines:
+def lines_in(stream: IO[str], opening: str, allowance: Allowance, *, is_live: bool) -> Lines:
     """`opening` is the start of the stream, which tells the forms that have a streaming reader of their own."""
     if opening.lstrip().startswith("{"):
         if '"log"' in opening and re.match(_HAR_OPENING, opening):
@@ -33,7 +33,7 @@ def lines_in(stream: IO[str], opening: str, allowance: Allowance) -> Lines:
 
         items = cassettes.to_the_cut(yaml_items.items_in(stream, _CASSETTE_KEYS, allowance))
         return _exchanges(items, cassettes.exchange_of, allowance)
-    return _opened(records_in(stream), allowance)
+    return _opened(records_in(stream, is_live=is_live), allowance)
 
 
 def _opened(records: Iterable[Record | ReadError], allowance: Allowance) -> Lines:

@@ -84,7 +84,7 @@ class Log:
             raise ReadError("no-group")
 
     def _requests_of(self, source: Source) -> Iterator[Request]:
-        lines = _found_in(source.file, self._group_by, self._allowance)
+        lines = _found_in(source.file, self._group_by, self._allowance, is_live=source.is_live)
         for found in lines if source.is_live else oldest_first(lines, _sent_at):
             self.ends_unread = isinstance(found, ReadError)
             if isinstance(found, ReadError):
@@ -105,7 +105,7 @@ def _sent_at(found: tuple[Request, bool]) -> datetime | None:
 
 
 def _found_in(
-    file: IO[bytes], group_by: str | None, allowance: Allowance
+    file: IO[bytes], group_by: str | None, allowance: Allowance, *, is_live: bool = False
 ) -> Iterator[tuple[Request, bool] | ReadError]:
     """Each request with whether `group_by` names its conversation, or else at least one error."""
     buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(file)
@@ -118,7 +118,7 @@ def _found_in(
             yield refusal
             return
         stream = as_stream(data, opening)
-        lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance)
+        lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance, is_live=is_live)
         yield from _requests(_to_the_damage(lines, unpacked) if unpacked else lines, group_by)
     except UnicodeError:
         raise ReadError("encoding") from None

@@ -11,6 +11,10 @@ from tutorial.formats.strict import whole_json
 
 # A record starts in the first column. Indented lines and closing brackets belong to the one before.
 _RECORD_START = r"(?<=\n)(?=[^\s\]})])"
+_LOG_PREFIX = (
+    r"\[?(?:\d{4}[-/]\d\d|\d\d:\d\d|(?:DEBUG|INFO|WARN(?:ING)?|ERROR|TRACE)\b(?!\s*=)|(?:time|ts|level)=\S+ \w)"
+)
+_LEADS_ON = tuple("[{(,:=\\'\"`")  # at the end of a line, to which the next one belongs
 _NOT_JSON = object()
 
 
@@ -20,11 +24,17 @@ class Record(NamedTuple):
     stands_alone: bool = True  # if not, it lay in a line of prose or code, and may be only a part of a request
 
 
-def records_in(stream: IO[str]) -> Iterator[Record | ReadError]:
+def records_in(stream: IO[str], *, is_live: bool = False) -> Iterator[Record | ReadError]:
+    """If it `is_live`, a request on a line of a log does not wait for the end of its passage."""
     passage: list[str] = []  # from a line that is not JSON, until two in a row are
     held: Record | None = None  # the first of those two
     number = start = size = 0
+    given = 0  # the last line that was given early. It opens the next passage, which is then read as part of a log
     is_blank = True
+
+    def rest(lines: list[str], *after: Record) -> list[Record | ReadError]:
+        return [each for each in (*_passage("".join(lines), start), *after) if each.line > given]
+
     while line := stream.readline(DOCUMENT_LIMIT + 1):
         number += 1
         size = len(line) + size * bool(passage)
@@ -37,16 +47,34 @@ def records_in(stream: IO[str]) -> Iterator[Record | ReadError]:
         if value is not _NOT_JSON and not passage:
             yield from _passage(value, number) if isinstance(value, str) else [Record(number, _bare(value))]
         elif value is not _NOT_JSON and held and holds_a_body([held.value, value]):
-            yield from [*_passage("".join(passage[:-1]), start), held, Record(number, value)]
+            yield from rest(passage[:-1], held, Record(number, value))
             passage, held = [], None
         else:
             start = start if passage else number
-            passage.append(line)
             held = None if value is _NOT_JSON else Record(number, value)
+            if is_live and _is_a_logged_request(line, value, passage):
+                yield from rest([*passage, line])
+                passage, start, given, size = [], number, number, len(line)
+            passage.append(line)
     if passage:
-        yield from _passage("".join(passage), start)
+        yield from rest(passage)
     elif is_blank:
         yield ReadError("empty")
+
+
+def _is_a_logged_request(line: str, value: Any, before: list[str]) -> bool:
+    """Rather than a part of a program, a command or an array."""
+    if value is not _NOT_JSON:
+        last = next((each for each in reversed(before) if not each.isspace()), "")
+        return holds_a_body(value) and not ("<<" in last or last.rstrip().endswith(_LEADS_ON))
+    return "messages" in line and re.match(_LOG_PREFIX, line) is not None and _holds_a_request(line)
+
+
+def _holds_a_request(line: str) -> bool:
+    try:
+        return any(holds_a_body(each.value) for each in _document(line, 1))
+    except ReadError:
+        return False
 
 
 def _json_in(line: str) -> Any:
@@ -83,11 +111,7 @@ def _passage(text: str, first_line: int) -> list[Record | ReadError]:
 def _split_if_a_log(part: str) -> list[str]:
     """Lines that seem to belong together do not, if the first or the last holds a whole request by itself."""
     lines = re.split(r"(?<=\n)(?=.)", part)
-    for line in (lines[0], lines[-1]) if lines[1:] else ():
-        with suppress(ReadError):
-            if any(holds_a_body(each.value) for each in _document(line, 1)):
-                return lines
-    return [part]
+    return lines if lines[1:] and any(map(_holds_a_request, (lines[0], lines[-1]))) else [part]
 
 
 def _document(text: str, first_line: int) -> list[Record]:
