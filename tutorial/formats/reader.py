@@ -1,13 +1,13 @@
 """Text, bytes or files -> requests."""
 
 import io
-import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import IO, Any, NamedTuple
 
 from tutorial.formats.compression import GZIP_MAGIC, Allowance, Gunzipped, gunzipped
 from tutorial.formats.containers import lines_in
+from tutorial.formats.decoding import as_stream, opening_of, refusal_of
 from tutorial.formats.envelope import Request
 from tutorial.formats.errors import ReadError, Unrelated
 from tutorial.formats.files import Source
@@ -17,8 +17,7 @@ from tutorial.formats.shapes import OtherFormat, cause_if_unread, found_in, is_m
 from tutorial.rules.envelope import identified
 from tutorial.rules.recording import EDITED, TIMESTAMP, time_of
 
-_HOLDS_NO_REQUEST = ("empty", "no-request", "no-traffic", "response", "api-error")
-_OPENING = 1024  # bytes, which tell the form of a file
+_HOLDS_NO_REQUEST = ("empty", "no-request", "no-traffic", "response", "api-error", "not-text")
 
 
 def read(source: str | bytes) -> list[Request]:
@@ -85,7 +84,7 @@ class Log:
             raise ReadError("no-group")
 
     def _requests_of(self, source: Source) -> Iterator[Request]:
-        lines = _found_in(source.file, self._group_by, self._allowance)
+        lines = _found_in(source.file, self._group_by, self._allowance, is_live=source.is_live)
         for found in lines if source.is_live else oldest_first(lines, _sent_at):
             self.ends_unread = isinstance(found, ReadError)
             if isinstance(found, ReadError):
@@ -106,7 +105,7 @@ def _sent_at(found: tuple[Request, bool]) -> datetime | None:
 
 
 def _found_in(
-    file: IO[bytes], group_by: str | None, allowance: Allowance
+    file: IO[bytes], group_by: str | None, allowance: Allowance, *, is_live: bool = False
 ) -> Iterator[tuple[Request, bool] | ReadError]:
     """Each request with whether `group_by` names its conversation, or else at least one error."""
     buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(file)
@@ -114,9 +113,12 @@ def _found_in(
     data: Any = io.BufferedReader(unpacked) if unpacked else buffered
     stream = None
     try:
-        opening = data.peek(_OPENING)[:_OPENING]
-        stream = io.TextIOWrapper(data, json.detect_encoding(opening), errors="surrogateescape")
-        lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance)
+        opening = opening_of(data)
+        if refusal := refusal_of(opening):
+            yield refusal
+            return
+        stream = as_stream(data, opening)
+        lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance, is_live=is_live)
         yield from _requests(_to_the_damage(lines, unpacked) if unpacked else lines, group_by)
     except UnicodeError:
         raise ReadError("encoding") from None
