@@ -4,9 +4,12 @@ import pytest
 
 from tests.learning.support import PARTIAL, answering, find_part, first_lesson
 from tutorial.course import load_course
+from tutorial.learning.history import history
 from tutorial.learning.models import Attempt
 from tutorial.learning.outline import quiz_step, steps
 from tutorial.learning.pictures import sandbox_link
+from tutorial.learning.progress import Progress
+from tutorial.people.learners import COOKIE
 
 pytestmark = pytest.mark.django_db
 
@@ -133,3 +136,22 @@ def test_no_seed_makes_a_second_take_repeat_a_check_or_the_first_take(lesson):
         for seed in range(100):
             second = {question.id for question in lesson.quiz(seed, seen=[*answered, *first])}
             assert len(second - {*checks, *first}) == 5
+
+
+@pytest.mark.parametrize("take", [1, 2])
+@pytest.mark.parametrize("answered", range(1, 5))
+def test_checks_answered_in_the_middle_of_a_take_leave_its_other_questions_in_place(client, quiz, take, answered):
+    def questions():
+        token = client.cookies[COOKIE].value
+        return Progress(token, history(token)).take(first_lesson(), take).questions
+
+    if take == 2:
+        sit(client, quiz, 1, [True] * 5)
+    done = sit(client, quiz, take, [True] * answered)
+    before = questions()
+    checks = answer_checks(client, first_lesson())
+    after = questions()
+    for old, new in zip(before, after, strict=True):
+        assert new is old if old in done or old not in checks else new not in checks
+    assert done + sit(client, quiz, take, [True] * (5 - answered)) == list(after)
+    assert len(set(after)) == 5

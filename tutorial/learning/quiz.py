@@ -65,7 +65,9 @@ def rebuild_take(
     def take(number: int) -> Take:
         answers = takes.get(rounds[number - 1], {})
         quizzed = [entry for earlier in rounds[: number - 1] for entry in takes[earlier].values()]
-        seen = [entry.item for entry in sorted([*checked, *quizzed], key=lambda entry: (entry.time, entry.pk))]
+        by_age = sorted([*checked, *quizzed], key=lambda entry: (entry.time, entry.pk))
+        # What this take has asked stays in it, and must not draw a replacement that pushes another question out.
+        seen = [entry.item for entry in by_age if entry.item not in answers]
         # The first take begins before there is a token.
         drawn = lesson.quiz(1, first=True, seen=seen) if number == 1 else lesson.quiz(f"{token}:{number}", seen=seen)
         questions = [*(bank[item] for item in answers), *(q for q in drawn if q.id not in answers)]
