@@ -249,6 +249,19 @@ def test_tab_indents_for_someone_at_work_and_escape_lets_it_leave(page):
     assert code_in(page) == "pass"
 
 
+@pytest.mark.parametrize(("before", "pause"), [("Control+a", 0), ("End", 60_000)], ids=["selection", "slow"])
+def test_escape_lets_tab_leave_over_a_selection_and_after_any_pause(page, before, pause):
+    page.clock.install()
+    open_lab(page, "python")
+    paste(page, "pass")
+    for key in (before, "Escape"):
+        page.keyboard.press(key)
+    page.clock.fast_forward(pause)
+    page.keyboard.press("Tab")
+    expect(button(page, "Run")).to_be_focused()
+    assert code_in(page) == "pass"
+
+
 @pytest.mark.parametrize("width", [1280, 390])
 def test_the_editor_and_the_hints_are_a_few_keys_away_and_long_lines_wrap(page, width):
     page.set_viewport_size({"width": width, "height": 720})

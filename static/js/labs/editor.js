@@ -76,12 +76,12 @@ const replacesSelection = cm.EditorView.domEventHandlers({
   },
 });
 
-// Tab indents for someone who has typed or clicked here, and moves on for someone who is only passing through.
-// CodeMirror itself lets Escape and then Tab leave.
+// Tab indents for someone who has typed or clicked here, and moves on for someone who is only passing through
+// or has pressed Escape. CodeMirror's own Escape lasts two seconds, and does not work over a selection.
 function tabIndents() {
   let isAtWork = false;
   const noteWork = (/** @type {KeyboardEvent} */ { key }) => {
-    isAtWork ||= key !== "Tab" && key !== "Shift";
+    if (key !== "Tab" && key !== "Shift") isAtWork = key !== "Escape";
   };
   const blur = () => {
     isAtWork &&= !document.hasFocus(); // a look at another window changes nothing
