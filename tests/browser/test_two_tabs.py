@@ -1,10 +1,14 @@
 """Tabs share one draft. When one changes it, the other says so, and Undo brings back what it had."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.bench import button, expect_messages, fill_json, json_box, open_sandbox, row, settle, text_box
+from tests.browser.test_wordings import STORM_PAGE, storm
 from tutorial.course import load_course
+from tutorial.learning.models import Attempt
 
 CHANGED = "changed in another tab"
 
@@ -84,3 +88,22 @@ def test_an_exercise_in_two_tabs_says_so_too(page):
     button(page, "Undo").click()
     row(page, "request").click()
     expect(page.get_by_label("max_tokens")).to_have_value("11")
+
+
+def test_a_repair_is_recorded_even_if_another_tab_has_it_checked_first(page):
+    other, held = page.context.new_page(), []
+    for tab, address in ((other, STORM_PAGE.replace("/en/", "/it/")), (page, STORM_PAGE)):
+        tab.goto(address)
+        settle(tab)
+    button(page, "JSON").click()
+    json_box(page).press("Control+a")
+    settle(page)
+    page.route("**/exercises/**", lambda route: held.append(route), times=1)
+    with page.expect_request("**/exercises/**"):
+        page.keyboard.insert_text(json.dumps(storm().solution.request))
+    expect(other.locator("#goals [data-met=false]")).to_have_count(0)
+    settle(other)
+    held[0].continue_()
+    for tab in (page, other):
+        expect(tab.locator(".solved")).to_be_visible()
+    assert Attempt.objects.get().correct

@@ -3,10 +3,11 @@
 
 import { pack, unpack } from "./draft.js";
 import "./main.js";
-import { replace, root, session, store } from "./session.js";
+import { isFromOtherTab, replace, root, session, store } from "./session.js";
 
 root?.addEventListener("bench:drawn", () => {
-  if (session.draft.origin || document.querySelector("#goals [data-met=false]")) return;
+  // The tab that made the edit marks it. A mark from here could reach that tab before its repair is recorded.
+  if (session.draft.origin || isFromOtherTab() || document.querySelector("#goals [data-met=false]")) return;
   session.draft = { ...session.draft, origin: "passed" };
   store();
 });

@@ -31,6 +31,7 @@ let undrawn = []; // edits made since the page was last drawn
 let typingAt = null;
 let stored; // the packed draft as this tab last read or wrote it
 let isTakenUp = false; // from another tab, whose steps to undo are stored in place of this one's
+let otherTabsDraft;
 let start; // the preset or link that a reset returns to, if not the page's own draft
 let isUnsaved = false;
 let isStoreDue = false;
@@ -212,6 +213,8 @@ function restoreHistory({ draft, replaced, undo, redo = [] }) {
 
 const typedIn = ({ unfinished, halfTyped }) => JSON.stringify([unfinished, halfTyped]);
 
+export const isFromOtherTab = () => session.draft === otherTabsDraft;
+
 /** Take up what another tab has stored, and say so. What this tab had is one undo away. */
 async function takeUp() {
   const [asked, typed] = [revision, typedIn(session)];
@@ -225,6 +228,7 @@ async function takeUp() {
     swap({ ...record, draft }, draft.following && String(draft.requests.length - 1));
     isEdited = false;
     isTakenUp = true;
+    otherTabsDraft = draft;
     noteHeld(key, stored);
     if (!isMoreCalls) warn(root.dataset.otherTab);
   }
