@@ -28,6 +28,15 @@ def own_problems(team):
     return [str(each) for each in problems([team.root]) if each.file.is_relative_to(team.root)]
 
 
+def test_a_repair_that_no_retake_could_ask_is_reported(team):
+    table = "[exercise" + (team.folder / "lesson.toml").read_text(encoding="utf-8").partition("[exercise")[2]
+    team.write("retake.toml", table.replace("too-early]", 'later]\nuse = "retake"'))
+    (problem,) = own_problems(team)
+    assert "exercise.later: No take asks it." in problem
+    team.write("assessment.toml", table.replace("too-early]", 'first]\nuse = "assessment"'))
+    assert own_problems(team) == []
+
+
 def test_an_example_is_translated_with_its_prompt(team):
     team.write("italian.toml", ITALIAN)
     lesson = lesson_of(team)

@@ -104,6 +104,15 @@ def test_a_goal_that_would_differ_is_reported_and_the_script_is_served(team, wor
     assert in_language(too_early(team), "it").translation == ""
 
 
+@pytest.mark.parametrize("line", ['"Sì."', '"bloccato"'])
+def test_a_line_that_is_still_blank_counts_as_missing(team, line):
+    team.write("italian.toml", ITALIAN.replace(line, '""'))
+    (problem,) = own_problems(team)
+    assert "Texts without a translation: 1." in problem
+    assert in_language(too_early(team), "it").translation == ""
+    assert lesson_of(team).scenarios["announced"].in_language("it").result.verdict == "accepted"
+
+
 def test_missing_wordings_are_listed_and_must_stay_apart(team):
     team.add_wordings_exercise()
     team.write("italian.toml", ITALIAN)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tutorial.course.contents import Place, every, pages_file, place, place_of
+from tutorial.course.exercises import Exercise
 from tutorial.course.items import Item, Walkthrough
 from tutorial.course.model import QUIZ_LENGTH, Course, Lesson, Problem
 from tutorial.course.parts import CodePart, ExamplePart, Part, ProsePart, WalkthroughPart, items_in
@@ -51,6 +52,11 @@ def placement(lesson: Lesson, _course: Course) -> Iterator[Problem]:
         if thing not in placed and thing not in placed_walkthroughs:
             where = place_of(lesson, thing)
             yield where.problem("No page shows it.", f"Place it with `/// {where.table.replace('.', ' | ')}`.")
+    uses = {item: item.use for item in lesson.items if isinstance(item, Exercise)}
+    for exercise, use in uses.items():
+        if use == "retake" and "assessment" not in uses.values():
+            remedy = 'Give the lesson an exercise with `use = "assessment"` for it to replace.'
+            yield place_of(lesson, exercise).problem("No take asks it.", remedy)
     wholes = {
         "cards": ("card", lesson.cards),
         "framing": ("framing", lesson.framing),

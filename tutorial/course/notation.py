@@ -32,10 +32,13 @@ class Library:
         return Library({**self.texts, **own.texts}, {**self.tools, **own.tools}, both)
 
     def phrasebook(self) -> Phrasebook:
-        """`$NAME` as a key stands for that text. If a script edits its first line, only that line is new."""
+        """`$NAME` as a key stands for that text. If a script edits its first line, only that line is new.
+
+        A blank line is one that the check has listed and nobody has filled in yet.
+        """
         named = {f"${name}": text.strip() for name, text in self.texts.items()}
         phrases = {
-            lang: {named.get(source, source): text.strip() for source, text in table.items()}
+            lang: {named.get(source, source): text.strip() for source, text in table.items() if text.strip()}
             for lang, table in self.conversations.items()
         }
         endings = []
