@@ -20,6 +20,10 @@ def on_page(exercise: Exercise) -> Exercise:
     return in_language(exercise, language())
 
 
+def draft_of(exercise: Exercise, request: object) -> Draft:
+    return Draft.of([request], platform=exercise.starter.platform, translation=exercise.translation)
+
+
 def drafted_in(exercise: Exercise, posted: Workbench) -> Exercise:
     """A draft stays in the language in which it was begun, whatever that of the page."""
     return as_begun(exercise, posted.draft.translation)

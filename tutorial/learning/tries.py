@@ -14,7 +14,7 @@ from tutorial.builder.draft import Draft, DraftError
 from tutorial.course import Exercise, Lab, grade
 from tutorial.course.exercise_languages import as_recorded
 from tutorial.learning.attempts import Answer
-from tutorial.learning.exercises import on_page
+from tutorial.learning.exercises import draft_of, on_page
 from tutorial.learning.forms import stale
 from tutorial.learning.history import Entry
 from tutorial.learning.models import Activity, Attempt, Help, Kind
@@ -99,7 +99,7 @@ class Try:
     @property
     def solution(self) -> str:
         shown = on_page(self.exercise)
-        return _packed(shown, shown.solution.request, SOLUTION)
+        return draft_of(shown, shown.solution.request).pack(origin=SOLUTION)
 
     @property
     def is_recorded(self) -> bool:
@@ -126,7 +126,7 @@ class Try:
         if not stored or not begun or not isinstance(stored.repair, dict):
             return ""
         try:
-            packed = _packed(begun, stored.repair, PASSED)
+            packed = draft_of(begun, stored.repair).pack(origin=PASSED)
             return packed if grade(begun, Draft.unpack(packed).requests[-1]).passed else ""
         except (DraftError, RecursionError):
             return ""
@@ -147,7 +147,3 @@ class Try:
             elif self.again:
                 asked.clear()
         return HelpTaken.in_asking(asked, len(self.exercise.hints))
-
-
-def _packed(exercise: Exercise, request: object, origin: str) -> str:
-    return Draft.of([request], platform=exercise.starter.platform, translation=exercise.translation).pack(origin=origin)

@@ -2,11 +2,11 @@
 
 from django.utils.functional import cached_property
 
-from tutorial.builder.draft import Draft
 from tutorial.builder.verdicts import Summary
 from tutorial.builder.workbench import Viewpoint, Workbench
 from tutorial.course import Exercise
 from tutorial.formats.verdicts import Mark
+from tutorial.learning.exercises import draft_of
 from tutorial.rules import Report, RequestReport
 from tutorial.rules.report import CacheReport
 
@@ -30,6 +30,4 @@ class BlindBench(Workbench):
 
 
 def blind_bench(exercise: Exercise, last_request: object, viewpoint: Viewpoint) -> BlindBench:
-    starter = exercise.starter
-    draft = Draft.of([last_request], platform=starter.platform, translation=exercise.translation)
-    return BlindBench(draft, viewpoint, starter.requests[:-1], judged=False)
+    return BlindBench(draft_of(exercise, last_request), viewpoint, exercise.starter.requests[:-1], judged=False)
