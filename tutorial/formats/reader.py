@@ -1,13 +1,14 @@
 """Text, bytes or files -> requests."""
 
 import io
+import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import IO, Any, NamedTuple
 
+from tutorial.formats.binary import refusal_of
 from tutorial.formats.compression import GZIP_MAGIC, Allowance, Gunzipped, gunzipped
 from tutorial.formats.containers import lines_in
-from tutorial.formats.decoding import as_stream, opening_of, refusal_of
 from tutorial.formats.envelope import Request
 from tutorial.formats.errors import ReadError, Unrelated
 from tutorial.formats.files import Source
@@ -18,6 +19,7 @@ from tutorial.rules.envelope import identified
 from tutorial.rules.recording import EDITED, TIMESTAMP, time_of
 
 _HOLDS_NO_REQUEST = ("empty", "no-request", "no-traffic", "response", "api-error", "not-text")
+_OPENING = 1024  # bytes, which tell the form of a file
 
 
 def read(source: str | bytes) -> list[Request]:
@@ -113,11 +115,11 @@ def _found_in(
     data: Any = io.BufferedReader(unpacked) if unpacked else buffered
     stream = None
     try:
-        opening = opening_of(data)
+        opening = data.peek(_OPENING)[:_OPENING]
         if refusal := refusal_of(opening):
             yield refusal
             return
-        stream = as_stream(data, opening)
+        stream = io.TextIOWrapper(data, json.detect_encoding(opening), errors="surrogateescape")
         lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance, is_live=is_live)
         yield from _requests(_to_the_damage(lines, unpacked) if unpacked else lines, group_by)
     except UnicodeError:

@@ -1,4 +1,4 @@
-"""Files that are not text, or not text from end to end."""
+"""Files that are not text, and recordings that another program has saved again."""
 
 import bz2
 import gzip
@@ -65,22 +65,6 @@ def test_a_folders_picture_is_passed_over_and_its_archive_is_listed(tmp_path):
         (tmp_path / name).write_bytes(data)
     log = Log(open_paths([tmp_path]))
     assert (len(list(log)), [each.error.cause for each in log.skipped]) == (3, ["archive"])
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
-@pytest.mark.parametrize("lost", [1, 2, 3])
-def test_a_file_that_is_cut_inside_a_character_is_read_up_to_there(encoding, lost):
-    data = TEXT[: TEXT.rindex("😀") + 1].encode(encoding)[:-lost]
-    assert outcome(data) == (2, [("cut-off", 3)])
-
-
-def test_half_a_character_in_utf_16_spoils_only_its_line():
-    assert outcome(TEXT.replace("😀", "\ud83d", 1).encode("utf-16", "surrogatepass")) == (2, [("encoding", 1)])
-
-
-@pytest.mark.parametrize("zeros", [4, 8193, 100_001])
-def test_a_log_that_was_emptied_under_its_writer_is_read(zeros):
-    assert outcome(bytes(zeros) + DATA) == (3, [])
 
 
 def test_a_cassette_saved_with_quoted_keys_is_read():
