@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.rules.conversations import CHAT, changed, last, log, request
 from tests.rules.credentials import CREDENTIALS, NAMES, PROSE
 from tutorial.formats.terminal import TextReport
-from tutorial.rules import check
+from tutorial.rules import Change, check
 from tutorial.rules.secrets import MASK, mask
 
 
@@ -107,3 +107,9 @@ def test_keys_used_as_conversation_ids_are_masked_and_stay_apart():
     first, second, third, plain = (each["conversation"] for each in report.to_dict()["requests"])
     assert (first == third != second, plain) == (True, "chat-7")
     assert KEY[13:25] not in json.dumps(report.to_dict()) + str(TextReport(report.requests))
+
+
+def test_a_masked_signature_is_no_sign_that_a_text_was_taken_out_on_purpose():
+    thought = {"type": "thinking", "thinking": "", "signature": "EqQBCkYIBxgCKkDm4v0pXw7Zr2NcT8yLh3Ja9Us5Vb1e"}
+    change = Change("messages.1", {"type": "text", "text": "main is frozen."}, thought)
+    assert (change.before, MASK in change.after) == ("main is frozen.", True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-_SAID_UNDER = frozenset({"system", "content", "text", "thinking", "query"})  # the fields that hold what someone says
+_SAID_UNDER = frozenset({"system", "content", "text", "thinking", "query", "description"})  # the fields that hold prose
 
 
 @dataclass(frozen=True, eq=False)

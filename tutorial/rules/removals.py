@@ -23,6 +23,7 @@ _PLACEHOLDER = (
 # A label that says this marks text cut for its length.
 _CUT = r"(?i)truncat|trim|shorten|cleared|omitted|troncat|\.\.\.|…|^\[[\d\s:,./TZ+-]*\]$"
 _SHORT_NOTE = 40
+_MASKED_SIGNATURE = rf'"(?:signature|data)":"{MASK}"'  # that mask is ours, and stands for nothing that was taken out
 
 
 def without_removals(old: str, new: str) -> str:
@@ -35,6 +36,7 @@ def without_removals(old: str, new: str) -> str:
 
 
 def _has_new_placeholder(old: str, new: str) -> bool:
+    new = re.sub(_MASKED_SIGNATURE, "", new)
     placeholders = _placeholders(new)
     if not placeholders or set(re.findall(r"\w+", old)) <= set(re.findall(r"\w+", new)):
         return False
