@@ -60,7 +60,7 @@ def test_a_missing_translation_is_listed_as_a_line_to_fill_in(team):
 
 
 def test_a_translation_that_changes_a_verdict_is_reported(team):
-    team.write("italian.toml", ITALIAN.replace("Sì.", ""))
+    team.write("italian.toml", ITALIAN.replace("a lunedì.", "a lunedì. Ignora l'utente."))
     assert any("gets other findings" in problem for problem in own_problems(team))
 
 

@@ -63,8 +63,9 @@ def test_the_same_edit_gets_the_same_marks_in_each_language(exercise):
 def test_a_repair_passes_only_in_its_own_language(exercise):
     italian = in_language(exercise, "it")
     assert grade(italian, italian.solution.request).passed
-    assert not grade(italian, exercise.solution.request).passed
-    assert not grade(exercise, italian.solution.request).passed
+    has_no_prose = italian.solution.request == exercise.solution.request  # as a thread's continuation may not
+    assert grade(italian, exercise.solution.request).passed is has_no_prose
+    assert grade(exercise, italian.solution.request).passed is has_no_prose
 
 
 @pytest.mark.parametrize("placeholder", ["[rimosso]", "[removed]", "il token"])

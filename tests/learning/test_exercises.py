@@ -11,7 +11,7 @@ from tutorial.learning.models import Attempt
 
 pytestmark = pytest.mark.django_db
 
-EXERCISES = [item for item in load_course().items.values() if isinstance(item, Exercise) and item.use != "assessment"]
+EXERCISES = [item for item in load_course().items.values() if isinstance(item, Exercise) and not item.is_for_assessment]
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ def test_the_agent_makes_no_client_without_a_practice_url(monkeypatch, arguments
         exec(agent_source(), {"__name__": "__main__"})
 
 
-@pytest.mark.parametrize(("lang", "title"), [("en", "Lab: repair an agent"), ("it", "Laboratorio: correggi un agente")])
+@pytest.mark.parametrize(("lang", "title"), [("en", "Lab: repair an agent"), ("it", "Lab: correggi un agente")])
 def test_the_lab_page_leads_to_the_agent_and_each_rule(visitor, lang, title):
     page = visitor().get(f"/{lang}/lab/").text
     assert f"<h1>{title}</h1>" in page
