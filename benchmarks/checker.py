@@ -132,11 +132,11 @@ def beside_peers() -> None:
             partial(ours, bodies, edited=edit is not as_it_is),
             partial(peers, bodies, lints=False),
             partial(peers, bodies, lints=True),
-            runs=30,
+            runs=100,
         )
         print(
             f"Two requests of 200 messages, {label}: {own:.1f} ms; the least that the peers need {least:.1f} ms "
-            f"({least / own:.1f}x); with their linters on both {linted:.1f} ms ({linted / own:.1f}x)"
+            f"({least / own:.2f}x); with their linters on both {linted:.1f} ms ({linted / own:.1f}x)"
         )
 
 

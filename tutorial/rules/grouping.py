@@ -60,7 +60,7 @@ class Grouping:
         conversation.add(position, new)
         self._name(position)
         for message in (*new, entry.reply) if entry.reply else new:
-            for mark in (*message.signatures, *message.calls):
+            for mark in message.signatures + message.calls:
                 self._by_mark[mark].add(conversation)
         self._by_history[entry.digests[-1]].add(conversation)
         if conversation.id is None and self._only is None:

@@ -1,7 +1,7 @@
 """A request's messages and turns."""
 
 from bisect import bisect_left
-from itertools import count, groupby
+from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.values import Json, JsonObject, as_text
 
 _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
-_END, _INDEX, _MESSAGE, _ROLE = map(attrgetter, ("end", "index", "message", "role"))
+_END, _INDEX, _MESSAGE = map(attrgetter, ("end", "index", "message"))
 
 
 class Memo:
@@ -142,6 +142,12 @@ def _extend(history: History, messages: list[Message]) -> History:
                 if block.tools_found:
                     history.search_results.append(block)
                 history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)
-    for _, run in groupby(history.messages[turns[-1].end if turns else 0 :], _ROLE):
-        turns.append(Turn(list(run), len(turns)))
+    run: list[Message] = []
+    for message in history.messages[turns[-1].end if turns else 0 :]:
+        if run and message.role != run[0].role:
+            turns.append(Turn(run, len(turns)))
+            run = []
+        run.append(message)
+    if run:
+        turns.append(Turn(run, len(turns)))
     return history

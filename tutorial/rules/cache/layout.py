@@ -39,11 +39,11 @@ class Steps:
         steps.sizes, steps.positions, steps.traits = self.sizes[:length], self.positions[:length], self.traits[:length]
         return steps
 
-    def add(self, parts: Iterable[Part], model: facts.Model, *, runs: bool = False) -> None:
+    def add(self, parts: list[Part], model: facts.Model, *, runs: bool = False) -> None:
         digest, size, position, traits = self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1]
         previous, rate = self.parts[-1][1].type, model.token_rate
-        for part in parts:
-            fingerprint, block = part
+        self.parts += parts
+        for fingerprint, block in parts:
             kind = block.type
             if kind == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
                 digest, size, traits = 0, 0, traits & ~_ANY_UNESTIMATED
@@ -52,7 +52,6 @@ class Steps:
             if block.index >= 0 and not (kind == previous and runs and kind in _RUN_TYPES):
                 position += 1
             previous = kind
-            self.parts.append(part)
             self.sent.append(fingerprint.exact)
             self.digests.append(digest := hash((digest, fingerprint.exact)))
             self.sizes.append(size := size + fingerprint.size * rate)
@@ -220,7 +219,7 @@ class LayoutBuilder:
                         self._tools.skip(part, 0)
                         self._tools.traits[-1] |= part[0].traits
                 else:
-                    self._tools.add(run, self._model)
+                    self._tools.add(list(run), self._model)
         self._system = Steps()
         self._system.add(head.system, self._model)
         self._head = head

@@ -51,9 +51,9 @@ def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     if faults := shape("system-message" if role == "system" else "message").faults(message.value):
         yield from _report(setup, faults, message.path)
     if type(message.content) is list:
-        faults_of = shape("block").faults
+        block_shape = shape("block")
         for block in message.blocks:
-            if faults := faults_of(block.value):
+            if faults := block_shape.faults(block.value):
                 yield from _report(setup, faults, block.path)
 
 

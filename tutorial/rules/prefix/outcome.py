@@ -40,6 +40,8 @@ def dropped_blocks(request: Request, result: ThinkingResult) -> list[Block]:
 
 def api_position(request: Request, block: Block) -> tuple[int, int]:
     """Where the API's prefix error places a block: system messages and same-role neighbours join the message before."""
+    if not request.system_messages and len(request.turns) == len(request.messages):
+        return block.message, block.index
     index, offset, role = -1, 0, None
     for message in request.messages[: block.message + 1]:
         if message.role not in ("system", role):
