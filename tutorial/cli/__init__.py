@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 COMMANDS = {
     "serve": "run the tutorial and the sandbox",
@@ -20,6 +21,15 @@ COMMANDS = {
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports these signals
 
 
+def _import_for_good(name: str) -> ModuleType:
+    """Import what lives as long as the process. Searching that for garbage slows a short check."""
+    gc.disable()
+    module = import_module(name)
+    gc.freeze()
+    gc.enable()
+    return module
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="midturn", description="Learn and debug steering a Claude conversation.")
@@ -27,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if words[:1] == [name]:
-            module = import_module(f"{__name__}.{name}")
+            module = (_import_for_good if argv is None else import_module)(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words or ["--help"])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from hashlib import sha256
+from functools import cache
 
 MASK = "•••"
 
@@ -47,36 +47,47 @@ _IN_QUOTES = (
 )
 
 # Where a pattern has the group `secret`, the rest of it is the context that gives the secret away.
-_PATTERNS = (
-    rf"{_WORD_START}(?:{'|'.join(_ISSUED)})",
-    r"sk-ant-[a-z]{3,5}\d\d-[\w-]+",
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?P<secret>(?:[\w+/=:,\s]|\\++[nr/]|-(?!----))++)",
+# Compiling them all would add a tenth to a short check, so each waits for a text that it could match.
+_WITH_A_NAME = (
     # api_key: str = "…", "password": "…", os.environ["TOKEN"] = SecretStr("…")
     rf"{_NAME}(?:{_QUOTE}\]?)?{_IS}(?:Secret\w{{0,6}}\(|[bfr])?{_IN_QUOTES}",
     rf"{_NAME}{_NEXT_FIELD}{_VALUE_IS}{_IN_QUOTES}",
     rf"{_NAME}{_NEXT_FIELD}{_VALUE_IS}{_NOT_CODE}(?:Bearer |Basic )?(?P<secret>{_BARE}{{4,}}+)(?<![}}\]])",
     rf"{_VALUE_IS}{_IN_QUOTES}{_NEXT_FIELD}(?i:name|key)(?:{_QUOTE})? ?[:=] ?{_QUOTE}[\w-]{{0,40}}{_NAME}{_QUOTE}",
-    # curl -u bob:swordfish. Other programs mean something else by `-u`.
-    rf"curl\b(?s:.{{0,400}}?)\s(?:-[a-zA-Z]{{0,4}}[uU] ?|--(?:proxy-)?user[ =])(?:{_QUOTE})?[\w.@+-]{{0,64}}:"
-    rf"{_NOT_CODE}(?P<secret>{_BARE}++)",
-    # token: abc123, STRIPE_KEY=abcdef, password=swordfish, --api-key abc123
+    # token: abc123, STRIPE_KEY=abcdef, --api-key abc123
     rf"{_NAME}{_IS}{_NOT_CODE}{_NOT_A_WORD}(?P<secret>{_BARE}{{6,}}+)",
-    rf"(?:_(?:KEY|PASS|PWD)=|(?:APIKEY|SECRET|TOKEN)=|{_PASSWORD} ?= ?){_NOT_CODE}(?P<secret>{_BARE}{{4,}}+)",
     rf"{_NAME}=(?P<secret>[\w+/-]{{8,}}+)(?![,.()\[])",  # but not an argument in a call
     rf"--[a-z-]{{0,20}}{_NAME} {_NOT_CODE}{_NOT_A_WORD}(?P<secret>{_BARE}{{6,}}+)",
-    rf"{_KEY_NAME}(?:(?:{_QUOTE}\]?)?{_IS}{_QUOTE}|{_IS})(?P<secret>{_KEY_VALUE})",
     rf"<\w{{0,20}}{_NAME}>(?P<secret>[^\s\"\\<]{{4,200}}+)</",
-    r"(?:[Bb]earer|Basic) (?=[\w.~+/=-]{0,40}[\d=]|[A-Za-z]{20})(?P<secret>[\w.~+/=-]{12,})",
-    # In an address: the password, a parameter, or the path of a webhook or an MCP server.
-    r"""://[^\s"\\/:@]{0,64}:(?P<secret>[^\s"\\/]{1,256})@""",
-    rf"://(?P<secret>{_PATH_TOKEN})@",
-    rf"(?:[?&]|&amp;|\\u0026)(?:[\w.-]{{0,30}}{_NAME}|(?i:key|auth|sig|[a-z-]{{0,10}}signature))="
-    rf"{_NOT_CODE}(?P<secret>{_IN_URL}{{4,}})",
-    r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(?P<secret>[\w/-]{16,})",
-    rf"/(?P<secret>{_PATH_TOKEN})(?=/(?:mcp|sse)\b)",
-    rf"(?:/(?:mcp|sse)|://mcp\.[\w.-]{{1,80}})(?:/[a-z\d]{{1,10}}){{0,3}}/(?P<secret>{_PATH_TOKEN})",
 )
-_CREDENTIALS = tuple(map(re.compile, _PATTERNS))
+# By what every match contains.
+_WITH_TEXT = {
+    "": (rf"{_WORD_START}(?:{'|'.join(_ISSUED)})",),
+    "sk-ant-": (r"sk-ant-[a-z]{3,5}\d\d-[\w-]+",),
+    "-----": (r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?P<secret>(?:[\w+/=:,\s]|\\++[nr/]|-(?!----))++)",),
+    # curl -u bob:swordfish. Other programs mean something else by `-u`.
+    "curl": (
+        rf"curl\b(?s:.{{0,400}}?)\s(?:-[a-zA-Z]{{0,4}}[uU] ?|--(?:proxy-)?user[ =])(?:{_QUOTE})?[\w.@+-]{{0,64}}:"
+        rf"{_NOT_CODE}(?P<secret>{_BARE}++)",
+    ),
+    "ey": (rf"{_KEY_NAME}(?:(?:{_QUOTE}\]?)?{_IS}{_QUOTE}|{_IS})(?P<secret>{_KEY_VALUE})",),
+    " ": (r"(?:[Bb]earer|Basic) (?=[\w.~+/=-]{0,40}[\d=]|[A-Za-z]{20})(?P<secret>[\w.~+/=-]{12,})",),
+    # password=swordfish, and a parameter of an address
+    "=": (
+        rf"(?:_(?:KEY|PASS|PWD)=|(?:APIKEY|SECRET|TOKEN)=|{_PASSWORD} ?= ?){_NOT_CODE}(?P<secret>{_BARE}{{4,}}+)",
+        rf"(?:[?&]|&amp;|\\u0026)(?:[\w.-]{{0,30}}{_NAME}|(?i:key|auth|sig|[a-z-]{{0,10}}signature))="
+        rf"{_NOT_CODE}(?P<secret>{_IN_URL}{{4,}})",
+    ),
+    # In an address: the password, or the path of a webhook or an MCP server.
+    "/": (
+        r"""://[^\s"\\/:@]{0,64}:(?P<secret>[^\s"\\/]{1,256})@""",
+        rf"://(?P<secret>{_PATH_TOKEN})@",
+        r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(?P<secret>[\w/-]{16,})",
+        rf"/(?P<secret>{_PATH_TOKEN})(?=/(?:mcp|sse)\b)",
+        rf"(?:/(?:mcp|sse)|://mcp\.[\w.-]{{1,80}})(?:/[a-z\d]{{1,10}}){{0,3}}/(?P<secret>{_PATH_TOKEN})",
+    ),
+}
+_compiled = cache(re.compile)
 _BEFORE_A_NAME = re.compile(rf"(?={_NAME})")
 _LONG_WORD = r"[\w+/=!@#$%^&*~-]{8,}"
 
@@ -87,8 +98,11 @@ def mask(text: str) -> str:
 
 def mask_id(name: str) -> str:
     """Ids that differ only in a credential stay different."""
-    masked = mask(name)
-    return name if masked == name else masked + sha256(name.encode(errors="replace")).hexdigest()[:8]
+    if (masked := mask(name)) == name:
+        return name
+    from hashlib import sha256
+
+    return masked + sha256(name.encode(errors="replace")).hexdigest()[:8]
 
 
 def mask_excerpt(text: str) -> str:
@@ -129,8 +143,11 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _matches(text: str) -> Iterator[re.Match[str]]:
     """What `finditer` gives for each pattern. Names are slow to find, so those that open with one share a search."""
+    for needed, patterns in _WITH_TEXT.items():
+        for pattern in map(_compiled, patterns if needed in text else ()):
+            yield from pattern.finditer(text)
     names = [name.start() for name in _BEFORE_A_NAME.finditer(text)]
-    for pattern in _CREDENTIALS:
+    for pattern in map(_compiled, _WITH_A_NAME if names else ()):
         if not pattern.pattern.startswith(_NAME):
             yield from pattern.finditer(text)
             continue
