@@ -74,7 +74,7 @@ class PendingChange(Change):
     @cached_property
     def _sides(self) -> tuple[str, Json, Json]:  # type: ignore[override]
         found = self._find()
-        del self._find  # it holds both histories
+        self._find = lambda: found  # the first one holds both histories
         return (found or Change("messages"))._sides
 
 
