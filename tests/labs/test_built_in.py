@@ -61,3 +61,9 @@ def test_the_framework_lab_fails_while_its_window_is_on(language, run):
     code = lab.solution[language].replace("(start, window=None)", "(start)").replace("(start, null)", "(start)")
     for seed in range(3):
         assert "reply-missing" in play(lab.suite, seed, partial(run, code)).story.tags
+
+
+@each_language
+def test_restating_many_notices_between_two_summaries_is_no_fault(language, run):
+    lab = LABS["survive-restarts"]
+    assert not play(lab.suite, 146116878, partial(run, lab.solution[language])).story

@@ -109,8 +109,10 @@ class _Grader:
 
     def _of_report(self, report: RequestReport) -> Iterator[Fault]:
         findings = [finding for finding in report.findings if finding.outcome != "advice"]
+        # A new summary costs one miss anyway, and the notices restated after it may be more than the lookback covers.
+        excused = self._suite.ignore | ({"cache-out-of-reach"} if self._has_new_summary else set())
         for finding in findings:
-            if finding.rule not in self._suite.ignore:
+            if finding.rule not in excused:
                 goal = "cache" if finding.outcome == "cache-lost" else "accepted"
                 yield Fault(goal, finding.outcome, path=finding.path, finding=finding)
         if findings:
