@@ -29,6 +29,7 @@ def join(new_context, live_server, code, nickname):
     phone.get_by_label("Nickname").fill(nickname)
     button(phone, "Join the room").click()
     expect(phone.locator(".who")).to_contain_text(nickname)
+    phone.wait_for_load_state()  # its scripts too, before a test takes it offline
     return phone
 
 

@@ -28,10 +28,13 @@ const isShown = (each) => each.getClientRects().length && each.textContent.inclu
 return [...document.querySelectorAll(selector)].find(isShown) ?? null;
 """
 # WebKit's driver does not scroll to an element that is only just out of sight, and may press without a click following.
+# If the page moves meanwhile, the click lands elsewhere and does not count.
 AIM = """
-arguments[0].scrollIntoView({ block: "center" });
+const [element] = arguments;
+element.scrollIntoView({ block: "center", behavior: "instant" });
 window.awaitsClick = true;
-addEventListener("click", () => (window.awaitsClick = false), { capture: true, once: true });
+const note = ({ target }) => (window.awaitsClick = !element.contains(target));
+addEventListener("click", note, { capture: true, once: true });
 """
 
 

@@ -42,7 +42,7 @@ def test_a_lesson_marks_an_answer_in_place_and_remembers_it(engine, server):
 
 
 def test_the_sandbox_reads_a_request_repairs_it_and_keeps_the_draft(engine, server):
-    verdict = "#bench-root:not(.is-checking) #bench-verdicts [data-verdict=request][data-state={}]".format
+    verdict = "#bench-root.is-ready:not(.is-checking) #bench-verdicts [data-verdict=request][data-state={}]".format
     engine.goto(f"{server.url}/en/sandbox/")
     engine.wait_for("#bench-root.is-ready:not(.is-checking)")
     engine.type("#paste-text", json.dumps(MISPLACED))
