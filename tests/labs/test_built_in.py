@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -61,6 +62,21 @@ def test_the_framework_lab_fails_while_its_window_is_on(language, run):
     code = lab.solution[language].replace("(start, window=None)", "(start)").replace("(start, null)", "(start)")
     for seed in range(3):
         assert "reply-missing" in play(lab.suite, seed, partial(run, code)).story.tags
+
+
+@pytest.mark.parametrize("language", ["python"])
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("fetched-pages", "self.pages.append({", "self.append_page({"),
+        ("swap-summary", "self.messages[self.summarised :]", "[]"),
+        ("swap-summary", "self.notices = list(self.standing)", ""),
+    ],
+)
+def test_a_bug_that_needs_rare_timing_fails_on_every_seed_before_the_random_scenarios(name, right, wrong, run):
+    lab = LABS[name]
+    suite, code = replace(lab.suite, runs=9, rounds=1), lab.solution["python"].replace(right, wrong)
+    assert [seed for seed in range(20) if play(suite, seed, partial(run, code)).passed] == []
 
 
 @each_language

@@ -1,6 +1,7 @@
 """Make a scenario from a seed. Replies are made beforehand, so playing it needs no round trip."""
 
 import random
+from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import count
 
@@ -52,10 +53,16 @@ def _tools(table: str, lang: str) -> list[JsonObject]:
 
 
 def scenario(suite: Suite, seed: int, number: int, lang: str = "en") -> Scenario:
-    """Number 0 is the happy path, on which nothing comes at a bad moment. Most are short, and one in 30 is long."""
+    """Number 0 is the happy path, and a sweep for each kind of interruption follows. Of the rest, one in 30 is long."""
     chance = random.Random(f"{seed}:{number}")
+    if 0 < number <= len(kinds := _interruptions(suite)):
+        return _Sweep(suite, chance, lang, kinds[number - 1]).write(4)
     length = suite.longest if number % 30 == 29 else chance.choice((2, 2, 3, 3, 4, 5))
     return _Author(suite, chance, lang, is_calm=number == 0).write(3 if number == 0 else length)
+
+
+def _interruptions(suite: Suite) -> list[str]:
+    return [*(kind for kind in _INTERRUPTIONS if kind in suite.features), "user"]
 
 
 class _Author:
@@ -72,7 +79,7 @@ class _Author:
         self._today = date(2027, 1, 1) + timedelta(chance.randrange(300))
         self._recent: list[str] = []  # the interruptions since the last request
         # Leaving some kinds out of a scenario makes the others meet more often.
-        kinds = [kind for kind in (*_INTERRUPTIONS, "user") if kind in suite.features or kind == "user"]
+        kinds = _interruptions(suite)
         self._kinds = [kind for kind in kinds if chance.random() < (0.9 if kind in ("notice", "restart") else 0.6)]
         self._rate = 0 if is_calm or not self._kinds else chance.choice((0.3, 0.5, 0.65))
 
@@ -81,7 +88,7 @@ class _Author:
             if number:
                 self._reply(calls=self._calls(number))
             if not self._moment.is_due:
-                if "summary" in self._features and not self._is_calm and self._chance.random() < 0.6:
+                if "summary" in self._features and self._asks_for_summary():
                     self._add(Event("summary_request"))
                 self._interrupt()
                 self._add(self._user())
@@ -165,15 +172,24 @@ class _Author:
         return {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": given}
 
     def _interrupt(self) -> None:
-        while len(self._recent) < _MOST_INTERRUPTIONS and self._chance.random() < self._rate:
-            kind = self._chance.choice(self._kinds)
+        for kind in self._next_kinds():
             if not (kind == "date_changed" and kind in self._recent):  # a builder may skip a date that never applied
                 self._add(self._interruption(kind))
             self._recent.append(kind)
-        if self._moment.awaits_summary and self._chance.random() < 0.35:
+        if self._moment.awaits_summary and self._summary_arrives():
             text = self._text("summary")
             block = {"type": "compaction", "content": text, "signature": sign_summary(tag(text), text)}
             self._add(Event("summary_ready", (block,)))
+
+    def _next_kinds(self) -> Iterator[str]:
+        while len(self._recent) < _MOST_INTERRUPTIONS and self._chance.random() < self._rate:
+            yield self._chance.choice(self._kinds)
+
+    def _asks_for_summary(self) -> bool:
+        return not self._is_calm and self._chance.random() < 0.6
+
+    def _summary_arrives(self) -> bool:
+        return self._chance.random() < 0.35
 
     def _interruption(self, kind: str) -> Event:
         changing = [tool for tool in self._start.get("tools", ()) if tool.get("name") == "edit_file"]
@@ -208,3 +224,24 @@ class _Author:
         if self._start.get("tools") and self._chance.random() < 0.5:
             changed["tools"] = self._start["tools"][::-1]
         return self._start | changed
+
+
+class _Sweep(_Author):
+    """One kind of interruption comes at every moment, so that no builder passes because it never came at a bad one."""
+
+    def __init__(self, suite: Suite, chance: random.Random, lang: str, kind: str) -> None:
+        super().__init__(suite, chance, lang, is_calm=False)
+        self._kinds = [kind, "restart"] if "restart" in suite.features - {kind} else [kind]
+
+    def _calls(self, number: int) -> int:
+        return 2 if number == 1 and "tool_result" in self._features else 0
+
+    def _next_kinds(self) -> Iterator[str]:
+        return iter(self._kinds)
+
+    def _asks_for_summary(self) -> bool:
+        return True
+
+    def _summary_arrives(self) -> bool:
+        """Only after a further turn, which the builder must keep."""
+        return not (self._moment.is_summarised or self._moment.awaits_reply)
