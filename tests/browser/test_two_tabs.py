@@ -63,12 +63,14 @@ def test_a_second_tab_that_changes_nothing_is_not_announced(first):
 
 
 def test_json_half_typed_in_a_tab_that_has_closed_is_not_overwritten(first):
+    first.evaluate("() => { document.hasFocus = () => false }")  # Playwright gives every tab the focus at once
     second = first.context.new_page()
     open_sandbox(second)
     button(second, "JSON").click()
     fill_json(second, '{"half": ')
     expect(notice(first)).to_contain_text(CHANGED)
     second.close()
+    first.evaluate("delete document.hasFocus; dispatchEvent(new Event('focus'))")
     button(first, "JSON").click()
     expect(json_box(first)).to_have_text('{"half": ')
 
