@@ -38,6 +38,14 @@ def test_fix_says_that_it_withheld_an_mcp_token(midturn):
     assert "Put yours back" in run.err
 
 
+def test_fix_masks_the_credentials_in_an_mcp_address(midturn):
+    server = {"name": "shop", "url": "https://ann:swordfish@shop.example/mcp?k=opensesame"}
+    run = midturn("fix", "log", log=[body(USER, mcp_servers=[server])])
+    assert "https://MASKED_2@shop.example/mcp?k=MASKED_1" in run.out
+    assert "Put your address back" in run.err
+    assert "authorization_token" not in run.err
+
+
 def test_explain_names_the_rule_and_its_remedy(midturn):
     assert json.loads(midturn("explain", "--format", "json", BEFORE_USER).out)["rules"][0] == "system-before-user"
     run = midturn("explain", "--lang", "it", *BEFORE_USER.split())

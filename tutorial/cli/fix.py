@@ -14,6 +14,7 @@ from tutorial.formats.envelope import TOKEN_PLACEHOLDER, split
 from tutorial.formats.phrases import say
 from tutorial.formats.terminal import TextReport, fails
 from tutorial.formats.write.layout import JSON, lay_out
+from tutorial.formats.write.masking import Masker
 from tutorial.rules import fix
 from tutorial.rules.envelope import DEFAULT_PLATFORM, PLATFORM, as_envelope, is_batch_item
 
@@ -34,12 +35,21 @@ def _noting(log: Log, last: deque[object]) -> Iterator[object]:
         yield request
 
 
+def _with_masked_url(server: object, masker: Masker) -> object:
+    if isinstance(server, dict) and "url" in server:
+        return {**server, **masker.value({"url": server["url"]}, "mcp_servers")}
+    return server
+
+
 def _fix(log: Log, args: argparse.Namespace) -> int:
     last: deque[object] = deque(maxlen=1)
     fixed = fix(_noting(log, last), unsafe_fixes=args.unsafe_fixes, **rule_options(args))
     if log.ends_unread:  # the request to repair may be that very line
         raise log.skipped[-1].error
     headers, body = split(fixed.request)
+    lost_a_token, masker = body != fixed.request["body"], Masker()
+    if isinstance(body.get("mcp_servers"), list):
+        body["mcp_servers"] = [_with_masked_url(server, masker) for server in body["mcp_servers"]]
     platform = fixed.request.get(PLATFORM, DEFAULT_PLATFORM)
     envelope = ({} if platform == DEFAULT_PLATFORM else {PLATFORM: platform}) | {"headers": headers, "body": body}
     if is_batch_item(item := as_envelope(last[0])["body"]):  # it stays one, since a batch has rules of its own
@@ -55,7 +65,9 @@ def _fix(log: Log, args: argparse.Namespace) -> int:
             complain(f"{source}: {repair.path}: {say(verb, lang)} [{repair.rule}] {words}")
     if fixed.withheld:
         complain(f"{source}: {say('ask-for-unsafe', lang)}")
-    if body != fixed.request["body"]:
+    if masker.masks:
+        complain(f"{source}: {say('address-masked', lang)}")
+    if lost_a_token:
         complain(f"{source}: {say('token-replaced', lang, placeholder=TOKEN_PLACEHOLDER)}")
     if fails(fixed.report, strict=args.strict):
         complain(f"{source}: {say('still-fails', lang)}")
