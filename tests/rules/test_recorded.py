@@ -195,3 +195,18 @@ def test_a_key_in_a_recorded_error_is_masked():
 def test_a_record_says_nothing_of_another_model_platform_or_beta(options):
     refused = line(request(), status=400, platform="claude-api", headers={"anthropic-version": "2023-06-01"})
     assert (last(refused).verdict, last(refused, **options).verdict) == ("rejected", "accepted")
+
+
+@pytest.mark.parametrize(
+    ("model", "message", "verdict", "rules"),
+    [
+        ("claude-3-opus-20240229", "model: claude-3-opus-20240229", "rejected", ["model-retired"]),
+        ("claude-opus-5-6", "model: claude-opus-5-6", "rejected", ["recorded-rejection"]),
+        ("claude-opus-5-6", "Not found", "accepted", []),
+    ],
+)
+def test_a_404_is_a_refusal_if_it_is_about_the_model(model, message, verdict, rules):
+    body = {"model": model, "max_tokens": 9, "messages": [{"role": "user", "content": "Hi."}]}
+    error = {"type": "error", "error": {"type": "not_found_error", "message": message}}
+    report = last(line(body, status=404, response=error))
+    assert (report.verdict, rules_of(report), report.has_recorded_verdict) == (verdict, rules, bool(rules))

@@ -12,7 +12,7 @@ TIMESTAMP, STATUS, RESPONSE = "timestamp", "status", "response"
 EDITED = "edited_since"  # true beside a request that is no longer the one that was recorded
 RECORDED_FIELDS = frozenset({TIMESTAMP, STATUS, RESPONSE, EDITED})
 
-REFUSALS = (400, 413)  # other failures, such as a rate limit, say nothing about the request
+_REFUSALS = (400, 413)  # most other failures, such as a rate limit, say nothing about the request
 _STATUS_OF_ERROR = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -54,7 +54,13 @@ class Recording(NamedTuple):
 
     @property
     def was_refused(self) -> bool:
-        return self.status in REFUSALS
+        return self.status in _REFUSALS or self.lacks_its_model
+
+    @property
+    def lacks_its_model(self) -> bool:
+        """A 404 may also come of a wrong address or an expired thread."""
+        message = as_text(dig(self.error, "message")) if self.status == 404 else ""
+        return "model" in message.lower() and not self.lost_its_thread
 
     @property
     def lost_its_thread(self) -> bool:

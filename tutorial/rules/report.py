@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from tutorial.rules.causes import Cause, causes_of
 from tutorial.rules.change import Change as Change
 from tutorial.rules.recorded.agreement import Agreement, Recorded
-from tutorial.rules.recording import REFUSALS, Usage
+from tutorial.rules.recording import Usage
 from tutorial.rules.tokens import UNESTIMATED, Unestimated
 from tutorial.rules.values import JsonObject
 
@@ -136,8 +136,8 @@ class RequestReport(NamedTuple):
     @property
     def went_unjudged(self) -> bool:
         """The API failed it for a reason of its own, such as a rate limit, so the verdict is only predicted."""
-        status = self.recorded and self.recorded.status
-        return bool(status and status >= 300 and status not in REFUSALS)
+        recorded = self.recorded
+        return bool(recorded and (recorded.status or 0) >= 300 and not recorded.was_refused)
 
     @property
     def has_recorded_verdict(self) -> bool:

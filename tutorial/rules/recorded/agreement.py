@@ -19,6 +19,7 @@ class Recorded(NamedTuple):
     timestamp: datetime | None
     status: int | None
     error: str | None  # the API's words for a refusal, with credentials masked
+    was_refused: bool
     verdict_agrees: bool | None = None  # None where there is no prediction, or no record, to compare
     cache_agrees: bool | None = None
 

@@ -57,6 +57,15 @@ class Evidence:
             sizes = KnownSizes(self._sizes.get(lookup.hit), self._sizes.get(lookup.missed))
             report, cache_agrees = with_usage(report, request, usage, sizes)
         status = recording.status or (200 if recording.was_answered else None)
-        prediction = predicted.verdict, predicted.cache_state, predicted.cache
-        record = recording.timestamp, status, error_of(recording)
-        return report._replace(recorded=Recorded(*prediction, *record, verdict_agrees, cache_agrees))
+        recorded = Recorded(
+            predicted.verdict,
+            predicted.cache_state,
+            predicted.cache,
+            recording.timestamp,
+            status,
+            error_of(recording),
+            recording.was_refused,
+            verdict_agrees,
+            cache_agrees,
+        )
+        return report._replace(recorded=recorded)

@@ -28,11 +28,17 @@ def as_refused(report: RequestReport, recording: Recording) -> RequestReport:
         each._replace(outcome="rejected") if each.outcome == "uncertain" and each.rule in likely else each
         for each in report.findings
     ]
+    if recording.lacks_its_model:
+        findings = [_as_gone(each) if each.rule == "model-retired" else each for each in findings]
     if findings == report.findings:
         variant = "known" if likely else None if error else "unworded"
         params = {"status": recording.status, "error": error, "other": likely and likely[0], "variant": variant}
         findings.append(Finding("recorded-rejection", "rejected", "messages", params))
     return report._replace(verdict="rejected", findings=findings)
+
+
+def _as_gone(retired: Finding) -> Finding:
+    return retired._replace(outcome="rejected", params={**retired.params, "variant": "recorded"})
 
 
 def as_answered(report: RequestReport, recording: Recording) -> RequestReport:
