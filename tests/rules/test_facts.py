@@ -3,7 +3,8 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Literal, get_args, get_origin
+from types import UnionType
+from typing import Literal, Required, Union, get_args, get_origin
 
 import pytest
 from anthropic.types import AnthropicBetaParam, Model
@@ -34,6 +35,11 @@ def by_tag(hint, field="type"):
 
 MESSAGES = by_tag(REQUEST["messages"], "role")
 BLOCKS = by_tag(MESSAGES["user"]["content"])
+SERVER_RESULTS = {
+    tag: fields
+    for tag, fields in by_tag(MESSAGES["assistant"]["content"]).items()
+    if tag.endswith("_tool_result") and tag != "mcp_tool_result"
+}
 
 
 def test_every_model_of_the_sdk_is_known():
@@ -84,8 +90,55 @@ def test_every_type_of_the_sdk_is_known_with_all_its_fields(name, hint):
         assert [(tag, fault.path) for fault in faults if fault.rule == "unknown-field"] == [], STALE
 
 
+JSON_TYPES = {str: "string", int: "integer", bool: "boolean", type(None): "null", dict: "object"}
+
+
+def json_types(hint):
+    origin = get_origin(hint) or hint
+    if origin is Literal:
+        return {"string"}
+    if is_typeddict(hint):
+        return {"object"}
+    if origin in (Union, UnionType):
+        return set().union(*map(json_types, get_args(hint)))
+    return {JSON_TYPES.get(origin, "array")}
+
+
+def assert_same_fields(row, kind):
+    hints, extras = get_type_hints(kind), get_type_hints(kind, include_extras=True)
+    assert row.fields.keys() == hints.keys(), kind
+    for name in hints.keys() - {"type"}:
+        field, types = row.fields[name], json_types(hints[name])
+        assert set(field.names) == types, (kind, name)
+        assert field.required == (get_origin(extras[name]) is Required and "null" not in types), (kind, name)
+        if (inner := (field.items or field).shape) not in ("", "block", "marker"):
+            assert_same_shape(inner, hints[name])
+
+
+def assert_same_shape(name, hint):
+    for kind in leaves(hint):
+        tags = leaves(get_type_hints(kind).get("type")) if hasattr(shape(name), "rows") else [None]
+        for tag in tags:
+            if tag != "custom":
+                assert_same_fields(shape(name).variant(tag) if tag else shape(name), kind)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("tool", REQUEST["tools"]),
+        ("citation", BLOCKS["text"]["citations"]),
+        *(("server-result", fields["content"]) for tag, fields in SERVER_RESULTS.items()),
+    ],
+    ids=["tool", "citation", *SERVER_RESULTS],
+)
+def test_built_in_tools_results_and_citations_have_exactly_the_fields_of_the_sdk(name, hint):
+    assert leaves(hint)
+    assert_same_shape(name, hint)
+
+
 def test_every_row_cites_sources_that_exist():
-    rows = [*table("models").values(), *table("platforms").values(), table("betas"), table("shapes")]
+    rows = [*table("models").values(), *table("platforms").values(), table("betas"), table("shapes"), table("built-in")]
     assert all(source(key).url.startswith("https://") for row in rows for key in row.get("sources", ()))
     assert all(model.sources and model.checked for model in facts.models().values())
 

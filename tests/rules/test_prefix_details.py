@@ -18,6 +18,11 @@ VERDICTS = {"valid": "accepted", "unknown": "uncertain", "invalid": "rejected"}
     [
         (TOOL, TOOL | {"type": "custom", "description": "", "allowed_callers": ["direct"], "strict": False}, "valid"),
         (TOOL, TOOL | {"input_schema": TOOL["input_schema"] | {"required": None}}, "valid"),
+        (
+            TOOL | {"input_schema": {"type": "object", "properties": {"a": {}}}},
+            TOOL | {"input_schema": {"type": "object", "properties": {"a": {"default": None}}}},
+            "unknown",
+        ),
         (TOOL, TOOL | {"eager_input_streaming": None}, "valid"),
         (TOOL, TOOL | {"eager_input_streaming": False}, "unknown"),
         (TOOL, TOOL | {"eager_input_streaming": True}, "invalid"),

@@ -10,6 +10,7 @@ import pytest
 from tests.builder.conversations import AGENT, LOOP, elements
 from tests.notation import conversation
 from tests.rules.credentials import CREDENTIALS, NAMES
+from tests.rules.families.notation import ASK, CITATION, PAGE, WEB_SEARCH, message, searched
 from tests.sandbox.asking import agent_loop, ask, edited_prompt, paste
 from tutorial.builder.draft import Draft
 from tutorial.formats import read
@@ -162,3 +163,11 @@ def test_a_log_too_large_for_a_file_may_still_be_a_link(client, settings):
     settings.PASTE_LIMIT = 100_000
     answer = share(client, agent_loop(60))
     assert (answer["text"], len(linked_draft(answer).requests)) == ("", 60)
+
+
+def test_a_link_keeps_the_fields_of_built_in_tools_results_and_citations(client):
+    tool = WEB_SEARCH | {"user_location": {"type": "approximate", "city": "Genoa"}}
+    reply = message("assistant", *searched(PAGE), {"type": "text", "text": "Open.", "citations": [CITATION]})
+    answer = share(client, conversation(messages=[ASK, reply, ASK], tools=[tool]))
+    assert check(linked_draft(answer).requests).requests[0].findings == []
+    assert "Genoa" not in everything_in(answer)

@@ -72,6 +72,11 @@ def test_the_tool_called_is_one_that_was_asked_for_and_is_on_offer(fields, names
     assert called(opening(**fields)) == names
 
 
+def test_a_server_tool_is_not_called_as_a_custom_one():
+    search = {"type": "web_search_20250305", "name": "web_search", "input_schema": {"type": "object"}}
+    assert "tool_use" not in kinds(opening() | {"tools": [search]})
+
+
 def test_tool_changes_decide_what_is_on_offer():
     body = opening(tools=[tool("read_file"), tool("deploy", defer_loading=True)])
     body["messages"] += [change("tool_removal", name="read_file"), change("tool_addition", name="deploy")]

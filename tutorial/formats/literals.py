@@ -169,8 +169,8 @@ class Parser:
         if name == "Omit":
             return _ABSENT
         if name.rpartition(".")[2][0].isupper() and not items:
-            # An SDK object prints every field; those that are None were not sent.
-            return {key: value for key, value in fields.items() if value is not None}
+            # An SDK object prints every field; those that are None were not sent, and `parsed_output` never is.
+            return {key: value for key, value in fields.items() if value is not None and key != "parsed_output"}
         if name in ("json.dumps", "JSON.stringify") and len(items) == 1 and not fields:
             value = self.scope.snapshot(items[0], start)
             compact = {"separators": (",", ":"), "ensure_ascii": False} if name == "JSON.stringify" else {}

@@ -136,9 +136,12 @@ class Fingerprint:
         self.size += tokens.json_tokens(value, len(shown)) + (name == "input_schema") * tokens.TOOL_FRAME
         if "None" not in shown:
             return shown, _freeze(value)
-        # The check ignores a null in a tool's definition. For a call's input, the sources say both.
+        # The check ignores a null at the root of a schema, where it means "unset". For one that the model reads as
+        # a value, such as a `default`, the sources say both.
         frozen = _freeze(value, nulls=False)
-        if name == "input" and frozen != (whole := _freeze(value)):
+        if name == "input_schema" and type(value) is dict:
+            value = {key: item for key, item in value.items() if item is not None}
+        if frozen != (whole := _freeze(value)):
             self.doubts += name, whole
         return shown, frozen
 

@@ -1,4 +1,4 @@
-"""Compares JSON values with the shapes in facts/shapes.toml."""
+"""Compares JSON values with the shapes in facts/shapes.toml and facts/built-in.toml."""
 
 import re
 from collections.abc import Sequence
@@ -118,7 +118,9 @@ class Field:
 
 class PlainShape:
     def __init__(self, row: JsonObject) -> None:
-        self.fields = {name: field for names, spec in row.items() for field in [Field(spec)] for name in names.split()}
+        self.fields: dict[str, Field] = {}
+        for names, spec in row.items():
+            self.fields |= shape(spec).fields if names == "+" else dict.fromkeys(names.split(), Field(spec))
         self._open = self.fields.pop("*", None) is not None
         self._required = [name for name, field in self.fields.items() if field.required]
 
@@ -149,6 +151,7 @@ class TaggedShape:
         self.rows = {tag: row for tags, row in rows.items() for tag in tags.split()}
         self._default = _setting("default_tag").get(name)
         self._closed = name in _setting("closed")
+        self._foreign = _setting("foreign").get(name, ())
         self._variants: dict[str, PlainShape] = {}
 
     def variant(self, tag: str) -> PlainShape:
@@ -181,6 +184,8 @@ class TaggedShape:
         if self._closed:
             return _not_among(list(self.rows)).under("type")
         tags = ", ".join(f"'{known}'" for known in sorted(self.rows))
+        if tag in self._foreign:
+            return Fault("unknown-type", {"tag": tag, "tags": tags, "variant": "foreign"})
         return Fault("unknown-type", {"tag": tag[:80], "tags": tags}, certain=False)
 
 
@@ -197,5 +202,15 @@ def _not_among(choices: list[str]) -> Fault:
 @cache
 def shape(name: str) -> Any:
     """A PlainShape or a TaggedShape, compiled when first needed."""
-    shapes = table("shapes")
-    return PlainShape(shapes["plain"][name]) if name in shapes["plain"] else TaggedShape(name, shapes["tagged"][name])
+    if found := find_shape(name):
+        return found
+    raise KeyError(name)
+
+
+def find_shape(name: str) -> PlainShape | TaggedShape | None:
+    for shapes in map(table, ("shapes", "built-in")):
+        if name in shapes["plain"]:
+            return PlainShape(shapes["plain"][name])
+        if name in shapes["tagged"]:
+            return TaggedShape(name, shapes["tagged"][name])
+    return None

@@ -51,7 +51,8 @@ def _plain_object(value: object, depth: int) -> Json:
     if isinstance(value, Mapping):
         return plain(dict(value), depth)
     if hasattr(value, "model_dump"):  # the SDK's response blocks, appended to a history as they came
-        return plain(value.model_dump(exclude_unset=True, by_alias=True), depth)
+        unsent = getattr(value, "__api_exclude__", None)
+        return plain(value.model_dump(exclude_unset=True, by_alias=True, exclude=unsent), depth)
     return str(value)
 
 

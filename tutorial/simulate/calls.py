@@ -9,7 +9,7 @@ from tutorial.rules.values import JsonObject, as_text
 
 def choose_tool(request: Request, call: bool | None) -> JsonObject | None:
     """Unless told, call each tool that the user's latest words name, or else the first tool. Then the turn ends."""
-    tools = {name: tool for name, tool in available_tools(request).items() if "input_schema" in tool}
+    tools = {name: tool for name, tool in available_tools(request).items() if _is_custom(tool)}
     choice = request.get("tool_choice", "type")
     if call is False or choice == "none" or not tools:
         return None
@@ -20,6 +20,10 @@ def choose_tool(request: Request, call: bool | None) -> JsonObject | None:
     if waiting := [name for name in named if name not in called]:
         return tools[waiting[0]]
     return next(iter(tools.values())) if call or choice == "any" or not called else None
+
+
+def _is_custom(tool: JsonObject) -> bool:
+    return "input_schema" in tool and tool.get("type") in (None, "custom")
 
 
 def _latest_task(request: Request) -> tuple[str, set[str]]:

@@ -11,6 +11,17 @@ CALL = "assistant: <call get_order toolu_1>"
 RESULT = "user: <result toolu_1> Shipped"
 PAUSED = "assistant: <search srvtoolu_1> port strike | <found srvtoolu_1>"
 WEB_SEARCH = {"type": "web_search_20250305", "name": "web_search"}
+SCREEN = {"name": "computer", "display_width_px": 800, "display_height_px": 600}
+CITATION = {
+    "type": "char_location",
+    "cited_text": "a",
+    "document_index": 0,
+    "document_title": None,
+    "start_char_index": 0,
+    "end_char_index": 1,
+}
+SEARCH = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}}
+PAGE = {"type": "web_search_result", "url": "https://example.com", "title": "Port", "encrypted_content": "abc"}
 MARKER = {"type": "ephemeral"}
 
 
@@ -41,3 +52,7 @@ def result(content, **fields):
 
 def defining(definition):
     return message("system", {"type": "tool_addition", "tool": {"type": "tool_definition", "definition": definition}})
+
+
+def searched(page):
+    return [SEARCH, {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": [page]}, text("Open.")]

@@ -2,7 +2,7 @@ from base64 import b64encode
 
 import pytest
 
-from tests.rules.families.notation import ASK, CALL, REPLY, faults, findings, message, result, text
+from tests.rules.families.notation import ASK, CALL, CITATION, REPLY, faults, findings, message, result, text
 from tests.rules.pdfs import pdf
 from tests.rules.pictures import bmp, gif, jpeg, png, webp
 
@@ -151,6 +151,6 @@ def test_citations_exclude_an_output_format():
 
 
 def test_the_newer_version_refuses_citations_on_the_text_of_a_search_result():
-    cited = message("user", FOUND | {"content": [text("Nine.", citations=[{"type": "char_location"}])]})
+    cited = message("user", FOUND | {"content": [text("Nine.", citations=[CITATION])]})
     assert faults(cited, version="2026-10-21") == ["removed-in-api-version"]
     assert faults(cited) == faults(message("user", FOUND), version="2026-10-21") == []

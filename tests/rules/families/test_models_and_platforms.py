@@ -1,7 +1,7 @@
 import pytest
 
 from tests.notation import conversation
-from tests.rules.families.notation import ASK, CALL, MARKER, WEB_SEARCH, faults, message, result, text
+from tests.rules.families.notation import ASK, CALL, MARKER, SCREEN, WEB_SEARCH, faults, message, result, text
 from tutorial.rules import check, facts
 
 RETIRED, LACKING, FAST = "model-retired~", "feature-not-on-platform", "fast-mode-unavailable"
@@ -127,7 +127,7 @@ def test_text_whose_rate_is_not_measured_is_refused_only_when_its_words_alone_do
     ],
 )
 def test_the_newer_models_need_the_computer_toolset(model, platform, kind, is_refused):
-    found = faults(model=f"claude-{model}", platform=platform, tools=[{"type": kind, "name": "computer"}])
+    found = faults(model=f"claude-{model}", platform=platform, tools=[{"type": kind, **SCREEN}])
     assert found == ["tool-type-unsupported"] * is_refused
 
 
@@ -137,7 +137,10 @@ def test_the_newer_models_need_the_computer_toolset(model, platform, kind, is_re
         ({"tools": [WEB_SEARCH]}, ["bedrock"]),
         ({"tools": [{"type": "web_fetch_20250910", "name": "web_fetch"}]}, ["bedrock", "vertex"]),
         ({"tools": [{"type": "code_execution_20260120", "name": "code_execution"}]}, ["bedrock", "vertex"]),
-        ({"tools": [{"type": "advisor_20260301", "name": "advisor"}]}, ["bedrock", "vertex", "foundry"]),
+        (
+            {"tools": [{"type": "advisor_20260301", "name": "advisor", "model": "claude-opus-5-6"}]},
+            ["bedrock", "vertex", "foundry"],
+        ),
         (
             {"tools": [{"type": "bash_20250124", "name": "bash", "allowed_callers": ["code_execution_20260120"]}]},
             ["bedrock", "vertex"],

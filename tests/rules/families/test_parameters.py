@@ -156,7 +156,7 @@ def test_what_a_request_for_a_summary_refuses(fields, expected):
 )
 def test_what_a_signed_summary_rules_out(block, fields, expected):
     summary = {"type": "compaction", "content": "Late.", "signature": "Eq"} | block
-    betas = ["on-demand-compaction", "threshold-compaction", "task-budgets-2026-03-13"]
+    betas = ["on-demand-compaction", "threshold-compaction", "context-editing", "task-budgets-2026-03-13"]
     assert faults({"role": "assistant", "content": [summary]}, ASK, betas=betas, **fields) == expected
 
 

@@ -4,6 +4,7 @@ from tests.notation import FALLBACK
 from tests.rules.families.notation import (
     ASK,
     CALL,
+    CITATION,
     PAUSED,
     REPLY,
     RESULT,
@@ -132,7 +133,7 @@ def test_only_older_models_and_requests_for_a_summary_may_end_on_a_reply(fields,
 
 @pytest.mark.parametrize(
     "messages",
-    [[ASK, message("assistant", DOCUMENT, text("Here.")), ASK], [message("user", text("Why?", citations=[{}]))]],
+    [[ASK, message("assistant", DOCUMENT, text("Here.")), ASK], [message("user", text("Why?", citations=[CITATION]))]],
 )
 def test_the_newer_api_version_refuses_what_the_older_one_took(messages):
     assert faults(*messages) == []

@@ -1,7 +1,18 @@
 import pytest
 
 from tests.notation import LIBRARY
-from tests.rules.families.notation import ASK, CALL, MARKER, REPLY, WEB_SEARCH, defining, faults, message, result
+from tests.rules.families.notation import (
+    ASK,
+    CALL,
+    MARKER,
+    REPLY,
+    SCREEN,
+    WEB_SEARCH,
+    defining,
+    faults,
+    message,
+    result,
+)
 
 TOOLS = ["get_order", "refund?", WEB_SEARCH]
 TOOLSET = {"type": "mcp_toolset", "mcp_server_name": "docs"}
@@ -31,7 +42,7 @@ def changing(kind, tool):
         ([ASK, changing("tool_removal", {"type": "tool_definition", "definition": {}})], ["value-not-allowed"]),
         ([ASK, changing("tool_addition", {"type": "function", "name": "refund"})], ["value-not-allowed"]),
         ([ASK, defining({"name": "track"})], ["missing-field"]),
-        ([ASK, defining({"type": "computer_20251124", "name": "computer"})], ["tool-not-definable"]),
+        ([ASK, defining({"type": "computer_20251124", **SCREEN})], ["tool-not-definable"]),
         ([ASK, defining(LIBRARY.tool("track?") | {"cache_control": MARKER})], ["marker-on-deferred-tool"]),
         ([ASK, defining(TOOLSET)], ["tool-change-without-beta", "mcp-toolset-mismatch"]),
     ],

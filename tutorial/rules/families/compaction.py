@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tutorial.rules import facts
 from tutorial.rules.blocks import Block
+from tutorial.rules.cache.clearing import CLEAR_THINKING, CLEAR_TOOL_USES
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request
@@ -17,7 +18,7 @@ from tutorial.rules.target import (
     uncertain,
 )
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result
-from tutorial.rules.values import as_list, dig
+from tutorial.rules.values import Json, as_list, dig
 
 _REMAINING = "output_config.task_budget.remaining"
 
@@ -33,14 +34,23 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
     if "compact_20260112" in edits:
         yield from needs_beta(request, "threshold-compaction", "compaction-without-beta", "context_management")
         yield from _model(request, "context_management")
-    elif not request.has_beta(*facts.betas()["threshold-compaction"]):
-        yield from needs_beta(request, "context-editing", "compaction-without-beta", "context_management")
-    if "clear_thinking_20251015" in edits:
-        index = edits.index("clear_thinking_20251015")
+    yield from _editing_beta(request, edits)
+    if CLEAR_THINKING in edits:
+        index = edits.index(CLEAR_THINKING)
         if index:
             yield rejected("clear-thinking-misused", f"context_management.edits.{index}")
         elif thinking_is_off(request):
             yield rejected("clear-thinking-misused", "context_management.edits.0", variant="off")
+
+
+def _editing_beta(request: Parameters, edits: list[Json]) -> Iterator[Finding]:
+    missing = needs_beta(request, "context-editing", "compaction-without-beta", "context_management")
+    clears = any(edit in (CLEAR_THINKING, CLEAR_TOOL_USES) for edit in edits)
+    if not request.has_beta(*facts.betas()["threshold-compaction"]):
+        yield from missing if clears or "compact_20260112" not in edits else ()
+    elif clears and missing:
+        # That header opens the field too, and no source says which edits it lets through.
+        yield uncertain("compaction-without-beta", "context_management", variant="other", **missing[0].params)
 
 
 def _beside_compaction(request: Parameters) -> Iterator[Finding]:

@@ -105,7 +105,9 @@ def _programmatic_results(request: Request, turn: Turn) -> Iterator[Finding]:
         for block in turn.blocks
         if block.type == "tool_use" and dig(block.raw, "caller", "type") not in (None, "direct")
     }
-    if from_code and tools_are_known(request) and not request.get("container") and turn is not request.turns[-1]:
+    container = request.get("container")
+    container_id = container.get("id") if type(container) is dict else container
+    if from_code and tools_are_known(request) and not container_id and turn is not request.turns[-1]:
         yield rejected("container-missing", "container")
     already_reported = bool(_open_calls(turn))  # as text during a server call
     for later in request.turns[turn.number + 1 :] if from_code else ():

@@ -3,14 +3,16 @@
 import re
 import tomllib
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.facts.tables import table
-from tutorial.rules.shapes import Field, PlainShape, shape
+from tutorial.rules.shapes import Field, PlainShape, TaggedShape, find_shape, shape
 
 _DATE = re.compile(r"(?<=[-_])20\d\d-?[01]\d-?[0-3]\d\Z", re.ASCII)
+# One field holds either shape, depending on the `type` beside it, so the first has the words of both.
+_ALSO = {"block": ("server-result",), "citation": ("citing",)}
 
 
 class Place(NamedTuple):
@@ -30,11 +32,12 @@ def undated(word: str) -> str:
 def places_in(name: str) -> dict[str, Place]:
     """The fields of a shape, whatever its `type`: a field of the wrong type is a fault to be shown as it is."""
     places: dict[str, Place] = {}
-    for row in _rows(name):
+    shapes = [found for each in (*_ALSO.get(name, ()), name) if (found := find_shape(each))]
+    for row in (*chain.from_iterable(map(_rows, shapes)), PlainShape(_additions().get(name, {}))):
         for field_name, field in row.fields.items():
             places[field_name] = _joined(places.get(field_name, Place()), field)
-    if name in table("shapes")["tagged"]:
-        places["type"] = places["type"]._replace(words=places["type"].words.union(map(undated, shape(name).rows)))
+    if tags := [tag for each in shapes if isinstance(each, TaggedShape) for tag in each.rows]:
+        places["type"] = places["type"]._replace(words=places["type"].words.union(map(undated, tags)))
     return places
 
 
@@ -51,12 +54,8 @@ def tool_names() -> frozenset[str]:
     return places_in("tool")["name"].words | results | kinds
 
 
-def _rows(name: str) -> list[PlainShape]:
-    shapes = table("shapes")
-    rows = [shape(name)] if name in shapes["plain"] else []
-    if name in shapes["tagged"]:
-        rows += map(shape(name).variant, shape(name).rows)
-    return [*rows, PlainShape(_additions().get(name, {}))]
+def _rows(found: PlainShape | TaggedShape) -> list[PlainShape]:
+    return list(map(found.variant, found.rows)) if isinstance(found, TaggedShape) else [found]
 
 
 def _joined(place: Place, field: Field) -> Place:
