@@ -131,7 +131,6 @@ def test_a_repair_that_changes_what_the_model_reads_waits_to_be_asked_for(fields
         {"messages": [ASK, {"role": "developer", "content": "Be brief."}], "model": "claude-sonnet-4-6"},
         {"tools": [TOOL, TOOL | {"description": "Another."}]},
         {"tools": [{"name": "find", "strict": True, "input_schema": {"type": "object", "additionalProperties": True}}]},
-        {"thinking": {"type": "adaptive"}, "model": "claude-haiku-4-5", "max_tokens": 1024},
         {"messages": [message("user", image(bmp(1, 1), "image/x-bmp"))]},
         {"messages": [message("user", image("YSxi", "text/csv") | {"type": "document"})]},
         {"stop": ["END"]},

@@ -7,8 +7,9 @@ import pytest
 
 from tests.notation import conversation
 from tests.rules.families.notation import ASK, SAY
+from tutorial.course import load_course
 from tutorial.course.examples import example_of
-from tutorial.rules import check, facts
+from tutorial.rules import check, facts, fix
 from tutorial.rules.catalogue import rules
 
 MODELS = [*facts.models(), *(model.id for model in facts.retired_models())]
@@ -97,3 +98,49 @@ def test_a_date_in_the_prompt_gets_the_remedy_that_its_model_can_follow(model, w
 def test_the_remedy_for_temperature_speaks_of_temperature():
     (finding,) = check(conversation(temperature=1, version="2026-10-21")).requests[0].findings
     assert finding.remedy().startswith("Remove `temperature`")
+
+
+SUMMARY = {"compaction": {"type": "summarize"}, "betas": ["on-demand-compaction"]}
+FORCED = {"tools": ["a"], "tool_choice": {"type": "any"}}
+HAIKU = {"model": "claude-haiku-4-5"}
+THREAD = {"thread": {"type": "create"}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "refused"),
+    [
+        (HAIKU | THREAD | {"messages": ["user: " + "the port is shut " * 100_000]}, "context editing"),
+        (THREAD | {"platform": "bedrock"}, "anthropic-beta|tool of your own"),
+        ({"platform": "vertex", "fallbacks": [{"model": "claude-opus-5"}]}, "anthropic-beta|tool of your own"),
+        (SUMMARY | {"platform": "bedrock", "model": "global.anthropic.claude-opus-5-6"}, "Use bedrock-mantle"),
+        (SUMMARY | {"platform": "bedrock", "model": "anthropic.claude-opus-5-6"}, "Use Bedrock's other"),
+        (SUMMARY | FORCED, "output_config.format"),
+        (FORCED | {"max_tokens": 0}, "use `output_config.format`"),
+        (HAIKU | {"thinking": {"type": "adaptive"}, "max_tokens": 500}, "enabled"),
+        (HAIKU | FORCED | {"thinking": {"type": "adaptive"}}, "enabled"),
+        (HAIKU | {"thinking": {"type": "enabled", "budget_tokens": 1024}, "max_tokens": 500}, "lower"),
+    ],
+)
+def test_no_remedy_advises_what_the_rest_of_the_request_rules_out(fields, refused):
+    findings = check(conversation(**fields), platform=fields.get("platform")).requests[0].findings
+    assert findings
+    assert [each.remedy() for each in findings if re.search(refused, each.remedy())] == []
+
+
+@pytest.mark.parametrize("fields", [{"max_tokens": 500}, FORCED])
+def test_thinking_is_turned_off_where_a_budget_cannot_replace_it(fields):
+    fixed = fix(conversation(**HAIKU, **fields, thinking={"type": "adaptive"}))
+    assert (fixed.request["body"]["thinking"], fixed.report.verdict) == ({"type": "disabled"}, "accepted")
+
+
+def starter_findings(name):
+    exercise = next(item for key, item in load_course().items.items() if key.endswith(name))
+    return {finding.rule: finding for finding in exercise.starter.result.findings}
+
+
+def test_an_edit_that_newer_thinking_rests_on_is_to_be_kept():
+    assert starter_findings("off-drop-block")["thinking-prefix-mismatch"].remedy().startswith("Keep the edit")
+
+
+def test_a_removed_reminder_is_shown_by_its_text():
+    assert starter_findings("stripped-reminder")["thinking-prefix-mismatch"].change.before.startswith("Lint your")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.rules.conversations import CHAT, changed, last, log, request
 from tests.rules.credentials import CREDENTIALS, NAMES, PROSE
 from tutorial.formats.terminal import TextReport
-from tutorial.rules import Change, check
+from tutorial.rules import Change, Finding, check
 from tutorial.rules.secrets import MASK, mask
 
 
@@ -113,3 +113,9 @@ def test_a_masked_signature_is_no_sign_that_a_text_was_taken_out_on_purpose():
     thought = {"type": "thinking", "thinking": "", "signature": "EqQBCkYIBxgCKkDm4v0pXw7Zr2NcT8yLh3Ja9Us5Vb1e"}
     change = Change("messages.1", {"type": "text", "text": "main is frozen."}, thought)
     assert (change.before, MASK in change.after) == ("main is frozen.", True)
+
+
+@pytest.mark.parametrize(("now", "is_explained"), [("[removed]", True), ("[cleared]", False), ("[svuotato]", False)])
+def test_a_masked_excerpt_says_why(now, is_explained):
+    finding = Finding("cache-history-changed", "cache-lost", "messages.0", change=Change("messages.0", "A log.", now))
+    assert (MASK in finding.change.before, MASK in finding.masking_note("it")) == (is_explained, is_explained)

@@ -29,6 +29,7 @@ class Note:
     remedy: str
     before: str
     after: str
+    masking: str
     api_error: str
     api_counts_otherwise: bool  # its error names the same block by another path
     rule_url: str
@@ -65,6 +66,7 @@ def note_of(finding: Finding, lang: str) -> Note:
         remedy=printable(finding.remedy(lang)),
         before=printable(change.before or "") if change else "",
         after=printable(change.after or "") if change else "",
+        masking=finding.masking_note(lang),
         api_error=printable(error),
         api_counts_otherwise=finding.rule == MISMATCH and bool(error) and not error.startswith(f"{finding.path}:"),
         rule_url=url("sandbox:rule", finding.rule),

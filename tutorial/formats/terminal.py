@@ -124,6 +124,8 @@ class TextReport:
             yield from labelled(
                 [(say("before", lang), finding.change.before), (say("after", lang), finding.change.after)]
             )
+            if note := finding.masking_note(lang):
+                yield f"  {note}"
         link = page_address(lang, finding.rule, finding.lesson)
         yield from labelled([(say("remedy", lang), finding.remedy(lang)), ("API", finding.api_error), link])
         if numbers[1:]:

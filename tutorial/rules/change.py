@@ -86,8 +86,8 @@ def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
     """The first item that was edited, inserted or removed."""
     old_keys, new_keys = [key for key, _, _ in old], [key for key, _, _ in new]
     place = shared_length(old_keys, new_keys)
-    removed = Change(old[place][1], old=old[place][2]) if place < len(old) else None
-    inserted = Change(new[place][1], new=new[place][2]) if place < len(new) else None
+    removed = Change(old[place][1], old=_shown(old, place, new_keys)) if place < len(old) else None
+    inserted = Change(new[place][1], new=_shown(new, place, old_keys)) if place < len(new) else None
     if not removed or not inserted:
         return removed or inserted
     old_survives, new_existed = old_keys[place] in new_keys[place:], new_keys[place] in old_keys[place:]
@@ -97,6 +97,15 @@ def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
     if shift < 0 or (old_survives and not new_existed):
         return inserted
     return Change(inserted.path, old[place][2], new[place][2])
+
+
+def _shown(items: Sequence[Item], place: int, other_keys: list[object]) -> Json:
+    """A message's settings stand before its blocks. If the whole message came or went, its text says more."""
+    _, path, value = items[place]
+    for key, inner_path, inner in items[place + 1 : place + 2]:
+        if inner_path.startswith(f"{path}.") and other_keys[place : place + 1] != [key]:
+            return inner
+    return value
 
 
 def _json_of(value: Json) -> str:

@@ -21,7 +21,7 @@ _PLACEHOLDER = (
     r"|\{\{[\w .]{1,40}\}\}|\$\{?[A-Z][A-Z_]{3,40}"
 )
 # A label that says this marks text cut for its length.
-_CUT = r"(?i)truncat|trim|shorten|cleared|omitted|troncat|\.\.\.|…|^\[[\d\s:,./TZ+-]*\]$"
+_CUT = r"(?i)truncat|trim|shorten|cleared|omitted|troncat|svuotat|\.\.\.|…|^\[[\d\s:,./TZ+-]*\]$"
 _SHORT_NOTE = 40
 _MASKED_SIGNATURE = rf'"(?:signature|data)":"{MASK}"'  # that mask is ours, and stands for nothing that was taken out
 

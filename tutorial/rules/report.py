@@ -18,8 +18,17 @@ Verdict = Literal["accepted", "rejected", "uncertain"]
 Outcome = Literal["rejected", "uncertain", "thinking-lost", "cache-lost", "advice"]
 BlockState = Literal["valid", "invalid", "unreadable", "unknown"]
 CacheState = Literal["off", "cold", "kept", "lost", "expired", "uncertain"]
-# The features that a remedy may rely on, and that some models or platforms lack.
-Advised = Literal["system-messages", "tool-changes", "effort-messages", "inline-tools", "file-sources"]
+# The features that a remedy may rely on, and that some models, platforms or kinds of request lack.
+Advised = Literal[
+    "system-messages",
+    "tool-changes",
+    "effort-messages",
+    "inline-tools",
+    "file-sources",
+    "context-editing",
+    "output-format",
+    "other-endpoint",
+]
 
 OUTCOMES: tuple[Outcome, ...] = ("rejected", "uncertain", "thinking-lost", "cache-lost", "advice")  # worst first
 MOST_LISTED = 100  # findings of one request in the JSON
@@ -75,7 +84,17 @@ class Finding(NamedTuple):
         return " ".join(self._entry.problem(lang, each) for each in wordings)
 
     def remedy(self, lang: str = "en") -> str:
-        return self._entry.remedy(lang, self._words, self.lacking)
+        """A `way_out` parameter names a wording whose remedy replaces the variant's own."""
+        words = self._words
+        return self._entry.remedy(lang, words | {"variant": words.get("way_out") or words.get("variant")}, self.lacking)
+
+    def masking_note(self, lang: str = "en") -> str:
+        """Why its excerpts show dots, if they do."""
+        from tutorial.rules.secrets import MASK
+        from tutorial.words import Words
+
+        is_masked = self.change and MASK in self.change.before + self.change.after
+        return Words(__file__).say("masked", lang, mask=MASK) if is_masked else ""
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         return {

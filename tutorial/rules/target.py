@@ -2,7 +2,9 @@
 
 from tutorial.rules import facts
 from tutorial.rules.report import Advised, Finding
-from tutorial.rules.request import Parameters, Setup
+from tutorial.rules.request import Parameters, Request, Setup
+
+LEAST_BUDGET = 1024  # of `thinking.budget_tokens`
 
 
 def rejected(rule: str, path: str, /, **params: object) -> Finding:
@@ -26,14 +28,25 @@ def platform_of(setup: Setup) -> facts.Platform:
     return facts.find_platform(setup.platform, setup.model_id)
 
 
-def lacking_features(setup: Setup) -> frozenset[Advised]:
-    """What no remedy may advise, because the model or the platform is not known to take it."""
-    model, platform = setup.model, platform_of(setup)
+def lacking_features(request: Request) -> frozenset[Advised]:
+    """What no remedy may advise, because the model, the platform or such a request is not known to take it."""
+    model, platform = request.model, platform_of(request)
     lacking: list[Advised] = [feature for feature in ("inline-tools", "file-sources") if feature in platform.lacks]
     if model and (model.system_messages != "yes" or model.id in platform.no_system_messages):
         lacking += "system-messages", "tool-changes"
     if model and not (model.effort_messages and model.id in (platform.effort_models or [model.id])):
         lacking.append("effort-messages")
+    if request.thread:
+        lacking.append("context-editing")
+    compacts = request.get("compaction") is not None
+    if compacts or request.get("max_tokens") == 0:
+        lacking.append("output-format")
+    if platform.id == "bedrock-mantle":
+        if compacts or any(block.raw.get("signature") for block in request.blocks_of("compaction")):
+            lacking.append("other-endpoint")
+    elif platform.id == "bedrock" and model:
+        mantle = facts.find_platform("bedrock", f"anthropic.{model.id}")
+        lacking += ["other-endpoint"] if model.id in mantle.unlisted_models else []
     return frozenset(lacking)
 
 
@@ -74,6 +87,11 @@ def may_have_long_window(setup: Setup) -> bool:
 
 def forces_a_call(request: Parameters) -> bool:
     return request.get("tool_choice", "type") in ("any", "tool")
+
+
+def has_room_for_a_budget(request: Parameters) -> bool:
+    most = request.get("max_tokens")
+    return type(most) is not int or most > LEAST_BUDGET
 
 
 def continues_a_thread(setup: Setup) -> bool:

@@ -40,7 +40,8 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
 def _lacking(platform: Platform, used: list[tuple[str, Feature]]) -> Iterator[Finding]:
     for path, feature in used:
         if feature in platform.lacks:
-            yield rejected(_RULE, path, feature=feature, platform=platform.name)
+            variant = feature if feature == "fallbacks" else None
+            yield rejected(_RULE, path, feature=feature, variant=variant, platform=platform.name)
 
 
 def _features_of(tool: Block) -> Iterator[tuple[str, Feature]]:

@@ -20,6 +20,7 @@ from tutorial.rules.values import as_list, as_text, json_size
 
 _LONGEST_STOPS = 2500
 _LISTED_FALLBACKS_ONLY = "server-side-fallback-2026-06-01"
+_FEATURES = {"mcp_servers": "mcp", "fallbacks": "fallbacks", "thread": "threads"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EMAIL = re.compile(r"[^@\s]@[\w-]+\.[a-zA-Z]{2}")
 
@@ -37,11 +38,15 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
 def _betas(request: Parameters) -> Iterator[Finding]:
     if request.get("output_format") is not None:
         yield from needs_beta(request, "output-format", "beta-missing", "output_format", variant="output_format")
-    if request.get("fallbacks") == "default" and _LISTED_FALLBACKS_ONLY in request.betas:
+    platform = platform_of(request)
+    # No header brings a feature that the platform lacks.
+    absent = [path for path, feature in _FEATURES.items() if feature in platform.lacks]
+    if request.get("fallbacks") == "default" and _LISTED_FALLBACKS_ONLY in request.betas and "fallbacks" not in absent:
         yield from needs_beta(request, "default-fallbacks", "beta-missing", "fallbacks")
     for path, start in table("betas")["likely"].items():
         if (
             request.betas_known
+            and path not in absent
             and request.get(*path.split("."))
             and not any(b.startswith(start) for b in request.betas)
         ):
@@ -49,7 +54,6 @@ def _betas(request: Parameters) -> Iterator[Finding]:
             yield uncertain("beta-missing", path, beta=newest)
     for beta in sorted(request.betas - facts.familiar_betas()):
         yield uncertain("unknown-beta", "anthropic-beta", beta=beta[:80], checked=facts.checked())
-    platform = platform_of(request)
     if "inline-tools" in platform.lacks:
         for beta in request.betas.intersection(facts.betas()["inline-tools"]):
             yield uncertain("unknown-beta", "anthropic-beta", beta=beta, variant="platform", platform=platform.name)

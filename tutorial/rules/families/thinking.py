@@ -8,7 +8,7 @@ from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Setup
-from tutorial.rules.target import advice, needs_beta, rejected, uncertain
+from tutorial.rules.target import advice, forces_a_call, has_room_for_a_budget, needs_beta, rejected, uncertain
 from tutorial.rules.toolbox import is_server_result
 
 _MODES = ("adaptive", "auto", "enabled", "disabled", "between_tools")
@@ -20,7 +20,8 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
         return
     meant = "adaptive" if mode == "auto" else mode
     if model and meant not in model.thinking_types:
-        modes = ", ".join(f"`{each}`" for each in model.thinking_types)
+        takes_budget = has_room_for_a_budget(request) and not forces_a_call(request)
+        modes = ", ".join(f"`{each}`" for each in model.thinking_types if each != "enabled" or takes_budget)
         variant = "use-between-tools" if mode == "disabled" and "between_tools" in model.thinking_types else meant
         params = {"variant": variant, "mode": mode, "model": model.name, "modes": modes}
         yield rejected("thinking-type-unsupported", "thinking.type", **params)
@@ -45,7 +46,8 @@ def _budget(request: Parameters) -> Iterator[Finding]:
         interleaved = request.has_beta(*facts.betas()["interleaved-thinking"])
         if not interleaved:
             report = rejected if interleaved is False else advice
-            yield report(rule, path, budget=budget, max_tokens=most)
+            variant = None if has_room_for_a_budget(request) else "least"
+            yield report(rule, path, budget=budget, max_tokens=most, variant=variant)
 
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:

@@ -21,7 +21,7 @@ def findings_of(request: Request, result: ThinkingResult) -> list[Finding]:
     if change := result.edited_summary:
         findings.append(Finding("compaction-block-edited", "rejected", change.path, change=change))
     if result.invalid:
-        findings.append(_mismatch(request, result.invalid))
+        findings.append(_mismatch(request, result))
     if result.doubtful:
         outcome: Outcome = "advice" if _drops(request) else "uncertain"
         findings.append(_finding("thinking-validity-unknown", outcome, result.doubtful))
@@ -58,8 +58,8 @@ def _drops(request: Request) -> bool:
     return _setting(request) == "drop_block" or (request.batched and _setting(request) is None)
 
 
-def _mismatch(request: Request, faults: list[Fault]) -> Finding:
-    model = request.model
+def _mismatch(request: Request, result: ThinkingResult) -> Finding:
+    model, faults = request.model, result.invalid
     listed = platform_of(request).prefix_check_models
     outcome: Outcome
     if _drops(request):
@@ -73,7 +73,10 @@ def _mismatch(request: Request, faults: list[Fault]) -> Finding:
     index, block = api_position(request, faults[0].block)
     header = facts.betas()["block-binding"][0]
     ending = "" if request.has_beta(header) else _NEEDS_HEADER.format(header)
-    return _finding("thinking-prefix-mismatch", outcome, faults, sequel=sequel, index=index, block=block, ending=ending)
+    params = {"sequel": sequel, "index": index, "block": block, "ending": ending}
+    if result.blocks[-1].state == "valid":
+        params["way_out"] = "built-on"
+    return _finding("thinking-prefix-mismatch", outcome, faults, **params)
 
 
 def _finding(rule: str, outcome: Outcome, faults: list[Fault], **params: object) -> Finding:

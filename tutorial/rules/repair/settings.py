@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from tutorial.rules.facts import EFFORT_LEVELS
 from tutorial.rules.repair.proposal import Case, Proposal
 from tutorial.rules.repair.results import Note
+from tutorial.rules.target import LEAST_BUDGET, forces_a_call
 from tutorial.rules.values import JsonObject, compact_json, dig
 
-_LEAST_BUDGET = 1024
 _OFF = ("disabled", "between_tools")
 
 
 def change_thinking(case: Case) -> Iterator[Proposal | Note]:
-    """Thinking stays on, or off, wherever the model has a way to say so."""
+    """Thinking stays on, or off, wherever the model has a way to say so in such a request."""
     request = case.request
     assert request.model
     given, modes = request.get("thinking"), request.model.thinking_types
@@ -20,8 +20,10 @@ def change_thinking(case: Case) -> Iterator[Proposal | Note]:
     choices: list[JsonObject] = [{"type": "adaptive", **kept}]
     if given["type"] in _OFF:
         choices[:0] = [{"type": mode} for mode in _OFF]
-    elif budget := _budget(case):
+    elif (budget := _budget(case)) and not forces_a_call(request):
         choices.append({"type": "enabled", "budget_tokens": budget, **kept})
+    elif "adaptive" not in modes:
+        choices.append({"type": "disabled"})
     for thinking in choices:
         if thinking["type"] in modes:
             yield _with(case, "thinking", thinking)
@@ -35,13 +37,13 @@ def lower_budget(case: Case) -> Iterator[Proposal | Note]:
 def raise_budget(case: Case) -> Iterator[Proposal | Note]:
     path = "thinking.budget_tokens"
     if _budget(case) and any(each.path == path for each in case.findings):
-        yield _with(case, path, _LEAST_BUDGET)
+        yield _with(case, path, LEAST_BUDGET)
 
 
 def _budget(case: Case) -> int | None:
     """Half of `max_tokens`, which leaves room for the answer."""
     most = case.request.get("max_tokens")
-    return max(most // 2, _LEAST_BUDGET) if type(most) is int and most > _LEAST_BUDGET else None
+    return max(most // 2, LEAST_BUDGET) if type(most) is int and most > LEAST_BUDGET else None
 
 
 def lower_effort(case: Case) -> Iterator[Proposal | Note]:

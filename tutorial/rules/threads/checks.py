@@ -43,7 +43,9 @@ def findings(
 def _unsupported(request: Request) -> Iterator[Finding]:
     platform, rule = platform_of(request), "thread-unsupported-request"
     if "threads" in platform.lacks:
-        yield rejected("feature-not-on-platform", "thread", feature="threads", platform=platform.name)
+        yield rejected(
+            "feature-not-on-platform", "thread", feature="threads", variant="threads", platform=platform.name
+        )
     if request.batched:
         yield rejected(rule, "thread", variant="batch")
     paths = [
