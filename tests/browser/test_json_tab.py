@@ -28,6 +28,17 @@ def test_code_replaces_the_selected_request_and_a_log_replaces_all(page):
     expect_verdict(page, "valid", "thinking")
 
 
+def test_pasted_arguments_of_the_sdk_are_refused_only_beside_headers(page):
+    open_sandbox(page)
+    select_all(page)
+    arguments = conversation(messages=["user: Hello"])[0]["body"] | {"timeout": 30}
+    paste(page, json.dumps({"headers": None, "body": arguments}))
+    expect_verdict(page, "rejected")
+    select_all(page)
+    paste(page, json.dumps(arguments))
+    expect_verdict(page, "accepted")
+
+
 def test_a_typed_literal_is_checked_and_left_as_typed(page):
     literal = "[{role: 'system', content: 'First'},] // mine"
     open_sandbox(page, messages=["user: One"])

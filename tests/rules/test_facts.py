@@ -46,7 +46,7 @@ def test_every_beta_of_the_sdk_is_familiar():
 
 
 def test_every_request_field_of_the_sdk_is_known():
-    assert REQUEST.keys() - shape("request").fields.keys() == {"betas"}, STALE  # `betas` becomes a header
+    assert REQUEST.keys() <= shape("request").fields.keys(), STALE
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """An export that is pasted back gets the verdict that its draft had, in every format and on every platform."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -75,6 +76,18 @@ def test_any_request_keeps_its_faults_and_its_platform(client, name, platform, b
 @given(requests=st.sampled_from([each for each in PREDICTED if len(each) > 1]))
 def test_the_test_keeps_the_faults_of_a_whole_conversation(client, platform, requests):
     assert_kept(client, Draft.of(requests, platform=platform), "pytest")
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("headers", [None, {"anthropic-version": facts.STRICT_VERSION}])
+@pytest.mark.parametrize("field", [{"betas": ["compact-2026-09-04"]}, {"timeout": 30}, {"extra_body": {"top_k": 1}}])
+def test_an_argument_of_the_sdk_that_was_sent_stays_refused(client, name, headers, field):
+    draft = Draft.unpack(paste(client, json.dumps({"headers": headers, "body": recorded_request() | field})).text)
+    assert result_of(draft).verdict == "rejected"
+    if name == "typescript" and "betas" in field:  # that SDK has no way to send it
+        assert "differs from your draft" in export(client, draft, name)["html"]
+    else:
+        assert_kept(client, draft, name)
 
 
 def test_the_dialog_names_a_fault_that_only_the_record_shows(client):

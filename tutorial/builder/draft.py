@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from tutorial.builder.seals import sealed, unsealed
 from tutorial.course import Scenario
+from tutorial.formats.envelope import as_sent
 from tutorial.formats.packed import SHARED_FIELDS, UNPACKING_ERRORS, Unpacker
 from tutorial.rules import CheckOptions, facts
 from tutorial.rules.envelope import BETA_HEADER, CONVERSATION_ID, DEFAULT_PLATFORM, open_envelope
@@ -32,7 +33,7 @@ class DraftError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    requests: list[dict[str, Any]]  # envelopes; "headers" is absent when they are unknown
+    requests: list[dict[str, Any]]  # envelopes; "headers" is absent or None when they are unknown
     platform: str = DEFAULT_PLATFORM
     one_conversation: bool = True  # as when it is built by hand; a paste may hold several
     translation: str = ""  # of the exercise that it was begun in
@@ -131,4 +132,5 @@ def _envelope(request: Any, model: str | None, betas: str | None) -> dict[str, A
         headers[BETA_HEADER] = ",".join(filter(None, [headers.get(BETA_HEADER), betas]))
     known = {CONVERSATION_ID: opened.conversation_id, "headers": headers}
     recorded = opened.recording.as_fields() if opened.recording else {}
-    return {name: value for name, value in known.items() if value is not None} | recorded | {"body": body}
+    envelope = {name: value for name, value in known.items() if value is not None} | recorded | {"body": body}
+    return dict(as_sent(envelope))

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from tutorial.formats.envelope import BETA, api_headers
+from tutorial.formats.envelope import BETA, api_headers, as_sent
 from tutorial.formats.scope import Unknown, first_unknown
 
-_NOT_IN_THE_BODY = {
-    "betas", "extra_body", "extra_headers", "extra_query", "max_iterations", "output_format", "timeout",
-    "user_profile_id", "workspace_id",
-}  # fmt: skip
+_NOT_IN_THE_BODY = {"betas", "max_iterations", "output_format", "user_profile_id", "workspace_id"}
+_PYTHON_OPTIONS = {"extra_body", "extra_headers", "extra_query", "timeout"}  # TypeScript would send these
 
 
 def request_of(method: str, items: list[Any], fields: dict[str, Any], client_headers: Any, offset: int) -> Any:
@@ -17,10 +15,11 @@ def request_of(method: str, items: list[Any], fields: dict[str, Any], client_hea
         raise (first_unknown(items) or Unknown(offset)).error
     arguments = items[0] if items else fields
     options = items[1] if len(items) > 1 else {}
-    extra_body = arguments.get("extra_body") or {}
+    extra_body = fields.get("extra_body") or {}
     if not isinstance(extra_body, dict):
         raise (first_unknown(extra_body) or Unknown(offset)).error
-    body = {name: value for name, value in arguments.items() if name not in _NOT_IN_THE_BODY} | extra_body
+    unsent = _NOT_IN_THE_BODY if items else _NOT_IN_THE_BODY | _PYTHON_OPTIONS
+    body = {name: value for name, value in arguments.items() if name not in unsent} | extra_body
     if method == "stream":
         body["stream"] = True
     betas = arguments.get("betas")
@@ -28,9 +27,9 @@ def request_of(method: str, items: list[Any], fields: dict[str, Any], client_hea
         client_headers,
         None if betas is None else first_unknown(betas) or {BETA: betas},
         options.get("headers") if isinstance(options, dict) else options,
-        arguments.get("extra_headers"),
+        fields.get("extra_headers"),
     ]
     given = [source for source in sources if source is not None]
     # A call that names no API header may still get some from a client built elsewhere.
     is_known = all(isinstance(source, dict) for source in given) and (betas is not None or api_headers(*given))
-    return {"headers": api_headers(*given), "body": body} if is_known else {"body": body}
+    return {"headers": api_headers(*given), "body": body} if is_known else as_sent({"body": body})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tutorial.rules.envelope import BETA_HEADER, PLATFORM, VERSION_HEADER, as_envelope, open_envelope
+from tutorial.rules.envelope import BETA_HEADER, PLATFORM, VERSION_HEADER, as_envelope, holds_client_options, open_envelope
 
 Request = dict[str, Any] | list[Any]  # a body, a message array or {"headers": ..., "body": ...}
 
@@ -36,6 +36,12 @@ def wrap(body: Any, headers: dict[str, str] | None) -> Any:
     """Unknown headers give the bare body: `{}` would say that no beta was sent."""
     body = _without_keys(body)
     return body if headers is None else {"headers": headers, "body": body}
+
+
+def as_sent(request: Any) -> Any:
+    """With `headers`, if only as unknown, where its body could otherwise pass for the arguments of an SDK call."""
+    envelope = as_envelope(request)
+    return {"headers": None, **envelope} if holds_client_options(envelope["body"]) else request
 
 
 def on_platform(request: Request, platform: str | None) -> Request:

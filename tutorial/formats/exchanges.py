@@ -61,7 +61,7 @@ def as_line(exchange: Exchange, line: int, allowance: Allowance) -> JsonObject |
     if not isinstance(body, dict):
         return ReadError("body-not-recorded", line)
     # The API demands its version in a header or in the body. With neither, the recorder has filtered the headers.
-    known = {"headers": headers} if api_headers(headers) or "anthropic_version" in body else {}
+    known = {"headers": headers if api_headers(headers) or "anthropic_version" in body else None}
     recorded = {"timestamp": exchange.timestamp, "status": exchange.status}
     return known | recorded | {"url": url, "body": body, "response": _content(exchange.response, allowance)}
 

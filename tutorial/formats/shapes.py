@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from tutorial.formats.batches import batch_line
 from tutorial.formats.bedrock import invocation_line, is_invocation
-from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, on_platform, wrap
+from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, as_sent, on_platform, wrap
 from tutorial.formats.errors import ParseError
 from tutorial.formats.others import other_format
 from tutorial.formats.platforms import platform_at
 from tutorial.formats.recorded import recorded_fields
 from tutorial.formats.strict import json_at, whole_json
-from tutorial.rules.envelope import CONVERSATION_ID, PLATFORM, as_envelope, is_batch_item, named_platform
+from tutorial.rules.envelope import CONVERSATION_ID, PLATFORM, as_envelope, is_batch_item, named_platform, open_body
 from tutorial.rules.recording import RECORDED_FIELDS, TIMESTAMP
 from tutorial.rules.shapes import shape
 from tutorial.rules.values import as_list, as_object, compact_json, dig, plain
@@ -22,6 +22,7 @@ from tutorial.rules.values import as_list, as_object, compact_json, dig, plain
 _WRAPPERS = (
     "body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload", "requestBody",
 )  # fmt: skip
+_ARGUMENTS = ("params", "options")  # those that may hold the arguments of an SDK call, whatever is beside them
 _LOGGED = ("message", "@message", "msg", "log")
 _ENVELOPE_FIELDS = frozenset({"headers", "body", CONVERSATION_ID, PLATFORM})
 _REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
@@ -63,6 +64,8 @@ def _with_what_is_beside(
     url = wrapper.get("url")
     platform = named_platform(wrapper) or (platform_at(url) if isinstance(url, str) else None)
     recorded = recorded_fields(wrapper) if len(found) == 1 else {}
+    if "headers" in wrapper or "json_data" in wrapper:
+        found = [each if isinstance(each, OtherFormat) else as_sent(each) for each in found]
     for each in found:
         if isinstance(each, OtherFormat):
             yield each
@@ -166,6 +169,9 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
         body = body | wrapper["extra_json"]
     if isinstance(body, dict) and isinstance(url, str):
         body, headers = _with_model_from(url, body, headers)
+    if name in _ARGUMENTS and headers is not None and "messages" in as_object(body) and "custom_id" not in wrapper:
+        call = open_body(body, headers, as_sent=False)
+        body, headers = call.body, api_headers(call.headers or {})
     is_envelope = name == "body" and _is_envelope(wrapper, headers) and not _holds_requests(body)
     if name == "params" and "custom_id" in wrapper and isinstance(body, dict):
         yield _other(body, headers) or wrap({"custom_id": wrapper["custom_id"], "params": wrap(body, None)}, headers)

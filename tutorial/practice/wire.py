@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from tutorial.formats.envelope import api_headers
 from tutorial.practice import limits
-from tutorial.rules.envelope import open_envelope
+from tutorial.rules.envelope import CLIENT_OPTIONS
 from tutorial.rules.values import JsonObject, plain
 from tutorial.site.bodies import body_within
 
@@ -38,11 +38,10 @@ def read_call(request: HttpRequest) -> JsonObject:
         raise Refusal(400, f"The request body is not valid JSON: {error}") from error
     if not isinstance(body, dict):
         raise Refusal(400, "The request body must be a JSON object.")
-    envelope = {"headers": api_headers(request.headers), "body": body}
-    # The checker forgives the SDK's own keyword arguments, such as `betas`. On the wire they are unknown fields.
-    if extra := body.keys() - open_envelope(envelope).body.keys():
+    # The SDK's own keyword arguments may hold credentials under any name, so such a call is not kept.
+    if extra := body.keys() & CLIENT_OPTIONS:
         raise Refusal(400, f"{min(extra)}: Extra inputs are not permitted")
-    return envelope
+    return {"headers": api_headers(request.headers), "body": body}
 
 
 def _without_credentials(value: JsonObject) -> JsonObject:

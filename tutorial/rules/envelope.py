@@ -14,8 +14,8 @@ CONVERSATION_ID = "conversation_id"
 PLATFORM = "platform"
 DEFAULT_PLATFORM = "claude-api"
 
-# Keyword arguments of the SDK that never reach the body.
-_CLIENT_OPTIONS = ("betas", "extra_headers", "extra_body", "extra_query", "timeout")
+# Keyword arguments that the SDK keeps out of the body. In a body as it was sent they are unknown fields.
+CLIENT_OPTIONS = ("betas", "extra_headers", "extra_body", "extra_query", "timeout")
 _BATCH_ITEM = frozenset({"custom_id", "params"})
 
 
@@ -42,13 +42,20 @@ def split_betas(value: Json) -> list[str]:
 
 
 def open_envelope(given: object) -> Envelope:
-    """The body is a shallow copy: its values still belong to the caller."""
+    """The body is a shallow copy: its values still belong to the caller.
+
+    Beside `headers`, even if they are None, a body is the one that was sent. Any other may be a call's arguments.
+    """
     if _is_envelope(given):
-        opened = _open_body(given["body"], _read_headers(given.get("headers")))
+        opened = open_body(given["body"], _read_headers(given.get("headers")), as_sent="headers" in given)
         return opened._replace(
             conversation_id=id_at(given, CONVERSATION_ID), platform=named_platform(given), recording=recording_of(given)
         )
-    return _open_body(given, None)
+    return open_body(given, None, as_sent=False)
+
+
+def holds_client_options(body: object) -> bool:
+    return isinstance(body, Mapping) and not body.keys().isdisjoint(CLIENT_OPTIONS)
 
 
 def named_platform(line: Mapping[str, object]) -> str | None:
@@ -107,14 +114,13 @@ def _is_envelope(given: object) -> TypeGuard[Mapping[str, object]]:
     return isinstance(given, Mapping) and "body" in given and "messages" not in given
 
 
-def _open_body(given: object, headers: dict[str, str] | None) -> Envelope:
-    if is_batch_item(given):
-        return _open_body(given["params"], headers)._replace(batched=True)
+def open_body(given: object, headers: dict[str, str] | None, *, as_sent: bool) -> Envelope:
+    if is_batch_item(given):  # the SDK sends its `params` as they stand
+        return open_body(given["params"], headers, as_sent=True)._replace(batched=True)
     if isinstance(given, list | tuple):
         return Envelope(headers, {"messages": given}, fragment=True)
     body = {str(name): value for name, value in given.items()} if isinstance(given, Mapping) else {}
-    options = {name: plain(body.pop(name)) for name in _CLIENT_OPTIONS if name in body}
-    if options:
+    if not as_sent and (options := {name: plain(body.pop(name)) for name in CLIENT_OPTIONS if name in body}):
         body |= as_object(options.get("extra_body"))
         headers = _with_client_options(headers, options)
     return Envelope(headers, body, fragment=body.keys() == {"messages"} and headers is None)

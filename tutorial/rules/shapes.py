@@ -78,7 +78,7 @@ class Field:
             # Nobody has reported what a forbidden field does when it is null.
             if value is None and not self.limits.get("even_null"):
                 return [Fault("unknown-field", {}, certain=False)]
-            return [Fault(self.rule or "unknown-field", {"variant": "forbidden"})]
+            return [self._worded(Fault(self.rule or "unknown-field", {"variant": "forbidden"}))]
         if self.choices and value not in self.choices and (kind is str or not self.shape):
             return [self._worded(_not_among(self.choices))]
         if kind not in self.types:

@@ -103,7 +103,7 @@ FORMATS = {
         "typescript",
         _program(write.to_typescript),
         sends=True,
-        rewritten=("output_format",),
+        rewritten=("betas", "output_format"),
     ),
     "curl": Format("curl", "request.sh", "bash", _program(write.to_curl), sends=True),
 }

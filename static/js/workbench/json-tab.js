@@ -8,6 +8,7 @@ import { drawn, edit, root, session, store } from "./session.js";
 
 const PAUSE = 400; // ms without typing before the server reads what is not strict JSON
 const LONGEST_TYPED = 200_000; // characters; a longer text is read that way only when it is pasted
+const SDK_ARGUMENTS = ["betas", "extra_body", "extra_headers", "extra_query", "timeout"];
 const panel = document.getElementById("bench-json");
 const [host, note] = panel.children;
 // In a shadow root CodeMirror adopts its style sheets, which the content security policy allows.
@@ -60,6 +61,7 @@ function envelopeOf(value) {
   if (!isObject(value.body) || "messages" in value) return { ...shown.request, body: value };
   const { conversation_id } = shown.request; // the request stays in its conversation
   const { platform } = value;
+  if (value.headers === null) return { conversation_id, platform, headers: null, body: value.body };
   if (!isObject(value.headers)) return { conversation_id, platform, body: value.body };
   // Only the headers that a rule reads: a pasted API key is neither stored nor sent.
   const headers = Object.entries(value.headers).map(([name, text]) => [name.toLowerCase(), text]);
@@ -89,7 +91,7 @@ async function readLoosely(unfinished, isPaste) {
   if (session.unfinished !== unfinished || shown.base !== unfinished.base) return;
   if (requests.length === 1 && !skipped.length) {
     const [{ headers, body }] = requests;
-    const request = envelopeOf(headers ? { headers, body } : Object.keys(body).join() === "messages" ? body.messages : body);
+    const request = envelopeOf(headers !== undefined ? { headers, body } : Object.keys(body).join() === "messages" ? body.messages : body);
     accept({ ...request, platform: named[0] }, !isPaste);
     if (isPaste) rewrite();
   } else if (isPaste) {
@@ -99,13 +101,17 @@ async function readLoosely(unfinished, isPaste) {
   }
 }
 
+/** A log, an error message or the arguments of an SDK call may be valid JSON too. */
+function isPlainBody(body) {
+  return body.messages?.every?.((message) => message?.role) && !SDK_ARGUMENTS.some((name) => name in body);
+}
+
 function typed(update) {
   clearTimeout(timer);
   const request = read(update.state);
   const isStrict = typeof request !== "string";
   const isPaste = replacesMost(update);
-  // A log or an error message may be valid JSON too.
-  if (isStrict && (!isPaste || request.body.messages?.every?.((message) => message?.role))) return accept(request, true);
+  if (isStrict && (!isPaste || isPlainBody(request.body))) return accept(request, true);
   note.textContent = isStrict ? "" : request;
   const unfinished = { base: shown.base, text: update.state.doc.toString() };
   session.unfinished = shown.unfinished = unfinished;

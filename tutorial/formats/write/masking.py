@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from tutorial.formats.envelope import KEY_PLACEHOLDER, TOKEN_PLACEHOLDER, Request, split, wrap
+from tutorial.formats.envelope import KEY_PLACEHOLDER, TOKEN_PLACEHOLDER, Request, as_sent, split, wrap
 from tutorial.rules.envelope import as_envelope, open_envelope
 from tutorial.rules.recording import Recording
 from tutorial.rules.secrets import is_credential, replace_credentials
@@ -49,7 +49,7 @@ class Masker:
         headers, body = self.split(request)
         if open_envelope(request).batched:  # a batch has rules of its own
             return as_envelope(wrap({"custom_id": "exported", "params": body}, headers))
-        return wrap(body, headers)
+        return as_sent(wrap(body, headers))
 
     def value(self, value: Any, name: str = "") -> Any:
         """`name` is the field that holds the value, or the list that it is in."""

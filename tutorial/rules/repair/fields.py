@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tutorial.rules.blocks import CALL_TYPES
+from tutorial.rules.envelope import open_body
 from tutorial.rules.images import read_image
 from tutorial.rules.paths import MISSING, value_at
 from tutorial.rules.pdfs import decode, read_pdf
@@ -84,6 +85,15 @@ def remove_forbidden(case: Case) -> Iterator[Proposal | Note]:
     paths = [path for path in paths if not path.endswith((".output_config", ".format"))]
     proposal.remove(paths)
     return _noted(proposal, "field-removed", paths)
+
+
+def remove_client_options(case: Case) -> Iterator[Proposal | Note]:
+    """The betas among them go where the SDK would put them. `extra_body` holds fields that the sender meant."""
+    proposal = Proposal(case.request)
+    options = {each.path: proposal.at(each.path) for each in _certain(case, "sdk") if each.path != "extra_body"}
+    proposal.remove(options)
+    proposal.add_betas(open_body(options, None, as_sent=False).betas or [])
+    return _noted(proposal, "field-removed", list(options))
 
 
 def rename_ids(case: Case) -> Iterator[Proposal | Note]:

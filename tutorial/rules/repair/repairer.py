@@ -25,7 +25,7 @@ _FOR_REJECTIONS: dict[str, tuple[Proposer, ...]] = {
     "value-not-allowed": (fields.relabel_unlisted,),
     "missing-field": (fields.add_thinking_text,),
     "wrong-type": (fields.parse_inputs, fields.add_thinking_text, fields.remove_nulls),
-    "unknown-field": (fields.remove_forbidden,),
+    "unknown-field": (fields.remove_forbidden, fields.remove_client_options),
     "unknown-role": (fields.rename_developer,),
     "tool-id-malformed": (fields.rename_ids,),
     "lone-surrogate": (fields.remove_surrogates,),
