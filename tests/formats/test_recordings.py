@@ -25,6 +25,7 @@ TIME, HTTP_TIME = "2027-01-02T10:00:00+00:00", "Sat, 02 Jan 2027 10:00:00 GMT"
 BODY, TEXT, ANSWER = request(), json.dumps(request()), json.dumps(REPLY).encode()
 LINE = {"platform": "claude-api", "timestamp": TIME, "status": 200, "response": REPLY, "headers": API_HEADERS}
 LINE |= {"body": BODY}
+CHAT = {"model": "gpt-5", "messages": [{"role": "user", "content": "Hi"}]}
 OUTLINE = {"platform": "claude-api", "requests": [{"body": {"messages": [1] * 100}}]}
 DEBRIS = [b"", b"null", b"[]", b"{}", b"7", b"\n", b"\xff", b"\0", b"*a", b"!!int x", b"\\ud800"]
 
@@ -137,6 +138,21 @@ FORMS = {
         {"url": URL, "time": TIME, "headers": [*HEADERS.items()], "requestBody": TEXT}
         | {"statusCode": 200, "responseBody": ANSWER.decode()}
     ),
+    "request_headers": json.dumps(
+        {"uri": URL, "ts": TIME, "request_headers": HEADERS, "request_body": BODY, "status": 200, "response": REPLY}
+    ),
+    "lines among other traffic": "\n".join(
+        json.dumps(line)
+        for line in [
+            {"url": "https://api.openai.com/v1/chat/completions", "request": CHAT},
+            {"request": {"url": "https://api.openai.com/v1/responses", "body": {"model": "gpt-5", "input": "Hi"}}},
+            {"path": "/v1/chat/completions", "request": CHAT},
+            {"url": "https://chat.example.com/v2/chat", "request": BODY | {"model": "command-a"}},
+            {"url": "/model/amazon.nova-pro-v1:0/invoke", "request": {"messages": BODY["messages"]}},
+            {"path": "/v1/messages/count_tokens?beta=true", "request": BODY},
+            LINE,
+        ]
+    ),
     "chunks": logged(status="200", response={"chunks": as_events(REPLY)}),
     "our own line": json.dumps(LINE),
 }
@@ -161,6 +177,69 @@ def test_every_form_gives_the_same_line_and_no_key(form):
 def test_headers_that_a_recorder_filtered_are_unknown():
     [line] = read(in_yaml(vcrpy(headers={"Accept": "application/json"})))
     assert "headers" not in line
+
+
+@pytest.mark.parametrize(
+    "address", [{"url": "https://gateway.example/claude"}, {"path": "/api/chat"}, {"path": "/app/count_tokens.py"}]
+)
+def test_a_request_to_claude_is_checked_at_any_address(address):
+    assert read(json.dumps(address | {"request": BODY})) == [BODY]
+
+
+@pytest.mark.parametrize("address", [{}, {"url": URL}])
+def test_another_format_is_listed_unless_it_went_to_another_service(address):
+    assert log_of(f"{json.dumps(LINE)}\n{json.dumps(address | {'request': CHAT})}") == ([LINE], [("other-format", 2)])
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (TEXT[:-1] + ",}", "body-not-json"),
+        (TEXT.replace("1024", "NaN"), "body-not-json"),
+        (TEXT[:-2], "body-not-recorded"),
+        ('{"system": "Use {braces}', "body-not-recorded"),
+        (TEXT[:-1] + "... (truncated)", "body-not-recorded"),
+    ],
+    ids=["comma", "NaN", "cut after a brace", "cut in a string", "shortened"],
+)
+def test_the_recorder_is_blamed_only_for_a_body_that_is_not_whole(body, cause):
+    assert refusal(har(entry(text=body, status=400))).cause == cause
+
+
+def test_a_line_whose_body_is_not_json_says_so():
+    assert refusal(json.dumps({"request_body": TEXT[:-1] + ",}", "status": 400})).cause == "body-not-json"
+
+
+@pytest.mark.parametrize("form", ["HAR", "vcrpy", "our own line"])
+def test_a_file_in_another_encoding_is_refused_as_that(form):
+    assert refusal(FORMS[form].replace("Monday", "lunedì").encode("cp1252")).cause == "encoding"
+
+
+def test_a_reply_in_another_encoding_is_left_out():
+    [line] = read(FORMS["HAR"].replace("One moment", "Un caffè").encode("cp1252"))
+    assert (line["status"], "response" in line) == (200, False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        har(entry(), entry()),
+        in_yaml({"interactions": vcrpy()["interactions"] + vcrpy()["interactions"]}),
+        f"{json.dumps(LINE)}\n" * 2,
+    ],
+    ids=["HAR", "cassette", "lines"],
+)
+def test_a_cut_inside_a_character_is_a_cut_like_any_other(text, encoding):
+    start = text[: text.rindex("Monday")]
+    lines, skipped = log_of(f"{start}è".encode(encoding)[:-1])
+    assert (lines, skipped) == ([LINE], log_of(start)[1])
+
+
+def test_a_stream_that_holds_only_an_error_costs_nothing():
+    error = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
+    lines = read(logged(status=200, response=f"event: error\ndata: {json.dumps(error)}\n\n"))
+    assert (lines[0]["status"], check(lines).totals.written_tokens) == (529, 0)
 
 
 def test_an_error_about_a_key_is_not_kept():

@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tutorial.rules.envelope import BETA_HEADER, PLATFORM, VERSION_HEADER, as_envelope, holds_client_options, open_envelope
+from tutorial.rules.envelope import (
+    BETA_HEADER,
+    PLATFORM,
+    VERSION_HEADER,
+    as_envelope,
+    holds_client_options,
+    open_envelope,
+)
 
 Request = dict[str, Any] | list[Any]  # a body, a message array or {"headers": ..., "body": ...}
 

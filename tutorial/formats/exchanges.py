@@ -9,11 +9,11 @@ from tutorial.formats.compression import Allowance, decompressed
 from tutorial.formats.envelope import VERSION, api_headers
 from tutorial.formats.errors import ReadError, Unrelated
 from tutorial.formats.others import other_format
-from tutorial.formats.platforms import is_for_another_vendor, platform_at
+from tutorial.formats.platforms import is_for_another_vendor, platform_at, takes_messages
 from tutorial.formats.shapes import decoded
+from tutorial.formats.strict import is_malformed, is_undecoded
 from tutorial.rules.values import JsonObject, as_object, as_text
 
-_SENDS_MESSAGES = r"/messages(?:/batches)?/?$|/invoke(?:-with-response-stream)?$|(?<!count-tokens):\w*[rR]awPredict$"
 _BEDROCK_CHUNK = rb'\{"bytes":"([A-Za-z0-9+/=]+)"'  # within the binary frames of an AWS event stream
 
 
@@ -51,19 +51,23 @@ def from_base64(text: str | bytes) -> bytes:
 def as_line(exchange: Exchange, line: int, allowance: Allowance) -> JsonObject | ReadError:
     url, headers = exchange.url.partition("?")[0], exchange.request.headers
     other = other_format({"url": url})
-    if exchange.method.upper() != "POST" or not (other or re.search(_SENDS_MESSAGES, url)):
+    if exchange.method.upper() != "POST" or not (other or takes_messages(url)):
         return Unrelated("no-traffic", line)
     if other:
         return Unrelated("other-format", line, format_id=other)
-    body = decoded(_content(exchange.request, allowance))
+    sent = _content(exchange.request, allowance)
+    body = decoded(sent)
     if is_for_another_vendor(url) or not _is_for_claude(url, headers, as_object(body)):
         return Unrelated("no-traffic", line)
+    if is_undecoded(sent):
+        return ReadError("encoding", line)
     if not isinstance(body, dict):
-        return ReadError("body-not-recorded", line)
+        return ReadError("body-not-json" if is_malformed(sent) else "body-not-recorded", line)
+    answer = _content(exchange.response, allowance)
     # The API demands its version in a header or in the body. With neither, the recorder has filtered the headers.
     known = {"headers": headers if api_headers(headers) or "anthropic_version" in body else None}
     recorded = {"timestamp": exchange.timestamp, "status": exchange.status}
-    return known | recorded | {"url": url, "body": body, "response": _content(exchange.response, allowance)}
+    return known | recorded | {"url": url, "body": body, "response": None if is_undecoded(answer) else answer}
 
 
 def _is_for_claude(url: str, headers: Mapping[str, str], body: JsonObject) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from tutorial.rules import facts
 
 SDK_VERSION = "2026-10-21"  # the `anthropic-version` that the SDKs send unasked
+_SENDS_MESSAGES = r"/messages(?:/batches)?/?$|/invoke(?:-with-response-stream)?$|(?<!count-tokens):\w*[rR]awPredict$"
 _LONGEST_PATH = 500  # characters; a model's ARN is well within it
 
 
@@ -91,6 +92,11 @@ def is_for_another_vendor(url: str) -> bool:
     """Bedrock and Vertex serve other models too. The ARN of a profile may not say whose it is."""
     names_a_model = _with_the_path_of(url) and not re.search("application-inference|provisioned", url)
     return bool(names_a_model) and "anthropic" not in url
+
+
+def takes_messages(url: str) -> bool:
+    """Whether the path is one at which a platform or a gateway serves the Messages API."""
+    return re.search(_SENDS_MESSAGES, url.partition("?")[0]) is not None
 
 
 def platform_of_client(client: str) -> str | None:

@@ -14,7 +14,8 @@ from tutorial.formats.errors import ReadError, Unrelated
 from tutorial.formats.files import Source
 from tutorial.formats.order import oldest_first
 from tutorial.formats.records import Record
-from tutorial.formats.shapes import OtherFormat, cause_if_unread, found_in, is_message, reply_kind
+from tutorial.formats.shapes import OtherFormat, cause_if_unread, found_in, is_message, reply_kind, went_elsewhere
+from tutorial.formats.strict import STAND_IN
 from tutorial.rules.envelope import identified
 from tutorial.rules.recording import EDITED, TIMESTAMP, time_of
 
@@ -119,11 +120,9 @@ def _found_in(
         if refusal := refusal_of(opening):
             yield refusal
             return
-        stream = io.TextIOWrapper(data, json.detect_encoding(opening), errors="surrogateescape")
+        stream = io.TextIOWrapper(data, json.detect_encoding(opening), errors=STAND_IN)
         lines = lines_in(stream, opening.decode(stream.encoding, errors="ignore"), allowance, is_live=is_live)
         yield from _requests(_to_the_damage(lines, unpacked) if unpacked else lines, group_by)
-    except UnicodeError:
-        raise ReadError("encoding") from None
     finally:
         # The file is the caller's to close.
         if stream and not stream.closed:
@@ -149,7 +148,7 @@ def _requests(
     """A log may hold replies and other records too; they matter only when it holds nothing else."""
     nothing, is_empty = ReadError("no-request"), True
     messages: list[Record] = []
-    for record in _flattened(records):
+    for record in map(_unless_unrelated, _flattened(records)):
         if isinstance(record, Unrelated):
             nothing = nothing if nothing.format_id else record
             continue
@@ -176,6 +175,13 @@ def _flattened(records: Iterable[Record | ReadError]) -> Iterator[Record | ReadE
             yield from (record._replace(value=item) for item in record.value)
         else:
             yield record
+
+
+def _unless_unrelated(record: Record | ReadError) -> Record | ReadError:
+    if not (isinstance(record, Record) and went_elsewhere(record.value)):
+        return record
+    other = next((each.id for each in found_in(record.value) if isinstance(each, OtherFormat)), None)
+    return Unrelated("other-format" if other else "no-traffic", record.line, format_id=other)
 
 
 def _in_record(record: Record, group_by: str | None) -> Iterator[tuple[Request, bool] | ReadError]:

@@ -10,19 +10,21 @@ from tutorial.formats.bedrock import invocation_line, is_invocation
 from tutorial.formats.envelope import BETA, VERSION, Request, api_headers, as_sent, on_platform, wrap
 from tutorial.formats.errors import ParseError
 from tutorial.formats.others import other_format
-from tutorial.formats.platforms import platform_at
+from tutorial.formats.platforms import is_for_another_vendor, platform_at, takes_messages
 from tutorial.formats.recorded import recorded_fields
-from tutorial.formats.strict import json_at, whole_json
+from tutorial.formats.strict import is_malformed, json_at, whole_json
 from tutorial.rules.envelope import CONVERSATION_ID, PLATFORM, as_envelope, is_batch_item, named_platform, open_body
 from tutorial.rules.recording import RECORDED_FIELDS, TIMESTAMP
 from tutorial.rules.shapes import shape
-from tutorial.rules.values import as_list, as_object, compact_json, dig, plain
+from tutorial.rules.values import as_list, as_object, as_text, compact_json, dig, plain
 
 # Where logs, SDKs, batches and HTTP clients keep the body.
 _WRAPPERS = (
     "body", "json_data", "params", "request", "request_body", "requests", "options", "json", "payload", "requestBody",
 )  # fmt: skip
 _ARGUMENTS = ("params", "options")  # those that may hold the arguments of an SDK call, whatever is beside them
+_HEADERS = ("request_headers", "requestHeaders", "headers")  # beside one of the others, `headers` is the response's
+_ADDRESSES = ("url", "uri", "path", "endpoint")
 _LOGGED = ("message", "@message", "msg", "log")
 _ENVELOPE_FIELDS = frozenset({"headers", "body", CONVERSATION_ID, PLATFORM})
 _REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
@@ -61,10 +63,10 @@ def found_in(value: Any, headers: dict[str, str] | None = None) -> Iterator[Requ
 def _with_what_is_beside(
     found: list[Request | OtherFormat], wrapper: dict[str, Any]
 ) -> Iterator[Request | OtherFormat]:
-    url = wrapper.get("url")
-    platform = named_platform(wrapper) or (platform_at(url) if isinstance(url, str) else None)
+    url = _address(wrapper)
+    platform = named_platform(wrapper) or (platform_at(url) if url else None)
     recorded = recorded_fields(wrapper) if len(found) == 1 else {}
-    if "headers" in wrapper or "json_data" in wrapper:
+    if not wrapper.keys().isdisjoint((*_HEADERS, "json_data")):
         found = [each if isinstance(each, OtherFormat) else as_sent(each) for each in found]
     for each in found:
         if isinstance(each, OtherFormat):
@@ -95,7 +97,31 @@ def cause_if_unread(value: Any) -> str | None:
     logged = (decoded(dig(value, key)) for key in _LOGGED)
     if invocation := next(filter(is_invocation, (value, *logged)), None):
         return "body-not-recorded" if invocation_line(invocation) else None
-    return "unknown-wrapper" if may_hide_a_request(value) else None
+    if not may_hide_a_request(value):
+        return None
+    bodies = (dig(each, name) for each in (value, dig(value, "request")) for name in _WRAPPERS)
+    return "body-not-json" if any(map(is_malformed, bodies)) else "unknown-wrapper"
+
+
+def went_elsewhere(record: Any) -> bool:
+    """Whether a line's address and body both show a call to another service.
+
+    Either alone is too little: a gateway may serve Claude at any path, and a log may give its own program's route.
+    """
+    if not (url := _address(dig(record, "request")) or _address(record)):
+        return False
+    is_elsewhere = url.startswith("http") and not takes_messages(url)
+    if not (is_elsewhere or is_for_another_vendor(url) or other_format({"url": url})):
+        return False
+    found = list(found_in(record))
+    return bool(found) and all(isinstance(each, OtherFormat) or _is_for_another_model(each) for each in found)
+
+
+def _is_for_another_model(request: Request) -> bool:
+    envelope = as_envelope(request)
+    body = as_object(envelope["body"])
+    model = as_text(body.get("model")).lower()
+    return bool(model) and not ("claude" in model or "anthropic_version" in body or envelope.get("headers"))
 
 
 def may_hide_a_request(value: Any) -> bool:
@@ -128,8 +154,12 @@ def _other(value: dict[str, Any], headers: dict[str, str] | None) -> OtherFormat
 
 
 def _counts_tokens(wrapper: dict[str, Any]) -> bool:
-    addresses = wrapper.get("url"), dig(wrapper, "request", "url")
-    return any(isinstance(url, str) and re.search("count.tokens", url) for url in addresses)
+    addresses = _address(wrapper), _address(wrapper.get("request"))
+    return any(url and re.search(r"count.tokens(?![\w.])", url) for url in addresses)
+
+
+def _address(wrapper: Any) -> str:
+    return next((url for name in _ADDRESSES if isinstance(url := as_object(wrapper).get(name), str)), "")
 
 
 def is_message(value: Any) -> bool:
@@ -150,10 +180,9 @@ def _is_unfinished_body(value: dict[str, Any]) -> bool:
 
 
 def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Iterator[Request | OtherFormat]:
-    url = wrapper.get("url")
     if _counts_tokens(wrapper):
         return
-    if (given := _headers_in(wrapper.get("headers"))) is not None:
+    if (given := _headers_in(next((wrapper[name] for name in _HEADERS if name in wrapper), None))) is not None:
         headers = given
         if "json_data" in wrapper and BETA not in headers:
             headers = None  # the SDK logs a call's own headers, not those set on the client
@@ -167,7 +196,7 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
     body = decoded(wrapper[name])
     if isinstance(body, dict) and isinstance(wrapper.get("extra_json"), dict):
         body = body | wrapper["extra_json"]
-    if isinstance(body, dict) and isinstance(url, str):
+    if isinstance(body, dict) and (url := _address(wrapper)):
         body, headers = _with_model_from(url, body, headers)
     if name in _ARGUMENTS and headers is not None and "messages" in as_object(body) and "custom_id" not in wrapper:
         call = open_body(body, headers, as_sent=False)

@@ -25,6 +25,8 @@ def items_in(stream: IO[str], keys: tuple[str, ...], allowance: Allowance) -> It
                     yield Record(loader.line, loader.construct_document(loader.compose_node(None, 0)))
     except ReadError:
         raise
+    except UnicodeError:
+        yield ReadError("encoding", loader.line)
     except (yaml.YAMLError, ValueError, LookupError, AttributeError):  # its message would quote the file
         yield ReadError("damaged-recording", loader.line)
 

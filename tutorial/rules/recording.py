@@ -99,8 +99,8 @@ def recording_of(line: Mapping[str, object]) -> Recording | None:
         return None
     message, error = read_response(plain(line.get(RESPONSE)))
     status = status_of(line.get(STATUS))
-    if status is None and message is None:
-        status = _STATUS_OF_ERROR.get(as_text(dig(error, "type")))
+    if status in (None, 200) and message is None:  # a stream has sent its 200 before it fails
+        status = _STATUS_OF_ERROR.get(as_text(dig(error, "type")), status)
     if status in (401, 403):  # a gateway may quote the key that it turned down
         error = None
     if status and status >= 300:
