@@ -6,6 +6,6 @@ declare global {
   const htmx: { ajax(method: string, url: string, options: object): Promise<void> };
 
   interface HTMLElementEventMap {
-    "htmx:config:request": CustomEvent<{ ctx: { request: { body: FormData } } }>;
+    "htmx:config:request": CustomEvent<{ ctx: { request: { body: FormData }; sourceEvent: SubmitEvent } }>;
   }
 }

@@ -8,8 +8,10 @@ from playwright.sync_api import expect
 from tests.browser.bench import button, fill_json, row, settle
 from tests.browser.checks import assert_accessible
 from tests.browser.lessons import type_repair
+from tests.learning.test_assessment import give, items, start
 from tutorial.course import load_course
 from tutorial.learning.models import Attempt
+from tutorial.people.learners import COOKIE
 
 ITEM = "long-conversations.improved-summary"
 
@@ -78,3 +80,37 @@ def test_a_draft_that_has_not_been_drawn_yet_is_refused(task):
     task.route("**/draw/", lambda route: None)
     button(task, "Reset").click()
     expect_refusal(task, "has just been replaced")
+
+
+def test_an_untouched_request_is_handed_in_only_by_a_second_button(task):
+    button(task, "Reset").click()
+    settle(task)
+    for _ in range(2):
+        expect_refusal(task, "you have not changed this request")
+    assert_accessible(task)
+    button(task, "Hand it in unchanged").click()
+    task.wait_for_url(lambda address: ITEM not in address)
+    assert not Attempt.objects.get(item=ITEM).correct
+
+
+def test_the_second_half_of_a_double_click_hands_nothing_in(task):
+    task.evaluate("addEventListener('submit', () => { window.wasSent = true }, { capture: true })")
+    button(task, "Hand in this repair").hover()
+    task.mouse.down(click_count=2)
+    task.mouse.up(click_count=2)
+    assert not task.evaluate("window.wasSent")
+
+
+def test_back_shows_that_a_repair_has_been_handed_in(task):
+    hand_in(task)
+    task.go_back()
+    expect(task.get_by_text("You have answered this one.")).to_be_visible()
+
+
+def test_a_draft_is_still_there_when_its_take_is_joined_to_one_further_along(task, solution, client):
+    give(client, start(client), items()[0])
+    task.goto(f"/en/me/link/{client.cookies[COOKIE].value}/")
+    button(task, "Join the two records").click()
+    task.wait_for_url("**/me/?*")
+    task.goto(f"/en/assessment/{ITEM}/")
+    assert hand_in(task) == solution

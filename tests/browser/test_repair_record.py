@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.bench import button, settle
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.lessons import take_all_help, type_repair
+from tests.browser.room import edit_into
 from tests.browser.studying import PHONE, browser_of
 from tests.learning.support import find_part
 from tests.teams.device import exercises_of, page_of
@@ -139,3 +140,40 @@ def test_a_phone_shows_the_unmet_goal_beside_three_green_verdicts(new_context):
     press(page, "Build")
     repair(page, exercise)
     expect(page.locator(".unmet")).to_have_count(0)
+
+
+def repair_unheard(page):
+    """Make the repair, and lose its check."""
+    page.goto(STEP.url)
+    settle(page)
+    page.route("**/exercises/**", lambda route: route.abort())
+    with page.expect_request(lambda sent: 'name="edited"\r\n\r\ntrue' in (sent.post_data or "")):
+        edit_into(page, EXERCISE.solution)
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_a_repair_whose_page_was_left_before_its_check_is_recorded_once_on_return(page, language):
+    repair_unheard(page)
+    page.reload()  # and once more without a connection
+    expect(page.locator("#page-alert")).to_contain_text("not answering")
+    page.goto("/en/rules/")
+    page.unroute("**/exercises/**")
+    page.goto(STEP.url.replace("/en/", f"/{language}/"))
+    expect(page.locator(".solved")).to_be_visible()
+    settle(page)
+    assert passes() == ["unaided"]
+    Attempt.objects.all().delete()
+    page.reload()
+    expect(page.locator("[data-unrecorded]")).to_be_visible()
+    assert passes() == []
+
+
+def test_an_unchecked_repair_does_not_bring_back_a_record_deleted_elsewhere(new_context, live_server):
+    page = browser_of(Learner.objects.create(), new_context, live_server)
+    repair_unheard(page)
+    page.goto("/en/rules/")
+    page.unroute("**/exercises/**")
+    Learner.objects.all().delete()
+    page.goto(STEP.url)
+    expect(page.locator("[data-unrecorded]")).to_be_visible()
+    assert not Learner.objects.exists()

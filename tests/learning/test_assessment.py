@@ -237,3 +237,12 @@ def test_a_take_kept_from_a_cohort_does_not_sway_the_next(client, me):
     enrol(me, items()[0].lesson)
     start(client)
     assert set(on_paper(client)) == set(items())
+
+
+@pytest.mark.parametrize("place", [0, -1], ids=["question", "repair"])
+def test_a_second_answer_is_refused_aloud_unless_it_repeats_the_first(client, place):
+    take, item = start(client), items()[place]
+    assert all(give(client, take, item, right=False).status_code < 400 for _ in range(2))
+    changed = give(client, take, item)
+    assert (changed.status_code, "this one was not recorded" in changed.text) == (409, True)
+    assert not Attempt.objects.get(item=item.id).correct

@@ -75,6 +75,7 @@ class HelpForm(forms.Form):
 
 class RepairForm(forms.Form):
     edited = forms.NullBooleanField()  # false when the browser brought back an old draft, or only redraws it
+    resumed = forms.BooleanField(required=False)  # an edit whose page was left before its check had come back
     origin = forms.CharField(required=False)  # see tries.py
 
 
@@ -88,6 +89,12 @@ class ImportForm(forms.Form):
 
 class LeaveForm(forms.Form):
     group = NumberField()
+
+
+def already_answered() -> RefusedError:
+    """For another answer where the first is final. The same one again is a double submit, and is no fault."""
+    remedy = _("Your first answer is final, so this one was not recorded. Go back or reload the page to carry on.")
+    return RefusedError(409, _("You have already answered this one"), remedy)
 
 
 def stale() -> RefusedError:

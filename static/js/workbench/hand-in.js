@@ -1,6 +1,6 @@
 // Handing in is final, so it sends the draft only when that is what the editor shows.
 
-import { pack } from "./draft.js";
+import { pack, unpack } from "./draft.js";
 import { current, discardUnfinished, drawn, isUnfinished, root, session } from "./session.js";
 import { showUnfinished } from "./unfinished.js";
 
@@ -13,12 +13,18 @@ function element(selector) {
 
 const unfinished = element("#hand-in-unfinished");
 const undrawn = element("#hand-in-undrawn");
+const untouched = element("#hand-in-untouched");
+const starter = pack(unpack(root?.dataset.start));
 
 element("#hand-in").addEventListener("htmx:config:request", (event) => {
   unfinished.hidden = !isUnfinished();
   // An undo, or a draft taken up from another tab, has not reached the screen yet.
   undrawn.hidden = !unfinished.hidden || current(drawn()?.dataset.base) !== null;
-  if (unfinished.hidden && undrawn.hidden) event.detail.ctx.request.body.set("draft", pack(session.draft));
+  const { request, sourceEvent } = event.detail.ctx;
+  const [draft, isOnScreen] = [pack(session.draft), unfinished.hidden && undrawn.hidden];
+  // The click may have been meant for the repair before, whose button was in the same place.
+  untouched.hidden = !isOnScreen || draft !== starter || sourceEvent.submitter === element("#hand-in-anyway");
+  if (isOnScreen && untouched.hidden) request.body.set("draft", draft);
   else event.preventDefault();
 });
 
@@ -31,4 +37,5 @@ element("#discard-unfinished").addEventListener("click", () => {
 
 root?.addEventListener("bench:changed", () => {
   if (!isUnfinished()) unfinished.hidden = true;
+  untouched.hidden = true;
 });

@@ -1,7 +1,7 @@
 // The draft with its history, and the round trip that has the server check and draw it.
 
 import { apply, follow, pack, unpack } from "./draft.js";
-import { load, loadLatest, save } from "./storage.js";
+import { loadLatest, loadNewest, save } from "./storage.js";
 import { noteHeld, tellOtherTabs, watchOtherTabs } from "./tabs.js";
 
 const PAUSE = 150; // ms without typing before a check
@@ -16,7 +16,9 @@ const OTHER_TAB = Symbol(); // what is taken up from there is one step to undo, 
 export const root = document.getElementById("bench-root");
 export const drawn = () => document.getElementById("bench-drawn");
 const { key: name, version } = root.dataset;
-const key = version ? `${name}:${version}` : name;
+// The draft is stored under the first name, and may have been begun under another.
+const keys = [name, ...JSON.parse(root.dataset.otherKeys ?? "[]")].map((each) => (version ? `${each}:${version}` : each));
+const [key] = keys;
 const source = document.getElementById("bench-check");
 const notice = document.getElementById("bench-notice");
 
@@ -36,6 +38,7 @@ let start; // the preset or link that a reset returns to, if not the page's own 
 let isUnsaved = false;
 let isStoreDue = false;
 let isEdited = false; // since the page was last drawn. Taking up a stored draft is no edit, nor is undo or redo.
+let storedEdit; // a draft that was stored as an edit, whose page may have been left before its check
 let revision = 0;
 let roundTrip = 0;
 let timer;
@@ -79,7 +82,8 @@ export function store() {
   stored = pack(session.draft);
   noteHeld(key, stored);
   const history = { undo: nearest(stacks.undo), redo: nearest(stacks.redo) };
-  save(key, { ...state(), ...history, draft: stored, start, savedAt: Date.now() }).then(() => tellOtherTabs(key), () => {
+  const record = { ...state(), ...history, draft: stored, start, isEdited: isEdited || session.draft === storedEdit };
+  save(key, { ...record, savedAt: Date.now() }).then(() => tellOtherTabs(key), () => {
     isUnsaved = true;
     warn(root.dataset.unsaved);
   });
@@ -92,7 +96,8 @@ addEventListener("beforeunload", catchUp);
 function send() {
   catchUp();
   const { open, ...view } = session.view;
-  const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft), edited: isEdited, origin: session.draft.origin ?? "" };
+  const resumed = session.draft === storedEdit && !isFromOtherTab(); // that tab sends its own edit
+  const values = { ...view, open: open?.split(".body.")[1] ?? "", draft: pack(session.draft), edited: isEdited, resumed, origin: session.draft.origin ?? "" };
   htmx.ajax("POST", source.action, { source, swap: "none", values, revision, started: performance.now() });
 }
 
@@ -218,7 +223,7 @@ export const isFromOtherTab = () => session.draft === otherTabsDraft;
 /** Take up what another tab has stored, and say so. What this tab had is one undo away. */
 async function takeUp() {
   const [asked, typed] = [revision, typedIn(session)];
-  const record = await load(key);
+  const record = await loadNewest(keys);
   if (!record || isUnsaved || isStoreDue || asked !== revision || typed !== typedIn(session)) return;
   if (record.draft !== (stored ?? pack(session.draft)) || typedIn(record) !== typed) {
     ({ draft: stored, start } = record);
@@ -229,6 +234,7 @@ async function takeUp() {
     isEdited = false;
     isTakenUp = true;
     otherTabsDraft = draft;
+    storedEdit = record.isEdited && draft;
     noteHeld(key, stored);
     if (!isMoreCalls) warn(root.dataset.otherTab);
   }
@@ -237,13 +243,14 @@ async function takeUp() {
 
 /** Open the stored draft, and from then on watch for other tabs' changes to it. */
 export async function resume() {
-  const record = await load(key);
+  const record = await loadNewest(keys);
   watchOtherTabs(key, takeUp);
   if (stored !== undefined) return; // the person was quicker
   if (!record) return version && offerEarlier();
   ({ draft: stored, start } = record);
   if (stored !== pack(session.draft)) show(unpack(stored));
   isEdited = false;
+  storedEdit = record.isEdited && session.draft;
   restoreHistory(record);
   Object.assign(session, { unfinished: record.unfinished, halfTyped: record.halfTyped });
   if (noteHeld(key, stored) && isOwn(session)) warn(root.dataset.otherTab);

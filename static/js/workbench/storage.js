@@ -25,11 +25,15 @@ export async function load(key) {
   }
 }
 
-/** After `load`: the record last saved under any key that starts with `prefix`. */
+const newest = (records) => records.filter(Boolean).sort((one, other) => (one.savedAt ?? 0) - (other.savedAt ?? 0)).at(-1);
+
+/** The record last saved under any of `keys`. */
+export const loadNewest = async (keys) => newest(await Promise.all(keys.map(load)));
+
+/** After `load`: the record last saved under any key that starts with `prefix` and goes on. */
 export async function loadLatest(prefix) {
-  const keys = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
-  const records = await result(database.transaction(STORE).objectStore(STORE).getAll(keys));
-  return records.toSorted((one, other) => (one.savedAt ?? 0) - (other.savedAt ?? 0)).at(-1);
+  const keys = IDBKeyRange.bound(prefix, `${prefix}\uffff`, true);
+  return newest(await result(database.transaction(STORE).objectStore(STORE).getAll(keys)));
 }
 
 /** Delete every record whose key starts with one of `prefixes`. */

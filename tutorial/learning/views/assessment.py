@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -16,7 +17,7 @@ from tutorial.learning.assessment.bench import blind_bench
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course
 from tutorial.learning.exercises import drafted_in, language_remark, on_page, repair_answer
-from tutorial.learning.forms import AssessmentForm, sent_answer, sent_item, stale
+from tutorial.learning.forms import AssessmentForm, already_answered, sent_answer, sent_item, stale
 from tutorial.learning.models import Activity
 from tutorial.people.learners import ensure_learner, remembers_learner
 from tutorial.rules.request import parse
@@ -52,6 +53,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "learning/assessment/overview.html", context)
 
 
+@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @remembers_learner
 def task(request: HttpRequest, item: str) -> HttpResponse:
@@ -106,8 +108,10 @@ def _keep(request: HttpRequest, item: Item, answer: Answer) -> str:
     paper = takes.paper(current_course(), take)
     if item not in paper:
         raise stale()
-    if item.id not in take.answers:
-        record(ensure_learner(request), answer, activity=Activity.ASSESSMENT, round=take.id)
+    kept = take.answers.get(item.id)
+    kept = kept or record(ensure_learner(request), answer, activity=Activity.ASSESSMENT, round=take.id)
+    if kept.answer != answer.given:
+        raise already_answered()
     return _next_address(paper, take, after=item)
 
 

@@ -14,7 +14,7 @@ from tutorial.learning.models import Kind
 from tutorial.learning.outline import LessonStep, as_reached, step_of
 from tutorial.learning.progress import Progress
 from tutorial.learning.tries import Try
-from tutorial.people.learners import ensure_learner, remembers_learner
+from tutorial.people.learners import ensure_learner, find_learner, learner_token, remembers_learner
 from tutorial.site.forms import cleaned
 from tutorial.site.htmx import wants_part
 from tutorial.site.jinja import url
@@ -23,7 +23,7 @@ from tutorial.site.jinja import url
 @remembers_learner
 @takes_workbench
 def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
-    """Grade a draft. Only a pass is recorded, and only if the learner has just made it."""
+    """Grade a draft. Only a pass is recorded, and only if the learner's edit has made it."""
     exercise = _exercise_or_404(item)
     begun = drafted_in(exercise, posted)
     lesson, result = lesson_or_404(exercise.lesson), grade(begun, posted.last_request)
@@ -35,7 +35,8 @@ def check(request: HttpRequest, posted: Workbench, item: str) -> HttpResponse:
         this_try = Try.of(request, progress, exercise)
         if this_try.again > this_try.repairs:
             raise stale()
-        if not this_try.is_recorded and sent["edited"] is not False and this_try.counts(sent["origin"]):
+        is_edit = sent["edited"] is not False or (sent["resumed"] and not _record_was_deleted(request))
+        if not this_try.is_recorded and is_edit and this_try.counts(sent["origin"]):
             answer = repair_answer(begun, posted.last_request, passed=True, level=this_try.help.level)
             record(ensure_learner(request), answer, activity=this_try.activity, occasion=this_try.occasion)
             progress = Progress.of(request, lesson)
@@ -63,6 +64,11 @@ def give_help(request: HttpRequest, item: str) -> HttpResponse:
     this_try = Try.of(request, Progress.of(request, lesson), exercise)
     context = {"exercise": exercise, "this_try": this_try, "load_now": number > len(exercise.hints)}
     return render(request, "learning/exercise_help.html", context)
+
+
+def _record_was_deleted(request: HttpRequest) -> bool:
+    """On another device, which could clear neither the cookie nor the drafts of this one."""
+    return bool(learner_token(request)) and not find_learner(request)
 
 
 def _step(request: HttpRequest, lesson: Lesson, exercise: Exercise) -> LessonStep | None:

@@ -8,7 +8,7 @@ from tutorial.course.placement import placement_questions
 from tutorial.learning import questions
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course
-from tutorial.learning.forms import PlacementForm, sent_answer, sent_item, stale
+from tutorial.learning.forms import PlacementForm, already_answered, sent_answer, sent_item, stale
 from tutorial.learning.history import placement_answers
 from tutorial.learning.models import Activity, Kind
 from tutorial.learning.outline import quiz_step
@@ -31,9 +31,11 @@ def test(request: HttpRequest) -> HttpResponse:
             answer = Answer.to(question, Kind.QUESTION, False, "")
         else:
             answer = sent_answer(request.POST, question)
+        earlier = [entry.answer for entry in answers if entry.item == question.id]
         if question in left:
-            earlier = sum(entry.item == question.id for entry in answers)
-            record(ensure_learner(request), answer, activity=Activity.PLACEMENT, occasion=f"after {earlier}")
+            record(ensure_learner(request), answer, activity=Activity.PLACEMENT, occasion=f"after {len(earlier)}")
+        elif answer.given not in earlier:
+            raise already_answered()
         return redirect("learning:placement")
     if not left:
         context = {"placings": placed, "quiz_step": quiz_step, "paths": paths_of(token)}
