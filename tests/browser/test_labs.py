@@ -197,6 +197,57 @@ def test_drafts_survive_a_reload_and_either_language_and_go_with_the_record(page
     assert not Attempt.objects.exists()
 
 
+def test_undo_brings_replaced_code_back_after_a_reload_and_loses_nothing_itself(page):
+    def undo_after_reload():
+        page.reload()
+        page.locator("#lab.is-ready [data-do=undo]").click()
+        return code_in(page)
+
+    open_lab(page, "typescript")
+    paste(page, "// first")
+    button(page, "Reset").click()
+    paste(page, "// second")
+    assert [undo_after_reload(), undo_after_reload()] == ["// first", "// second"]
+
+
+def test_a_draft_at_home_and_one_from_a_workshop_are_both_within_reach(page, host):
+    room, offer = open_room(host, "Friday", [PlanStep("lab", lab().id, 15)]), page.locator("#lab-workshop-newer")
+    go(room, "1.work")
+    open_lab(page, "typescript")
+    expect(button(page, "Load my code from the workshop")).to_have_count(0)
+    paste(page, "// at home")
+    page.goto(f"/en/join/{room.code}/")
+    page.get_by_label("Nickname").fill("Sam")
+    button(page, "Join the room").click()
+    choose(page, "typescript")
+    paste(page, "// at the workshop")
+    page.goto(page_of())
+    assert code_in(page) == "// at home"
+    assert_accessible(page)
+    offer.get_by_role("button").click()
+    expect(offer).to_be_hidden()
+    page.reload()
+    assert code_in(page) == "// at the workshop"
+    button(page, "Undo").click()
+    assert code_in(page) == "// at home"
+    button(page, "Load my code from the workshop").click()
+    assert code_in(page) == "// at the workshop"
+
+
+def test_a_lab_passed_with_help_can_be_written_again_from_its_starter(page):
+    open_lab(page, "typescript")
+    page.locator("[name=help]").click()
+    expect(page.locator(".hint-given")).to_be_visible()
+    run(page, lab().solution["typescript"])
+    page.locator("#lab-panes [data-to-pane=task]").click()
+    page.get_by_role("link", name="Write it again without help").click()
+    page.wait_for_url("**/?again=1")
+    assert code_in(page) == lab().starter["typescript"]
+    expect(page.locator("#help")).to_have_count(0)
+    run(page, lab().solution["typescript"])
+    expect(page.locator("#lab-passed")).to_contain_text("You passed this lab without help.")
+
+
 def test_a_second_tab_follows_the_draft(page, context):
     other = context.new_page()
     for each in (other, page):

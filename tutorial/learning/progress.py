@@ -12,6 +12,7 @@ from tutorial.learning.history import Entry, history
 from tutorial.learning.models import Activity, Kind
 from tutorial.learning.outline import LabStep, LessonStep, lab_steps, required_steps, steps
 from tutorial.learning.quiz import Take, pass_mark, rebuild_take
+from tutorial.learning.skills import is_evidence
 from tutorial.people.learners import learner_token
 
 SELF_PACED = (Activity.LESSON.value, Activity.QUIZ.value)
@@ -24,7 +25,7 @@ class Progress:
         in_pages = [entry for entry in self.entries if entry.activity == Activity.LESSON]
         self.at_exercises = [entry for entry in entries if entry.kind == Kind.EXERCISE]  # later tries included
         self.at_labs = [entry for entry in entries if entry.kind == Kind.LAB]
-        self._in_rooms = [entry for entry in entries if entry.activity == Activity.WORKSHOP]
+        self._in_rooms = [entry for entry in entries if entry.activity == Activity.WORKSHOP and is_evidence(entry)]
         self._answers = [*self._in_rooms, *in_pages]  # a room's answer stands until the page has one
         self.latest = {entry.item: entry for entry in self._answers}
         self.solved = {entry.item for entry in self._answers if entry.correct}
@@ -32,7 +33,7 @@ class Progress:
     @classmethod
     def of(cls, request: HttpRequest, lesson: Lesson) -> "Progress":
         token = learner_token(request)
-        on_pages = Q(activity__in=(*SELF_PACED, Activity.WORKSHOP)) | Q(kind=Kind.EXERCISE)
+        on_pages = Q(activity__in=(*SELF_PACED, Activity.WORKSHOP)) | Q(kind__in=(Kind.EXERCISE, Kind.LAB))
         return cls(token, history(token, on_pages, Q(lesson=lesson.slug)))
 
     def answer_to(self, item: Item) -> Entry | None:

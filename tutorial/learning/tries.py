@@ -26,6 +26,11 @@ from tutorial.site.forms import whole_number
 SOLUTION, PASSED = "solution", "passed"
 
 
+def help_answer(item: Exercise | Lab, kind: Kind, number: int) -> Answer:
+    level = Help.SHOWN if number > len(item.hints) else Help.HINTED
+    return Answer.to(item, kind, False, {"help": number}, help=level)
+
+
 class HelpTaken(NamedTuple):
     hints: int
     is_solution_open: bool
@@ -41,8 +46,7 @@ class HelpTaken(NamedTuple):
             raise stale()
         if number <= self.hints or self.is_solution_open:
             return None
-        level = Help.SHOWN if number > len(item.hints) else Help.HINTED
-        return Answer.to(item, kind, False, {"help": number}, help=level)
+        return help_answer(item, kind, number)
 
     @property
     def level(self) -> Help:
@@ -89,7 +93,10 @@ class Try:
 
     @property
     def help(self) -> HelpTaken:
-        return self._help_among(self.entries)
+        """A solution that a room was shown counts towards the first try, though its page stays closed."""
+        seen = any(entry.activity == Activity.WORKSHOP and entry.help == Help.SHOWN for entry in self.entries)
+        taken = self._help_among(self.entries)
+        return taken._replace(is_solution_open=True) if seen and not self.again else taken
 
     @property
     def help_on_show(self) -> HelpTaken:

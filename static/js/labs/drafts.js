@@ -4,6 +4,15 @@ import { load, loadLatest, save } from "../workbench/storage.js";
 import { tellOtherTabs, watchOtherTabs } from "../workbench/tabs.js";
 
 const SYNTAX = "midturn.syntax"; // shared with a lesson's examples
+const MOST_EARLIER = 20;
+
+/** @typedef {import("./editor.js").Content} Content */
+
+/**
+ * @param {Content} one
+ * @param {Content} other
+ */
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** @param {string[]} languages */
 export function preferredLanguage(languages) {
@@ -27,6 +36,10 @@ export class Draft {
   #key;
   #isInRoom;
   #savedAt = 0;
+  /** @type {Content[]} Code that was replaced as a whole, oldest first. */
+  earlier = [];
+  /** @type {{ content: Content, savedAt: number } | undefined} The draft of the latest workshop, which is only read here. */
+  fromWorkshop;
 
   /**
    * @param {string} lab
@@ -40,17 +53,34 @@ export class Draft {
     this.content = { code, beganAsSolution: false };
   }
 
-  /** A lab that was begun in a workshop carries on at home. */
+  /** A lab that was begun in a workshop carries on at home, unless there is a draft at home. */
   async open() {
-    const stored = (await load(this.#key)) ?? (this.#isInRoom ? undefined : await loadLatest(this.#key).catch(() => undefined));
-    if (stored) [this.content, this.#savedAt] = [stored.content, stored.savedAt];
+    const own = await load(this.#key);
+    if (!this.#isInRoom) this.fromWorkshop = await loadLatest(this.#key).catch(() => undefined);
+    const stored = own ?? this.fromWorkshop;
+    if (stored) this.#take(stored);
   }
 
-  /** @param {import("./editor.js").Content} content */
-  async keep(content) {
-    if (JSON.stringify(content) === JSON.stringify(this.content)) return;
-    [this.content, this.#savedAt] = [content, Date.now()];
-    await save(this.#key, { content, savedAt: this.#savedAt });
+  get isOlderThanWorkshop() {
+    return Boolean(this.fromWorkshop && this.fromWorkshop.savedAt > this.#savedAt && !isSame(this.fromWorkshop.content, this.content));
+  }
+
+  /** @param {{ content: Content, savedAt: number, earlier?: Content[] }} stored */
+  #take({ content, savedAt, earlier = [] }) {
+    [this.content, this.#savedAt, this.earlier] = [content, savedAt, earlier];
+  }
+
+  /**
+   * @param {Content} content
+   * @param {boolean} isReplacement
+   */
+  async keep(content, isReplacement) {
+    if (isSame(content, this.content)) return;
+    const others = this.earlier.filter((each) => !isSame(each, content) && !isSame(each, this.content));
+    const earlier = isReplacement ? [...others, this.content].slice(-MOST_EARLIER) : this.earlier;
+    const stored = { content, savedAt: Date.now(), earlier };
+    this.#take(stored);
+    await save(this.#key, stored);
     tellOtherTabs(this.#key);
   }
 
@@ -59,7 +89,7 @@ export class Draft {
     watchOtherTabs(this.#key, async () => {
       const stored = await load(this.#key);
       if (!stored || stored.savedAt <= this.#savedAt) return;
-      [this.content, this.#savedAt] = [stored.content, stored.savedAt];
+      this.#take(stored);
       onChange();
     });
   }

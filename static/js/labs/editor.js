@@ -95,6 +95,16 @@ function tabIndents() {
 
 /** @typedef {{ code: string, beganAsSolution: boolean }} Content */
 
+/**
+ * One step that Undo takes back.
+ * @param {any} state
+ * @param {Content} content
+ */
+function replacement(state, content) {
+  const changes = { from: 0, to: state.doc.length, insert: content.code };
+  return state.update({ changes, effects: origin.of(content.beganAsSolution), annotations: cm.isolateHistory.of("full") });
+}
+
 export class Editor {
   /** @type {any} */
   #view;
@@ -105,7 +115,7 @@ export class Editor {
 
   /**
    * @param {HTMLElement} host
-   * @param {() => void} onEdit
+   * @param {(isReplacement: boolean) => void} onEdit Undoing a replacement is one too.
    */
   constructor(host, onEdit) {
     // In a shadow root CodeMirror adopts its style sheets, which the content security policy allows.
@@ -117,7 +127,7 @@ export class Editor {
       // The page runs the code on these keys, so they must not also add a line.
       cm.keymap.of([{ key: "Mod-Enter", run: () => true }, { key: "Ctrl-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]),
       cm.EditorView.contentAttributes.of({ "aria-label": host.dataset.label, "aria-description": host.dataset.keys, tabindex: "0" }),
-      cm.EditorView.updateListener.of((/** @type {any} */ update) => update.docChanged && onEdit()),
+      cm.EditorView.updateListener.of((/** @type {any} */ update) => update.docChanged && onEdit(update.transactions.some((/** @type {any} */ change) => effectIn(change, origin)))),
     ];
   }
 
@@ -130,23 +140,22 @@ export class Editor {
   /**
    * @param {string} language
    * @param {Content} content
+   * @param {Content[]} earlier What Undo brings back from before this page was opened, oldest first.
    */
-  show(language, content) {
+  show(language, content, earlier) {
     this.#states.set(this.#language, this.#view.state);
     this.#language = language;
-    const extensions = [GRAMMARS[language], this.#extensions, beganAsSolution.init(() => content.beganAsSolution)];
-    this.#view.setState(this.#states.get(language) ?? cm.EditorState.create({ doc: content.code, extensions }));
+    const [first, ...later] = [...earlier, content];
+    const extensions = [GRAMMARS[language], this.#extensions, beganAsSolution.init(() => first.beganAsSolution)];
+    const replayed = () => later.reduce((state, each) => replacement(state, each).state, cm.EditorState.create({ doc: first.code, extensions }));
+    this.#view.setState(this.#states.get(language) ?? replayed());
     this.replace(content); // another tab may have changed it while it was out of sight
   }
 
-  /**
-   * As one step that Undo takes back.
-   * @param {Content} content
-   */
+  /** @param {Content} content */
   replace(content) {
     if (content.code === this.content.code && content.beganAsSolution === this.content.beganAsSolution) return;
-    const changes = { from: 0, to: this.#view.state.doc.length, insert: content.code };
-    this.#view.dispatch({ changes, effects: origin.of(content.beganAsSolution), annotations: cm.isolateHistory.of("full") });
+    this.#view.dispatch(replacement(this.#view.state, content));
   }
 
   undo() {

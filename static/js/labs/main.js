@@ -83,10 +83,16 @@ function showOutput({ text, isCut }) {
   element("lab-output-cut").hidden = !isCut;
 }
 
+function offerWorkshopCode() {
+  element("lab-workshop-newer").hidden = !drafts[language].isOlderThanWorkshop;
+  for (const button of root.querySelectorAll("[data-do=workshop]")) button.toggleAttribute("hidden", !drafts[language].fromWorkshop);
+}
+
 function showLanguage() {
   root.dataset.syntax = language;
   press("data-to-language", language);
-  editor.show(language, drafts[language].content);
+  editor.show(language, drafts[language].content, drafts[language].earlier);
+  offerWorkshopCode();
   showLoading();
   startIfInSight();
 }
@@ -103,10 +109,12 @@ function switchLanguage(chosen) {
   showLanguage();
 }
 
-function edited() {
+/** @param {boolean} isReplacement */
+function edited(isReplacement) {
   root.classList.add("is-outdated");
   warn();
-  drafts[language].keep(editor.content).catch(() => warn(root.dataset.unsaved));
+  drafts[language].keep(editor.content, isReplacement).catch(() => warn(root.dataset.unsaved));
+  offerWorkshopCode();
 }
 
 /** @param {Refusal} refusal */
@@ -179,6 +187,7 @@ function click({ target, detail: clicks }) {
   else if (toLanguage) switchLanguage(toLanguage);
   else if (code) replaceCode({ code, beganAsSolution: true });
   else if (action === "reset") replaceCode({ code: versions[language].starter, beganAsSolution: false });
+  else if (action === "workshop") replaceCode(drafts[language].fromWorkshop?.content ?? editor.content);
   else if (action === "undo") editor.undo();
   else if (action === "help") showHelp();
   else {
@@ -186,7 +195,7 @@ function click({ target, detail: clicks }) {
     editor.focus(Number(toLine));
   }
   // A key press goes on into the editor. A tap does not, since the phone's keyboard would cover the code.
-  if (!clicks && (code || (toPane === "code" && !control.closest("#lab-panes")))) editor.focus();
+  if (!clicks && (code || action === "workshop" || (toPane === "code" && !control.closest("#lab-panes")))) editor.focus();
 }
 
 await Promise.all(languages.map((each) => drafts[each].open()));

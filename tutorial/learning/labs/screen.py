@@ -26,13 +26,13 @@ def syntaxes(lab: Lab) -> dict[str, str]:
     return {syntax: name for syntax, name in SYNTAXES.items() if syntax in lab.starter}
 
 
-def setup(lab: Lab, passed: Mapping[str, str], room: str = "") -> Markup:
-    """JSON for a script element. `passed` is the code for a device that has no draft."""
+def setup(lab: Lab, passed: Mapping[str, str], room: str = "", again: bool = False) -> Markup:
+    """JSON for a script element. `passed` is the code for a device that has no draft. A new try has its own drafts."""
     versions = {
         syntax: {"name": name, "starter": lab.starter[syntax], "passed": passed.get(syntax), "parts": _parts(syntax)}
         for syntax, name in syntaxes(lab).items()
     }
-    whole = {"lab": lab.id, "room": room, "versions": versions}
+    whole = {"lab": f"{lab.id}?again" if again else lab.id, "room": room, "versions": versions}
     return Markup(json.dumps(whole).replace("<", "\\u003c"))
 
 

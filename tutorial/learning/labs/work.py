@@ -39,10 +39,20 @@ def telling_attempts(entries: Iterable[Entry]) -> dict[str, Entry]:
 class LabWork:
     lab: Lab
     entries: list[Entry]  # on its page and in rooms, oldest first
+    again: bool = False  # a new try after a pass, from the starter and with no help to open. It is recorded as review
 
     @classmethod
-    def of(cls, progress: Progress, lab: Lab) -> "LabWork":
-        return cls(lab, [entry for entry in progress.at_labs if entry.item == lab.id])
+    def of(cls, progress: Progress, lab: Lab, *, again: bool = False) -> "LabWork":
+        first = cls(lab, [entry for entry in progress.at_labs if entry.item == lab.id])
+        return cls(lab, first.entries, again and bool(first.best_pass))
+
+    @property
+    def query(self) -> str:
+        return "?again=1" if self.again else ""
+
+    @property
+    def activity(self) -> Activity:
+        return Activity.REVIEW if self.again else Activity.LESSON
 
     @property
     def occasion(self) -> str:
@@ -51,12 +61,12 @@ class LabWork:
 
     @property
     def help(self) -> HelpTaken:
-        return HelpTaken.in_asking([entry for entry in self.entries if not entry.correct], len(self.lab.hints))
+        return self._help_among(self.entries)
 
     @property
     def help_on_show(self) -> HelpTaken:
-        """Help withheld from a cohort is closed again, as in an exercise."""
-        return HelpTaken.in_asking([entry for entry in self._on_show if not entry.correct], len(self.lab.hints))
+        """Help withheld from a cohort is closed again, and a room's reveal opens none, as in an exercise."""
+        return self._help_among(entry for entry in self._on_show if entry.activity == Activity.LESSON)
 
     @property
     def best_pass(self) -> Entry | None:
@@ -65,10 +75,14 @@ class LabWork:
 
     def passed_code(self) -> dict[str, str]:
         """By programming language, for the lab as it now stands. A pass in a room is not the page's."""
-        passes = [entry.pk for entry in self._on_show if entry.correct and entry.activity == Activity.LESSON]
+        passes = [entry.pk for entry in self._on_show if entry.correct and entry.activity == self.activity]
         current = Attempt.objects.filter(pk__in=passes, content_hash=self.lab.content_hash).order_by("pk")
         return dict(filter(None, map(code_of, current)))
 
     @property
     def _on_show(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.withheld]
+
+    def _help_among(self, entries: Iterable[Entry]) -> HelpTaken:
+        asked = [] if self.again else [entry for entry in entries if not entry.correct]
+        return HelpTaken.in_asking(asked, len(self.lab.hints))

@@ -36,7 +36,8 @@ def page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 def serve(request: HttpRequest, step: LabStep) -> HttpResponse:
     progress = Progress.of(request, step.lesson)
     context = {"step": step, "lab": step.lab, "lesson": step.lesson, "progress": progress}
-    context |= {"work": LabWork.of(progress, step.lab), "goals": checklist(step.lab), "screen": screen}
+    work = LabWork.of(progress, step.lab, again="again" in request.GET)
+    context |= {"work": work, "goals": checklist(step.lab), "screen": screen}
     return render(request, "learning/lab/page.html", context)
 
 
@@ -44,17 +45,19 @@ def serve(request: HttpRequest, step: LabStep) -> HttpResponse:
 @require_POST
 @remembers_learner
 def run(request: HttpRequest, item: str) -> HttpResponse:
-    """Only a pass is recorded: the first in each programming language."""
+    """Only a pass is recorded: the first of a try in each programming language."""
     step = as_reached(request, _step_or_404(item))
 
     def conclude(run: Run) -> dict[str, object]:
         if not run.passed:
             return {}
         work = _work(request, step)
+        if "again" in request.GET and not work.again:
+            raise stale()
         counts = not run.began_as_solution or work.help_on_show.is_solution_open
         if counts and run.syntax not in work.passed_code():
             answer = lab_answer(step.lab, run.syntax, run.code, work.help.level)
-            record(ensure_learner(request), answer, occasion=f"{run.syntax} {work.occasion}")
+            record(ensure_learner(request), answer, activity=work.activity, occasion=f"{run.syntax} {work.occasion}")
             work = _work(request, step)
         return {"work": work, "onward": step.following, "counts": counts}
 
@@ -96,4 +99,4 @@ def _step_or_404(item: str) -> LabStep:
 
 
 def _work(request: HttpRequest, step: LabStep) -> LabWork:
-    return LabWork.of(Progress.of(request, step.lesson), step.lab)
+    return LabWork.of(Progress.of(request, step.lesson), step.lab, again="again" in request.GET)
