@@ -1,5 +1,7 @@
 """A phone on a bad network, or in the hands of someone who does the unexpected."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -114,13 +116,22 @@ def test_a_repair_made_offline_is_handed_back_when_the_room_has_moved_on(seated,
     go(room, place)
     phone.context.set_offline(False)
     expect_place(place, phone)
-    expect(phone.locator("#page-alert")).to_contain_text("Your last edits were not counted")
+    late = phone.locator("#late-drafts")
+    expect(late).to_contain_text("Your last edits were not counted")
     assert_accessible(phone)
+    go(room, "2.2")
+    expect_place("2.2", phone)
+    for language in ("it", "en"):
+        phone.locator("[data-language]").click()
+        expect(late.get_by_role("link")).to_have_attribute("href", re.compile(f"/{language}/sandbox/#draft=."))
     with phone.expect_popup() as opened:
         phone.get_by_role("link", name="Open your draft in the sandbox").click()
     expect(opened.value.locator("li[data-item]")).to_have_count(len(exercise().solution.messages))
     expect_verdict(opened.value, "accepted")
-    assert not Attempt.objects.exists()
+    assert not Attempt.objects.filter(correct=True).exists()
+    button(phone, "Dismiss").click()
+    phone.reload()
+    expect(late).to_be_empty()
 
 
 def test_a_repair_made_offline_counts_if_the_phone_is_back_in_time(seated):
@@ -134,7 +145,7 @@ def test_a_repair_made_offline_counts_if_the_phone_is_back_in_time(seated):
     expect(phone.get_by_text("One solution")).to_be_visible()
     with phone.expect_response("**/pulse/*"):
         pass
-    expect(phone.locator("#page-alert")).to_be_empty()
+    expect(phone.locator("#page-alert .notice, #late-drafts .notice")).to_have_count(0)
     assert Attempt.objects.count() == 1
 
 

@@ -8,12 +8,14 @@ from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
-from tutorial.course import Exercise, Grade, Scenario, Text, grade
+from tutorial.course import Exercise, Grade, Lab, Scenario, Text, grade
 from tutorial.course.exercise_languages import as_begun
 from tutorial.course.text import stock_words
-from tutorial.learning.attempts import Answer
+from tutorial.learning.attempts import Answer, record
 from tutorial.learning.consent import visible_attempts
 from tutorial.learning.exercises import LONGEST_KEPT_REPAIR, repair_answer
+from tutorial.learning.models import Activity, Kind
+from tutorial.learning.tries import help_answer
 from tutorial.rules.catalogue import Rule, rules
 from tutorial.rules.secrets import mask
 from tutorial.workshops.models import Repair, Room, Seat
@@ -64,6 +66,16 @@ def store(room: Room, seat: Seat, item: str, state: dict[str, str], passing: Ans
         _repair, is_new = seat.repairs.get_or_create(item=item, defaults=state)
         if not is_new:
             unfinished.update(**state, updated_at=timezone.now())
+
+
+def has_passed(seat: Seat, item: Exercise | Lab) -> bool:
+    return seat.learner.attempts.filter(group=seat.group_id, item=item.id, correct=True).exists()
+
+
+def note_solution_shown(seat: Seat, item: Exercise | Lab) -> None:
+    """So that a later pass is not called unaided. It names no room, whose results it must not change."""
+    kind = Kind.LAB if isinstance(item, Lab) else Kind.EXERCISE
+    record(seat.learner, help_answer(item, kind, len(item.hints) + 1), activity=Activity.WORKSHOP)
 
 
 def adds_nothing(seat: Seat, exercise: Exercise, draft: Scenario) -> bool:

@@ -1,4 +1,5 @@
 // A participant's page. A half-made choice, and an answer on its way, both outlive a poll and a reload.
+import { offer } from "./late.js";
 import { deliver, follow, showRefusal } from "./polling.js";
 import { recall, remember } from "./unsent.js";
 
@@ -30,7 +31,7 @@ function showSending(isSending) {
 async function post(address, fields) {
   const reply = await deliver(address, { ...fields, csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
   await refresh();
-  if (!reply.response.ok) showRefusal(reply);
+  if (!reply.response.ok && !offer(address, reply.text)) showRefusal(reply);
 }
 
 async function send(vote) {

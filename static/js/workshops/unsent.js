@@ -1,9 +1,10 @@
-// What a phone has yet to get to its room: a "vote" or a "repair". It outlives a reload and a change of language.
+// What a phone has yet to get to its room: a "vote" or a "repair", and the drafts that came too "late".
+// It outlives a reload and a change of language.
 
 const room = location.pathname.split("/").at(-2);
 
 /**
- * @param {"vote" | "repair"} name
+ * @param {"vote" | "repair" | "late"} name
  * @param {object | null} value
  */
 export function remember(name, value) {
@@ -14,7 +15,7 @@ export function remember(name, value) {
   }
 }
 
-/** @param {"vote" | "repair"} name */
+/** @param {"vote" | "repair" | "late"} name */
 export function recall(name) {
   try {
     return JSON.parse(sessionStorage.getItem(`midturn-${name}-${room}`) ?? "null");

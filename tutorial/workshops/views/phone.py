@@ -66,6 +66,10 @@ def phone(request: HttpRequest, seat: Seat) -> HttpResponse:
     context = {"seat": seat, "room": room, "state": state, "stage": Markup(stage)}
     if state.kind == "end":
         return render(request, "workshops/phone/end.html", {**context, **_own_results(seat)})
+    if isinstance(state.content, Exercise | Lab):
+        context["has_passed"] = has_passed = repairs.has_passed(seat, state.content)
+        if state.is_revealed and not has_passed:
+            repairs.note_solution_shown(seat, state.content)
     if isinstance(state.content, Lab):
         context |= {"lab": state.content, "goals": checklist(state.content), "screen": screen}
         return render(request, f"workshops/phone/{'lab_solution' if state.is_revealed else 'lab'}.html", context)
