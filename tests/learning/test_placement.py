@@ -66,8 +66,8 @@ def test_it_leaves_no_mark_on_lessons_skills_or_review(client, me, right):
 
 def test_not_knowing_is_a_miss_and_an_answer_is_final(client):
     first = placement_questions(load_course())[0]
-    client.post(HOME, {**naming(first), "unknown": 1})
-    client.post(HOME, answering(first))
+    assert [client.post(HOME, {**naming(first), "unknown": 1}).status_code for _ in range(2)] == [302, 302]
+    assert "this one was not recorded" in client.post(HOME, answering(first)).text
     assert Attempt.objects.get().correct is False
     assert skips(sit(client))[0] is False
 
