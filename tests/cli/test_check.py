@@ -36,6 +36,10 @@ def test_a_finding_gives_place_cause_remedy_and_lesson(midturn):
     ]
 
 
+def test_the_error_of_an_uncertain_finding_is_not_given_as_certain(midturn):
+    assert "  API, if it refuses: colour: Extra inputs" in midturn("check", "log", log=[body(USER, colour=1)]).out
+
+
 def test_a_lost_cache_shows_the_edit_and_its_estimated_cost(midturn):
     out = midturn("check", "log", log=LOST_CACHE).out
     for words in ("before: Today is Monday", "after: Today is Tuesday", "lost from system", "been an append"):

@@ -69,3 +69,10 @@ def test_a_viewpoint_that_makes_no_sense_is_ignored(client, nonsense):
 @given(st.lists(bodies, min_size=1, max_size=2), st.sampled_from(["request", "tools", "system", "messages.0", ""]))
 def test_any_draft_can_be_opened_for_editing_or_compared(requests, row):
     assert post(Client(), requests, open=row, request="1", tab="blocks" if row else "compare").status_code == 200
+
+
+@pytest.mark.parametrize(("field", "lead"), [("colour", "If it refuses, the API answers"), ("stop", "The API answers")])
+def test_an_error_is_given_as_certain_only_for_a_refusal(client, field, lead):
+    [request] = conversation(messages=["user: Hello"])
+    request["body"][field] = "x"
+    assert f"<span>{lead}</span>" in post(client, [request]).text

@@ -31,6 +31,7 @@ class Note:
     after: str
     masking: str
     api_error: str
+    is_refusal: bool  # whether that error is known to come
     api_counts_otherwise: bool  # its error names the same block by another path
     rule_url: str
     lesson_url: str
@@ -68,6 +69,7 @@ def note_of(finding: Finding, lang: str) -> Note:
         after=printable(change.after or "") if change else "",
         masking=finding.masking_note(lang),
         api_error=printable(error),
+        is_refusal=finding.outcome == "rejected",
         api_counts_otherwise=finding.rule == MISMATCH and bool(error) and not error.startswith(f"{finding.path}:"),
         rule_url=url("sandbox:rule", finding.rule),
         lesson_url=_lesson_url(finding),

@@ -127,7 +127,8 @@ class TextReport:
             if note := finding.masking_note(lang):
                 yield f"  {note}"
         link = page_address(lang, finding.rule, finding.lesson)
-        yield from labelled([(say("remedy", lang), finding.remedy(lang)), ("API", finding.api_error), link])
+        api = "API" if finding.outcome == "rejected" else say("api-if-refused", lang)
+        yield from labelled([(say("remedy", lang), finding.remedy(lang)), (api, finding.api_error), link])
         if numbers[1:]:
             yield f"  {say('again', lang, requests=self._requests(numbers[1:]))}"
         yield ""
