@@ -1,4 +1,4 @@
-// A page whose answer is final, and which is followed by another that looks like it.
+// A page whose answer is final. The one that follows it may look the same.
 
 // The second click of a double click may land on the next page.
 document.addEventListener("click", (event) => {

@@ -93,6 +93,17 @@ def test_an_untouched_request_is_handed_in_only_by_a_second_button(task):
     assert not Attempt.objects.get(item=ITEM).correct
 
 
+def test_an_untouched_request_in_the_other_language_is_held_back_too(task):
+    button(task, "Reset").click()
+    settle(task)
+    task.goto(f"/it/assessment/{ITEM}/")
+    expect(task.get_by_text("in un’altra lingua")).to_be_visible()
+    settle(task)
+    button(task, "Consegna la correzione").click()
+    expect(task.locator("#hand-in-untouched")).to_be_visible()
+    assert not Attempt.objects.filter(item=ITEM).exists()
+
+
 def test_the_second_half_of_a_double_click_hands_nothing_in(task):
     task.evaluate("addEventListener('submit', () => { window.wasSent = true }, { capture: true })")
     button(task, "Hand in this repair").hover()

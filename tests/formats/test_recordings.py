@@ -147,6 +147,7 @@ FORMS = {
             {"url": "https://api.openai.com/v1/chat/completions", "request": CHAT},
             {"request": {"url": "https://api.openai.com/v1/responses", "body": {"model": "gpt-5", "input": "Hi"}}},
             {"path": "/v1/chat/completions", "request": CHAT},
+            {"url": "https://sms.example.com/push", "headers": {}, "body": {"to": "u", "messages": [{"text": "Hi"}]}},
             {"url": "https://chat.example.com/v2/chat", "request": BODY | {"model": "command-a"}},
             {"url": "/model/amazon.nova-pro-v1:0/invoke", "request": {"messages": BODY["messages"]}},
             {"path": "/v1/messages/count_tokens?beta=true", "request": BODY},

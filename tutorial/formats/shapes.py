@@ -114,14 +114,17 @@ def went_elsewhere(record: Any) -> bool:
     if not (is_elsewhere or is_for_another_vendor(url) or other_format({"url": url})):
         return False
     found = list(found_in(record))
-    return bool(found) and all(isinstance(each, OtherFormat) or _is_for_another_model(each) for each in found)
+    return bool(found) and all(isinstance(each, OtherFormat) or _is_for_something_else(each) for each in found)
 
 
-def _is_for_another_model(request: Request) -> bool:
+def _is_for_something_else(request: Request) -> bool:
     envelope = as_envelope(request)
     body = as_object(envelope["body"])
     model = as_text(body.get("model")).lower()
-    return bool(model) and not ("claude" in model or "anthropic_version" in body or envelope.get("headers"))
+    has_turns = any(map(is_message, as_list(body.get("messages"))))  # a messaging service's have no `role`
+    return bool(model or not has_turns) and not (
+        "claude" in model or "anthropic_version" in body or envelope.get("headers")
+    )
 
 
 def may_hide_a_request(value: Any) -> bool:

@@ -29,6 +29,12 @@ def drafted_in(exercise: Exercise, posted: Workbench) -> Exercise:
     return as_begun(exercise, posted.draft.translation)
 
 
+def packed_starters(exercise: Exercise) -> list[str]:
+    """The untouched draft in each language, since a draft stays in the one in which it was begun."""
+    versions = [exercise, *(in_language(exercise, lang) for lang in exercise.phrasebook.phrases)]
+    return [draft_of(each, each.starter.request).pack() for each in versions]
+
+
 def language_remark(exercise: Exercise, posted: Workbench) -> str:
     begun = as_recorded(exercise, posted.draft.translation)
     if begun is None:

@@ -14,7 +14,7 @@ function element(selector) {
 const unfinished = element("#hand-in-unfinished");
 const undrawn = element("#hand-in-undrawn");
 const untouched = element("#hand-in-untouched");
-const starter = pack(unpack(root?.dataset.start));
+const starters = JSON.parse(untouched.dataset.starters ?? "[]").map(unpack).map(pack);
 
 element("#hand-in").addEventListener("htmx:config:request", (event) => {
   unfinished.hidden = !isUnfinished();
@@ -23,7 +23,7 @@ element("#hand-in").addEventListener("htmx:config:request", (event) => {
   const { request, sourceEvent } = event.detail.ctx;
   const [draft, isOnScreen] = [pack(session.draft), unfinished.hidden && undrawn.hidden];
   // The click may have been meant for the repair before, whose button was in the same place.
-  untouched.hidden = !isOnScreen || draft !== starter || sourceEvent.submitter === element("#hand-in-anyway");
+  untouched.hidden = !isOnScreen || !starters.includes(draft) || sourceEvent.submitter === element("#hand-in-anyway");
   if (isOnScreen && untouched.hidden) request.body.set("draft", draft);
   else event.preventDefault();
 });

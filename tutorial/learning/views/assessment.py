@@ -16,7 +16,7 @@ from tutorial.learning.assessment import takes
 from tutorial.learning.assessment.bench import blind_bench
 from tutorial.learning.attempts import Answer, record
 from tutorial.learning.content import current_course
-from tutorial.learning.exercises import drafted_in, language_remark, on_page, repair_answer
+from tutorial.learning.exercises import drafted_in, language_remark, on_page, packed_starters, repair_answer
 from tutorial.learning.forms import AssessmentForm, already_answered, sent_answer, sent_item, stale
 from tutorial.learning.models import Activity
 from tutorial.people.learners import ensure_learner, remembers_learner
@@ -26,6 +26,7 @@ from tutorial.site.forms import cleaned
 from tutorial.site.jinja import url
 
 
+@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @remembers_learner
 def overview(request: HttpRequest) -> HttpResponse:
@@ -74,7 +75,7 @@ def task(request: HttpRequest, item: str) -> HttpResponse:
     shown = on_page(found)
     bench = blind_bench(shown, shown.starter.request, Viewpoint())
     goals = [goal.text for goal in grade(shown, shown.starter.request).goals]
-    repair = {"bench": bench, "goals": goals, "wordings": shown.wordings}
+    repair = {"bench": bench, "goals": goals, "wordings": shown.wordings, "starters": packed_starters(found)}
     return render(request, "learning/assessment/repair.html", {**context, **repair})
 
 
