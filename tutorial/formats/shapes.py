@@ -121,8 +121,9 @@ def _is_for_something_else(request: Request) -> bool:
     envelope = as_envelope(request)
     body = as_object(envelope["body"])
     model = as_text(body.get("model")).lower()
-    has_turns = any(map(is_message, as_list(body.get("messages"))))  # a messaging service's have no `role`
-    return bool(model or not has_turns) and not (
+    messages = as_list(body.get("messages"))
+    are_not_turns = messages and not any(map(is_message, messages))  # a messaging service's have no `role`
+    return bool(model or are_not_turns) and not (
         "claude" in model or "anthropic_version" in body or envelope.get("headers")
     )
 
