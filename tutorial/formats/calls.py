@@ -4,9 +4,9 @@ from typing import Any
 
 from tutorial.formats.envelope import BETA, api_headers, as_sent
 from tutorial.formats.scope import Unknown, first_unknown
+from tutorial.rules.envelope import CLIENT_OPTIONS
 
 _NOT_IN_THE_BODY = {"betas", "max_iterations", "output_format", "user_profile_id", "workspace_id"}
-_PYTHON_OPTIONS = {"extra_body", "extra_headers", "extra_query", "timeout"}  # TypeScript would send these
 
 
 def request_of(method: str, items: list[Any], fields: dict[str, Any], client_headers: Any, offset: int) -> Any:
@@ -18,7 +18,7 @@ def request_of(method: str, items: list[Any], fields: dict[str, Any], client_hea
     extra_body = fields.get("extra_body") or {}
     if not isinstance(extra_body, dict):
         raise (first_unknown(extra_body) or Unknown(offset)).error
-    unsent = _NOT_IN_THE_BODY if items else _NOT_IN_THE_BODY | _PYTHON_OPTIONS
+    unsent = _NOT_IN_THE_BODY if items else _NOT_IN_THE_BODY.union(CLIENT_OPTIONS)  # TypeScript would send these
     body = {name: value for name, value in arguments.items() if name not in unsent} | extra_body
     if method == "stream":
         body["stream"] = True

@@ -12,7 +12,7 @@ from tutorial.rules.facts.tables import Source, read_toml, source
 from tutorial.rules.report import Advised, Outcome
 from tutorial.words import Words
 
-_WORDS = Words(__file__)
+WORDS = Words(__file__)
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _STAND_INS = {"index": "N", "block": "M", "api_path": "<path>", "where": "messages"}
 
@@ -123,7 +123,7 @@ class Rule:
         entry = variant if variant.en.remedy else self._entry
         words = getattr(entry, lang)
         lacked = next((feature for feature in entry.advises if feature in lacking), None)
-        return _fill(words.instead or _WORDS.say(lacked, lang) if lacked else words.remedy, params)
+        return _fill(words.instead or WORDS.say(lacked, lang) if lacked else words.remedy, params)
 
     def code(self, params: Mapping[str, object]) -> str | None:
         return self._variant(params).error_code or self.error_code

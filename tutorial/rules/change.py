@@ -102,7 +102,8 @@ def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
 def _shown(items: Sequence[Item], place: int, other_keys: list[object]) -> Json:
     """A message's settings stand before its blocks. If the whole message came or went, its text says more."""
     _, path, value = items[place]
-    for key, inner_path, inner in items[place + 1 : place + 2]:
+    if place + 1 < len(items):
+        key, inner_path, inner = items[place + 1]
         if inner_path.startswith(f"{path}.") and other_keys[place : place + 1] != [key]:
             return inner
     return value

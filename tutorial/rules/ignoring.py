@@ -16,11 +16,10 @@ class UnknownRuleError(ValueError):
     def message(self, lang: str = "en") -> str:
         from difflib import get_close_matches
 
-        from tutorial.rules.catalogue import rule_ids
+        from tutorial.rules.catalogue import WORDS, rule_ids
         from tutorial.rules.secrets import mask
-        from tutorial.words import Words
 
-        say, given = Words(__file__).say, mask(str(self.given))[:80]
+        say, given = WORDS.say, mask(str(self.given))[:80]
         close = get_close_matches(given, rule_ids(), n=1)
         return say("misspelt-rule" if close else "unknown-rule", lang, given=given, close="".join(close))
 

@@ -90,11 +90,11 @@ class Finding(NamedTuple):
 
     def masking_note(self, lang: str = "en") -> str:
         """Why its excerpts show dots, if they do."""
+        from tutorial.rules.catalogue import WORDS
         from tutorial.rules.secrets import MASK
-        from tutorial.words import Words
 
         is_masked = self.change and MASK in self.change.before + self.change.after
-        return Words(__file__).say("masked", lang, mask=MASK) if is_masked else ""
+        return WORDS.say("masked", lang, mask=MASK) if is_masked else ""
 
     def to_dict(self, lang: str = "en") -> JsonObject:
         return {

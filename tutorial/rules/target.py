@@ -5,6 +5,12 @@ from tutorial.rules.report import Advised, Finding
 from tutorial.rules.request import Parameters, Request, Setup
 
 LEAST_BUDGET = 1024  # of `thinking.budget_tokens`
+# The fields that ask for a feature which some platform lacks.
+FEATURE_FIELDS: dict[str, facts.Feature] = {
+    "mcp_servers": "mcp",
+    "fallbacks": "fallbacks",
+    "container.skills": "skills",
+}
 
 
 def rejected(rule: str, path: str, /, **params: object) -> Finding:

@@ -2,17 +2,12 @@
 
 import { load, loadLatest, save } from "../workbench/storage.js";
 import { tellOtherTabs, watchOtherTabs } from "../workbench/tabs.js";
+import { isSame } from "./editor.js";
 
 const SYNTAX = "midturn.syntax"; // shared with a lesson's examples
 const MOST_EARLIER = 20;
 
 /** @typedef {import("./editor.js").Content} Content */
-
-/**
- * @param {Content} one
- * @param {Content} other
- */
-const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** @param {string[]} languages */
 export function preferredLanguage(languages) {
@@ -76,8 +71,11 @@ export class Draft {
    */
   async keep(content, isReplacement) {
     if (isSame(content, this.content)) return;
-    const others = this.earlier.filter((each) => !isSame(each, content) && !isSame(each, this.content));
-    const earlier = isReplacement ? [...others, this.content].slice(-MOST_EARLIER) : this.earlier;
+    let { earlier } = this;
+    if (isReplacement) {
+      const others = earlier.filter((each) => !isSame(each, content) && !isSame(each, this.content));
+      earlier = [...others, this.content].slice(-MOST_EARLIER);
+    }
     const stored = { content, savedAt: Date.now(), earlier };
     this.#take(stored);
     await save(this.#key, stored);

@@ -96,6 +96,12 @@ function tabIndents() {
 /** @typedef {{ code: string, beganAsSolution: boolean }} Content */
 
 /**
+ * @param {Content} one
+ * @param {Content} other
+ */
+export const isSame = (one, other) => one.code === other.code && one.beganAsSolution === other.beganAsSolution;
+
+/**
  * One step that Undo takes back.
  * @param {any} state
  * @param {Content} content
@@ -154,7 +160,7 @@ export class Editor {
 
   /** @param {Content} content */
   replace(content) {
-    if (content.code === this.content.code && content.beganAsSolution === this.content.beganAsSolution) return;
+    if (isSame(content, this.content)) return;
     this.#view.dispatch(replacement(this.#view.state, content));
   }
 

@@ -7,11 +7,10 @@ from tutorial.rules.facts import Feature, Platform
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request
-from tutorial.rules.target import platform_of, rejected, rejected_if, uncertain
+from tutorial.rules.target import FEATURE_FIELDS, platform_of, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import added_tools
 from tutorial.rules.values import as_list, as_text, dig
 
-_FIELDS: dict[str, Feature] = {"mcp_servers": "mcp", "fallbacks": "fallbacks", "container.skills": "skills"}
 # By how the tool's type begins.
 _TOOLS: dict[str, Feature] = {
     "code_execution_": "code-execution",
@@ -27,7 +26,7 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
     platform, model = platform_of(request), request.model
     if model and model.id in platform.unlisted_models:
         yield uncertain("model-not-on-platform", "model", model=model.name, platform=platform.name)
-    used = [(path, feature) for path, feature in _FIELDS.items() if request.get(*path.split("."))]
+    used = [(path, feature) for path, feature in FEATURE_FIELDS.items() if request.get(*path.split("."))]
     used += [found for tool in request.tools for found in _features_of(tool)]
     yield from _lacking(platform, used)
     if request.get("diagnostics") is not None and "diagnostics" in (*platform.lacks, *platform.doubts):

@@ -9,6 +9,7 @@ from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters, Request
 from tutorial.rules.target import (
+    FEATURE_FIELDS,
     forces_a_call,
     needs_beta,
     platform_of,
@@ -20,7 +21,7 @@ from tutorial.rules.values import as_list, as_text, json_size
 
 _LONGEST_STOPS = 2500
 _LISTED_FALLBACKS_ONLY = "server-side-fallback-2026-06-01"
-_FEATURES = {"mcp_servers": "mcp", "fallbacks": "fallbacks", "thread": "threads"}
+_FEATURES = {**FEATURE_FIELDS, "thread": "threads"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EMAIL = re.compile(r"[^@\s]@[\w-]+\.[a-zA-Z]{2}")
 
