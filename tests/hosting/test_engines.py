@@ -47,6 +47,7 @@ def test_the_sandbox_reads_a_request_repairs_it_and_keeps_the_draft(engine, serv
     engine.wait_for("#bench-root.is-ready:not(.is-checking)")
     engine.type("#paste-text", json.dumps(MISPLACED))
     engine.click(".paste-submit")
+    engine.wait_for("#paste-status [data-when=one]")  # the example that the sandbox opens on is rejected too
     engine.wait_for(verdict("rejected"))
     engine.click("#repairs [data-repair]")
     engine.wait_for(verdict("accepted"))

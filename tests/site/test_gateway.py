@@ -129,11 +129,17 @@ def test_a_full_pool_says_busy_while_votes_and_small_checks_go_on(server, join_a
 
 def test_only_so_many_uploads_are_held_in_memory(server, ask):
     nearly_all = b" " * (MEGABYTE - 1)
-    with ExitStack() as stack:
-        for _ in range(HELD_PASTES):
-            stack.enter_context(unfinished_post(server, "/api/echo", MEGABYTE, nearly_all))
-        eventually(lambda: ask("/api/echo", LARGE).status == 503)
-        assert ask("/api/check", REQUEST).status == 200
+
+    def is_refused_beside_them():
+        """A probe that overlaps the end of one of them gets that one refused instead, so they are all sent anew."""
+        with ExitStack() as stack:
+            for _ in range(HELD_PASTES):
+                stack.enter_context(unfinished_post(server, "/api/echo", MEGABYTE, nearly_all))
+            is_refused = any(ask("/api/echo", LARGE).status == 503 for _ in range(20))
+            assert ask("/api/check", REQUEST).status == 200
+            return is_refused
+
+    eventually(is_refused_beside_them)
     eventually(lambda: ask("/api/echo", LARGE).status == 200)
 
 
