@@ -1,8 +1,9 @@
 """The languages, and the words of the packages that run without Django. Each keeps its own in a `words.toml`."""
 
-import tomllib
 from functools import cached_property
 from pathlib import Path
+
+import rtoml
 
 LANGUAGE_NAMES = {"en": "English", "it": "Italiano"}
 LANGUAGES = tuple(LANGUAGE_NAMES)
@@ -16,7 +17,7 @@ class Words:
 
     @cached_property
     def entries(self) -> dict[str, dict[str, str]]:
-        return tomllib.loads(self._file.read_text(encoding="utf-8"))
+        return rtoml.load(self._file)
 
     def say(self, key: str, lang: str, /, **values: object) -> str:
         return self.entries[key][lang].format_map(values)

@@ -34,9 +34,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="midturn", description="Learn and debug steering a Claude conversation.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    chosen = [name for name in words[:1] if name in COMMANDS]
+    for name in chosen or COMMANDS:
+        summary = COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
-        if words[:1] == [name]:
+        if chosen:
             module = (_import_for_good if argv is None else import_module)(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)

@@ -1,8 +1,9 @@
 """What scenarios are made of, in one language."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
+
+import rtoml
 
 from tutorial.rules.values import JsonObject
 from tutorial.words import known_language
@@ -10,5 +11,5 @@ from tutorial.words import known_language
 
 @cache
 def texts(lang: str) -> JsonObject:
-    tables = tomllib.loads(Path(__file__).with_name("texts.toml").read_text(encoding="utf-8"))
+    tables = rtoml.load(Path(__file__).with_name("texts.toml"))
     return tables[known_language(lang)]  # type: ignore[no-any-return]

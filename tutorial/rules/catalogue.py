@@ -1,5 +1,6 @@
 """The rules as data: outcome, sources, words and examples, read from rulebook/<family>/<rule>.toml."""
 
+import os
 import re
 from collections.abc import Collection, Container, Mapping
 from datetime import date
@@ -146,20 +147,23 @@ def _fill(template: str, params: Mapping[str, object]) -> str:
 
 
 @cache
-def _files() -> dict[str, Path]:
-    return {file.stem: file for file in sorted(Path(__file__).with_name("rulebook").glob("*/*.toml"))}
+def _folders() -> dict[str, str]:
+    """By rule id."""
+    found = sorted(os.walk(Path(__file__).with_name("rulebook")))
+    files = [(name, folder) for folder, _, names in found for name in sorted(names) if name.endswith(".toml")]
+    return {name.removesuffix(".toml"): folder for name, folder in files}
 
 
 def rule_ids() -> Collection[str]:
-    return _files().keys()
+    return _folders().keys()
 
 
 @cache
 def rule(rule_id: str) -> Rule:
     """The rule with this id; KeyError if there is none."""
-    return Rule(_files()[rule_id])
+    return Rule(Path(_folders()[rule_id], f"{rule_id}.toml"))
 
 
 @cache
 def rules() -> Mapping[str, Rule]:
-    return {rule_id: rule(rule_id) for rule_id in _files()}
+    return {rule_id: rule(rule_id) for rule_id in _folders()}

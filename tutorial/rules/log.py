@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Hashable, Sequence
-from copy import copy
 from itertools import compress, count, groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -118,6 +117,8 @@ class LogEntry:
 
     def after(self, earlier: "LogEntry") -> "LogEntry":
         """With the messages of `earlier` ahead of its own, which begin with a reply."""
+        from copy import copy  # only threads need it
+
         entry, shift = copy(self), len(earlier.messages)
         entry.messages = earlier.messages + self.messages
         entry.digests = earlier.digests[:-1] + _digests(self.messages, earlier.digests[-1])

@@ -7,7 +7,6 @@ model. The rates were fitted to recorded calls, and `python -m benchmarks.tokens
 import re
 from bisect import bisect_right
 from functools import lru_cache
-from string import ascii_letters
 from typing import Literal, get_args
 
 from tutorial.rules import facts
@@ -53,7 +52,8 @@ _BUILT_IN: dict[str, tuple[float, Unestimated | None]] = {
 SHORT_TEXT = 40  # characters, below which a text is counted by its length
 _PER_SHORT_CHARACTER, _PER_JSON_CHARACTER, PER_MARK = 0.2, 0.335, 1.04
 _LONGEST_TOKEN = 8  # letters
-_UNMARKED = (ascii_letters + '"').encode() + bytes(range(128, 256))  # a quotation mark joins the marks beside it
+# Letters, what is not ASCII, and the quotation mark, which joins the marks beside it.
+_UNMARKED = bytes(byte for byte in range(256) if byte >= 128 or chr(byte).isalpha()) + b'"'
 _RUNS = ("    ", "----", "====")  # of indents, rules and tables
 # Rough rates for text that the recordings lack. The first is the vendor's own for any text.
 _PER_ACCENTED_CHARACTER, _PER_ENCODED_CHARACTER = 1 / 3.4, 0.7

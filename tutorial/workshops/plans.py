@@ -1,11 +1,11 @@
 """The steps of a plan, and the plans that come ready-made. A step names its content by id."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any
 
+import rtoml
 from django.utils.translation import gettext as _
 
 from tutorial.course import Exercise, Lab, Lesson, Question, Walkthrough
@@ -185,6 +185,6 @@ def without_repeats(steps: list[PlanStep]) -> list[PlanStep]:
 def ready_made() -> dict[str, ReadyMade]:
     plans = []
     for file in (BUILT_IN / "plans").glob("*.toml"):
-        tables = tomllib.loads(file.read_text(encoding="utf-8"))
+        tables = rtoml.load(file)
         plans.append(ReadyMade(file.stem, tables["title"], tables["summary"], tuple(read_steps(tables["step"]))))
     return {plan.slug: plan for plan in sorted(plans, key=lambda plan: total_minutes(plan.steps))}

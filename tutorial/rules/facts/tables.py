@@ -1,9 +1,10 @@
 """Reads the TOML tables of facts, each at most once and only when asked."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import rtoml
 
 from tutorial.rules.facts.decoding import FactsError
 
@@ -15,8 +16,8 @@ class Source(NamedTuple):
 
 def read_toml(file: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(file.read_text(encoding="utf-8"))
-    except tomllib.TOMLDecodeError as error:
+        return rtoml.load(file)
+    except rtoml.TomlParsingError as error:
         raise FactsError(f"{file.name}: {error}") from error
 
 

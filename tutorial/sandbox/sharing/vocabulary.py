@@ -1,11 +1,12 @@
 """The API's own words, by the place in a request where each belongs."""
 
 import re
-import tomllib
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
+
+import rtoml
 
 from tutorial.rules import facts
 from tutorial.rules.shapes import Field, PlainShape, TaggedShape, find_shape, shape
@@ -67,4 +68,4 @@ def _joined(place: Place, field: Field) -> Place:
 
 @cache
 def _additions() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+    return rtoml.load(Path(__file__).with_name("vocabulary.toml"))
