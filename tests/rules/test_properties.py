@@ -162,7 +162,7 @@ def test_reusing_earlier_work_gives_the_same_findings_as_checking_afresh():
 class WithoutReuse(Replay):
     def judge(self, position, reader=None):
         for message in position.entry.messages:
-            memo = message.at(0).memo
+            memo = message.message.memo
             memo.passed_as_message = memo.passed_as_turn = None
         self._setups.clear()
         return super().judge(position, self._new_reader(position))

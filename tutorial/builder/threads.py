@@ -28,7 +28,7 @@ class HeldThreads:
             return None
         head = {name: entry.envelope.body[name] for name in CREATE_ONLY if name in entry.envelope.body}
         messages = entry.messages[: entry.thread.held]
-        return head | {"messages": [message.at(index).value for index, message in enumerate(messages)]}
+        return head | {"messages": [each.message.value for each in messages]}
 
     def is_known(self, place: int) -> bool:
         """Whether all that the model reads in a request is."""

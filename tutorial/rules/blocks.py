@@ -16,7 +16,7 @@ ATTRIBUTION = "x-anthropic-billing-header:"
 class Block:
     """A content block, a block of the top-level prompt, or a tool. String content is one text block."""
 
-    __slots__ = ("index", "marker", "message", "path", "raw", "text", "type", "value")
+    __slots__ = ("index", "is_bare", "marker", "message", "path", "raw", "text", "type", "value")
 
     def __init__(self, value: Json, path: str, message: int, index: int) -> None:
         self.value = value
@@ -29,6 +29,7 @@ class Block:
         self.type: str = kind if type(kind) is str else ""
         self.text: str = text if type(text) is str else ""
         self.marker: Json = raw.get("cache_control")
+        self.is_bare = False  # known to have only its required fields, each a string that may hold anything
 
     def string(self, field: str) -> str:
         """A field that should be a string; empty when it is missing or something else."""

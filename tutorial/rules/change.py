@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from tutorial.rules.paths import prompt_order
 from tutorial.rules.values import Json, JsonObject, compact_json, shared_length
@@ -78,33 +79,35 @@ class PendingChange(Change):
         return (found or Change("messages"))._sides
 
 
-# One of the things compared: a key that is equal for equal content, its path and its value.
-Item = tuple[object, str, Json]
+class Items(NamedTuple):
+    """One side of a comparison. Only the keys are listed, since few of the items are looked at."""
+
+    keys: Sequence[object]  # equal for equal content
+    at: Callable[[int], tuple[str, Json]]  # an item's path and value
 
 
-def first_difference(old: Sequence[Item], new: Sequence[Item]) -> Change | None:
+def first_difference(old: Items, new: Items) -> Change | None:
     """The first item that was edited, inserted or removed."""
-    old_keys, new_keys = [key for key, _, _ in old], [key for key, _, _ in new]
-    place = shared_length(old_keys, new_keys)
-    removed = Change(old[place][1], old=_shown(old, place, new_keys)) if place < len(old) else None
-    inserted = Change(new[place][1], new=_shown(new, place, old_keys)) if place < len(new) else None
+    place = shared_length(old.keys, new.keys)
+    removed = Change(old.at(place)[0], old=_shown(old, place, new)) if place < len(old.keys) else None
+    inserted = Change(new.at(place)[0], new=_shown(new, place, old)) if place < len(new.keys) else None
     if not removed or not inserted:
         return removed or inserted
-    old_survives, new_existed = old_keys[place] in new_keys[place:], new_keys[place] in old_keys[place:]
+    old_survives, new_existed = old.keys[place] in new.keys[place:], new.keys[place] in old.keys[place:]
     shift = prompt_order(inserted.path) - prompt_order(removed.path)
     if shift > 0 or (not shift and new_existed and not old_survives):
         return removed
     if shift < 0 or (old_survives and not new_existed):
         return inserted
-    return Change(inserted.path, old[place][2], new[place][2])
+    return Change(inserted.path, old.at(place)[1], new.at(place)[1])
 
 
-def _shown(items: Sequence[Item], place: int, other_keys: list[object]) -> Json:
+def _shown(items: Items, place: int, other: Items) -> Json:
     """A message's settings stand before its blocks. If the whole message came or went, its text says more."""
-    _, path, value = items[place]
-    if place + 1 < len(items):
-        key, inner_path, inner = items[place + 1]
-        if inner_path.startswith(f"{path}.") and other_keys[place : place + 1] != [key]:
+    path, value = items.at(place)
+    if place + 1 < len(items.keys):
+        inner_path, inner = items.at(place + 1)
+        if inner_path.startswith(f"{path}.") and items.keys[place + 1] not in other.keys[place : place + 1]:
             return inner
     return value
 

@@ -16,6 +16,7 @@ DEFAULT_PLATFORM = "claude-api"
 
 # Keyword arguments that the SDK keeps out of the body. In a body as it was sent they are unknown fields.
 CLIENT_OPTIONS = ("betas", "extra_headers", "extra_body", "extra_query", "timeout")
+_MAPPING = (dict, Mapping)  # the first is far quicker to tell
 _BATCH_ITEM = frozenset({"custom_id", "params"})
 
 
@@ -55,7 +56,7 @@ def open_envelope(given: object) -> Envelope:
 
 
 def holds_client_options(body: object) -> bool:
-    return isinstance(body, Mapping) and not body.keys().isdisjoint(CLIENT_OPTIONS)
+    return isinstance(body, _MAPPING) and not body.keys().isdisjoint(CLIENT_OPTIONS)
 
 
 def named_platform(line: Mapping[str, object]) -> str | None:
@@ -107,11 +108,11 @@ def as_envelope(request: object) -> Mapping[str, object]:
 
 
 def is_batch_item(given: object) -> TypeGuard[JsonObject]:
-    return isinstance(given, Mapping) and given.keys() == _BATCH_ITEM
+    return isinstance(given, _MAPPING) and given.keys() == _BATCH_ITEM
 
 
 def _is_envelope(given: object) -> TypeGuard[Mapping[str, object]]:
-    return isinstance(given, Mapping) and "body" in given and "messages" not in given
+    return isinstance(given, _MAPPING) and "body" in given and "messages" not in given
 
 
 def open_body(given: object, headers: dict[str, str] | None, *, as_sent: bool) -> Envelope:
@@ -119,8 +120,9 @@ def open_body(given: object, headers: dict[str, str] | None, *, as_sent: bool) -
         return open_body(given["params"], headers, as_sent=True)._replace(batched=True)
     if isinstance(given, list | tuple):
         return Envelope(headers, {"messages": given}, fragment=True)
-    body = {str(name): value for name, value in given.items()} if isinstance(given, Mapping) else {}
-    if not as_sent and (options := {name: plain(body.pop(name)) for name in CLIENT_OPTIONS if name in body}):
+    body = {str(name): value for name, value in given.items()} if isinstance(given, _MAPPING) else {}
+    if not as_sent and holds_client_options(body):
+        options = {name: plain(body.pop(name)) for name in CLIENT_OPTIONS if name in body}
         body |= as_object(options.get("extra_body"))
         headers = _with_client_options(headers, options)
     return Envelope(headers, body, fragment=body.keys() == {"messages"} and headers is None)

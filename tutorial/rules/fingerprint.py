@@ -39,6 +39,7 @@ class Fingerprint:
         "exact",
         "form",
         "images",
+        "is_usual",
         "loose",
         "raw",
         "references",
@@ -59,35 +60,42 @@ class Fingerprint:
         self.urls: tuple[str, ...] = ()
         self.doubts: Form = ()  # what is left out of `loose` because the check may or may not compare it
         kind = raw.get("type")
-        strict, form = self._read_usual(raw, kind) or self._read(raw, kind)
-        if kind == "mcp_tool_listing" or (kind == "compaction" and raw.get("content") is None):
-            self.doubts, form = strict, ()
-        self.strict, self.form = strict, form
+        usual = self._read_usual(raw, kind)
+        self.is_usual = usual is not None
+        self.strict, self.form = strict, form = usual or self._read_unusual(raw, kind)
         self.exact = hash((role, strict))
-        self.loose: int | None = None  # the prefix check skips it
-        if form:
-            self.loose = self.exact if form is strict else hash((role, form))
+        # None if the prefix check skips it.
+        self.loose = None if not form else self.exact if form is strict else hash((role, form))
 
     def _read_usual(self, raw: JsonObject, kind: Json) -> tuple[Form, Form] | None:
-        """What `_read` gives, without its loop, for a common block that has no optional field. Most have none."""
+        """What `_read` gives, without its loop, for a common block that has no optional field but a marker."""
+        fields = len(raw) - 1 if "cache_control" in raw else len(raw)
         if kind == "text":
-            return self._read_text(text) if len(raw) == 2 and type(text := raw.get("text")) is str else None
-        if kind == "thinking" and len(raw) == 3 and type(raw.get("signature")) is type(raw.get("thinking")) is str:
+            return self._read_text(text) if fields == 2 and type(text := raw.get("text")) is str else None
+        if kind == "thinking" and fields == 3 and type(raw.get("signature")) is type(raw.get("thinking")) is str:
             self._measure_sealed(kind, raw)
             form = "signature", raw["signature"], "thinking", raw["thinking"], "type", kind
             return form, form
-        if kind == "tool_result" and len(raw) == 3 and type(raw.get("tool_use_id")) is str and raw.get("content"):
+        if kind == "tool_result" and fields == 3 and type(raw.get("tool_use_id")) is str and raw.get("content"):
             self.size += FRAMES[kind]
             strictly, loosely = self._read_nested(raw["content"])
-            rest = "tool_use_id", raw["tool_use_id"], "type", kind
-            return ("content", strictly, *rest), ("content", loosely, *rest) if loosely else rest
-        is_call = kind == "tool_use" and len(raw) == 4 and type(raw.get("input")) is dict
+            strict: Form = "content", strictly, "tool_use_id", raw["tool_use_id"], "type", kind
+            if loosely and loosely == strictly:
+                return strict, strict
+            return strict, ("content", loosely, *strict[2:]) if loosely else strict[2:]
+        is_call = kind == "tool_use" and fields == 4 and type(raw.get("input")) is dict
         if is_call and type(call := raw.get("id")) is type(name := raw.get("name")) is str:
             self.size += FRAMES[kind] + text_tokens(name)
             shown, frozen = self._read_free_form("input", raw["input"])
             strict = "id", call, "input", shown, "name", name, "type", kind
             return strict, ("id", call, "input", frozen, "name", name, "type", kind)
         return None
+
+    def _read_unusual(self, raw: JsonObject, kind: Json) -> tuple[Form, Form]:
+        strict, form = self._read(raw, kind)
+        if kind == "mcp_tool_listing" or (kind == "compaction" and raw.get("content") is None):
+            self.doubts, form = strict, ()
+        return strict, form
 
     def _read_text(self, text: str) -> tuple[Form, Form]:
         self.size = self.size + FRAMES["text"] + text_tokens(text)

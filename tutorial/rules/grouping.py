@@ -25,8 +25,8 @@ class Grouping:
         self._names: set[str] = set()
         self._on_threads: dict[LogEntry | str | None, Position] = {}  # by entry, and by the id that it continues
         self._by_id: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
-        self._by_mark: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
-        self._by_history: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
+        self._by_mark: dict[Hashable, _Holders] = {}
+        self._by_history: dict[Hashable, _Holders] = {}
         self._greetings: defaultdict[Hashable, list[Position]] = defaultdict(list)  # boilerplate and nothing more
         self._by_trait: defaultdict[Hashable, list[Position]] = defaultdict(list)  # the first of each conversation
         self._without_traits: list[tuple[Position, set[LoggedMessage]]] = []  # each with its new messages
@@ -59,10 +59,12 @@ class Grouping:
         new = set(entry.messages) - conversation.messages
         conversation.add(position, new)
         self._name(position)
+        marks: list[Hashable] = []
         for message in (*new, entry.reply) if entry.reply else new:
-            for mark in message.signatures + message.calls:
-                self._by_mark[mark].add(conversation)
-        self._by_history[entry.digests[-1]].add(conversation)
+            marks += message.signatures
+            marks += message.calls
+        _hold(self._by_mark, marks, conversation)
+        _hold(self._by_history, [entry.digests[-1]], conversation)
         if conversation.id is None and self._only is None:
             if entry.unsigned == len(entry.messages) == self._openings.boilerplate(entry):
                 self._greetings[_greeting(entry, len(entry.messages))].append(position)
@@ -165,6 +167,17 @@ class _Holders(dict[tuple[str | None, str | None], Conversation]):
             if each and each.admits(entry):
                 return each
         return None
+
+
+def _hold(index: dict[Hashable, _Holders], keys: list[Hashable], conversation: Conversation) -> None:
+    """Most keys have one holder, so those that are new share their entry until a second one comes."""
+    alone = _Holders()
+    alone.add(conversation)
+    for key in keys:
+        if (holders := index.setdefault(key, alone)) is not alone:
+            if len(holders) == 1:
+                holders = index[key] = _Holders(holders)
+            holders.add(conversation)
 
 
 def _greeting(entry: LogEntry, end: int) -> Hashable:

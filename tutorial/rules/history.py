@@ -6,8 +6,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, Block, parse_blocks
-from tutorial.rules.fingerprint import Fingerprint
-from tutorial.rules.values import Json, JsonObject, as_text
+from tutorial.rules.values import Json, JsonObject
 
 _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
 _END, _INDEX, _MESSAGE = map(attrgetter, ("end", "index", "message"))
@@ -16,34 +15,36 @@ _END, _INDEX, _MESSAGE = map(attrgetter, ("end", "index", "message"))
 class Memo:
     """Work done on a message that holds wherever it stands. Identical messages share one."""
 
-    __slots__ = ("files", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "row", "serial")
+    __slots__ = ("files", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "serial")
     _serials = count()
 
     def __init__(self, may_hold_surrogate: bool = True) -> None:
         self.serial = next(self._serials)
         self.may_hold_surrogate = may_hold_surrogate
         self.files: dict[object, Any] | None = None  # what was read from its images and PDFs
-        self.row: list[tuple[Fingerprint, Block]] = []  # its blocks as fingerprints, where it last stood
         self.passed_as_message: object = None  # the circumstances in which its checks last found nothing
         self.passed_as_turn: object = None
 
 
 class Message:
-    __slots__ = ("blocks", "content", "index", "memo", "path", "raw", "role", "turn_scoped", "types", "value")
+    __slots__ = ("blocks", "content", "index", "memo", "raw", "role", "turn_scoped", "types", "value")
 
     def __init__(self, value: Json, index: int, memo: Memo) -> None:
         self.memo = memo
         self.value = value
         self.index = index
-        self.path = f"messages.{index}"
         self.raw: JsonObject = value if type(value) is dict else {}
-        self.role = as_text(self.raw.get("role"))
+        self.role: str = role if type(role := self.raw.get("role")) is str else ""
         self.content: Json = self.raw.get("content")
-        self.blocks = parse_blocks(self.content, f"{self.path}.content", index)
+        self.blocks = parse_blocks(self.content, f"messages.{index}.content", index)
         self.types: set[str] = set()
         for block in self.blocks:
             self.types.add(block.type)
         self.turn_scoped = self.role == "system" and self.raw.get("clear_at") == "next_user_message"
+
+    @property
+    def path(self) -> str:
+        return f"messages.{self.index}"
 
 
 class Turn:
@@ -58,10 +59,12 @@ class Turn:
         self.role = first.role
         self.start = first.index
         self.end = first.index + len(messages)
-        alone = len(messages) == 1
-        self.blocks: list[Block] = first.blocks if alone else [block for each in messages for block in each.blocks]
-        self.serial = first.memo.serial if alone else [each.memo.serial for each in messages]  # tells its content
-        self.types: set[str] = first.types if alone else {block.type for block in self.blocks}
+        self.blocks, self.types = first.blocks, first.types
+        self.serial: object = first.memo.serial  # tells its content
+        if len(messages) > 1:
+            self.blocks = [block for each in messages for block in each.blocks]
+            self.types = {block.type for block in self.blocks}
+            self.serial = [each.memo.serial for each in messages]
 
 
 class History(NamedTuple):
@@ -86,7 +89,10 @@ class History(NamedTuple):
 
     def continued(self, length: int, messages: list[Message]) -> "History":
         """A new history: the first `length` messages of this one, then `messages`."""
-        return _extend(_rewind(self, length), messages)
+        history = _rewind(self, length)
+        _add_messages(history, messages)
+        _add_turns(history, self.turns)
+        return history
 
 
 EMPTY = History([], [], [], {}, [], [], [], {})
@@ -126,28 +132,38 @@ def _before(blocks: list[Block], message: int) -> list[Block]:
     return blocks[: bisect_left(blocks, message, key=_MESSAGE)]
 
 
-def _extend(history: History, messages: list[Message]) -> History:
+def _add_messages(history: History, messages: list[Message]) -> None:
     history.messages.extend(messages)
-    by_type, turns = history.by_type, history.turns
+    by_type, calls = history.by_type, history.calls
     for message in messages:
         if message.role == "system":
             history.system_messages.append(message)
         for block in message.blocks:
-            by_type.setdefault(kind := block.type, []).append(block)
+            if (kind := block.type) in by_type:
+                by_type[kind].append(block)
+            else:
+                by_type[kind] = [block]
             if block.marker is not None:
                 history.marked.append(block)
             if kind in CALL_TYPES:
-                history.calls.setdefault(block.string("id"), block)
+                calls.setdefault(block.string("id"), block)
             elif kind in _RESULT_TYPES and type(block.raw.get("content")) is not str:
                 if block.tools_found:
                     history.search_results.append(block)
                 history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)
-    run: list[Message] = []
+
+
+def _add_turns(history: History, earlier: list[Turn]) -> None:
+    """Those of `earlier` that hold the same messages in the same place are used again."""
+    turns = history.turns
+    runs: list[list[Message]] = []
+    role = None
     for message in history.messages[turns[-1].end if turns else 0 :]:
-        if run and message.role != run[0].role:
-            turns.append(Turn(run, len(turns)))
-            run = []
-        run.append(message)
-    if run:
-        turns.append(Turn(run, len(turns)))
-    return history
+        if message.role == role:
+            runs[-1].append(message)
+        else:
+            runs.append([message])
+            role = message.role
+    for number, run in enumerate(runs, len(turns)):
+        is_known = number < len(earlier) and earlier[number].messages == run
+        turns.append(earlier[number] if is_known else Turn(run, number))

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Sequence
-from itertools import compress, count, groupby
+from itertools import compress, count, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,10 +35,10 @@ _STRIDE = 16  # messages that are recognised in one go
 class LoggedMessage:
     """A distinct message, with what tells which conversation it belongs to."""
 
-    __slots__ = ("_message", "calls", "digest", "is_reply", "marks", "signatures", "size")
+    __slots__ = ("calls", "digest", "is_reply", "marks", "message", "row", "signatures", "size")
 
     def __init__(self, message: Message, row: list[Part], size: int) -> None:
-        self._message = message
+        self.message, self.row = message, row  # where it last stood
         self.size = size  # about its length as JSON
         self.is_reply = message.role == "assistant"
         self.signatures: list[str] = []
@@ -56,10 +56,12 @@ class LoggedMessage:
         # What identifies a reply: its signatures and calls or, lacking those, its words.
         self.marks: Sequence[Hashable] = ((*self.signatures, *self.calls) or (self.digest,)) if self.is_reply else ()
 
-    def at(self, index: int) -> Message:
-        if self._message.index != index:
-            self._message = Message(self._message.value, index, self._message.memo)
-        return self._message
+    def at(self, index: int) -> "LoggedMessage":
+        """Itself, with the paths of `message` and `row` counted from this place."""
+        if self.message.index != index:
+            self.message = Message(self.message.value, index, self.message.memo)
+            self.row = row_of(self.message, self.row)
+        return self
 
 
 class ParsedHead(NamedTuple):
@@ -146,9 +148,9 @@ class LogReader:
         self._tools: dict[int, list[Part]] = {}
         self._heads: dict[tuple[int, int, str], ParsedHead] = {}
         self._responses: set[tuple[str, LoggedMessage]] = set()  # each with its id
-        self._strides: dict[int, list[LoggedMessage]] = {}  # by the hash of their quick key
+        self._latest_strides: dict[int, tuple[bytes, list[LoggedMessage]]] = {}  # by place, with their quick keys
+        self._older_strides: dict[int, list[LoggedMessage]] = {}  # by the hash of their quick key
         # Of the request read last.
-        self._keys: list[bytes] = []  # the quick key of each whole stride
         self._history: list[LoggedMessage] = []
         self._digests = array("q", [0])
         self._size = 0
@@ -166,26 +168,38 @@ class LogReader:
         return entry
 
     def _read_history(self, given: Sequence[Json]) -> None:
-        keys = [quick_key(given[end - _STRIDE : end]) for end in range(_STRIDE, len(given) + 1, _STRIDE)]
-        known = shared_length(keys, self._keys) * _STRIDE
-        new: list[LoggedMessage] = []
-        for is_seen, run in groupby(map(hash, keys[known // _STRIDE :]), self._strides.__contains__):
-            strides, start = list(run), known + len(new)
-            if not is_seen:
-                read = self._read_messages(given[start : start + len(strides) * _STRIDE], start)
-                self._strides.update((key, read[at : at + _STRIDE]) for key, at in zip(strides, count(0, _STRIDE)))
-            for key in strides:
-                new += self._strides[key]
-        start = known + len(new)
-        new += self._read_messages(given[start:], start)
-        self._size += sum(map(_SIZE, new)) - sum(map(_SIZE, self._history[known:]))
-        self._keys, self._history = keys, self._history[:known] + new
-        self._digests = self._digests[:known] + _digests(new, self._digests[known])
+        strides = []
+        unread: list[int] = []
+        for start in range(0, len(given) - _STRIDE + 1, _STRIDE):
+            key = quick_key(given[start : start + _STRIDE])
+            strides.append((start, key, messages := self._known_stride(start, key)))
+            unread += () if messages else range(start, start + _STRIDE)
+        unread += range(len(strides) * _STRIDE, len(given))
+        read = iter(self._read_messages([given[index] for index in unread], unread))
+        history: list[LoggedMessage] = []
+        for start, key, messages in strides:
+            history += (messages := messages or list(islice(read, _STRIDE)))
+            self._latest_strides[start] = key, messages
+        history += read
+        known = shared_length(history, self._history)
+        self._size += sum(map(_SIZE, history[known:])) - sum(map(_SIZE, self._history[known:]))
+        self._history = history
+        self._digests = self._digests[:known] + _digests(history[known:], self._digests[known])
+
+    def _known_stride(self, start: int, key: bytes) -> list[LoggedMessage] | None:
+        """Most are the ones that stood in that place last, which takes no hashing to see."""
+        if start not in self._latest_strides:
+            return None
+        latest_key, latest = self._latest_strides[start]
+        if key == latest_key:
+            return latest
+        self._older_strides[hash(latest_key)] = latest
+        return self._older_strides.get(hash(key))
 
     def _read_reply(self, entry: LogEntry, recording: Recording) -> None:
         """The API gives no response twice. One that comes again is a mock's or a gateway's, and proves nothing."""
         value = {"role": "assistant", "content": recording.content}
-        (reply,) = self._read_messages([value], len(entry.messages))
+        (reply,) = self._read_messages([value], [len(entry.messages)])
         name = as_text(dig(recording.response, "id"))
         if name and (name, reply) in self._responses:
             entry.envelope = entry.envelope._replace(recording=recording._replace(response=None))
@@ -204,16 +218,17 @@ class LogReader:
         self._latest[name] = quick, self._fields[key]
         return self._fields[key]
 
-    def _read_messages(self, values: Sequence[Json], start: int) -> list[LoggedMessage]:
+    def _read_messages(self, values: Sequence[Json], places: Sequence[int]) -> list[LoggedMessage]:
         """Each step is taken for all of them before the next, which is quicker than one message after another."""
-        exact = list(map(exact_key, values))
+        exact = [exact_key(value) for value in values]
         keys = list(map(hash, exact))
-        new = {key: number for number, key in enumerate(keys) if key not in self._messages}.values()
+        known = self._messages
+        new = {key: number for number, key in enumerate(keys) if key not in known}.values()
         copies = [(number, plain(values[number])) for number in new]
-        messages = [Message(copy, start + number, Memo(may_hold_surrogate(exact[number]))) for number, copy in copies]
-        for number, message, row in zip(new, messages, list(map(row_of, messages)), strict=True):
-            self._messages[keys[number]] = LoggedMessage(message, row, len(exact[number]))
-        return list(map(self._messages.__getitem__, keys))
+        messages = [Message(copy, places[number], Memo(may_hold_surrogate(exact[number]))) for number, copy in copies]
+        for number, message, row in zip(new, messages, [row_of(message) for message in messages], strict=True):
+            known[keys[number]] = LoggedMessage(message, row, len(exact[number]))
+        return [known[key] for key in keys]
 
     def _head(self, fields: dict[str, Field], platform: str) -> ParsedHead:
         tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)

@@ -1,12 +1,11 @@
 """Turn a log's entry into a request, redoing only what differs from the entry before it."""
 
-from itertools import count
 from typing import NamedTuple
 
 from tutorial.rules.envelope import BETA_HEADER, VERSION_HEADER
 from tutorial.rules.history import EMPTY
 from tutorial.rules.log import LogEntry, LoggedMessage
-from tutorial.rules.prompt import Part, Prompt, row_of
+from tutorial.rules.prompt import Part, Prompt
 from tutorial.rules.request import VOLATILE_FIELDS, Options, Parameters, Request, Setup
 from tutorial.rules.toolbox import adds_wait_tool
 from tutorial.rules.values import Json, shared_length
@@ -31,10 +30,12 @@ class Parser:
 
     def parse(self, entry: LogEntry) -> Parsed:
         unchanged = shared_length(entry.messages, self._logged)
-        new = list(map(LoggedMessage.at, entry.messages[unchanged:], count(unchanged)))
-        self._logged = entry.messages
-        self._values = self._values[:unchanged] + [message.value for message in new]
-        self._rows = self._rows[:unchanged] + list(map(row_of, new))
+        new, values, rows = [], self._values[:unchanged], self._rows[:unchanged]
+        for index, logged in enumerate(entry.messages[unchanged:], unchanged):
+            new.append(message := logged.at(index).message)
+            values.append(message.value)
+            rows.append(logged.row)
+        self._logged, self._values, self._rows = entry.messages, values, rows
         self._history = self._history.continued(unchanged, new)
         parameters = self._read_parameters(entry, waits=adds_wait_tool(self._history))
         body = entry.envelope.body | {"messages": self._values} if self._values else entry.envelope.body

@@ -1,8 +1,10 @@
 """A request's tools, system prompt and messages as comparable fingerprints."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tutorial.rules.blocks import Block
+from tutorial.rules.change import Items
 from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.history import Message
 
@@ -38,18 +40,28 @@ def parts_of(blocks: list[Block], role: str) -> list[Part]:
     return [(Fingerprint(block.raw, role), block) for block in blocks]
 
 
-def row_of(message: Message) -> list[Part]:
-    role, memo = message.role, message.memo
-    if not memo.row:
-        for block in message.blocks:
-            memo.row.append((Fingerprint(block.raw, role), block))
-    elif memo.row[0][1] is not message.blocks[0]:
-        memo.row = [(fingerprint, block) for (fingerprint, _), block in zip(memo.row, message.blocks, strict=True)]
-    row = memo.row
+def row_of(message: Message, known: list[Part] | None = None) -> list[Part]:
+    """`known` is the row of the same message in another place."""
+    role, blocks, row = message.role, message.blocks, []
     if role == "system":
         # A message's own settings are content too: they stand before its blocks, at index -1.
         settings = {name: message.raw[name] for name in _MESSAGE_SETTINGS if name in message.raw}
-        fingerprint = Fingerprint(settings, role)
-        if fingerprint.loose is not None:
-            return [(fingerprint, Block(settings, message.path, message.index, -1)), *row]
+        if Fingerprint(settings, role).loose is not None:
+            blocks = [Block(settings, message.path, message.index, -1), *blocks]
+    if known:
+        return [(fingerprint, block) for (fingerprint, _), block in zip(known, blocks, strict=True)]
+    for block in blocks:
+        row.append((fingerprint := Fingerprint(block.raw, role), block))
+        if fingerprint.is_usual and block.type != "tool_use":  # a call's id and name have limits
+            block.is_bare = "cache_control" not in block.raw and type(block.raw.get("content", "")) is str
     return row
+
+
+def loose_items(parts: list[Part]) -> Items:
+    """As the prefix check reads them, so that a serialiser's nulls and a cache marker are no change."""
+    read = [part for part in parts if part[0].loose is not None]
+    return items_of([fingerprint.loose for fingerprint, _ in read], read)
+
+
+def items_of(keys: Sequence[object], parts: list[Part]) -> Items:
+    return Items(keys, lambda place: (parts[place][1].path, parts[place][1].raw))

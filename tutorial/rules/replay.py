@@ -21,7 +21,7 @@ from tutorial.rules.parser import Parser
 from tutorial.rules.prefix.checker import PrefixChecker, ThinkingResult
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
-from tutorial.rules.prompt import Prompt, row_of
+from tutorial.rules.prompt import Prompt
 from tutorial.rules.report import OUTCOMES, Finding, RequestReport, verdict_of
 from tutorial.rules.request import Options, Request, Setup
 from tutorial.rules.side_requests import set_side_requests_apart
@@ -230,7 +230,7 @@ class Replay:
         records, reply = self._records[position.conversation], position.entry.reply
         # A recorded reply without thinking settles nothing, since loggers leave thinking out.
         if reply and reply.signatures and checked.request.get("compaction") is None:
-            records.commit_with_reply(sent, row_of(reply.at(len(position.entry.messages))))
+            records.commit_with_reply(sent, reply.at(len(position.entry.messages)).row)
             return None
         return sent if not position.is_side_request and records.commit(checked.request, sent) else before
 

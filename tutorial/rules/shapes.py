@@ -52,6 +52,7 @@ class Field:
         self.items: Field | None = None
         self.names = [self._read(option) for option in self.limits["is"].removesuffix("!").split("|")]
         self.types = {kind for name in self.names for kind in _TYPES[name]}
+        self._takes_free_text = str in self.types and not self.choices
         inspected = {kind for kind, spec in ((dict, self.shape), (list, self.items), (str, self.choices)) if spec}
         # A value of one of these types is right whatever it holds, which settles most fields at once.
         self.settled = self.types - inspected if _LIMITS.isdisjoint(self.limits) else self.types & {type(None)}
@@ -70,10 +71,10 @@ class Field:
 
     def faults(self, value: Json) -> Sequence[Fault]:
         kind = type(value)
+        if kind is str and self._takes_free_text:
+            return self._string_faults(value)
         if kind in self.settled or (kind is str and value in self.choices):
             return ()
-        if kind is str and str in self.types and not self.choices:
-            return self._string_faults(value)
         if not self.types:
             # Nobody has reported what a forbidden field does when it is null.
             if value is None and not self.limits.get("even_null"):
@@ -127,16 +128,23 @@ class PlainShape:
     def faults(self, value: Json) -> Sequence[Fault]:
         if type(value) is not dict:
             return [wrong_type(value, "object")]
-        found, fields = [], self.fields
-        for name in self._required:
-            if name not in value:
-                found.append(Fault(fields[name].limits.get("if_missing", "missing-field"), {}).under(name))
+        found: list[Fault] = []
+        lacking = len(self._required)
         for name in value:
-            if name not in fields:
+            try:
+                field = self.fields[name]
+            except KeyError:
                 found += [] if self._open else [Fault("unknown-field", {}, certain=False).under(name)]
-            elif type(item := value[name]) not in fields[name].settled and (faults := fields[name].faults(item)):
-                found += self._placed(faults, name, item)
-        return found
+                continue
+            if field.required:
+                lacking -= 1
+            if type(value[name]) not in field.settled and (faults := field.faults(value[name])):
+                found += self._placed(faults, name, value[name])
+        return self._missing(value) + found if lacking else found
+
+    def _missing(self, value: JsonObject) -> list[Fault]:
+        absent = [name for name in self._required if name not in value]
+        return [Fault(self.fields[name].limits.get("if_missing", "missing-field"), {}).under(name) for name in absent]
 
     def _placed(self, faults: Sequence[Fault], name: str, item: Json) -> list[Fault]:
         refuses_null = name in self._required or name in _setting("never_null") or not self.fields[name].types
@@ -166,9 +174,13 @@ class TaggedShape:
         if type(value) is not dict:
             return [wrong_type(value, "object")]
         tag = value.get("type") or self._default
-        if type(tag) is not str or tag not in self.rows:
-            return [self._tag_fault(tag)]
-        faults = (self._variants.get(tag) or self.variant(tag)).faults(value)
+        try:
+            variant = self._variants[tag]
+        except (KeyError, TypeError):
+            if type(tag) is not str or tag not in self.rows:
+                return [self._tag_fault(tag)]
+            variant = self.variant(tag)
+        faults = variant.faults(value)
         return faults and self._named(faults, tag)
 
     def _named(self, faults: Sequence[Fault], tag: str) -> Sequence[Fault]:

@@ -28,11 +28,14 @@ def plain(value: object, depth: int = 0) -> Json:
     if depth > _MAX_DEPTH:
         return TOO_DEEP
     depth += 1
-    if isinstance(value, dict):
-        copy = {}
-        for key, item in value.items():
-            copy[key if type(key) is str else str(key)] = item if type(item) is str else plain(item, depth)
-        return copy
+    if type(value) is dict:
+        copy, has_other_keys = value.copy(), False
+        for key in value:
+            if type(key) is not str:
+                has_other_keys = True
+            if type(value[key]) is not str:
+                copy[key] = plain(value[key], depth)
+        return {str(key): item for key, item in copy.items()} if has_other_keys else copy
     if isinstance(value, _SEQUENCES):
         items = []
         for item in value:
@@ -49,7 +52,7 @@ def _plain_object(value: object, depth: int) -> Json:
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, Mapping):
-        return plain(dict(value), depth)
+        return plain(dict(value), depth - 1)
     if hasattr(value, "model_dump"):  # the SDK's response blocks, appended to a history as they came
         unsent = getattr(value, "__api_exclude__", None)
         return plain(value.model_dump(exclude_unset=True, by_alias=True, exclude=unsent), depth)

@@ -1,10 +1,13 @@
 """Where one request's cached prefix first departs from another's, and which rule that breaks."""
 
+from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from tutorial.rules.cache.layout import Layout, Level
-from tutorial.rules.change import Change, Item, first_difference
+from tutorial.rules.change import Change, Items, first_difference
 from tutorial.rules.paths import section_of
+from tutorial.rules.prompt import items_of
 from tutorial.rules.values import shared_length
 
 _SETTING_PATHS = {"effort": "output_config.effort", "format": "output_config.format", "web_search": "tools"}
@@ -59,27 +62,25 @@ def _of_content(before: Level, after: Level, number: int) -> Departure | None:
         return None
     index = shared_length(was, now)
     old, new = _items(before, index), _items(after, index)
-    if after.name == "messages":
-        old, new = _without_loaded_tools(old, new)
+    if after.name == "messages" and any(side.keys and section_of(side.at(0)[0]) == "tools" for side in (old, new)):
+        # A deferred tool stands ahead of the block that names it. If that block differs too, it is the edit.
+        blocks = _items(before, index, with_tools=False), _items(after, index, with_tools=False)
+        if not (blocks[0].keys and blocks[0].keys[:1] == blocks[1].keys[:1]):
+            old, new = blocks
     change = first_difference(old, new)
     if change is None:
         return None
     rule = _SECTION_RULES.get(section_of(change.path), "cache-history-changed")
     variant = None
-    if after.name == "tools" and {key for key, _, _ in old} == {key for key, _, _ in new}:
+    if after.name == "tools" and set(old.keys) == set(new.keys):
         variant = "reordered"
-    elif old and new and old[0][0] == ~after.steps.sent[index]:
-        variant, change = "dropped", Change(change.path, old=old[0][2])
+    elif old.keys and new.keys and old.keys[0] == ~after.steps.sent[index]:
+        variant, change = "dropped", Change(change.path, old=old.at(0)[1])
     return Departure(section_of(change.path), rule, variant, change, (number, index))
 
 
-def _without_loaded_tools(old: list[Item], new: list[Item]) -> tuple[list[Item], list[Item]]:
-    """A deferred tool stands ahead of the block that names it. If that block differs too, it is the edit."""
-    was, now = ([item for item in items if item[1].startswith("messages")] for items in (old, new))
-    return (old, new) if was and now and was[0][0] == now[0][0] else (was, now)
-
-
-def _items(level: Level, start: int) -> list[Item]:
+def _items(level: Level, start: int, *, with_tools: bool = True) -> Items:
     window = slice(start, start + _LOOKED_AHEAD if level.name == "messages" else None)
-    pairs = zip(level.steps.sent[window], level.steps.parts[window], strict=True)
-    return [(sent, block.path, fingerprint.raw) for sent, (fingerprint, block) in pairs if sent]
+    sent, parts = level.steps.sent[window], level.steps.parts[window]
+    wanted: Sequence[object] = sent if with_tools else [not block.is_tool for _, block in parts]
+    return items_of(list(compress(sent, wanted)), list(compress(parts, wanted)))

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 from operator import attrgetter
 
 from tutorial.rules import facts, tokens
@@ -16,72 +16,65 @@ from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import Json, JsonObject, as_object, dig, shared_length
 
 _ANY_UNESTIMATED = sum(UNESTIMATED.values())
-_RUN_TYPES = ("tool_use", "tool_result")
+RUN_TYPES = ("tool_use", "tool_result")
 _NO_PART = Fingerprint({}, ""), Block({}, "", -1, -1)
 
 
 class Steps:
     """Blocks in order, with running totals. Index 0 stands for the empty prefix."""
 
-    __slots__ = ("digests", "parts", "positions", "sent", "sizes", "traits")
+    __slots__ = ("digests", "parts", "sent", "sizes", "traits")
 
     def __init__(self) -> None:
         self.parts: list[Part] = [_NO_PART]
         self.sent = [0]  # each block's own hash
         self.digests = [0]
         self.sizes = [0.0]  # in tokens
-        self.positions = [0]  # as the lookback counts them
         self.traits = [0]
 
     def first(self, length: int) -> "Steps":
         steps = Steps.__new__(Steps)
         steps.parts, steps.sent, steps.digests = self.parts[:length], self.sent[:length], self.digests[:length]
-        steps.sizes, steps.positions, steps.traits = self.sizes[:length], self.positions[:length], self.traits[:length]
+        steps.sizes, steps.traits = self.sizes[:length], self.traits[:length]
         return steps
 
-    def add(self, parts: list[Part], model: facts.Model, *, runs: bool = False) -> None:
-        digest, size, position, traits = self.digests[-1], self.sizes[-1], self.positions[-1], self.traits[-1]
-        previous, rate = self.parts[-1][1].type, model.token_rate
+    def add(self, parts: list[Part], model: facts.Model) -> None:
+        sent, digests, sizes, all_traits = self.sent, self.digests, self.sizes, self.traits
+        digest, size, traits, rate = digests[-1], sizes[-1], all_traits[-1], model.token_rate
         self.parts += parts
         for fingerprint, block in parts:
-            kind = block.type
-            if kind == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
+            if block.type == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
                 digest, size, traits = 0, 0, traits & ~_ANY_UNESTIMATED
             if fingerprint.images:
                 size += sum(tokens.image_tokens(*image, model) for image in fingerprint.images)
-            if block.index >= 0 and not (kind == previous and runs and kind in _RUN_TYPES):
-                position += 1
-            previous = kind
-            self.sent.append(fingerprint.exact)
-            self.digests.append(digest := hash((digest, fingerprint.exact)))
-            self.sizes.append(size := size + fingerprint.size * rate)
-            self.positions.append(position)
-            self.traits.append(traits := traits | fingerprint.traits)
+            sent.append(fingerprint.exact)
+            digests.append(digest := hash((digest, fingerprint.exact)))
+            sizes.append(size := size + fingerprint.size * rate)
+            all_traits.append(traits := traits | fingerprint.traits)
 
     def skip(self, part: Part, sent: int, placeholder: float = 0) -> None:
         """A block that is sent but that the model does not read, unless as a placeholder of so many tokens."""
         self.parts.append(part)
         self.sent.append(sent)
         self.sizes.append(self.sizes[-1] + placeholder)
-        for totals in (self.digests, self.positions, self.traits):
-            totals.append(totals[-1])
+        self.digests.append(self.digests[-1])
+        self.traits.append(self.traits[-1])
 
 
 class Level:
     """One of the three sections. Its entries also depend on its settings and on every level before it."""
 
-    __slots__ = ("name", "position_before", "root", "settings", "size_before", "steps")
+    __slots__ = ("name", "root", "settings", "size_before", "steps")
 
-    def __init__(self, name: str, settings: JsonObject, steps: Steps, root: int, size: float, position: int) -> None:
+    def __init__(self, name: str, settings: JsonObject, steps: Steps, root: int, size: float) -> None:
         self.name = name
         self.settings = settings
         self.steps = steps
         self.root = root
         self.size_before = size
-        self.position_before = position
 
     def with_steps(self, steps: Steps) -> "Level":
-        return Level(self.name, self.settings, steps, self.root, self.size_before, self.position_before)
+        return Level(self.name, self.settings, steps, self.root, self.size_before)
 
     def key(self, index: int) -> int:
         return hash((self.root, self.steps.digests[index]))
@@ -156,7 +149,7 @@ class LayoutBuilder:
     def _levels(self, request: Request) -> Layout:
         tool_settings, system_settings, message_settings = self._settings(request)
         added = self._added_tokens(request)
-        tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), added[0], 0)
+        tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), added[0])
         system = _after(tools, "system", system_settings, self._system, added[1])
         return tools, system, _after(system, "messages", message_settings, self._messages, added[2])
 
@@ -228,17 +221,21 @@ class LayoutBuilder:
         del self._starts[resume + 1 :]
         steps = self._messages = self._messages.first(self._starts[-1])
         dropped = set(self._dropped[bisect_left(self._dropped, resume, key=attrgetter("message")) :])
-        runs = request.platform == "claude-api"
         deferred, cleared, rate = prompt.head.deferred, self._cleared, self._model.token_rate
         read: list[Part] = []  # added in one go, up to the next block that is not read
-        for message in request.messages[resume:]:
+        rows = prompt.rows[resume:]
+        if not (dropped or cleared or deferred or request.system_messages):  # every block is read, and nothing else
+            self._starts += accumulate(map(len, rows), initial=self._starts.pop())
+            steps.add(list(chain.from_iterable(rows)), self._model)
+            return
+        for message, row in zip(request.messages[resume:], rows, strict=True):
             is_spent = message.turn_scoped and request.is_cleared(message)
-            for part in prompt.rows[message.index]:
+            for part in row:
                 fingerprint, block = part
                 if is_spent or block in dropped or block in cleared:
-                    steps.add(read, self._model, runs=runs)
+                    steps.add(read, self._model)
                     is_dropped = block in dropped and not (is_spent or block in cleared)
-                    frame = tokens.FRAMES[block.type] if block.type in _RUN_TYPES else 0
+                    frame = tokens.FRAMES[block.type] if block.type in RUN_TYPES else 0
                     steps.skip(part, ~fingerprint.exact if is_dropped else fingerprint.exact, frame * rate)
                     read = []
                     continue
@@ -246,7 +243,7 @@ class LayoutBuilder:
                     read += [deferred[name] for name in fingerprint.references if name in deferred]
                 read.append(part)
             self._starts.append(len(steps.parts) + len(read))
-        steps.add(read, self._model, runs=runs)
+        steps.add(read, self._model)
 
     def locate(self, block: Block) -> Place | None:
         """A block's level and its index there, in the latest layout."""
@@ -295,5 +292,4 @@ def _definitions(head: Head) -> dict[str, tuple[int, str]]:
 
 def _after(level: Level, name: str, settings: JsonObject, steps: Steps, added: float) -> Level:
     root = hash((level.key(-1), repr(settings)))
-    size, position = level.size_before + level.steps.sizes[-1], level.position_before + level.steps.positions[-1]
-    return Level(name, settings, steps, root, size + added, position)
+    return Level(name, settings, steps, root, level.size_before + level.steps.sizes[-1] + added)

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from tutorial.rules.cache.clearing import Clearing
 from tutorial.rules.cache.departure import Departure, departures, first_change
-from tutorial.rules.cache.layout import Layout, LayoutBuilder, Place, model_for_estimates, total_tokens, unestimated
+from tutorial.rules.cache.layout import (
+    RUN_TYPES,
+    Layout,
+    LayoutBuilder,
+    Place,
+    model_for_estimates,
+    total_tokens,
+    unestimated,
+)
 from tutorial.rules.cache.lifetimes import HOUR, SECONDS, Lifetimes
 from tutorial.rules.paths import prompt_order, section_of
 from tutorial.rules.recording import Recording
@@ -100,9 +108,9 @@ class CacheStore:
         cache_use = CacheUse(layout, entries, summary, builder.clearings)
 
         now = recording.timestamp.timestamp() if recording and recording.timestamp else None
-        hit = timeless = _best_hit(layout, entries, self._keys.__contains__)
+        hit = timeless = _best_hit(request, cache_use, self._keys.__contains__)
         if hit and now is not None and self._lifetimes.has_expired(hit.key, now):
-            hit = _best_hit(layout, entries, self._lifetimes.alive(self._keys, now))
+            hit = _best_hit(request, cache_use, self._lifetimes.alive(self._keys, now))
         read = hit.tokens if hit else 0
         cached = entries[-1].tokens if entries else 0
         for_an_hour = read
@@ -136,7 +144,7 @@ class CacheStore:
             renewed = {hit.key: SECONDS["5m"]} if hit else {}
             lookup = Lookup(now, renewed | lifetimes, hit.key if hit else None, wanted.key if wanted else None)
             cache_use = cache_use._replace(lookup=lookup)
-            report = self._timed(report, cache_use, lookup, timeless)
+            report = self._timed(request, report, cache_use, lookup, timeless)
             if timeless and now is not None and report.expired_tokens:
                 findings.append(self._lifetimes.expiry(timeless.key, now, timeless.path, report.expired_tokens))
                 state = "lost" if lost else "expired"
@@ -152,7 +160,9 @@ class CacheStore:
                 findings.append(Finding("cache-prefix-too-short", "advice", deciding.path, params))
         return CacheResult(priced(report, request), state, findings, cache_use)
 
-    def _timed(self, report: CacheReport, cache_use: CacheUse, lookup: Lookup, timeless: Prefix | None) -> CacheReport:
+    def _timed(
+        self, request: Request, report: CacheReport, cache_use: CacheUse, lookup: Lookup, timeless: Prefix | None
+    ) -> CacheReport:
         """`timeless` is what the request would read if entries never expired."""
         if lookup.time is None:
             return report
@@ -160,7 +170,7 @@ class CacheStore:
             report = report._replace(lost_tokens=0)  # an append would not have read it either
         expired = timeless.tokens - report.read_tokens if timeless else 0
         for_an_hour = self._lifetimes.alive(self._keys, lookup.time, HOUR)
-        kept = _best_hit(cache_use.layout, cache_use.entries, for_an_hour) if expired else None
+        kept = _best_hit(request, cache_use, for_an_hour) if expired else None
         return report._replace(
             expired_tokens=expired, within_hour_tokens=kept.tokens - report.read_tokens if kept else 0
         )
@@ -177,9 +187,10 @@ class CacheStore:
                 yield place, "1h" if dig(marker, "ttl") == "1h" else "5m"
 
 
-def _best_hit(layout: Layout, entries: list[Prefix], is_cached: Callable[[int], bool]) -> Prefix | None:
-    for entry in reversed(entries):
-        for place in _within_reach(layout, entry.place):
+def _best_hit(request: Request, cache_use: CacheUse, is_cached: Callable[[int], bool]) -> Prefix | None:
+    layout = cache_use.layout
+    for entry in reversed(cache_use.entries):
+        for place in _within_reach(layout, entry.place, joins_runs=request.platform == "claude-api"):
             if is_cached(layout[place[0]].key(place[1])):
                 return prefix_at(layout, place)
     return None
@@ -246,16 +257,23 @@ def prefix_at(layout: Layout, place: Place) -> Prefix:
     return Prefix(place, level.key(index), tokens, level.steps.parts[index][1].path)
 
 
-def _within_reach(layout: Layout, start: Place) -> Iterator[Place]:
-    """The blocks at which a breakpoint looks for an entry, nearest first."""
-    limit = layout[start[0]].position_before + layout[start[0]].steps.positions[start[1]] - LOOKBACK
+def _within_reach(layout: Layout, start: Place, *, joins_runs: bool) -> Iterator[Place]:
+    """The blocks at which a breakpoint looks for an entry, nearest first.
+
+    With `joins_runs`, a run of calls or of results takes one position.
+    """
+    positions = 0
     for number in range(start[0], -1, -1):
-        steps = layout[number].steps
-        for index in range(start[1] if number == start[0] else len(steps.parts) - 1, 0, -1):
-            if layout[number].position_before + steps.positions[index] <= limit:
+        parts, digests = layout[number].steps.parts, layout[number].steps.digests
+        for index in range(start[1] if number == start[0] else len(parts) - 1, 0, -1):
+            if digests[index] == digests[index - 1]:  # the model does not read this block
+                continue
+            yield number, index
+            block = parts[index][1]
+            is_joined = joins_runs and block.type in RUN_TYPES and block.type == parts[index - 1][1].type
+            positions += block.index >= 0 and not is_joined
+            if positions == LOOKBACK:
                 return
-            if steps.digests[index] != steps.digests[index - 1]:  # the model reads this block
-                yield number, index
 
 
 def priced(report: CacheReport, request: Request) -> CacheReport:

@@ -48,13 +48,12 @@ def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     if role not in _ROLES and type(message.raw.get("role")) is str:
         yield rejected("unknown-role", f"{message.path}.role", role=role[:80])
         return
-    if faults := shape("system-message" if role == "system" else "message").faults(message.value):
+    is_bare = role and message.blocks and len(message.raw) == 2  # a role and some content
+    if not is_bare and (faults := shape("system-message" if role == "system" else "message").faults(message.value)):
         yield from _report(setup, faults, message.path)
-    if type(message.content) is list:
-        block_shape = shape("block")
-        for block in message.blocks:
-            if faults := block_shape.faults(block.value):
-                yield from _report(setup, faults, block.path)
+    for block in message.blocks:
+        if not block.is_bare and (faults := shape("block").faults(block.value)):
+            yield from _report(setup, faults, block.path)
 
 
 def _surrogates(value: Json, path: str) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """The messages before a thinking block, as the prefix check reads them: a chain of links that requests share."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.prompt import Head
@@ -26,41 +26,44 @@ class Notes(NamedTuple):
 
 
 class Link:
+    """Made only by extending START. It has no `__init__`, since a log makes one for every block and the call shows."""
+
     __slots__ = ("depth", "digest", "fingerprint", "notes", "parent", "path")
 
-    def __init__(self, parent: "Link | None", fingerprint: Fingerprint, path: str) -> None:
-        self.parent = parent
-        self.fingerprint = fingerprint
-        self.path = path
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.digest: int = hash((parent.digest, fingerprint.loose)) if parent else 0
-        self.notes: Notes = parent.notes if parent else Notes()
+    parent: "Link"  # START is its own
+    fingerprint: Fingerprint
+    path: str
+    depth: int
+    digest: int
+    notes: Notes
 
     def then(self, fingerprint: Fingerprint, path: str) -> "Link":
-        link = Link(self, fingerprint, path)
-        if fingerprint.references:
-            # A twin holds the older notes, so that no link refers to itself.
-            link.notes = self.notes._replace(latest=Link(self, fingerprint, path))
+        link = Link()
+        link.parent, link.fingerprint, link.path = self, fingerprint, path
+        link.depth, link.digest, link.notes = self.depth + 1, hash((self.digest, fingerprint.loose)), self.notes
+        if fingerprint.references:  # the twin refers to the first, so that no link refers to itself
+            link = link._noting(latest=link)
         if fingerprint.urls:
-            link.notes = link.notes._replace(urls=hash((self.notes.urls, *fingerprint.urls)))
-        if fingerprint.doubts:
-            link.notes = link.notes._replace(doubts=hash((self.notes.doubts, fingerprint.doubts)))
-        return link
+            link = link._noting(urls=hash((self.notes.urls, *fingerprint.urls)))
+        return link.past(fingerprint) if fingerprint.doubts else link
 
     def past(self, fingerprint: Fingerprint) -> "Link":
         """After a block that is no link of the chain, since the check may skip it."""
-        link = Link(self.parent, self.fingerprint, self.path)
-        link.notes = self.notes._replace(doubts=hash((self.notes.doubts, fingerprint.doubts)))
-        return link
+        return self._noting(doubts=hash((self.notes.doubts, fingerprint.doubts)))
 
     def through(self, summary: Summary) -> "Link":
-        link = Link(self.parent, self.fingerprint, self.path)
-        link.notes = self.notes._replace(summaries=(*self.notes.summaries, summary))
+        return self._noting(summaries=(*self.notes.summaries, summary))
+
+    def _noting(self, **notes: Any) -> "Link":
+        """A twin with other notes."""
+        link = Link()
+        link.parent, link.fingerprint, link.path = self.parent, self.fingerprint, self.path
+        link.depth, link.digest, link.notes = self.depth, self.digest, self.notes._replace(**notes)
         return link
 
     def back_to(self, depth: int) -> "Link":
         link = self
-        while link.parent and link.depth > depth:
+        while link.depth > depth:
             link = link.parent
         return link
 
@@ -71,7 +74,7 @@ class Link:
     def since(self, depth: int) -> list["Link"]:
         """The links deeper than `depth`, oldest first."""
         links, link = [], self
-        while link.parent and link.depth > depth:
+        while link.depth > depth:
             links.append(link)
             link = link.parent
         return links[::-1]
@@ -84,4 +87,6 @@ class Link:
             link = link.notes.latest
 
 
-START = Link(None, Fingerprint({}, ""), "")
+START = Link()
+START.parent, START.fingerprint, START.path = START, Fingerprint({}, ""), ""
+START.depth, START.digest, START.notes = 0, 0, Notes()

@@ -69,7 +69,12 @@ class PrefixChecker:
                 faults.pop()
         for number, signed in enumerate(self._reader.signed_blocks[kept:], kept):
             compared = signed.chain is not None and (signed.block.message, signed.block.index) > horizon
-            self._judge(request, number, signed, compared=compared)
+            if records := self._records.blocks.get(signed.signature) if signed.signature else None:
+                state = self._judge(request, number, signed, records, compared=compared)
+            else:
+                self._blocks.append(ThinkingBlock(signed.block.path, state := "unknown"))
+                self._settled += number == self._settled
+            self._predecessors.append(signed if compared and state != "invalid" else self._predecessors[-1])
 
         starts, last = self._reader.starts, self._predecessors[-1]
         signature = last.signature if last else None
@@ -84,28 +89,23 @@ class PrefixChecker:
             self._blocks.copy(), invalid, unreadable, doubtful, joined, self._reader.edited_summary, sent
         )
 
-    def _judge(self, request: Request, number: int, signed: SignedBlock, *, compared: bool) -> None:
-        records = self._records.blocks.get(signed.signature) if signed.signature else None
-        state: BlockState = "valid" if records else "unknown"
+    def _judge(
+        self, request: Request, number: int, signed: SignedBlock, records: list[Record], *, compared: bool
+    ) -> BlockState:
+        state: BlockState = "valid"
         mismatch = None
-        if records and compared:
+        if compared:
             state, mismatch = judge(request, self._comparison, signed, self._predecessors[-1], records)
             if len(signed.run) > 1 and self._follows_another_response(number, signed, records[0]):
                 self._faults["joined"].append(Fault(number, signed.block, Mismatch("joined", Change("messages"))))
         if mismatch:
             self._faults[state].append(Fault(number, signed.block, mismatch))
-        if number == self._settled:
-            self._settle(records or [], mismatch if state == "invalid" else None)
+            if number == self._settled and len(records) == 1 and (state, mismatch.kind) == ("invalid", "system"):
+                self._settled += 1
+                self._their_systems.add(records[0].request.head.system_text)
         cause = mismatch and (_SYSTEM if mismatch.kind == "system" else mismatch.change)
         self._blocks.append(ThinkingBlock(signed.block.path, state, cause))
-        self._predecessors.append(signed if compared and state != "invalid" else self._predecessors[-1])
-
-    def _settle(self, records: list[Record], mismatch: Mismatch | None) -> None:
-        if not records:
-            self._settled += 1
-        elif len(records) == 1 and mismatch and mismatch.kind == "system":
-            self._settled += 1
-            self._their_systems.add(records[0].request.head.system_text)
+        return state
 
     def _follows_another_response(self, number: int, signed: SignedBlock, record: Record) -> bool:
         before = self._reader.signed_blocks[number - 1]

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from tutorial.rules.change import Change, Item, PendingChange, first_difference
+from tutorial.rules.change import Change, Items, PendingChange, first_difference
 from tutorial.rules.prefix.chain import Link
-from tutorial.rules.prompt import Head, Part
+from tutorial.rules.prompt import Head, loose_items
 from tutorial.rules.values import shared_length
 
 
@@ -60,13 +60,15 @@ class Comparison:
         return mismatch
 
 
-def _links(end: Link) -> list[Item]:
-    return [(link.fingerprint.loose, link.path, link.fingerprint.raw) for link in end.since(0)]
+def _links(end: Link) -> Items:
+    links = end.since(0)
+    return Items([link.fingerprint.loose for link in links], lambda at: (links[at].path, links[at].fingerprint.raw))
 
 
 def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
     if old.system_text != new.system_text:
-        return Mismatch("system", PendingChange(lambda: first_difference(_items(old.system), _items(new.system))))
+        change = PendingChange(lambda: first_difference(loose_items(old.system), loose_items(new.system)))
+        return Mismatch("system", change)
     if old.tool_set != new.tool_set:
         return Mismatch("tools", PendingChange(lambda: _tool_change(old, new)))
     return _pin_mismatch(old, new) if old.doubts and old.doubts != new.doubts else None
@@ -89,10 +91,6 @@ def _tool_change(old: Head, new: Head) -> Change:
             was = gone.get(block.name)
             return Change(block.path, was and was.raw, block.raw)
     return Change("tools", old=next(iter(gone.values())).raw)
-
-
-def _items(parts: list[Part]) -> list[Item]:
-    return [(fingerprint.loose, block.path, block.raw) for fingerprint, block in parts if fingerprint.loose is not None]
 
 
 class _DeferredChanges:
@@ -144,8 +142,9 @@ def _url_mismatch(then: Link, now: Link) -> Mismatch | None:
     return Mismatch("url", PendingChange(lambda: first_difference(_urls(then), _urls(now))), certain=False)
 
 
-def _urls(end: Link) -> list[Item]:
-    return [(url, link.path, url) for link in end.since(0) for url in link.fingerprint.urls]
+def _urls(end: Link) -> Items:
+    urls = [(link.path, url) for link in end.since(0) for url in link.fingerprint.urls]
+    return Items([url for _, url in urls], urls.__getitem__)
 
 
 def _doubtful_mismatch(old: Head, new: Head, then: Link, now: Link) -> Mismatch | None:

@@ -7,7 +7,7 @@ from tutorial.rules.change import Change
 from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.history import Turn, shared_turns
 from tutorial.rules.prefix.chain import START, Link, Summary
-from tutorial.rules.prefix.records import Records, Reply, runs_of
+from tutorial.rules.prefix.records import Records, Reply
 from tutorial.rules.prompt import Part, Prompt
 from tutorial.rules.request import Request
 
@@ -19,7 +19,7 @@ class SignedBlock:
         self.block = block
         self.signature = signature
         self.chain = chain  # None before a `fallback` block
-        self.run = run
+        self.run = run  # the signatures of the blocks that stand side by side with it, and its own
 
 
 class ChainReader:
@@ -50,14 +50,18 @@ class ChainReader:
     def _read_turn(self, request: Request, turn: Turn, parts: list[Part], start: Link, replies: list[Reply]) -> Link:
         if "fallback" in turn.types:
             parts = self._without_declined(parts)
-        runs = runs_of(parts) if turn.role == "assistant" and not THINKING_TYPES.isdisjoint(turn.types) else {}
         link, signatures, is_new = start, [], False
+        run: list[str] = []
         for fingerprint, block in parts:
-            if block in runs:
+            if block.type in THINKING_TYPES and turn.role == "assistant":
                 signatures.append(signature := block.signature)
-                self.signed_blocks.append(SignedBlock(block, signature, link if signature else None, runs[block]))
+                run.append(signature)
+                self.signed_blocks.append(SignedBlock(block, signature, link if signature else None, run))
                 is_new = is_new or signature not in self._records.blocks
-            elif block.type == "compaction" and block.string("signature") and link is START:
+                continue
+            if run:
+                run = []
+            if block.type == "compaction" and block.string("signature") and link is START:
                 link = start = self._summarised(request, fingerprint, block)
             elif block.type == "compaction" and is_threshold_summary(block):
                 link = START.then(fingerprint, block.path)

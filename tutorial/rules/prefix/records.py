@@ -166,14 +166,19 @@ class Records:
 def _records_of(parts: list[Part], sent: AnsweredRequest, new: set[str], resent: int) -> Iterator[tuple[str, Record]]:
     """`resent` of the parts were in the request already, as the start of the reply."""
     link, predecessor, model = sent.end, sent.last_thinking, sent.model
-    runs = runs_of(parts)
+    run: list[str] = []
     for fingerprint, block in parts:
         if block.type in THINKING_TYPES:
-            if block.signature in new:
-                new.remove(block.signature)
-                yield block.signature, Record(sent, model, link, predecessor, runs[block])
-                predecessor = block.signature
-        elif fingerprint.loose is not None and resent > 0:
+            run.append(signature := block.signature)
+            if signature in new:
+                new.remove(signature)
+                yield signature, Record(sent, model, link, predecessor, run)
+                predecessor = signature
+            continue
+        if not new:
+            return
+        run = []
+        if fingerprint.loose is not None and resent > 0:
             resent -= 1
         elif is_threshold_summary(block):
             link, predecessor = START.then(fingerprint, block.path), None
@@ -191,16 +196,3 @@ def _may_answer(reply: Reply, sent: AnsweredRequest) -> bool:
         return False
     between = reply.start.since(sent.end.depth) if reply.start.passes(sent.end) else []
     return all(link.fingerprint.role != "assistant" for link in between)
-
-
-def runs_of(parts: list[Part]) -> dict[Block, list[str]]:
-    """For each thinking block of a turn, the signatures of the unbroken run that it stands in."""
-    runs: dict[Block, list[str]] = {}
-    run: list[str] = []
-    for _, block in parts:
-        if block.type in THINKING_TYPES:
-            run.append(block.signature)
-            runs[block] = run
-        elif run:
-            run = []
-    return runs

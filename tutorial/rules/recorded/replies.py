@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from tutorial.rules.blocks import CALL_TYPES, THINKING_TYPES
-from tutorial.rules.change import Item, first_difference
+from tutorial.rules.change import first_difference
 from tutorial.rules.conversation import Position
 from tutorial.rules.log import LoggedMessage
-from tutorial.rules.prompt import Part, row_of
+from tutorial.rules.prompt import loose_items
 from tutorial.rules.report import Finding
 
 _MOST_ALIKE = 50  # responses to one history. Past that, a reply without a signature or a call is not compared
@@ -19,7 +19,7 @@ class Replies:
         self._responses: defaultdict[Hashable, dict[LoggedMessage, int]] = defaultdict(dict)
 
     def add(self, position: Position, response: LoggedMessage) -> None:
-        for key in (position.entry.digests[-1], *_ids(response, len(position.entry.messages))):
+        for key in (position.entry.digests[-1], *_ids(response)):
             self._responses[position.conversation, key][response] = position.number
 
     def changes(self, position: Position) -> list[Finding]:
@@ -29,26 +29,21 @@ class Replies:
             return []
         index = entry.last_reply.start
         reply = entry.messages[index]
-        keys = _ids(reply, index) or [entry.digests[index]]
+        keys = _ids(reply) or [entry.digests[index]]
         responses = next(filter(None, (self._responses.get((position.conversation, key)) for key in keys)), {})
         if not responses or reply in responses or len(responses) > _MOST_ALIKE:
             return []
-        sent = _items(row_of(reply.at(index)))
-        recorded = [row_of(response.at(index)) for response in responses]
-        changes = [first_difference(_items(parts), sent) for parts in recorded]
+        sent = loose_items(reply.at(index).row)
+        recorded = [response.at(index).row for response in responses]
+        changes = [first_difference(loose_items(parts), sent) for parts in recorded]
         if not all(changes) or not (change := changes[-1]):
             return []
-        unthinking = _items([part for part in recorded[-1] if part[1].type not in THINKING_TYPES])
+        unthinking = loose_items([part for part in recorded[-1] if part[1].type not in THINKING_TYPES])
         variant = None if first_difference(unthinking, sent) else "thinking"
         params = {"number": next(reversed(responses.values())), "variant": variant}
         return [Finding("reply-changed", "advice", change.path, params, change)]
 
 
-def _ids(reply: LoggedMessage, index: int) -> list[Hashable]:
-    calls = (block.string("id") for block in reply.at(index).blocks if block.type in CALL_TYPES)
+def _ids(reply: LoggedMessage) -> list[Hashable]:
+    calls = (block.string("id") for block in reply.message.blocks if block.type in CALL_TYPES)
     return [*reply.signatures, *calls]
-
-
-def _items(parts: list[Part]) -> list[Item]:
-    """As the prefix check reads them, so that a serialiser's nulls and a cache marker are no change."""
-    return [(fingerprint.loose, block.path, block.raw) for fingerprint, block in parts if fingerprint.loose is not None]
