@@ -149,7 +149,7 @@ VALUES += [[{"type": "text", "text": text}] for text in (" ", "Hi ")]
         ("tool_result", ["tool_use_id", "content"]),
     ],
 )
-@pytest.mark.parametrize("marker", [{}, {"cache_control": {"type": "ephemeral"}}])
+@pytest.mark.parametrize("marker", [{}, {"cache_control": {"type": "ephemeral"}}, {"cache_control": "ephemeral"}])
 def test_a_common_block_is_read_alike_with_and_without_a_field_that_says_nothing(kind, fields, marker):
     for values in product(VALUES, repeat=len(fields)):
         block = {"type": kind, **dict(zip(fields, values, strict=True)), **marker}

@@ -118,7 +118,7 @@ class Fingerprint:
         loose: list[Hashable] = []
         for name in sorted(raw):
             value = raw[name]
-            if type(value) is str and name != "content":
+            if type(value) is str and name not in ("content", "cache_control"):
                 if name in _DEFAULTS and value == _DEFAULTS[name]:
                     continue
                 if name not in unread:
