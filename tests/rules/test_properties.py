@@ -12,6 +12,7 @@ from tests.notation import examples
 from tests.rules.conversations import AUTOMATIC, binding, last, log
 from tutorial.rules import Replay, catalogue, check, fix, repairs
 from tutorial.rules.family import Family
+from tutorial.rules.log import BATCH
 from tutorial.words import LANGUAGES
 
 BETAS = ["clear-at", "effort-messages", "inline-tools", "block-binding"]
@@ -160,6 +161,9 @@ def test_reusing_earlier_work_gives_the_same_findings_as_checking_afresh():
 
 
 class WithoutReuse(Replay):
+    def send_all(self, requests):
+        return [self.commit(self.judge(position)) for position in self.place(requests)]
+
     def judge(self, position, reader=None):
         for message in position.entry.messages:
             memo = message.message.memo
@@ -189,6 +193,40 @@ def test_a_logs_report_equals_the_one_made_with_no_reuse():
         assert [one._replace(cache=one.cache._replace(first_change=None)) for one in reused] == [
             one._replace(cache=one.cache._replace(first_change=None)) for one in afresh
         ], seed
+
+
+def taking_turns(seed):
+    """Spoiled conversations, mixed at random, each in its own order. Some of them have a name."""
+    rng = random.Random(seed)
+    logs = [spoiled(f"{seed} {number}") for number in range(14)]
+    for number, requests in enumerate(logs[:7]):
+        for request in requests:
+            request["conversation_id"] = f"c{number}"
+    turns = [requests for requests in logs for _ in requests]
+    rng.shuffle(turns)
+    return [requests.pop(0) for requests in turns]
+
+
+@pytest.mark.parametrize("size", [1, 2, 5])
+def test_a_logs_report_does_not_depend_on_where_its_batches_end(monkeypatch, size):
+    logs = [taking_turns(seed) for seed in range(12)]
+    assert min(map(len, logs)) > BATCH
+    usual = [check(requests).to_dict() for requests in logs]
+    monkeypatch.setattr("tutorial.rules.log.BATCH", size)
+    monkeypatch.setattr("tutorial.rules.replay.BATCH", size)
+    assert [check(requests).to_dict() for requests in logs] == usual
+
+
+def test_a_generator_may_empty_each_request_once_it_has_given_it():
+    def emptied(requests):
+        for request in deepcopy(requests):
+            yield request
+            for holder, _ in list(places(request["body"])):
+                holder.clear()
+
+    for seed in range(12):
+        requests = taking_turns(seed)
+        assert check(emptied(requests)).to_dict() == check(requests).to_dict(), seed
 
 
 @pytest.mark.parametrize(

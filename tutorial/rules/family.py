@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from tutorial.rules.blocks import Block
@@ -12,7 +12,7 @@ from tutorial.rules.request import Parameters, Request, Setup
 
 REACH = 3  # turns on each side
 _WINDOW = 2 * REACH + 1
-_SERIAL = attrgetter("serial")
+_SERIAL, _FINDING = attrgetter("serial"), itemgetter(1)
 
 
 class Nearby:
@@ -77,41 +77,52 @@ class Checks:
         self.on_tools: dict[Setup, list[Finding]] = {}
         self.on_system: dict[tuple[Block, ...], list[Finding]] = {}
 
+    def run(self, jobs: Sequence[tuple["FamilyRunner", Request, int]]) -> list[list[Finding]]:
+        """The findings on each request, given with its runner and how many of its messages that has seen already."""
+        found = [runner.on_parameters(request.parameters) for runner, request, _ in jobs]
+        for findings, (runner, request, unchanged) in zip(found, jobs, strict=True):
+            findings += runner.on_messages(request, unchanged)
+        for findings, (runner, request, unchanged) in zip(found, jobs, strict=True):
+            findings += runner.on_turns(request, unchanged)
+        requests = [(findings, request) for findings, (_, request, _) in zip(found, jobs, strict=True)]
+        for check in self.request:
+            for findings, request in requests:
+                findings += check(request)
+        return found
+
 
 class FamilyRunner:
+    """Runs the checks of each kind on what differs from the last request that it ran them on."""
+
     def __init__(self, checks: Checks) -> None:
         self._checks = checks
         self._parameters: Parameters | None = None
+        self._setup_of_messages: Setup | None = None
+        self._setup_of_turns: Setup | None = None
         self._turns: list[Turn] = []
         self._on_parameters: list[Finding] = []
         self._on_messages: list[tuple[int, Finding]] = []
         self._on_turns: list[tuple[int, Finding]] = []
 
-    def run(self, request: Request, unchanged: int) -> list[Finding]:
-        checks, setup, parameters = self._checks, request.setup, request.parameters
-        if setup not in checks.on_tools:
-            checks.on_tools[setup] = [found for check in checks.tools for found in check(setup)]
+    def on_parameters(self, parameters: Parameters) -> list[Finding]:
+        checks, setup = self._checks, parameters.setup
         if parameters is not self._parameters:
-            if (system := tuple(request.system)) not in checks.on_system:
-                checks.on_system[system] = [found for check in checks.system for found in check(request.system)]
+            if setup not in checks.on_tools:
+                checks.on_tools[setup] = [found for check in checks.tools for found in check(setup)]
+            if (system := tuple(parameters.system)) not in checks.on_system:
+                checks.on_system[system] = [found for check in checks.system for found in check(parameters.system)]
             self._on_parameters = [found for check in checks.parameters for found in check(parameters)]
-            self._on_parameters += checks.on_system[system]
-        start = unchanged if self._parameters and self._parameters.setup is setup else 0
-        self._check_messages(setup, request.messages, start)
-        self._check_turns(setup, request.turns, shared_turns(self._turns, request.turns, start))
-        self._parameters, self._turns = parameters, request.turns
-        findings = self._on_parameters + checks.on_tools[setup]
-        for _, found in self._on_messages + self._on_turns:
-            findings.append(found)
-        for check in checks.request:
-            findings += check(request)
-        return findings
+            self._on_parameters += checks.on_system[system] + checks.on_tools[setup]
+            self._parameters = parameters
+        return self._on_parameters.copy()
 
-    def _check_messages(self, setup: Setup, messages: list[Message], start: int) -> None:
-        checks, findings = self._checks.message, self._on_messages
+    def on_messages(self, request: Request, unchanged: int) -> Iterable[Finding]:
+        checks, findings, setup = self._checks.message, self._on_messages, request.setup
+        start = unchanged if setup is self._setup_of_messages else 0
+        self._setup_of_messages = setup
         while findings and findings[-1][0] >= start:
             findings.pop()
-        for message in messages[start:]:
+        for message in request.messages[start:]:
             memo = message.memo
             if memo.passed_as_message is not setup:
                 passed: Setup | None = setup
@@ -120,10 +131,12 @@ class FamilyRunner:
                         findings.append((message.index, found))
                         passed = None
                 memo.passed_as_message = passed
+        return map(_FINDING, findings)
 
-    def _check_turns(self, setup: Setup, turns: list[Turn], shared: int) -> None:
-        checks, findings = self._checks.turn, self._on_turns
-        start = max(0, shared - REACH)
+    def on_turns(self, request: Request, unchanged: int) -> Iterable[Finding]:
+        checks, findings, setup, turns = self._checks.turn, self._on_turns, request.setup, request.turns
+        start = max(0, shared_turns(self._turns, turns, unchanged) - REACH) if setup is self._setup_of_turns else 0
+        self._setup_of_turns, self._turns = setup, turns
         while findings and findings[-1][0] >= start:
             findings.pop()
         # From REACH turns before `start` to as many after the last.
@@ -139,3 +152,4 @@ class FamilyRunner:
                         findings.append((turn.number, found))
                         around = None
                 memo.passed_as_turn = around
+        return map(_FINDING, findings)

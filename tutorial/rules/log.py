@@ -1,35 +1,28 @@
-"""Read the requests of a log. They repeat one another, so each distinct message and field is parsed and kept once."""
+"""Read the requests of a log. Each distinct message, prompt and set of tools is parsed once."""
 
 from array import array
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress, count, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules.blocks import CALL_TYPES, SIGNED_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
+from tutorial.rules.copies import Copier, Field, RequestCopy
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.history import Memo, Message
-from tutorial.rules.identical import exact_key, may_hold_surrogate, quick_key
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
 from tutorial.rules.recording import Recording
-from tutorial.rules.request import Options, without_messages
-from tutorial.rules.values import Json, as_list, as_text, dig, plain, shared_length
+from tutorial.rules.request import Options
+from tutorial.rules.values import as_list, as_text, dig, shared_length
 
 if TYPE_CHECKING:
     from tutorial.rules.threads.link import ThreadLink
 
 
-class Field(NamedTuple):
-    """A top-level field. A list of messages is kept apart, and stands here as an empty one."""
-
-    key: int  # equal for identical values
-    size: int
-    value: Json
-
-
 _ABSENT = Field(0, 0, None)
 _SIGNATURES, _SIZE = attrgetter("signatures"), attrgetter("size")
-_STRIDE = 16  # messages that are recognised in one go
+# Requests that take each step together. The processor runs a short loop nearly twice as fast as a long one.
+BATCH = 32
 
 
 class LoggedMessage:
@@ -73,7 +66,7 @@ class ParsedHead(NamedTuple):
 
 
 class LogEntry:
-    """One request. It shares nothing with what the caller gave, which the caller may go on to change."""
+    """One request."""
 
     __slots__ = (
         "digests",
@@ -98,7 +91,7 @@ class LogEntry:
         digests: "array[int]",
         size: int,
     ) -> None:
-        self.envelope = envelope._replace(body={name: field.value for name, field in fields.items()})
+        self.envelope = envelope
         self.field_keys = {name: field.key for name, field in fields.items()}
         self.parsed_head = parsed_head
         self.messages = messages
@@ -142,93 +135,56 @@ def _digests(messages: list[LoggedMessage], first: int) -> "array[int]":
 class LogReader:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._fields: dict[int, Field] = {}
-        self._latest: dict[str, tuple[bytes, Field]] = {}  # by name, with its quick key
+        self._copier = Copier()
         self._messages: dict[int, LoggedMessage] = {}
         self._tools: dict[int, list[Part]] = {}
         self._heads: dict[tuple[int, int, str], ParsedHead] = {}
         self._responses: set[tuple[str, LoggedMessage]] = set()  # each with its id
-        self._latest_strides: dict[int, tuple[bytes, list[LoggedMessage]]] = {}  # by place, with their quick keys
-        self._older_strides: dict[int, list[LoggedMessage]] = {}  # by the hash of their quick key
         # Of the request read last.
+        self._keys: list[int] = []
         self._history: list[LoggedMessage] = []
         self._digests = array("q", [0])
         self._size = 0
 
     def read(self, envelope: Envelope) -> LogEntry:
-        given = envelope.body.get("messages")
-        given = given if isinstance(given, list | tuple) else []
-        fields = {name: self._field(name, value) for name, value in without_messages(envelope.body).items()}
-        self._read_history(given)
-        size = self._size + sum(map(_SIZE, fields.values()))
-        head = self._head(fields, self._options.platform_for(envelope))
-        entry = LogEntry(envelope, fields, head, self._history, self._digests, size)
-        if envelope.recording and envelope.recording.content:
-            self._read_reply(entry, envelope.recording)
+        return self.read_all(iter([envelope]))[0]
+
+    def read_all(self, envelopes: Iterator[Envelope]) -> list[LogEntry]:
+        """Each is copied before the next is asked for."""
+        entries: list[LogEntry] = []
+        while copies := [self._copier.copy(envelope) for envelope in islice(envelopes, BATCH)]:
+            self._parse_new_messages()
+            entries += [self._entry(copy) for copy in copies]
+        return entries
+
+    def _parse_new_messages(self) -> None:
+        new, self._copier.new_messages = self._copier.new_messages, []
+        messages = [Message(value, index, Memo(is_suspect)) for _, value, index, _, is_suspect in new]
+        rows = [row_of(message) for message in messages]
+        for (key, _, _, size, _), message, row in zip(new, messages, rows, strict=True):
+            self._messages[key] = LoggedMessage(message, row, size)
+
+    def _entry(self, copy: RequestCopy) -> LogEntry:
+        known = shared_length(copy.messages, self._keys)
+        new = list(map(self._messages.__getitem__, copy.messages[known:]))
+        self._size += sum(map(_SIZE, new)) - sum(map(_SIZE, self._history[known:]))
+        self._keys, self._history = copy.messages, self._history[:known] + new
+        self._digests = self._digests[:known] + _digests(new, self._digests[known])
+        size = self._size + sum(map(_SIZE, copy.fields.values()))
+        head = self._head(copy.fields, self._options.platform_for(copy.envelope))
+        entry = LogEntry(copy.envelope, copy.fields, head, self._history, self._digests, size)
+        if copy.reply is not None and copy.envelope.recording:
+            self._note_reply(entry, copy.envelope.recording, self._messages[copy.reply])
         return entry
 
-    def _read_history(self, given: Sequence[Json]) -> None:
-        strides = []
-        unread: list[int] = []
-        for start in range(0, len(given) - _STRIDE + 1, _STRIDE):
-            key = quick_key(given[start : start + _STRIDE])
-            strides.append((start, key, messages := self._known_stride(start, key)))
-            unread += () if messages else range(start, start + _STRIDE)
-        unread += range(len(strides) * _STRIDE, len(given))
-        read = iter(self._read_messages([given[index] for index in unread], unread))
-        history: list[LoggedMessage] = []
-        for start, key, messages in strides:
-            history += (messages := messages or list(islice(read, _STRIDE)))
-            self._latest_strides[start] = key, messages
-        history += read
-        known = shared_length(history, self._history)
-        self._size += sum(map(_SIZE, history[known:])) - sum(map(_SIZE, self._history[known:]))
-        self._history = history
-        self._digests = self._digests[:known] + _digests(history[known:], self._digests[known])
-
-    def _known_stride(self, start: int, key: bytes) -> list[LoggedMessage] | None:
-        """Most are the ones that stood in that place last, which takes no hashing to see."""
-        if start not in self._latest_strides:
-            return None
-        latest_key, latest = self._latest_strides[start]
-        if key == latest_key:
-            return latest
-        self._older_strides[hash(latest_key)] = latest
-        return self._older_strides.get(hash(key))
-
-    def _read_reply(self, entry: LogEntry, recording: Recording) -> None:
+    def _note_reply(self, entry: LogEntry, recording: Recording, reply: LoggedMessage) -> None:
         """The API gives no response twice. One that comes again is a mock's or a gateway's, and proves nothing."""
-        value = {"role": "assistant", "content": recording.content}
-        (reply,) = self._read_messages([value], [len(entry.messages)])
         name = as_text(dig(recording.response, "id"))
         if name and (name, reply) in self._responses:
             entry.envelope = entry.envelope._replace(recording=recording._replace(response=None))
         else:
             self._responses.add((name, reply))
             entry.reply = reply
-
-    def _field(self, name: str, value: Json) -> Field:
-        quick = quick_key(value)
-        if name in self._latest and self._latest[name][0] == quick:
-            return self._latest[name][1]
-        exact = exact_key(value)
-        key = hash(exact)
-        if key not in self._fields:
-            self._fields[key] = Field(key, len(exact), plain(value))
-        self._latest[name] = quick, self._fields[key]
-        return self._fields[key]
-
-    def _read_messages(self, values: Sequence[Json], places: Sequence[int]) -> list[LoggedMessage]:
-        """Each step is taken for all of them before the next, which is quicker than one message after another."""
-        exact = [exact_key(value) for value in values]
-        keys = list(map(hash, exact))
-        known = self._messages
-        new = {key: number for number, key in enumerate(keys) if key not in known}.values()
-        copies = [(number, plain(values[number])) for number in new]
-        messages = [Message(copy, places[number], Memo(may_hold_surrogate(exact[number]))) for number, copy in copies]
-        for number, message, row in zip(new, messages, [row_of(message) for message in messages], strict=True):
-            known[keys[number]] = LoggedMessage(message, row, len(exact[number]))
-        return [known[key] for key in keys]
 
     def _head(self, fields: dict[str, Field], platform: str) -> ParsedHead:
         tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)

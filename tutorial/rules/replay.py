@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
@@ -15,9 +16,9 @@ from tutorial.rules.families import FAMILIES
 from tutorial.rules.family import Checks, FamilyRunner
 from tutorial.rules.grouping import Grouping
 from tutorial.rules.ignoring import known_rules, without
-from tutorial.rules.log import LogReader
+from tutorial.rules.log import BATCH, LogEntry, LogReader
 from tutorial.rules.openings import Openings
-from tutorial.rules.parser import Parser
+from tutorial.rules.parser import Parsed, Parser
 from tutorial.rules.prefix.checker import PrefixChecker, ThinkingResult
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
@@ -77,6 +78,9 @@ class _Reader:
             del self.recent[next(iter(self.recent))]
 
 
+_CheckedAlone = tuple[Position, _Reader, Parsed, list[Finding]]  # with what the families found
+
+
 class _Outcome(NamedTuple):
     """What a request leaves for those that follow it. Each field is its own or, failing that, its predecessor's."""
 
@@ -125,10 +129,12 @@ class Replay:
 
     def place(self, requests: Iterable[object]) -> list[Position]:
         """Read requests and find each one's place. Give a log whole: an opening may prove common only later."""
-        entries = [
-            self._threads.add(self._threads.read(each)) if "thread" in each.body else self._log.read(each)
-            for each in map(open_envelope, requests)
-        ]
+        entries: list[LogEntry] = []
+        for is_on_a_thread, envelopes in groupby(map(open_envelope, requests), lambda each: "thread" in each.body):
+            if is_on_a_thread:  # it is rebuilt from the ones before it
+                entries += [self._threads.add(self._threads.read(envelope)) for envelope in envelopes]
+            else:
+                entries += self._log.read_all(envelopes)
         for entry in entries:
             self._openings.count(entry)
         positions = []
@@ -139,7 +145,14 @@ class Replay:
         return positions
 
     def send_all(self, requests: Iterable[object], progress: Progress = iter) -> list[RequestReport]:
-        return [self.commit(self.judge(position)) for position in progress(self.place(requests))]
+        reports: list[RequestReport] = []
+        waiting = iter(progress(self.place(requests)))
+        while batch := list(islice(waiting, BATCH)):
+            for position in batch:
+                self._readers[position] = self._reader_for(position)
+            for alone in self._check_alone(batch, [self._readers[position] for position in batch]):
+                reports.append(self.commit(self._judge(alone)))
+        return reports
 
     def send(self, request: object) -> RequestReport:
         """Check a request and make it part of its conversation."""
@@ -164,19 +177,7 @@ class Replay:
         return self.judge(Position(entry, place.conversation, place.follows, linked=place.linked), instead_of.reader)
 
     def judge(self, position: Position, reader: _Reader | None = None) -> CheckedRequest:
-        follows = position.follows
-        outcome = self._outcomes.get(follows, _NO_OUTCOME)
-        earlier = None
-        if follows and follows in self._readers:
-            if reader is None and follows.conversation is position.conversation:
-                reader = self._readers[follows]
-            latest = reader.latest if reader else None
-            previous = latest if latest and not latest.is_detour else follows
-            answered = self._checked_at(outcome.answered).cache_use if outcome.answered else None
-            earlier = Earlier(
-                self._checked_at(previous).cache_use, answered, _starts_afresh(position), position.is_aside
-            )
-        return self._check(position, reader or self._new_reader(position), outcome.producer, earlier)
+        return self._judge(*self._check_alone([position], [reader or self._reader_for(position)]))
 
     def commit(self, checked: CheckedRequest) -> RequestReport:
         position = checked.position
@@ -234,15 +235,32 @@ class Replay:
             return None
         return sent if not position.is_side_request and records.commit(checked.request, sent) else before
 
-    def _check(
-        self, position: Position, reader: _Reader, producer: AnsweredRequest | None, earlier: Earlier | None
-    ) -> CheckedRequest:
-        request, prompt, unchanged = reader.parser.parse(position.entry)
+    def _check_alone(self, positions: list[Position], readers: list[_Reader]) -> list[_CheckedAlone]:
+        """What needs no verdict on an earlier request, and so can be done for many at a time."""
+        parsed = [reader.parser.parse(position.entry) for position, reader in zip(positions, readers, strict=True)]
+        jobs = [(reader.families, each.request, each.unchanged) for reader, each in zip(readers, parsed, strict=True)]
+        return list(zip(positions, readers, parsed, self._checks.run(jobs), strict=True))
+
+    def _judge(self, alone: _CheckedAlone) -> CheckedRequest:
+        position, reader, _, _ = alone
+        follows = position.follows
+        outcome = self._outcomes.get(follows, _NO_OUTCOME)
+        earlier = None
+        if follows and follows in self._readers:
+            previous = reader.latest if reader.latest and not reader.latest.is_detour else follows
+            answered = self._checked_at(outcome.answered).cache_use if outcome.answered else None
+            earlier = Earlier(
+                self._checked_at(previous).cache_use, answered, _starts_afresh(position), position.is_aside
+            )
+        return self._check(alone, outcome.producer, earlier)
+
+    def _check(self, alone: _CheckedAlone, producer: AnsweredRequest | None, earlier: Earlier | None) -> CheckedRequest:
+        position, reader, (request, prompt, unchanged), own_findings = alone
         thinking = reader.thinking.check(request, prompt, unchanged, producer)
         layout = reader.layouts.build(request, prompt, unchanged, dropped_blocks(request, thinking))
         recording = position.entry.envelope.recording
         cache = self._cache.look(request, reader.layouts, layout, earlier, recording)
-        findings = reader.families.run(request, unchanged) + findings_of(request, thinking) + cache.findings
+        findings = own_findings + findings_of(request, thinking) + cache.findings
         findings += window_findings(request, cache.report)
         if request.thread:
             findings, cache = self._threads.judge(position.entry, request, findings, cache)
@@ -264,9 +282,17 @@ class Replay:
     def _checked_at(self, position: Position) -> CheckedRequest:
         """The workings on a request that was sent."""
         reader = self._readers[position]
-        checked = reader.recent.get(position) or self._check(position, self._new_reader(position), None, None)
+        if not (checked := reader.recent.get(position)):
+            (alone,) = self._check_alone([position], [self._new_reader(position)])
+            checked = self._check(alone, None, None)
         reader.keep(checked)
         return checked
+
+    def _reader_for(self, position: Position) -> _Reader:
+        follows = position.follows
+        if follows and follows in self._readers and follows.conversation is position.conversation:
+            return self._readers[follows]
+        return self._new_reader(position)
 
     def _new_reader(self, position: Position) -> _Reader:
         parser, families = Parser(self._options, self._setups), FamilyRunner(self._checks)

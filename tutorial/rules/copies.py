@@ -1,0 +1,91 @@
+"""Take private copies of a log's requests as they come. They repeat one another, so each distinct part is kept once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tutorial.rules.envelope import Envelope
+from tutorial.rules.identical import exact_key, may_hold_surrogate, quick_key
+from tutorial.rules.request import without_messages
+from tutorial.rules.values import Json, plain
+
+_STRIDE = 16  # messages that are recognised in one go
+
+
+class Field(NamedTuple):
+    """A top-level field. A list of messages is kept apart, and stands here as an empty one."""
+
+    key: int  # equal for identical values
+    size: int
+    value: Json
+
+
+class RequestCopy:
+    """It shares nothing with what the caller gave, which the caller may go on to change."""
+
+    __slots__ = ("envelope", "fields", "messages", "reply")
+
+    def __init__(self, envelope: Envelope, fields: dict[str, Field], messages: list[int], reply: int | None) -> None:
+        self.envelope = envelope._replace(body={name: field.value for name, field in fields.items()})
+        self.fields = fields
+        self.messages = messages  # their keys
+        self.reply = reply  # the key of the response that was recorded for it
+
+
+# A message's key, its value, the index at which it was first seen, its size, and whether it may hold a surrogate.
+NewMessage = tuple[int, Json, int, int, bool]
+
+
+class Copier:
+    def __init__(self) -> None:
+        self.new_messages: list[NewMessage] = []  # until the reader takes them away
+        self._seen: set[int] = set()
+        self._fields: dict[int, Field] = {}
+        self._latest_fields: dict[str, tuple[bytes, Field]] = {}  # by name, with their quick keys
+        self._latest_strides: dict[int, tuple[bytes, list[int]]] = {}  # by place, with their quick keys
+        self._older_strides: dict[int, list[int]] = {}  # by the hash of their quick key
+
+    def copy(self, envelope: Envelope) -> RequestCopy:
+        given, recording = envelope.body.get("messages"), envelope.recording
+        given = given if isinstance(given, list | tuple) else []
+        fields = {name: self._field(name, value) for name, value in without_messages(envelope.body).items()}
+        keys: list[int] = []
+        for end in range(_STRIDE, len(given) + 1, _STRIDE):
+            keys += self._stride(given[len(keys) : end], len(keys))
+        keys += self._messages(given[len(keys) :], len(keys))
+        reply = None
+        if recording and recording.content:
+            (reply,) = self._messages([{"role": "assistant", "content": recording.content}], len(keys))
+        return RequestCopy(envelope, fields, keys, reply)
+
+    def _field(self, name: str, value: Json) -> Field:
+        quick = quick_key(value)
+        if name in self._latest_fields and self._latest_fields[name][0] == quick:
+            return self._latest_fields[name][1]
+        exact = exact_key(value)
+        key = hash(exact)
+        if key not in self._fields:
+            self._fields[key] = Field(key, len(exact), plain(value))
+        self._latest_fields[name] = quick, self._fields[key]
+        return self._fields[key]
+
+    def _stride(self, values: Sequence[Json], start: int) -> list[int]:
+        """Most are the ones that stood in that place last, which takes no hashing to see."""
+        quick, keys = quick_key(values), None
+        if start in self._latest_strides:
+            latest_quick, latest_keys = self._latest_strides[start]
+            if quick == latest_quick:
+                return latest_keys
+            self._older_strides[hash(latest_quick)] = latest_keys
+            keys = self._older_strides.get(hash(quick))
+        keys = keys or self._messages(values, start)
+        self._latest_strides[start] = quick, keys
+        return keys
+
+    def _messages(self, values: Sequence[Json], start: int) -> list[int]:
+        keys = []
+        for index, value in enumerate(values, start):
+            keys.append(key := hash(exact := exact_key(value)))
+            if key not in self._seen:
+                self.new_messages.append((key, plain(value), index, len(exact), may_hold_surrogate(exact)))
+                self._seen.add(key)
+        return keys
