@@ -11,7 +11,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from tutorial.rules import check
@@ -126,14 +126,14 @@ def beside_peers() -> None:
         diff.explain(*pair)
 
     edits = {"appended": as_it_is, "`system` edited": with_clock_in_system, "opening edited": with_clock_in_opening}
-    for label, edit in edits.items():
+    jobs: list[Callable[[], object]] = []
+    for edit in edits.values():
         bodies = [earlier, edit(later, 1)]
-        own, least, linted = best_ms(
-            partial(ours, bodies, edited=edit is not as_it_is),
-            partial(peers, bodies, lints=False),
-            partial(peers, bodies, lints=True),
-            runs=100,
-        )
+        jobs.append(partial(ours, bodies, edited=edit is not as_it_is))
+        jobs += [partial(peers, bodies, lints=lints) for lints in (False, True)]
+    times = iter(best_ms(*jobs, runs=300))  # all in one go, since a busy spell can outlast the runs of one pair
+    for label in edits:
+        own, least, linted = islice(times, 3)
         print(
             f"Two requests of 200 messages, {label}: {own:.1f} ms; the least that the peers need {least:.1f} ms "
             f"({least / own:.2f}x); with their linters on both {linted:.1f} ms ({linted / own:.1f}x)"
