@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _ABSENT = Field(0, 0, None)
 _SIGNATURES, _SIZE = attrgetter("signatures"), attrgetter("size")
-# Requests that take each step together. The processor runs a short loop nearly twice as fast as a long one.
+# Requests that take each step together, which is quicker than taking each of them through all the steps.
 BATCH = 32
 
 
