@@ -206,6 +206,43 @@ def test_a_rewind_and_a_return_to_a_cached_branch_are_not_losses():
     assert last([*requests, fork, requests[2]]).cache_state == "kept"
 
 
+def test_a_return_to_a_branch_is_no_loss_though_the_other_holds_the_same_prompt():
+    def branch(name, rounds):
+        messages = [*ONE, "assistant: Yes.", f"user: {name} $HANDBOOK"]
+        return request(messages + [f"assistant: On {name}.", "user: Go on."] * rounds, **LONG)
+
+    report = check([branch("one", 0), branch("two", 1), branch("one", 1)], one_conversation=True).requests[-1]
+    assert (report.cache_state, report.cache.read_through) == ("kept", "messages.2.content")
+
+
+@pytest.mark.parametrize(
+    ("change", "rule"),
+    [
+        ({"system": "$HANDBOOK On Tuesday. | <cache>"}, "cache-system-changed"),
+        ({"tools": ["a"]}, "cache-tools-changed"),
+        ({"model": "claude-opus-5"}, "cache-model-changed"),
+    ],
+)
+def test_a_shared_change_is_a_loss_to_every_conversation_and_not_only_to_the_first(change, rule):
+    usual = {"system": "$HANDBOOK | <cache>", **AUTOMATIC}
+
+    def sent(name, length, **fields):
+        return request(changed(THREE, m0=f"user: {name} $HANDBOOK")[:length], **fields) | {"conversation_id": name}
+
+    requests = [sent(name, 3, **usual) for name in "AB"] + [sent(name, 5, **usual | change) for name in "AB"]
+    first, second = check(requests).requests[2:]
+    assert (first.cache_state, second.cache_state) == ("lost", "lost")
+    assert rule in set(rules(first)) & set(rules(second))
+    assert second.cache.lost_tokens == first.cache.lost_tokens - second.cache.read_tokens < first.cache.lost_tokens
+
+
+def test_going_back_to_an_earlier_prompt_loses_the_turns_that_were_cached_in_between():
+    other = LONG | {"system": "$HANDBOOK Be brief."}
+    report = last([request(ONE, **LONG), request(TWO, **other), request(THREE, **LONG)])
+    assert (report.cache_state, report.cache.read_through) == ("lost", "messages.0.content")
+    assert rules(report) == ["cache-system-changed"]
+
+
 def test_key_order_counts_inside_a_call_but_not_around_it():
     def calling(call):
         return request([*ONE, {"role": "assistant", "content": [call]}, "user: <result toolu_1> ok"], tools=["b"])

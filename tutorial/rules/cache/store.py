@@ -1,6 +1,7 @@
 """Read and write cache entries as the API does. They expire only where the log says how much time passed."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from tutorial.rules.cache.clearing import Clearing
@@ -220,8 +221,10 @@ def _loss(
             "cache-content-cleared", "cache-lost", cleared.path, {"tokens": lost, "variant": cleared.variant}
         )
         return (0, []) if before.aside or not cache_use.entries else (lost, [finding])
-    if not found or (hit and hit.place >= found[0].place):  # rewound, or back on a branch that is cached too
-        return 0, []
+    if not found:
+        return 0, []  # rewound
+    if hit and hit.place >= found[0].place and (before.afresh or not _pays_again(earlier, cache_use, hit)):
+        return 0, []  # back on a branch that is cached too
     cause = found[0]
     if cause.rule == "cache-history-changed" and cache_use.summary not in (None, earlier.summary):
         return 0, []  # replacing the history is what compaction is for
@@ -231,6 +234,20 @@ def _loss(
         return 0, []  # a side request or another branch, which costs its conversation nothing
     details = {"tokens": lost, "variant": cause.variant}
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
+
+
+def _pays_again(earlier: CacheUse, cache_use: CacheUse, hit: Prefix) -> bool:
+    """Whether a block that the earlier request had cached now lies beyond the hit.
+
+    Past a hit in the messages only replies count, since two branches may well hold the same prompt or reminder.
+    """
+    last, end = earlier.entries[-1].place
+    cached = set(earlier.layout[last].steps.sent[1 : end + 1])
+    cached.update(*(level.steps.sent[1:] for level in earlier.layout[:last]))
+    number, index = hit.place
+    unread = [cache_use.layout[number].steps.parts[index + 1 :]]
+    unread += [level.steps.parts[1:] for level in cache_use.layout[number + 1 :]]
+    return any(each.exact in cached and (number < 2 or each.role == "assistant") for each, _ in chain(*unread))
 
 
 def _newly_cleared(earlier: CacheUse, cache_use: CacheUse, found: list[Departure]) -> _Cleared | None:
