@@ -14,7 +14,12 @@ def loop(rounds, reminder_every=1):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["Today is Monday, 4 January 2027.", "Current time: 2027-01-04T09:15Z", "Oggi è il 4 gennaio 2027."]
+    "prompt",
+    [
+        *("Today is Monday, 4 January 2027.", "Today's date: 2027-01-04", "The date is 4/1/2027", "THE TIME IS 09:15"),
+        *("Current time: 2027-01-04T09:15Z", "The current datetime is 2027-01-04 09:15", "Oggi è il 4 gennaio 2027."),
+        *("Data di oggi: 4/1/2027", "Data odierna: 4/1/2027", "Ora attuale: 09:15", "Data corrente: 2027-01-04"),
+    ],
 )
 def test_a_prompt_that_tells_the_time_gets_advice(prompt):
     assert faults(system=f"You track parcels. {prompt}") == ["date-in-system-prompt~"]

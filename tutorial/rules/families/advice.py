@@ -26,7 +26,18 @@ _NOW = (
     r"(?i)\b(?:today is|today['’]s date|the (?:date|time) is|current (?:date|time)\w*|oggi è|data di oggi"
     r"|(?:data|ora) (?:odierna|attuale|corrente))\b[^.\n]{0,30}(?:\b20\d\d|\d[:/]\d\d)[\w:+-]{0,20}"
 )
-_NOW_HINTS = ("today", "date is", "time is", "current ", "oggi", "odierna", "attuale", "corrente")
+# The pattern is slow, so it runs only from the first of these. They are long enough to be rare in other text.
+_NOW_HINTS = (
+    "today",
+    "the date is",
+    "the time is",
+    "current date",
+    "current time",
+    "oggi",
+    "odierna",
+    "attuale",
+    "corrente",
+)
 _NOW_LEAD = 10  # how far ahead of its hint a match may start
 _SHORTEST_QUOTE = 40
 _LONGEST_INSTRUCTION = 20_000  # how much of a system message is searched for quotes
