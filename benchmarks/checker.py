@@ -3,12 +3,15 @@
 Run: pip install turnsafe cachecanary && python -m benchmarks.checker
 """
 
+import argparse
+import inspect
 import json
 import random
 import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import partial
 from importlib import import_module
 from itertools import chain, islice
@@ -39,6 +42,15 @@ def with_sliding_window(body: Body, turn: int) -> Body:
     """Keeps the task and the last 50 rounds."""
     first, *rest = body["messages"]
     return body | {"messages": [first, *rest[-100:]]}
+
+
+def with_code_in_results(body: Body) -> Body:
+    """As a coding agent sends it: each result is about 1 kB of Python, in a list of blocks."""
+    source, messages = inspect.getsource(argparse), deepcopy(body["messages"])
+    for number, message in enumerate(messages[2::2]):
+        code = source[number * 900 : (number + 1) * 900]
+        message["content"][0] |= {"content": [{"type": "text", "text": code}], "is_error": False}
+    return body | {"messages": messages}
 
 
 def agent_log(requests: int, scale: float = 1, edit: Edit = as_it_is, seed: int = 1) -> Iterator[str]:
@@ -126,13 +138,14 @@ def beside_peers() -> None:
         diff.explain(*pair)
 
     edits = {"appended": as_it_is, "`system` edited": with_clock_in_system, "opening edited": with_clock_in_opening}
+    pairs = {label: [earlier, edit(later, 1)] for label, edit in edits.items()}
+    pairs |= {f"{label}, with code": list(map(with_code_in_results, pair)) for label, pair in pairs.items()}
     jobs: list[Callable[[], object]] = []
-    for edit in edits.values():
-        bodies = [earlier, edit(later, 1)]
-        jobs.append(partial(ours, bodies, edited=edit is not as_it_is))
+    for label, bodies in pairs.items():
+        jobs.append(partial(ours, bodies, edited="edited" in label))
         jobs += [partial(peers, bodies, lints=lints) for lints in (False, True)]
-    times = iter(best_ms(*jobs, runs=300))  # all in one go, since a busy spell can outlast the runs of one pair
-    for label in edits:
+    times = iter(best_ms(*jobs, runs=200))  # all in one go, since a busy spell can outlast the runs of one pair
+    for label in pairs:
         own, least, linted = islice(times, 3)
         print(
             f"Two requests of 200 messages, {label}: {own:.1f} ms; the least that the peers need {least:.1f} ms "

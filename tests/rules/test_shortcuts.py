@@ -11,6 +11,8 @@ from tutorial.rules.values import plain
 
 FIELDS = ("text", "thinking", "signature", "tool_use_id", "content", "id", "name", "input", "cache_control")
 VALUES = ("", "a b", None, {}, [{"type": "text"}])
+PARTS = [{"type": "text", "text": text} for text in ("a", "", None)]
+PARTS += [PARTS[0] | {"cache_control": {}}, {"type": "image", "text": "a"}, {"type": "tool_reference"}, "a"]
 
 
 def bare_blocks():
@@ -29,6 +31,16 @@ def test_the_facts_put_no_limit_on_a_bare_block():
         assert not shape("block").faults(block.value)
         fields = shape("block").variant(block.type).fields
         assert all(str in fields[name].settled for name in block.raw), "Do not mark such a block as bare in `row_of`."
+
+
+@pytest.mark.parametrize("flag", [{}, *({"is_error": value} for value in (False, True, 0, "no"))])
+def test_a_result_in_a_list_is_bare_only_as_one_text_and_no_error(flag):
+    for parts in [*combinations(PARTS, 1), *combinations(PARTS, 2)]:
+        content = [{"type": "tool_result", "tool_use_id": "a", "content": list(parts), **flag}]
+        ((_, block),) = row_of(Message({"role": "user", "content": content}, 0, Memo()))
+        assert block.is_bare == (list(parts) in (PARTS[:1], PARTS[1:2]) and flag.get("is_error", False) is False)
+        assert not (block.is_bare and shape("block").faults(block.value))
+    assert str in shape("block").variant("text").fields["text"].settled
 
 
 @pytest.mark.parametrize("name", ["message", "system-message"])

@@ -149,10 +149,12 @@ VALUES += [[{"type": "text", "text": text}] for text in (" ", "Hi ")]
         ("tool_result", ["tool_use_id", "content"]),
     ],
 )
-@pytest.mark.parametrize("marker", [{}, {"cache_control": {"type": "ephemeral"}}, {"cache_control": "ephemeral"}])
-def test_a_common_block_is_read_alike_with_and_without_a_field_that_says_nothing(kind, fields, marker):
+@pytest.mark.parametrize(
+    "extra", [{}, {"cache_control": {"a": 1}}, {"cache_control": "ephemeral"}, {"is_error": False}]
+)
+def test_a_common_block_is_read_alike_with_and_without_a_field_that_says_nothing(kind, fields, extra):
     for values in product(VALUES, repeat=len(fields)):
-        block = {"type": kind, **dict(zip(fields, values, strict=True)), **marker}
+        block = {"type": kind, **dict(zip(fields, values, strict=True)), **extra}
         bare, full = Fingerprint(block, "user"), Fingerprint(block | {"citations": None}, "user")
         assert (bare.exact, bare.loose, bare.doubts, bare.traits) == (full.exact, full.loose, full.doubts, full.traits)
         assert bare.size == pytest.approx(full.size)

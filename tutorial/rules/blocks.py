@@ -29,7 +29,7 @@ class Block:
         self.type: str = kind if type(kind) is str else ""
         self.text: str = text if type(text) is str else ""
         self.marker: Json = raw.get("cache_control")
-        self.is_bare = False  # known to have only its required fields, each a string that may hold anything
+        self.is_bare = False  # known to hold nothing but text, in fields that have no limits
 
     def string(self, field: str) -> str:
         """A field that should be a string; empty when it is missing or something else."""

@@ -68,8 +68,10 @@ class Fingerprint:
         self.loose = None if not form else self.exact if form is strict else hash((role, form))
 
     def _read_usual(self, raw: JsonObject, kind: Json) -> tuple[Form, Form] | None:
-        """What `_read` gives, without its loop, for a common block that has no optional field but a marker."""
+        """What `_read` gives, without its loop, for a common block with no optional field that says anything."""
         fields = len(raw) - 1 if "cache_control" in raw else len(raw)
+        if kind == "tool_result" and raw.get("is_error") is False:
+            fields -= 1
         if kind == "text":
             return self._read_text(text) if fields == 2 and type(text := raw.get("text")) is str else None
         if kind == "thinking" and fields == 3 and type(raw.get("signature")) is type(raw.get("thinking")) is str:
@@ -162,8 +164,13 @@ class Fingerprint:
             return self._read_usual(value, kind) or self._read(value, kind)
         if type(value) is not list:
             return (_freeze(value),), (_freeze(value),)
-        forms = [self._read_nested(item) for item in value]
-        return tuple([exact for exact, _ in forms]), tuple([loose for _, loose in forms if loose])
+        strictly, loosely = [], []
+        for item in value:
+            exact, loose = self._read_nested(item)
+            strictly.append(exact)
+            if loose:
+                loosely.append(loose)
+        return tuple(strictly), tuple(loosely)
 
     def _note(self, kind: str, raw: JsonObject) -> tuple[Form, Form] | None:
         """Collect what matters beyond the block itself. Returns the forms of an attachment's source."""

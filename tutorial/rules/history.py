@@ -147,7 +147,7 @@ def _add_messages(history: History, messages: list[Message]) -> None:
                 history.marked.append(block)
             if kind in CALL_TYPES:
                 calls.setdefault(block.string("id"), block)
-            elif kind in _RESULT_TYPES and type(block.raw.get("content")) is not str:
+            elif kind in _RESULT_TYPES and type(block.raw.get("content")) is not str and not block.is_bare:
                 if block.tools_found:
                     history.search_results.append(block)
                 history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)
