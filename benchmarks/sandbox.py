@@ -107,7 +107,7 @@ def repeated(job: Callable[[], object]) -> Callable[[], object]:
 def check_meets_target(site: Site) -> bool:
     _, check, _ = site.steps(faulty(agent_request(40)))
     own, empty = (ms / BATCH for ms in best_ms(repeated(check), repeated(partial(site.call, "/empty")), runs=15))
-    print(f"Check of 40 messages: {own:.1f} ms, {own / empty:.0f} empty views (target {CHECK_TARGET})")
+    print(f"Check of 40 messages: {own:.1f} ms, {own / empty:.1f} empty views (target {CHECK_TARGET})")
     return own / empty <= CHECK_TARGET
 
 
