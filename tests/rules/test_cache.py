@@ -243,6 +243,27 @@ def test_going_back_to_an_earlier_prompt_loses_the_turns_that_were_cached_in_bet
     assert rules(report) == ["cache-system-changed"]
 
 
+def test_a_shorter_prompt_does_not_make_the_new_turn_count_as_lost():
+    longer = LONG | {"system": "$HANDBOOK $HANDBOOK"}
+    report = last([request(TWO, **longer), request(changed(THREE, m4="user: $HANDBOOK"), **LONG)])
+    assert report.cache.lost_tokens == last([request(TWO, **LONG)]).cache.written_tokens
+
+
+def test_a_summary_after_every_turn_is_no_loss_even_as_the_last_request():
+    turns, requests = [*THREE, "assistant: You are welcome."], []
+    for end in (1, 3, 5):
+        summary = [*turns[: end + 1], "user: Sum it up."]
+        requests += [request(turns[:end], **LONG), request(summary, **LONG | {"system": "$HANDBOOK You summarise."})]
+    assert "lost" not in [report.cache_state for report in check(requests).requests]
+
+
+def test_a_late_request_for_a_title_is_no_loss_once_the_conversation_goes_on():
+    title = request([*THREE[:2], "user: Give this a title."], **LONG | {"system": "$HANDBOOK You write titles."})
+    requests = [*log(THREE, **LONG), title, request([*THREE, "assistant: Welcome.", "user: Bye."], **LONG)]
+    assert [report.cache_state for report in check(requests).requests] == ["cold", "kept", "kept", "cold", "kept"]
+    assert last(requests[:-1]).cache_state == "lost"  # it may as well be an edit
+
+
 def test_key_order_counts_inside_a_call_but_not_around_it():
     def calling(call):
         return request([*ONE, {"role": "assistant", "content": [call]}, "user: <result toolu_1> ok"], tools=["b"])

@@ -17,6 +17,7 @@ class Position:
         self.replies: set[LoggedMessage] = set()  # what Claude answered, according to those that repeat its history
         self.number = 0  # in the log, from 1
         self.is_side_request = False  # as other conversations show
+        self.is_like_a_side_request = False  # as any conversation shows, its own included
 
     @property
     def follows(self) -> "Position | None":
@@ -40,6 +41,8 @@ class Position:
         """Nothing continues it while its conversation goes on without it, as after a request for a title."""
         if self.followers or self.before is None:
             return False
+        if self.is_like_a_side_request:
+            return True
         others = (each for each in self.before.followers if each is not self)
         return any(each.number > self.number > 0 or not self.entry.last_reply for each in others)
 

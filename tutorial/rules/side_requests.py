@@ -1,6 +1,6 @@
-"""Recognise a side request, such as one for a title, whose main request came before the log began.
+"""Recognise a side request, such as one for a title, that by itself looks like an edit.
 
-By itself it looks like a request that was edited afterwards. Other conversations of the log can show what it is.
+Its main request may have come before the log began, or none may come after it. The rest of the log can show what it is.
 """
 
 from collections import defaultdict
@@ -10,17 +10,21 @@ from tutorial.rules.conversation import Conversation, Position
 
 
 def set_side_requests_apart(positions: list[Position]) -> None:
-    """A prompt or a last message marks one if another conversation passed it over, and none ever went on from it."""
+    """A prompt or a last message marks one if a conversation passed it over, and none ever went on from it."""
     continued = [each for each in positions if each.is_continued]
     points, usual = set(map(_point, continued)), {trait for each in continued for trait in _traits(each)}
     passed_over: defaultdict[Hashable, set[Conversation]] = defaultdict(set)
+    left_behind: set[Hashable] = set()  # passed over by a conversation that then went on
     for position in positions:
         if _point(position) in points:
             for trait in _traits(position) - usual:
                 passed_over[trait].add(position.conversation)
+                if position.conversation.latest is not position:
+                    left_behind.add(trait)
     main: dict[Position | None, Position | None] = {}  # each request or, for a side request, the one that it left
     for position in positions if passed_over else ():
         own = {position.conversation}
+        position.is_like_a_side_request = not left_behind.isdisjoint(_traits(position))
         position.is_side_request = any(not passed_over[trait] <= own for trait in _traits(position))
         before = position.before
         main[position] = main.get(before, before) if position.is_side_request else position

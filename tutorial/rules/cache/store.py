@@ -205,11 +205,13 @@ def _loss(
     if not earlier or not earlier.entries or (hit and hit.key == earlier.entries[-1].key):
         return 0, []
     wanted = earlier.entries[-1]
+    number, index = wanted.place
+    level, old = cache_use.layout[number], earlier.layout[number]
+    if level.steps.digests[index : index + 1] == [old.steps.digests[index]]:  # what follows was never cached
+        total = prefix_at(cache_use.layout, wanted.place).tokens
     lost = min(wanted.tokens, total) - (hit.tokens if hit else 0)
     if lost <= 0:
         return 0, []
-    number, index = wanted.place
-    level, old = cache_use.layout[number], earlier.layout[number]
     if level.root == old.root and old.steps.digests[index] in level.steps.digests:
         beyond = [entry for entry in cache_use.entries if entry.tokens >= wanted.tokens]
         rule = "cache-out-of-reach" if beyond else "cache-breakpoint-removed"
