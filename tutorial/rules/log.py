@@ -141,7 +141,6 @@ class LogReader:
         self._heads: dict[tuple[int, int, str], ParsedHead] = {}
         self._responses: set[tuple[str, LoggedMessage]] = set()  # each with its id
         # Of the request read last.
-        self._keys: list[int] = []
         self._history: list[LoggedMessage] = []
         self._digests = array("q", [0])
         self._size = 0
@@ -165,11 +164,11 @@ class LogReader:
             self._messages[key] = LoggedMessage(message, row, size)
 
     def _entry(self, copy: RequestCopy) -> LogEntry:
-        known = shared_length(copy.messages, self._keys)
-        new = list(map(self._messages.__getitem__, copy.messages[known:]))
-        self._size += sum(map(_SIZE, new)) - sum(map(_SIZE, self._history[known:]))
-        self._keys, self._history = copy.messages, self._history[:known] + new
-        self._digests = self._digests[:known] + _digests(new, self._digests[known])
+        history = list(map(self._messages.__getitem__, copy.messages))
+        known = shared_length(history, self._history)
+        self._size += sum(map(_SIZE, history[known:])) - sum(map(_SIZE, self._history[known:]))
+        self._history = history
+        self._digests = self._digests[:known] + _digests(history[known:], self._digests[known])
         size = self._size + sum(map(_SIZE, copy.fields.values()))
         head = self._head(copy.fields, self._options.platform_for(copy.envelope))
         entry = LogEntry(copy.envelope, copy.fields, head, self._history, self._digests, size)

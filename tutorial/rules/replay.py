@@ -145,8 +145,11 @@ class Replay:
         return positions
 
     def send_all(self, requests: Iterable[object], progress: Progress = iter) -> list[RequestReport]:
+        return self._send_placed(progress(self.place(requests)))
+
+    def _send_placed(self, positions: Iterable[Position]) -> list[RequestReport]:
         reports: list[RequestReport] = []
-        waiting = iter(progress(self.place(requests)))
+        waiting = iter(positions)
         while batch := list(islice(waiting, BATCH)):
             for position in batch:
                 self._readers[position] = self._reader_for(position)
@@ -163,8 +166,7 @@ class Replay:
         positions = self.place(requests)
         if not positions:
             raise ValueError("There is no request.")
-        for position in positions[:index]:
-            self.commit(self.judge(position))
+        self._send_placed(positions[:index])
         return self.judge(positions[index])
 
     def try_out(self, request: object, *, instead_of: CheckedRequest | None = None) -> CheckedRequest:

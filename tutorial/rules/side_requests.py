@@ -23,9 +23,9 @@ def set_side_requests_apart(positions: list[Position]) -> None:
                     left_behind.add(trait)
     main: dict[Position | None, Position | None] = {}  # each request or, for a side request, the one that it left
     for position in positions if passed_over else ():
-        own = {position.conversation}
-        position.is_like_a_side_request = not left_behind.isdisjoint(_traits(position))
-        position.is_side_request = any(not passed_over[trait] <= own for trait in _traits(position))
+        own, traits = {position.conversation}, _traits(position)
+        position.is_like_a_side_request = not left_behind.isdisjoint(traits)
+        position.is_side_request = any(not passed_over[trait] <= own for trait in traits)
         before = position.before
         main[position] = main.get(before, before) if position.is_side_request else position
         if not position.is_side_request:

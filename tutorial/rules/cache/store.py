@@ -241,7 +241,7 @@ def _loss(
 def _pays_again(earlier: CacheUse, cache_use: CacheUse, hit: Prefix) -> bool:
     """Whether a block that the earlier request had cached now lies beyond the hit.
 
-    Past a hit in the messages only replies count, since two branches may well hold the same prompt or reminder.
+    Past a hit in the messages only replies count, since two branches may well hold the same question or reminder.
     """
     last, end = earlier.entries[-1].place
     cached = set(earlier.layout[last].steps.sent[1 : end + 1])
