@@ -16,11 +16,11 @@ ATTRIBUTION = "x-anthropic-billing-header:"
 class Block:
     """A content block, a block of the top-level prompt, or a tool. String content is one text block."""
 
-    __slots__ = ("index", "is_bare", "marker", "message", "path", "raw", "text", "type", "value")
+    __slots__ = ("_path", "index", "marker", "message", "raw", "signature", "text", "type", "value")
 
     def __init__(self, value: Json, path: str, message: int, index: int) -> None:
         self.value = value
-        self.path = path
+        self._path = path  # may be empty for one in a message's own list, since few of those are ever named
         self.message = message  # -1 in `tools` and `system`
         self.index = index
         raw: JsonObject = value if type(value) is dict else {}
@@ -29,18 +29,18 @@ class Block:
         self.type: str = kind if type(kind) is str else ""
         self.text: str = text if type(text) is str else ""
         self.marker: Json = raw.get("cache_control")
-        self.is_bare = False  # known to hold nothing but text, in fields that have no limits
+        # Of a thinking block or a summary. A redacted block's `data` serves as one.
+        self.signature = (self.string("signature") or self.string("data")) if self.type in SIGNED_TYPES else ""
+
+    @property
+    def path(self) -> str:
+        self._path = self._path or f"messages.{self.message}.content.{self.index}"
+        return self._path
 
     def string(self, field: str) -> str:
         """A field that should be a string; empty when it is missing or something else."""
         value = self.raw.get(field)
         return value if type(value) is str else ""
-
-    @property
-    def signature(self) -> str:
-        """Of a thinking block or a summary. A redacted block's `data` serves as one."""
-        signature = self.raw.get("signature")
-        return signature if signature and type(signature) is str else self.string("data")
 
     @property
     def is_tool(self) -> bool:

@@ -1,6 +1,6 @@
 """One conversation of a log, and which of its requests each new one follows."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 
 from tutorial.rules.log import LogEntry, LoggedMessage
 
@@ -89,16 +89,16 @@ class Conversation:
     def identify(self, entry: LogEntry) -> None:
         self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
 
-    def add(self, position: Position, new: Iterable[LoggedMessage]) -> None:
+    def add(self, position: Position, new: set[LoggedMessage]) -> None:
         entry, head = position.entry, position.entry.parsed_head.head.key
         self.identify(entry)
         if self.latest is None:
             self._was_under_way = bool(entry.last_reply)
         self.latest = position
         self._by_history[entry.digests[-1], head] = self._by_history[entry.digests[-1], None] = position
+        self.messages.update(new)
         for message in new:
-            self.messages.add(message)
-            for mark in _known_by(message):
+            for mark in _known_by(message) if message.is_reply else ():
                 self._by_reply.setdefault(mark, position)
         for index in entry.last_reply:
             for mark in _known_by(entry.messages[index]):
@@ -151,6 +151,6 @@ def _setup(entry: LogEntry) -> Hashable:
     return entry.parsed_head.head.key, entry.field_keys.get("model"), entry.field_keys.get("tool_choice")
 
 
-def _known_by(message: LoggedMessage) -> list[Hashable]:
-    """A reply may come back without its thinking."""
-    return [*message.marks, message.digest] if message.is_reply else []
+def _known_by(reply: LoggedMessage) -> list[Hashable]:
+    """It may come back without its thinking."""
+    return [*reply.marks, reply.digest]

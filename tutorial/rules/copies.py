@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tutorial.rules.envelope import Envelope
+from tutorial.rules.history import Memo
 from tutorial.rules.identical import exact_key, may_hold_surrogate, quick_key
 from tutorial.rules.request import without_messages
+from tutorial.rules.routine import copy_if_routine
 from tutorial.rules.values import Json, plain
 
 _STRIDE = 16  # messages that are recognised in one go
@@ -31,8 +33,8 @@ class RequestCopy:
         self.reply = reply  # the key of the response that was recorded for it
 
 
-# A message's key, its value, the index at which it was first seen, its size, and whether it may hold a surrogate.
-NewMessage = tuple[int, Json, int, int, bool]
+# A message's key, its value, the index at which it was first seen, its size, and what is known of it.
+NewMessage = tuple[int, Json, int, int, Memo]
 
 
 class Copier:
@@ -86,6 +88,9 @@ class Copier:
         for index, value in enumerate(values, start):
             keys.append(key := hash(exact := exact_key(value)))
             if key not in self._seen:
-                self.new_messages.append((key, plain(value), index, len(exact), may_hold_surrogate(exact)))
+                is_suspect = may_hold_surrogate(exact)
+                routine = None if is_suspect else copy_if_routine(value)
+                memo = Memo(is_suspect, routine is not None)
+                self.new_messages.append((key, routine or plain(value), index, len(exact), memo))
                 self._seen.add(key)
         return keys

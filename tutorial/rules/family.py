@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
+from itertools import repeat
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
@@ -29,6 +30,11 @@ class Nearby:
         number = self.number
         return self._turns[number - REACH if number > REACH else 0 : number][::-1]
 
+    def at(self, distance: int) -> Turn | None:
+        """So many turns later, or earlier if negative."""
+        number = self.number + distance
+        return self._turns[number] if 0 <= number < len(self._turns) else None
+
     @property
     def after(self) -> list[Turn]:
         return self._turns[self.number + 1 : self.number + 1 + REACH]
@@ -44,6 +50,7 @@ class Family(NamedTuple):
     turn: Callable[[Setup, Turn, Nearby], Iterable[Finding]] | None = None
     request: Callable[[Request], Iterable[Finding]] | None = None
     role: str | None = None  # `message` and `turn` are given no other
+    skips_routine: bool = False  # they can find nothing in a routine message, or in a turn that is just that
 
 
 def on_demand(module: str, **needed: Callable[..., object]) -> Family:
@@ -67,13 +74,13 @@ class Checks:
         self.parameters = [family.parameters for family in families if family.parameters]
         self.system = [family.system for family in families if family.system]
         self.request = [family.request for family in families if family.request]
-        # By role. Under None are those for a role that no family names.
+        # By role, where None stands for one that no family names, and then by whether they get a routine message.
         by_role = {
             role: [family for family in families if family.role in (None, role)]
-            for role in {None, *(family.role for family in families)}
+            for role in {None, "user", "assistant", *(family.role for family in families)}
         }
-        self.message = {role: [each.message for each in some if each.message] for role, some in by_role.items()}
-        self.turn = {role: [each.turn for each in some if each.turn] for role, some in by_role.items()}
+        self.message = {role: _of_kind("message", some) for role, some in by_role.items()}
+        self.turn = {role: _of_kind("turn", some) for role, some in by_role.items()}
         self.on_tools: dict[Setup, list[Finding]] = {}
         self.on_system: dict[tuple[Block, ...], list[Finding]] = {}
 
@@ -89,6 +96,12 @@ class Checks:
             for findings, request in requests:
                 findings += check(request)
         return found
+
+
+def _of_kind(kind: str, families: list[Family]) -> tuple[list[Any], list[Any]]:
+    """The checks of any message or turn, and those of a routine one."""
+    having = [(check, family.skips_routine) for family in families if (check := getattr(family, kind))]
+    return [check for check, _ in having], [check for check, skips_routine in having if not skips_routine]
 
 
 class FamilyRunner:
@@ -126,7 +139,7 @@ class FamilyRunner:
             memo = message.memo
             if memo.passed_as_message is not setup:
                 passed: Setup | None = setup
-                for check in checks.get(message.role) or checks[None]:
+                for check in (checks.get(message.role) or checks[None])[memo.is_routine]:
                     for found in check(setup, message):
                         findings.append((message.index, found))
                         passed = None
@@ -142,12 +155,12 @@ class FamilyRunner:
         # From REACH turns before `start` to as many after the last.
         serials = (*[None] * (REACH - start), *map(_SERIAL, turns[max(0, start - REACH) :]), *[None] * REACH)
         nearby = Nearby(turns)
-        for offset, turn in enumerate(turns[start:]):
+        windows: Iterable[object] = zip(repeat(setup), *[serials[shift:] for shift in range(_WINDOW)], strict=False)
+        for turn, around in zip(turns[start:], windows, strict=True):
             memo = turn.messages[0].memo
-            around: object = setup, serials[offset : offset + _WINDOW]
             if memo.passed_as_turn != around:
                 nearby.number = turn.number
-                for check in checks.get(turn.role) or checks[None]:
+                for check in (checks.get(turn.role) or checks[None])[turn.routine is not None]:
                     for found in check(setup, turn, nearby):
                         findings.append((turn.number, found))
                         around = None

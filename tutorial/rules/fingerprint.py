@@ -39,7 +39,6 @@ class Fingerprint:
         "exact",
         "form",
         "images",
-        "is_usual",
         "loose",
         "raw",
         "references",
@@ -50,7 +49,7 @@ class Fingerprint:
         "urls",
     )
 
-    def __init__(self, raw: JsonObject, role: str) -> None:
+    def __init__(self, raw: JsonObject, role: str, is_routine: bool = False) -> None:
         self.raw = raw
         self.role = role
         self.size = 0.0  # in tokens, as `tokens` counts them, without its images
@@ -59,41 +58,38 @@ class Fingerprint:
         self.references: tuple[str, ...] = ()  # the tools and MCP servers that it names
         self.urls: tuple[str, ...] = ()
         self.doubts: Form = ()  # what is left out of `loose` because the check may or may not compare it
-        kind = raw.get("type")
-        usual = self._read_usual(raw, kind)
-        self.is_usual = usual is not None
-        self.strict, self.form = strict, form = usual or self._read_unusual(raw, kind)
+        self.strict, self.form = strict, form = self._read_routine(raw) if is_routine else self._read_block(raw)
         self.exact = hash((role, strict))
         # None if the prefix check skips it.
         self.loose = None if not form else self.exact if form is strict else hash((role, form))
 
-    def _read_usual(self, raw: JsonObject, kind: Json) -> tuple[Form, Form] | None:
-        """What `_read` gives, without its loop, for a common block with no optional field that says anything."""
-        fields = len(raw) - 1 if "cache_control" in raw else len(raw)
-        if kind == "tool_result" and raw.get("is_error") is False:
-            fields -= 1
+    def _read_routine(self, raw: JsonObject) -> tuple[Form, Form]:
+        """What `_read_block` gives, without its loop, for a block of a routine message."""
+        kind = raw["type"]
         if kind == "text":
-            return self._read_text(text) if fields == 2 and type(text := raw.get("text")) is str else None
-        if kind == "thinking" and fields == 3 and type(raw.get("signature")) is type(raw.get("thinking")) is str:
+            return self._read_text(raw["text"])
+        if kind == "thinking":
             self._measure_sealed(kind, raw)
-            form = "signature", raw["signature"], "thinking", raw["thinking"], "type", kind
-            return form, form
-        if kind == "tool_result" and fields == 3 and type(raw.get("tool_use_id")) is str and raw.get("content"):
-            self.size += FRAMES[kind]
-            strictly, loosely = self._read_nested(raw["content"])
-            strict: Form = "content", strictly, "tool_use_id", raw["tool_use_id"], "type", kind
-            if loosely and loosely == strictly:
+            strict: Form = "signature", raw["signature"], "thinking", raw["thinking"], "type", kind
+            return strict, strict
+        self.size = FRAMES[kind]
+        if kind == "tool_result":
+            content = raw["content"]
+            strictly, loosely = self._read_text(content if type(content) is str else content[0]["text"])
+            strict = "content", (strictly,), "tool_use_id", raw["tool_use_id"], "type", kind
+            if loosely is strictly:
                 return strict, strict
-            return strict, ("content", loosely, *strict[2:]) if loosely else strict[2:]
-        is_call = kind == "tool_use" and fields == 4 and type(raw.get("input")) is dict
-        if is_call and type(call := raw.get("id")) is type(name := raw.get("name")) is str:
-            self.size += FRAMES[kind] + text_tokens(name)
-            shown, frozen = self._read_free_form("input", raw["input"])
-            strict = "id", call, "input", shown, "name", name, "type", kind
-            return strict, ("id", call, "input", frozen, "name", name, "type", kind)
-        return None
+            return strict, ("content", (loosely,), *strict[2:]) if loosely else strict[2:]
+        if "caller" in raw:
+            self.doubts = "caller", _freeze(raw["caller"])
+        call, name = raw["id"], raw["name"]
+        shown, frozen = self._read_free_form("input", raw["input"])
+        self.size += text_tokens(name)
+        strict = "id", call, "input", shown, "name", name, "type", kind
+        return strict, ("id", call, "input", frozen, "name", name, "type", kind)
 
-    def _read_unusual(self, raw: JsonObject, kind: Json) -> tuple[Form, Form]:
+    def _read_block(self, raw: JsonObject) -> tuple[Form, Form]:
+        kind = raw.get("type")
         strict, form = self._read(raw, kind)
         if kind == "mcp_tool_listing" or (kind == "compaction" and raw.get("content") is None):
             self.doubts, form = strict, ()
@@ -160,8 +156,7 @@ class Fingerprint:
             exact, loose = self._read_text(value)
             return (exact,), (loose,) if loose else ()
         if type(value) is dict:
-            kind = value.get("type")
-            return self._read_usual(value, kind) or self._read(value, kind)
+            return self._read(value, value.get("type"))
         if type(value) is not list:
             return (_freeze(value),), (_freeze(value),)
         strictly, loosely = [], []

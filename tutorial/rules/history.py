@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, Block, parse_blocks
+from tutorial.rules.routine import ROUTINE_TYPES
 from tutorial.rules.values import Json, JsonObject
 
 _RESULT_TYPES = frozenset({"tool_result", "tool_search_tool_result"})
@@ -13,34 +14,53 @@ _END, _INDEX, _MESSAGE = map(attrgetter, ("end", "index", "message"))
 
 
 class Memo:
-    """Work done on a message that holds wherever it stands. Identical messages share one."""
+    """What is known of a message wherever it stands. Identical messages share one."""
 
-    __slots__ = ("files", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "serial")
+    __slots__ = ("files", "is_routine", "may_hold_surrogate", "passed_as_message", "passed_as_turn", "serial")
     _serials = count()
 
-    def __init__(self, may_hold_surrogate: bool = True) -> None:
+    def __init__(self, may_hold_surrogate: bool = True, is_routine: bool = False) -> None:
         self.serial = next(self._serials)
         self.may_hold_surrogate = may_hold_surrogate
+        self.is_routine = is_routine  # as `routine` defines it
         self.files: dict[object, Any] | None = None  # what was read from its images and PDFs
         self.passed_as_message: object = None  # the circumstances in which its checks last found nothing
         self.passed_as_turn: object = None
 
 
 class Message:
-    __slots__ = ("blocks", "content", "index", "memo", "raw", "role", "turn_scoped", "types", "value")
+    __slots__ = ("blocks", "call_ids", "index", "memo", "raw", "result_ids", "role", "types", "value")
 
     def __init__(self, value: Json, index: int, memo: Memo) -> None:
         self.memo = memo
         self.value = value
         self.index = index
-        self.raw: JsonObject = value if type(value) is dict else {}
-        self.role: str = role if type(role := self.raw.get("role")) is str else ""
-        self.content: Json = self.raw.get("content")
-        self.blocks = parse_blocks(self.content, f"messages.{index}.content", index)
+        raw: JsonObject = value if type(value) is dict else {}
+        self.raw = raw
+        self.role: str = role if type(role := raw.get("role")) is str else ""
+        self.blocks: list[Block] = []
         self.types: set[str] = set()
-        for block in self.blocks:
-            self.types.add(block.type)
-        self.turn_scoped = self.role == "system" and self.raw.get("clear_at") == "next_user_message"
+        self.call_ids: list[str] = []  # of the calls that it makes, of any type
+        self.result_ids: list[Json] = []  # of the calls that its `tool_result` blocks answer
+        content = raw.get("content")
+        if type(content) is list:
+            for item in content:
+                self.blocks.append(block := Block(item, "", index, len(self.blocks)))
+                self.types.add(kind := block.type)
+                if kind == "tool_result":
+                    self.result_ids.append(item.get("tool_use_id"))
+                elif kind in CALL_TYPES:
+                    self.call_ids.append(block.string("id"))
+        elif blocks := parse_blocks(content, f"messages.{index}.content", index):
+            self.blocks, self.types = blocks, {"text"}
+
+    @property
+    def content(self) -> Json:
+        return self.raw.get("content")
+
+    @property
+    def turn_scoped(self) -> bool:
+        return self.role == "system" and self.raw.get("clear_at") == "next_user_message"
 
     @property
     def path(self) -> str:
@@ -50,7 +70,7 @@ class Message:
 class Turn:
     """Adjacent messages of one role, which the API reads as one."""
 
-    __slots__ = ("blocks", "end", "messages", "number", "role", "serial", "start", "types")
+    __slots__ = ("blocks", "end", "messages", "number", "role", "routine", "serial", "start", "types")
 
     def __init__(self, messages: list[Message], number: int) -> None:
         first = messages[0]
@@ -61,7 +81,9 @@ class Turn:
         self.end = first.index + len(messages)
         self.blocks, self.types = first.blocks, first.types
         self.serial: object = first.memo.serial  # tells its content
+        self.routine = first if first.memo.is_routine else None  # its only message, if that is a routine one
         if len(messages) > 1:
+            self.routine = None
             self.blocks = [block for each in messages for block in each.blocks]
             self.types = {block.type for block in self.blocks}
             self.serial = [each.memo.serial for each in messages]
@@ -73,11 +95,10 @@ class History(NamedTuple):
     messages: list[Message]
     turns: list[Turn]
     system_messages: list[Message]
-    by_type: dict[str, list[Block]]
+    by_type: dict[str, list[Block]]  # without the types that a routine message may hold
     marked: list[Block]
     search_results: list[Block]  # results that name tools
     result_files: list[Block]  # the images, documents and search results inside tool results
-    calls: dict[str, Block]  # the first with each id
 
     @property
     def last_user(self) -> int:
@@ -95,7 +116,7 @@ class History(NamedTuple):
         return history
 
 
-EMPTY = History([], [], [], {}, [], [], [], {})
+EMPTY = History([], [], [], {}, [], [], [])
 
 
 def shared_turns(old: list[Turn], new: list[Turn], unchanged: int) -> int:
@@ -107,13 +128,6 @@ def shared_turns(old: list[Turn], new: list[Turn], unchanged: int) -> int:
 
 def _rewind(history: History, length: int) -> History:
     """A copy that ends before message `length`. Its turns stop one short: the last may yet grow."""
-    calls = history.calls.copy()
-    for kind in CALL_TYPES if length < len(history.messages) else ():
-        for block in reversed(history.by_type.get(kind, ())):
-            if block.message < length:
-                break
-            if calls.get(block.string("id")) is block:
-                del calls[block.string("id")]
     return History(
         messages=history.messages[:length],
         turns=history.turns[: bisect_left(history.turns, length, key=_END)],
@@ -122,7 +136,6 @@ def _rewind(history: History, length: int) -> History:
         marked=_before(history.marked, length),
         search_results=_before(history.search_results, length),
         result_files=_before(history.result_files, length),
-        calls=calls,
     )
 
 
@@ -134,20 +147,17 @@ def _before(blocks: list[Block], message: int) -> list[Block]:
 
 def _add_messages(history: History, messages: list[Message]) -> None:
     history.messages.extend(messages)
-    by_type, calls = history.by_type, history.calls
     for message in messages:
+        if message.memo.is_routine:
+            continue
         if message.role == "system":
             history.system_messages.append(message)
         for block in message.blocks:
-            if (kind := block.type) in by_type:
-                by_type[kind].append(block)
-            else:
-                by_type[kind] = [block]
+            if block.type not in ROUTINE_TYPES:
+                history.by_type.setdefault(block.type, []).append(block)
             if block.marker is not None:
                 history.marked.append(block)
-            if kind in CALL_TYPES:
-                calls.setdefault(block.string("id"), block)
-            elif kind in _RESULT_TYPES and type(block.raw.get("content")) is not str and not block.is_bare:
+            if block.type in _RESULT_TYPES and type(block.raw.get("content")) is not str:
                 if block.tools_found:
                     history.search_results.append(block)
                 history.result_files.extend(part for part in block.parts if part.type in FILE_TYPES)

@@ -6,10 +6,10 @@ from itertools import compress, count, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from tutorial.rules.blocks import CALL_TYPES, SIGNED_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
+from tutorial.rules.blocks import CALL_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
 from tutorial.rules.copies import Copier, Field, RequestCopy
 from tutorial.rules.envelope import Envelope
-from tutorial.rules.history import Memo, Message
+from tutorial.rules.history import Message
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
 from tutorial.rules.recording import Recording
 from tutorial.rules.request import Options
@@ -33,21 +33,20 @@ class LoggedMessage:
     def __init__(self, message: Message, row: list[Part], size: int) -> None:
         self.message, self.row = message, row  # where it last stood
         self.size = size  # about its length as JSON
-        self.is_reply = message.role == "assistant"
+        self.is_reply = is_reply = message.role == "assistant"
         self.signatures: list[str] = []
         self.calls: list[int | None] = []  # not the ids alone: some frameworks number their calls from 1
         content: list[object] = [message.role]
         for fingerprint, block in row:
-            if block.type in SIGNED_TYPES and (signature := block.signature):
-                self.signatures.append(signature)
+            if block.signature:
+                self.signatures.append(block.signature)
             elif block.type in CALL_TYPES:
                 self.calls.append(fingerprint.loose)
-            if fingerprint.loose is not None and block.type not in THINKING_TYPES:
-                content.append(fingerprint.loose)
-                content += fingerprint.urls
+            if block.type not in THINKING_TYPES and fingerprint.loose is not None:
+                content += fingerprint.loose, fingerprint.urls
         self.digest = hash(tuple(content))  # without its thinking, which a client may leave out
         # What identifies a reply: its signatures and calls or, lacking those, its words.
-        self.marks: Sequence[Hashable] = ((*self.signatures, *self.calls) or (self.digest,)) if self.is_reply else ()
+        self.marks: Sequence[Hashable] = ([*self.signatures, *self.calls] or [self.digest]) if is_reply else ()
 
     def at(self, index: int) -> "LoggedMessage":
         """Itself, with the paths of `message` and `row` counted from this place."""
@@ -158,7 +157,7 @@ class LogReader:
 
     def _parse_new_messages(self) -> None:
         new, self._copier.new_messages = self._copier.new_messages, []
-        messages = [Message(value, index, Memo(is_suspect)) for _, value, index, _, is_suspect in new]
+        messages = [Message(value, index, memo) for _, value, index, _, memo in new]
         rows = [row_of(message) for message in messages]
         for (key, _, _, size, _), message, row in zip(new, messages, rows, strict=True):
             self._messages[key] = LoggedMessage(message, row, size)

@@ -7,11 +7,11 @@ from tutorial.rules.blocks import Block
 from tutorial.rules.change import Items
 from tutorial.rules.fingerprint import Fingerprint
 from tutorial.rules.history import Message
-from tutorial.rules.values import Json, as_object
 
 _MESSAGE_SETTINGS = ("clear_at", "output_config")
 
 Part = tuple[Fingerprint, Block]
+NO_PART = Fingerprint({}, ""), Block({}, "messages", -1, -1)
 
 
 class Head:
@@ -51,17 +51,10 @@ def row_of(message: Message, known: list[Part] | None = None) -> list[Part]:
             blocks = [Block(settings, message.path, message.index, -1), *blocks]
     if known:
         return [(fingerprint, block) for (fingerprint, _), block in zip(known, blocks, strict=True)]
+    is_routine = message.memo.is_routine
     for block in blocks:
-        row.append((fingerprint := Fingerprint(block.raw, role), block))
-        if fingerprint.is_usual and block.type != "tool_use":  # a call's id and name have limits
-            content = block.raw.get("content", "")
-            block.is_bare = "cache_control" not in block.raw and (type(content) is str or _is_one_text(content))
+        row.append((Fingerprint(block.raw, role, is_routine), block))
     return row
-
-
-def _is_one_text(content: Json) -> bool:
-    part = as_object(content[0]) if type(content) is list and len(content) == 1 else {}
-    return len(part) == 2 and part.get("type") == "text" and type(part.get("text")) is str
 
 
 def loose_items(parts: list[Part]) -> Items:

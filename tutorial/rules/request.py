@@ -1,13 +1,15 @@
 """The one model of a request. It comes in three sizes, so that a check can be given only what it may read."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.blocks import FILE_TYPES, THINKING_TYPES, Block, is_threshold_summary, parse_blocks
+from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, THINKING_TYPES, Block, is_threshold_summary, parse_blocks
 from tutorial.rules.envelope import DEFAULT_PLATFORM, VERSION_HEADER, Envelope, open_envelope
 from tutorial.rules.history import EMPTY, History, Memo, Message
+from tutorial.rules.routine import ROUTINE_TYPES
 from tutorial.rules.values import Json, JsonObject, as_list, as_text, dig
 
 if TYPE_CHECKING:
@@ -111,6 +113,9 @@ class Request(Parameters):
         self.last_user = history.last_user
 
     def blocks_of(self, kind: str) -> Sequence[Block]:
+        if kind in ROUTINE_TYPES:
+            holders = [message for message in self.messages if kind in message.types]
+            return [block for message in holders for block in message.blocks if block.type == kind]
         return self.history.by_type.get(kind, ())
 
     def blocks(self) -> Iterator[Block]:
@@ -132,7 +137,14 @@ class Request(Parameters):
 
     def first_call(self, call_id: str) -> Block | None:
         """The first `tool_use`, `server_tool_use` or `mcp_tool_use` block with this id."""
-        return self.history.calls.get(call_id)
+        return self.calls.get(call_id)
+
+    @cached_property
+    def calls(self) -> dict[str, Block]:
+        """The first call with each id."""
+        callers = [message for message in reversed(self.messages) if message.call_ids]
+        blocks = (block for message in callers for block in reversed(message.blocks))
+        return {block.string("id"): block for block in blocks if block.type in CALL_TYPES}
 
     def is_cleared(self, message: Message) -> bool:
         """Whether it is a reminder that the model no longer reads."""

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 from typing import Literal, get_args
+from zlib import adler32
 
 from tutorial.rules import facts
 from tutorial.rules.values import Json
@@ -52,8 +53,9 @@ _BUILT_IN: dict[str, tuple[float, Unestimated | None]] = {
 SHORT_TEXT = 40  # characters, below which a text is counted by its length
 _PER_SHORT_CHARACTER, _PER_JSON_CHARACTER, PER_MARK = 0.2, 0.335, 1.04
 _LONGEST_TOKEN = 8  # letters
-# Letters, what is not ASCII, and the quotation mark, which joins the marks beside it.
-_UNMARKED = bytes(byte for byte in range(256) if byte >= 128 or chr(byte).isalpha()) + b'"'
+# 1 for every byte but letters, what is not ASCII, and the quotation mark, which joins the marks beside it.
+_IS_MARK = bytes(byte < 128 and not chr(byte).isalpha() and chr(byte) != '"' for byte in range(256))
+_ADLER_MODULUS = 65521
 _RUNS = ("    ", "----", "====")  # of indents, rules and tables
 # Rough rates for text that the recordings lack. The first is the vendor's own for any text.
 _PER_ACCENTED_CHARACTER, _PER_ENCODED_CHARACTER = 1 / 3.4, 0.7
@@ -71,9 +73,12 @@ def text_tokens(text: str) -> float:
     if length < SHORT_TEXT and text.isascii():
         return length * _PER_SHORT_CHARACTER
     encoded = text.encode("utf-8", "replace")
-    marks: float = len(encoded.translate(None, _UNMARKED))
+    ones = encoded.translate(_IS_MARK)
+    # The lower half of this checksum is the sum of the bytes, which it finds in a third of the time that `count` takes.
+    marks: float = adler32(ones, 0) & 0xFFFF if length < _ADLER_MODULUS else ones.count(1)
     if marks * 4 > length:  # denser than prose, so worth a search for runs, which take next to nothing
-        marks -= 3.5 * sum([text.count(run) for run in _RUNS if run[0] in text])
+        for run in _RUNS:
+            marks -= 3.5 * text.count(run) if run[0] in text else 0
     tokens = marks * PER_MARK
     if added := len(encoded) - length:
         tokens += added / 2  # other scripts take one for every two bytes they add

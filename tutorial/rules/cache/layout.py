@@ -10,14 +10,13 @@ from tutorial.rules import facts, tokens
 from tutorial.rules.blocks import Block, is_threshold_summary
 from tutorial.rules.cache.clearing import Clearing, is_worthwhile, may_clear, old_thinking, old_tool_uses
 from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, UNESTIMATED, Fingerprint
-from tutorial.rules.prompt import NO_HEAD, Head, Part, Prompt
+from tutorial.rules.prompt import NO_HEAD, NO_PART, Head, Part, Prompt
 from tutorial.rules.request import Request
 from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import Json, JsonObject, as_object, dig, shared_length
 
 _ANY_UNESTIMATED = sum(UNESTIMATED.values())
 RUN_TYPES = ("tool_use", "tool_result")
-_NO_PART = Fingerprint({}, ""), Block({}, "", -1, -1)
 
 
 class Steps:
@@ -26,7 +25,7 @@ class Steps:
     __slots__ = ("digests", "parts", "sent", "sizes", "traits")
 
     def __init__(self) -> None:
-        self.parts: list[Part] = [_NO_PART]
+        self.parts: list[Part] = [NO_PART]
         self.sent = [0]  # each block's own hash
         self.digests = [0]
         self.sizes = [0.0]  # in tokens
@@ -45,12 +44,14 @@ class Steps:
         for fingerprint, block in parts:
             if block.type == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
                 digest, size, traits = 0, 0, traits & ~_ANY_UNESTIMATED
-            if fingerprint.images:
-                size += sum(tokens.image_tokens(*image, model) for image in fingerprint.images)
+            if fingerprint.traits:
+                traits |= fingerprint.traits
+                for image in fingerprint.images:
+                    size += tokens.image_tokens(*image, model)
             sent.append(fingerprint.exact)
             digests.append(digest := hash((digest, fingerprint.exact)))
             sizes.append(size := size + fingerprint.size * rate)
-            all_traits.append(traits := traits | fingerprint.traits)
+            all_traits.append(traits)
 
     def skip(self, part: Part, sent: int, placeholder: float = 0) -> None:
         """A block that is sent but that the model does not read, unless as a placeholder of so many tokens."""

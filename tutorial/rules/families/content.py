@@ -111,4 +111,4 @@ def _final_assistant_turn(request: Request, turn: Turn) -> Iterator[Finding]:
         yield advice("prefill-unsupported", path, variant="no-model")
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn, request=_request)
+FAMILY = Family(parameters=_parameters, turn=_turn, request=_request, skips_routine=True)

@@ -52,7 +52,7 @@ def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     if not is_bare and (faults := shape("system-message" if role == "system" else "message").faults(message.value)):
         yield from _report(setup, faults, message.path)
     for block in message.blocks:
-        if not block.is_bare and (faults := shape("block").faults(block.value)):
+        if faults := shape("block").faults(block.value):
             yield from _report(setup, faults, block.path)
 
 
@@ -78,4 +78,4 @@ def _report(setup: Setup, faults: Sequence[Fault], parent: str) -> Iterator[Find
             yield rejected_if(fault.certain, fault.rule, path, checked=facts.checked(), **params)
 
 
-FAMILY = Family(parameters=_parameters, tools=_tools, message=_message)
+FAMILY = Family(parameters=_parameters, tools=_tools, message=_message, skips_routine=True)

@@ -16,7 +16,7 @@ _Marker = tuple[str, Json]  # its path and lifetime
 
 def _message(setup: Setup, message: Message) -> Iterator[Finding]:
     for block in message.blocks if "tool_result" in message.types else ():
-        for part in block.parts if type(block.raw.get("content")) is list and not block.is_bare else ():
+        for part in block.parts if type(block.raw.get("content")) is list else ():
             if part.marker is not None:
                 yield rejected("marker-inside-result", f"{part.path}.cache_control")
 
@@ -65,4 +65,4 @@ def _ttl(marker: Json) -> Json:
     return dig(marker, "ttl") or "5m"
 
 
-FAMILY = Family(message=_message, request=_request)
+FAMILY = Family(message=_message, request=_request, skips_routine=True)

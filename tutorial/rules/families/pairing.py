@@ -1,19 +1,32 @@
 """Every `tool_use` has exactly one `tool_result`, at the start of the next user turn."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import attrgetter
 
-from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, Block
+from tutorial.rules.blocks import FILE_TYPES, Block
 from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request, Setup
 from tutorial.rules.target import continues_a_thread, rejected, rejected_if, uncertain
 
+_CALL_IDS = attrgetter("call_ids")
+
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterable[Finding]:
-    if turn.role == "assistant":
-        return _calls(setup, turn, nearby) if "tool_use" in turn.types else ()
-    return _results(setup, turn, nearby) if turn.role == "user" and "tool_result" in turn.types else ()
+    if turn.role == "assistant" and "tool_use" in turn.types:
+        return () if _is_routine_round(turn, nearby.at(1)) else _calls(setup, turn, nearby)
+    if turn.role == "user" and "tool_result" in turn.types:
+        return () if _is_routine_round(nearby.at(-1), turn) else _results(setup, turn, nearby)
+    return ()
+
+
+def _is_routine_round(asker: Turn | None, answer: Turn | None) -> bool:
+    """A routine message has its results first, each once, and none of them says more than its text."""
+    if asker and answer and asker.routine and answer.routine:
+        return asker.routine.call_ids == answer.routine.result_ids
+    return False
 
 
 def _calls_in(turn: Turn) -> dict[str, Block]:
@@ -108,7 +121,8 @@ def _failure(result: Block, *, certain: bool) -> Iterator[Finding]:
 
 
 def _request(request: Request) -> Iterator[Finding]:
-    if sum(map(len, map(request.blocks_of, CALL_TYPES))) == len(request.history.calls):
+    call_ids = list(chain.from_iterable(map(_CALL_IDS, request.messages)))
+    if len(set(call_ids)) == len(call_ids):
         return
     for turn in request.turns:
         seen = set()

@@ -7,15 +7,14 @@ from tutorial.rules.family import REACH, Family, Nearby
 from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request, Setup
+from tutorial.rules.routine import ROUTINE_TYPES
 from tutorial.rules.target import continues_a_thread, rejected, rejected_if
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result, offered_names, tools_are_known
 from tutorial.rules.values import as_list, as_text, dig
 
-_CLIENT_TYPES = frozenset({"text", "thinking", "tool_use", "tool_result"})
-
 
 def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
-    if turn.types <= _CLIENT_TYPES:
+    if turn.types <= ROUTINE_TYPES:
         return
     later = nearby.after
     reply = next((each for each in later if each.role == "assistant"), None)
@@ -60,7 +59,7 @@ def _interrupts(block: Block, holder: Turn, caller: Turn) -> bool:
 
 
 def _request(request: Request) -> Iterator[Finding]:
-    if not request.history.by_type.keys() <= _CLIENT_TYPES:
+    if request.history.by_type:
         yield from _stray_results(request)
         yield from _waiting_calls(request)
 
@@ -123,4 +122,4 @@ def _holds_more_than_text(result: Block) -> bool:
     return any(dig(part, "type") != "text" for part in as_list(result.raw.get("content")))
 
 
-FAMILY = Family(turn=_turn, request=_request, role="assistant")
+FAMILY = Family(turn=_turn, request=_request, role="assistant", skips_routine=True)

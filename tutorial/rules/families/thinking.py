@@ -85,4 +85,4 @@ def _must_go(block: Block, answered: set[str]) -> bool:
     return block.type in DECLINED_TYPES and block.string("id") not in answered
 
 
-FAMILY = Family(parameters=_parameters, turn=_turn, role="assistant")
+FAMILY = Family(parameters=_parameters, turn=_turn, role="assistant", skips_routine=True)

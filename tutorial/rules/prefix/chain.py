@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tutorial.rules.blocks import Block
 from tutorial.rules.fingerprint import Fingerprint
-from tutorial.rules.prompt import Head
+from tutorial.rules.prompt import NO_PART, Head
 
 
 class Summary(NamedTuple):
@@ -28,18 +29,18 @@ class Notes(NamedTuple):
 class Link:
     """Made only by extending START. It has no `__init__`, since a log makes one for every block and the call shows."""
 
-    __slots__ = ("depth", "digest", "fingerprint", "notes", "parent", "path")
+    __slots__ = ("block", "depth", "digest", "fingerprint", "notes", "parent")
 
     parent: "Link"  # START is its own
     fingerprint: Fingerprint
-    path: str
+    block: Block
     depth: int
     digest: int
     notes: Notes
 
-    def then(self, fingerprint: Fingerprint, path: str) -> "Link":
+    def then(self, fingerprint: Fingerprint, block: Block) -> "Link":
         link = Link()
-        link.parent, link.fingerprint, link.path = self, fingerprint, path
+        link.parent, link.fingerprint, link.block = self, fingerprint, block
         link.depth, link.digest, link.notes = self.depth + 1, hash((self.digest, fingerprint.loose)), self.notes
         if fingerprint.references:  # the twin refers to the first, so that no link refers to itself
             link = link._noting(latest=link)
@@ -57,7 +58,7 @@ class Link:
     def _noting(self, **notes: Any) -> "Link":
         """A twin with other notes."""
         link = Link()
-        link.parent, link.fingerprint, link.path = self.parent, self.fingerprint, self.path
+        link.parent, link.fingerprint, link.block = self.parent, self.fingerprint, self.block
         link.depth, link.digest, link.notes = self.depth, self.digest, self.notes._replace(**notes)
         return link
 
@@ -88,5 +89,5 @@ class Link:
 
 
 START = Link()
-START.parent, START.fingerprint, START.path = START, Fingerprint({}, ""), ""
+START.parent, START.fingerprint, START.block = START, *NO_PART
 START.depth, START.digest, START.notes = 0, 0, Notes()

@@ -62,7 +62,9 @@ class Comparison:
 
 def _links(end: Link) -> Items:
     links = end.since(0)
-    return Items([link.fingerprint.loose for link in links], lambda at: (links[at].path, links[at].fingerprint.raw))
+    return Items(
+        [link.fingerprint.loose for link in links], lambda at: (links[at].block.path, links[at].fingerprint.raw)
+    )
 
 
 def _head_mismatch(old: Head, new: Head) -> Mismatch | None:
@@ -143,7 +145,7 @@ def _url_mismatch(then: Link, now: Link) -> Mismatch | None:
 
 
 def _urls(end: Link) -> Items:
-    urls = [(link.path, url) for link in end.since(0) for url in link.fingerprint.urls]
+    urls = [(link.block.path, url) for link in end.since(0) for url in link.fingerprint.urls]
     return Items([url for _, url in urls], urls.__getitem__)
 
 
@@ -159,4 +161,4 @@ def _doubtful_mismatch(old: Head, new: Head, then: Link, now: Link) -> Mismatch 
 def _first_doubt(then: Link, now: Link) -> Change:
     """For a block that is no link, this names the link before it."""
     pairs = zip(then.since(0), now.since(0), strict=True)
-    return Change(next((new.path for old, new in pairs if old.notes.doubts != new.notes.doubts), "messages"))
+    return Change(next((new.block.path for old, new in pairs if old.notes.doubts != new.notes.doubts), "messages"))

@@ -24,7 +24,7 @@ def bindings(checked: CheckedRequest, summary: JsonObject | None = None) -> list
     """One for each signed thinking block, then REPLY's. `summary` is a threshold summary that the reply opens with."""
     prompt, reader = checked.prompt, ChainReader(Records())
     reader.read(checked.request, prompt)
-    end = START.then(Fingerprint(summary, "assistant"), "") if summary else reader.starts[-1]
+    end = START.then(Fingerprint(summary, "assistant"), START.block) if summary else reader.starts[-1]
     tools = sorted(_digest(fingerprint.form) for fingerprint, _ in prompt.head.loaded)
     head = _digest(tools, [fingerprint.form for fingerprint, _ in prompt.head.system if fingerprint.form])
     found = []

@@ -64,14 +64,14 @@ class ChainReader:
             if block.type == "compaction" and block.string("signature") and link is START:
                 link = start = self._summarised(request, fingerprint, block)
             elif block.type == "compaction" and is_threshold_summary(block):
-                link = START.then(fingerprint, block.path)
+                link = START.then(fingerprint, block)
             elif fingerprint.loose is not None:
-                link = link.then(fingerprint, block.path)
+                link = link.then(fingerprint, block)
             elif fingerprint.doubts:
                 link = link.past(fingerprint)
         if is_new:
             own = parts[1:] if start.notes.summaries and turn.number == 0 else parts
-            replies.append(Reply(turn, own, signatures, start, link))
+            replies.append(Reply(own, signatures, start, link))
         return link
 
     def _without_declined(self, parts: list[Part]) -> list[Part]:
@@ -88,7 +88,7 @@ class ChainReader:
         if original.raw.get("content") != fingerprint.raw.get("content"):
             self.edited_summary = Change(block.path, original.raw, fingerprint.raw)
         if sent is None:
-            return START.then(original, block.path).through(Summary(signature, block.path, None, keeps_thinking=True))
+            return START.then(original, block).through(Summary(signature, block.path, None, keeps_thinking=True))
         first_kept = next((each.role for each in request.messages if each.blocks != [block]), None)
         preserving = sent.model is None or sent.model.prefix_check != "none"
         keeps_thinking = preserving and first_kept not in ("system", sent.end.fingerprint.role)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tutorial.rules import facts
 from tutorial.rules.blocks import THINKING_TYPES, Block, is_threshold_summary
 from tutorial.rules.fingerprint import Fingerprint
-from tutorial.rules.history import Turn
 from tutorial.rules.prefix.chain import START, Link
 from tutorial.rules.prompt import Head, Part
 from tutorial.rules.request import Request
@@ -50,14 +49,15 @@ class Origin(NamedTuple):
         return Record(sent, self.model, chain, self.predecessor, [signature])
 
 
-class Reply(NamedTuple):
+class Reply:
     """An assistant turn that holds thinking never seen before."""
 
-    turn: Turn
-    parts: list[Part]
-    signatures: list[str]  # of its thinking blocks
-    start: Link
-    end: Link
+    __slots__ = ("end", "parts", "signatures", "start")
+
+    def __init__(self, parts: list[Part], signatures: list[str], start: Link, end: Link) -> None:
+        self.parts = parts
+        self.signatures = signatures  # of its thinking blocks
+        self.start, self.end = start, end
 
 
 class Records:
@@ -181,9 +181,9 @@ def _records_of(parts: list[Part], sent: AnsweredRequest, new: set[str], resent:
         if fingerprint.loose is not None and resent > 0:
             resent -= 1
         elif is_threshold_summary(block):
-            link, predecessor = START.then(fingerprint, block.path), None
+            link, predecessor = START.then(fingerprint, block), None
         elif fingerprint.loose is not None:
-            link = link.then(fingerprint, block.path)
+            link = link.then(fingerprint, block)
         elif fingerprint.doubts and resent <= 0:
             link = link.past(fingerprint)
         if block.type == "fallback":

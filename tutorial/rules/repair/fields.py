@@ -99,7 +99,7 @@ def remove_client_options(case: Case) -> Iterator[Proposal | Note]:
 def rename_ids(case: Case) -> Iterator[Proposal | Note]:
     """An id keeps all that it may, so that the same history gets the same ids on every request."""
     request = case.request
-    taken, renamed = set(request.history.calls), {}
+    taken, renamed = set(request.calls), {}
     for finding in case.findings:
         if (old := value_at(request.body, finding.path)) in renamed:
             continue
