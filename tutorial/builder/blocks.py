@@ -42,6 +42,11 @@ class BlockView:
     wave: int = 0  # its turn in the animation of invalid thinking
 
     @property
+    def state(self) -> tuple[object, ...]:
+        """The arguments of the `block_state` macro."""
+        return self.path, self.thinking, self.wave, self.outcome, self.changed
+
+    @property
     def _text_field(self) -> str:
         return TEXT_FIELDS.get(self.kind, "content")
 

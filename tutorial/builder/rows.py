@@ -36,6 +36,11 @@ class Row:
     cleared: bool = False  # a reminder that the model no longer reads
 
     @property
+    def state(self) -> tuple[object, ...]:
+        """The arguments of the `row_state` macro."""
+        return self.path, self.role, self.cache, self.bracket, self.outcome, self.changed
+
+    @property
     def fields(self) -> list[tuple[str, str]]:
         return named_values(self.extra)
 

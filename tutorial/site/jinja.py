@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import jinja2
@@ -26,6 +26,9 @@ def create_environment(**options: Any) -> jinja2.Environment:
     environment.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     environment.globals.update(url=url, static=static, icon=icon, in_language=in_language, languages=settings.LANGUAGES)
     environment.globals["tone_icon"] = tone_icon
+    environment.filters["icon"] = icon  # quicker to call than a global, for a loop that draws many
+    # For a macro that is drawn often from a few values. None of them may be a visitor's text, since they are kept.
+    environment.filters["remembered"] = lru_cache(maxsize=2048)
     environment.filters["ticks"] = ticks
     environment.filters["long_date"] = long_date
     return environment
