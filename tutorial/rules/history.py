@@ -38,21 +38,22 @@ class Message:
         raw: JsonObject = value if type(value) is dict else {}
         self.raw = raw
         self.role: str = role if type(role := raw.get("role")) is str else ""
-        self.blocks: list[Block] = []
+        blocks: list[Block] = []
         self.types: set[str] = set()
         self.call_ids: list[str] = []  # of the calls that it makes, of any type
         self.result_ids: list[Json] = []  # of the calls that its `tool_result` blocks answer
         content = raw.get("content")
         if type(content) is list:
             for item in content:
-                self.blocks.append(block := Block(item, "", index, len(self.blocks)))
+                blocks.append(block := Block(item, "", index, len(blocks)))
                 self.types.add(kind := block.type)
                 if kind == "tool_result":
                     self.result_ids.append(item.get("tool_use_id"))
                 elif kind in CALL_TYPES:
                     self.call_ids.append(block.string("id"))
         elif blocks := parse_blocks(content, f"messages.{index}.content", index):
-            self.blocks, self.types = blocks, {"text"}
+            self.types.add("text")
+        self.blocks = blocks
 
     @property
     def content(self) -> Json:

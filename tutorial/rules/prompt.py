@@ -43,17 +43,16 @@ def parts_of(blocks: list[Block], role: str) -> list[Part]:
 
 def row_of(message: Message, known: list[Part] | None = None) -> list[Part]:
     """`known` is the row of the same message in another place."""
-    role, blocks, row = message.role, message.blocks, []
+    role, blocks = message.role, message.blocks
+    row: list[Part] = []
     if role == "system":
         # A message's own settings are content too: they stand before its blocks, at index -1.
         settings = {name: message.raw[name] for name in _MESSAGE_SETTINGS if name in message.raw}
         if Fingerprint(settings, role).loose is not None:
             blocks = [Block(settings, message.path, message.index, -1), *blocks]
-    if known:
-        return [(fingerprint, block) for (fingerprint, _), block in zip(known, blocks, strict=True)]
-    is_routine = message.memo.is_routine
     for block in blocks:
-        row.append((Fingerprint(block.raw, role, is_routine), block))
+        fingerprint = known[len(row)][0] if known else Fingerprint(block.raw, role, message.memo.is_routine)
+        row.append((fingerprint, block))
     return row
 
 

@@ -114,8 +114,7 @@ class Request(Parameters):
 
     def blocks_of(self, kind: str) -> Sequence[Block]:
         if kind in ROUTINE_TYPES:
-            holders = [message for message in self.messages if kind in message.types]
-            return [block for message in holders for block in message.blocks if block.type == kind]
+            return [block for turn in self.turns if kind in turn.types for block in turn.blocks if block.type == kind]
         return self.history.by_type.get(kind, ())
 
     def blocks(self) -> Iterator[Block]:
@@ -142,9 +141,9 @@ class Request(Parameters):
     @cached_property
     def calls(self) -> dict[str, Block]:
         """The first call with each id."""
-        callers = [message for message in reversed(self.messages) if message.call_ids]
-        blocks = (block for message in callers for block in reversed(message.blocks))
-        return {block.string("id"): block for block in blocks if block.type in CALL_TYPES}
+        callers = [message for message in self.messages if message.call_ids]
+        calls = [block for message in callers for block in message.blocks if block.type in CALL_TYPES]
+        return {block.string("id"): block for block in reversed(calls)}
 
     def is_cleared(self, message: Message) -> bool:
         """Whether it is a reminder that the model no longer reads."""

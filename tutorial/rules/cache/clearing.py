@@ -1,5 +1,6 @@
 """What the API clears before the model reads a request: by context editing, and old thinking on older models."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from tutorial.rules.blocks import THINKING_TYPES, Block
@@ -8,6 +9,7 @@ from tutorial.rules.values import Json, as_list, dig
 
 CLEAR_THINKING, CLEAR_TOOL_USES = "clear_thinking_20251015", "clear_tool_uses_20250919"
 _DEFAULT_TRIGGER, _DEFAULT_KEPT_USES = 100_000, 3
+_TYPES = attrgetter("types")
 
 
 class Clearing(NamedTuple):
@@ -27,7 +29,7 @@ def old_thinking(request: Request) -> Clearing | None:
     strips = request.model and request.model.strips_thinking
     if not (edit or strips) or dig(edit, "keep") in ("all", {"type": "all"}):
         return None
-    if not any(map(request.blocks_of, THINKING_TYPES)):
+    if all(map(THINKING_TYPES.isdisjoint, map(_TYPES, request.messages))):
         return None
     turns: list[list[Block]] = [[]]
     for turn in request.turns:
@@ -53,15 +55,16 @@ def old_tool_uses(request: Request, tokens: int) -> Clearing | None:
     if reached <= _amount(edit, "trigger", _DEFAULT_TRIGGER):
         return None
     is_async = {result.string("tool_use_id") for result in results if result.raw.get("status") == "running"}
+    excluded = as_list(edit.get("exclude_tools"))
     uses = [
         (call, result)
         for result in results
         if (call := request.first_call(result.string("tool_use_id")))
-        if call.name not in as_list(edit.get("exclude_tools")) and call.string("id") not in is_async
+        if call.string("name") not in excluded and call.string("id") not in is_async
     ]
     old = _all_but(_amount(edit, "keep", _DEFAULT_KEPT_USES), uses)
     inputs = edit.get("clear_tool_inputs")
-    calls = [call for call, _ in old if inputs is True or call.name in as_list(inputs)]
+    calls = [call for call, _ in old if inputs is True or call.string("name") in as_list(inputs)]
     return Clearing(CLEAR_TOOL_USES, calls + [result for _, result in old], len(old)) if old else None
 
 

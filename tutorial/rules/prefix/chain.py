@@ -62,15 +62,12 @@ class Link:
         link.depth, link.digest, link.notes = self.depth, self.digest, self.notes._replace(**notes)
         return link
 
-    def back_to(self, depth: int) -> "Link":
-        link = self
-        while link.depth > depth:
-            link = link.parent
-        return link
-
     def passes(self, other: "Link") -> bool:
         """Whether this chain begins with all the content of the other."""
-        return self.back_to(other.depth).digest == other.digest
+        link = self
+        while link.depth > other.depth:
+            link = link.parent
+        return link.digest == other.digest
 
     def since(self, depth: int) -> list["Link"]:
         """The links deeper than `depth`, oldest first."""

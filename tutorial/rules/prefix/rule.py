@@ -1,7 +1,5 @@
 """The rule for one thinking block: is it valid where it stands, given the request that produced it?"""
 
-from typing import NamedTuple
-
 from tutorial.rules.change import Change
 from tutorial.rules.prefix.compare import Comparison, Mismatch
 from tutorial.rules.prefix.reader import SignedBlock
@@ -11,10 +9,7 @@ from tutorial.rules.request import Request
 
 _BEST_FIRST: tuple[BlockState, ...] = ("valid", "unknown", "unreadable", "invalid")
 
-
-class Judgement(NamedTuple):
-    state: BlockState
-    mismatch: Mismatch | None = None
+Judgement = tuple[BlockState, Mismatch | None]
 
 
 def judge(
@@ -24,7 +19,7 @@ def judge(
     best = _against(records[0], request, comparison, signed, before)
     for record in records[1:]:
         other = _against(record, request, comparison, signed, before)
-        if _BEST_FIRST.index(other.state) < _BEST_FIRST.index(best.state):
+        if _BEST_FIRST.index(other[0]) < _BEST_FIRST.index(best[0]):
             best = other
     return best
 
@@ -36,16 +31,16 @@ def _against(
     if model and producer and model is not producer:
         readable = model.reads_thinking_of(producer)
         if readable is False:
-            return Judgement("unreadable", Mismatch("model", Change("model", producer.id, model.id)))
+            return "unreadable", Mismatch("model", Change("model", producer.id, model.id))
     else:
         readable = True if model is producer and (model or not request.model_id) else None
     exempt = (model and model.prefix_check == "none") or (producer and producer.prefix_check == "none")
     mismatch = None if exempt else _mismatch(record, comparison, signed, before)
     if mismatch is None:
-        return Judgement("valid" if readable or model is producer else "unknown")
+        return "valid" if readable or model is producer else "unknown", None
     if not mismatch.certain:
-        return Judgement("unknown", None if mismatch.kind == "unseen-summary" else mismatch)
-    return Judgement("invalid", mismatch) if readable else Judgement("unknown", mismatch._replace(kind="model"))
+        return "unknown", None if mismatch.kind == "unseen-summary" else mismatch
+    return ("invalid", mismatch) if readable else ("unknown", mismatch._replace(kind="model"))
 
 
 def _mismatch(
