@@ -140,6 +140,7 @@ def beside_peers() -> None:
     edits = {"appended": as_it_is, "`system` edited": with_clock_in_system, "opening edited": with_clock_in_opening}
     pairs = {label: [earlier, edit(later, 1)] for label, edit in edits.items()}
     pairs |= {f"{label}, with code": list(map(with_code_in_results, pair)) for label, pair in pairs.items()}
+    pairs["appended, 20 messages"] = [json.loads(line) for line in list(agent_log(11))[-2:]]
     jobs: list[Callable[[], object]] = []
     for label, bodies in pairs.items():
         jobs.append(partial(ours, bodies, edited="edited" in label))
@@ -148,7 +149,7 @@ def beside_peers() -> None:
     for label in pairs:
         own, least, linted = islice(times, 3)
         print(
-            f"Two requests of 200 messages, {label}: {own:.1f} ms; the least that the peers need {least:.1f} ms "
+            f"Two requests, {label}: {own:.1f} ms; the least that the peers need {least:.1f} ms "
             f"({least / own:.2f}x); with their linters on both {linted:.1f} ms ({linted / own:.1f}x)"
         )
 

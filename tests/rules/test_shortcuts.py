@@ -20,8 +20,9 @@ TEXT = {"type": "text", "text": " Ship it. "}
 THOUGHT = {"type": "thinking", "thinking": "Plan.", "signature": "Eq" * 200}
 CALL = {"type": "tool_use", "id": "toolu_1", "name": "find", "input": {"b": [1, None], "a": "x"}}
 RESULT = {"type": "tool_result", "tool_use_id": "toolu_1", "content": "Found."}
-BLOCKS = [TEXT, THOUGHT, CALL, RESULT]
-OPTIONAL = ("citations", "caller", "is_error", "status", "cache_control", "other")
+DUMPED_CALL = CALL | {"caller": None, "toolset_name": None}
+BLOCKS = [TEXT, THOUGHT, CALL, DUMPED_CALL, RESULT]
+OPTIONAL = ("citations", "caller", "toolset_name", "is_error", "status", "cache_control", "other")
 VALUES = (
     *("", " ", "a b", "é", "{a", "a-b", "a" * 201, "\ud800", Word.text),
     *(None, False, True, 0, {}, {"type": "direct"}, {"type": "ephemeral"}, {1: (2,)}),
@@ -69,6 +70,7 @@ def assert_same_without_the_shortcut(monkeypatch, logs):
         ("user", "Go."),
         ("user", [RESULT | {"content": [TEXT], "is_error": False}, RESULT | {"tool_use_id": "toolu_2"}, TEXT]),
         ("assistant", [THOUGHT, TEXT | {"citations": None}, CALL | {"caller": {"type": "direct"}}]),
+        ("assistant", [DUMPED_CALL]),
     ],
 )
 def test_what_the_sdks_send_is_routine(role, content):

@@ -80,7 +80,7 @@ class Fingerprint:
             if loosely is strictly:
                 return strict, strict
             return strict, ("content", (loosely,), *strict[2:]) if loosely else strict[2:]
-        if "caller" in raw:
+        if raw.get("caller"):
             self.doubts = "caller", _freeze(raw["caller"])
         call, name = raw["id"], raw["name"]
         shown, frozen = self._read_free_form("input", raw["input"])

@@ -66,8 +66,13 @@ def _copy_user_blocks(content: list[Json]) -> list[JsonObject] | None:
     return copies
 
 
+def _is_null(block: JsonObject, field: str) -> bool:
+    """As an SDK's `model_dump()` writes a field that is not set."""
+    return field in block and block[field] is None
+
+
 def _is_text(block: JsonObject) -> bool:
-    has_no_more = len(block) == 2 or (len(block) == 3 and block.get("citations", ()) is None)
+    has_no_more = len(block) == 2 or (len(block) == 3 and _is_null(block, "citations"))
     return has_no_more and type(text := block.get("text")) is str and text != "" and not text.isspace()
 
 
@@ -78,9 +83,12 @@ def _copy_call(block: JsonObject) -> JsonObject | None:
     if not (call_id.isascii() and call_id.isidentifier() and 0 < len(name) <= _SHORT_NAME):
         return None
     copy = {**block, "input": plain(given, _INPUT_DEPTH)}
-    if len(block) == 5 and block.get("caller") == _DIRECT:
-        return {**copy, "caller": _DIRECT.copy()}
-    return copy if len(block) == 4 else None
+    if len(block) == 4:
+        return copy
+    if is_direct := block.get("caller") == _DIRECT:
+        copy["caller"] = _DIRECT.copy()
+    optional = (is_direct or _is_null(block, "caller")) + _is_null(block, "toolset_name")
+    return copy if len(block) == 4 + optional else None
 
 
 def _copy_result(block: JsonObject) -> JsonObject | None:
