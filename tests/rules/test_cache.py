@@ -257,6 +257,38 @@ def test_a_summary_after_every_turn_is_no_loss_even_as_the_last_request():
     assert "lost" not in [report.cache_state for report in check(requests).requests]
 
 
+@pytest.mark.parametrize("copies", [1, 2])
+def test_one_summary_that_was_passed_over_explains_the_last_one_and_its_retry(copies):
+    def summary(turns):
+        return request([*turns, "user: Sum it up."], **LONG | {"system": "$HANDBOOK You summarise."})
+
+    requests = [request(ONE, **LONG), summary(THREE[:2]), request(THREE[:3], **LONG), *[summary(THREE[:4])] * copies]
+    assert "lost" not in [report.cache_state for report in check(requests).requests]
+
+
+@pytest.mark.parametrize(
+    ("abandoned", "final"),
+    [
+        (request([*THREE[:2], "user: Go on."], **LONG), {"system": "$HANDBOOK Be brief."}),
+        (request([*THREE[:2], "user: Go on."], **LONG), {"m0": "user: Another question."}),
+        (request(THREE[:3], **LONG | {"system": "$HANDBOOK Be brief."}), {"system": "$HANDBOOK Be brief."}),
+    ],
+)
+def test_an_abandoned_request_with_only_its_prompt_or_last_message_hides_no_edit(abandoned, final):
+    turns = [final.get("m0", THREE[0]), *THREE[1:], "assistant: Welcome.", "user: Go on."]
+    edited = request(turns, **LONG | {"system": final.get("system", LONG["system"])})
+    first, *later = log(THREE, **LONG)
+    assert check([first, abandoned, *later, edited], one_conversation=True).requests[-1].cache_state == "lost"
+
+
+@pytest.mark.parametrize("new_turn", ["user: Thanks.", "user: $HANDBOOK"])
+def test_a_shortened_history_does_not_make_the_new_turn_count_as_lost(new_turn):
+    long, short = (changed(THREE[:3], m0=f"user: {text}") for text in ("$HANDBOOK $HANDBOOK", "[trimmed]"))
+    requests = [request(long, **LONG), request([*short, THREE[3], new_turn], **LONG)]
+    cache = check(requests, one_conversation=True).requests[-1].cache
+    assert cache.read_tokens + cache.lost_tokens == last([request(short, **LONG)]).cache.written_tokens
+
+
 def test_a_late_request_for_a_title_is_no_loss_once_the_conversation_goes_on():
     title = request([*THREE[:2], "user: Give this a title."], **LONG | {"system": "$HANDBOOK You write titles."})
     requests = [*log(THREE, **LONG), title, request([*THREE, "assistant: Welcome.", "user: Bye."], **LONG)]

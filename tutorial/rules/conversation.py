@@ -12,6 +12,7 @@ class Position:
         self.entry = entry
         self.conversation = conversation
         self.before = before
+        self.setup = entry.parsed_head.head.key, entry.field_keys.get("model"), entry.field_keys.get("tool_choice")
         self.linked = linked  # it holds all the history of `before`, or its reply, and not just some other part
         self.followers: list[Position] = []
         self.replies: set[LoggedMessage] = set()  # what Claude answered, according to those that repeat its history
@@ -39,19 +40,25 @@ class Position:
     @property
     def is_aside(self) -> bool:
         """Nothing continues it while its conversation goes on without it, as after a request for a title."""
+        if self.is_like_a_side_request:  # a retry of it may follow
+            return not any(each._answers(self) for each in self.followers)
         if self.followers or self.before is None:
             return False
-        if self.is_like_a_side_request:
-            return True
         others = (each for each in self.before.followers if each is not self)
         return any(each.number > self.number > 0 or not self.entry.last_reply for each in others)
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Nothing follows it, and a later request went on from the same one under another setup."""
+        later = () if self.followers or self.before is None else self.before.followers
+        return any(each.number > self.number and each.setup != self.setup for each in later)
 
     @property
     def is_detour(self) -> bool:
         """A side request under a setup of its own, which would make the next one look changed."""
         if self.followers or self.before is None or self.conversation.latest is self:
             return False
-        return _setup(self.entry) != _setup(self.before.entry)
+        return self.setup != self.before.setup
 
     def add_follower(self, later: "Position") -> None:
         self.followers.append(later)
@@ -145,10 +152,6 @@ class Conversation:
     def _with_history(self, entry: LogEntry, end: int) -> Position | None:
         digest, known = entry.digests[end], self._by_history
         return (known.get((digest, entry.parsed_head.head.key)) or known.get((digest, None))) if end else None
-
-
-def _setup(entry: LogEntry) -> Hashable:
-    return entry.parsed_head.head.key, entry.field_keys.get("model"), entry.field_keys.get("tool_choice")
 
 
 def _known_by(reply: LoggedMessage) -> list[Hashable]:

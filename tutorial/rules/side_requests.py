@@ -14,17 +14,19 @@ def set_side_requests_apart(positions: list[Position]) -> None:
     continued = [each for each in positions if each.is_continued]
     points, usual = set(map(_point, continued)), {trait for each in continued for trait in _traits(each)}
     passed_over: defaultdict[Hashable, set[Conversation]] = defaultdict(set)
-    left_behind: set[Hashable] = set()  # passed over by a conversation that then went on
+    left_behind: set[Hashable] = set()  # the kinds of request that a conversation went on without
+    usual_setups = {each.setup for each in continued}
     for position in positions:
-        if _point(position) in points:
+        if is_passed_over := _point(position) in points:
             for trait in _traits(position) - usual:
                 passed_over[trait].add(position.conversation)
-                if position.conversation.latest is not position:
-                    left_behind.add(trait)
+        went_on = position.is_overtaken or (is_passed_over and position.conversation.latest is not position)
+        if went_on and position.setup not in usual_setups:
+            left_behind.add(_kind(position))
     main: dict[Position | None, Position | None] = {}  # each request or, for a side request, the one that it left
-    for position in positions if passed_over else ():
+    for position in positions if passed_over or left_behind else ():
         own, traits = {position.conversation}, _traits(position)
-        position.is_like_a_side_request = not left_behind.isdisjoint(traits)
+        position.is_like_a_side_request = _kind(position) in left_behind
         position.is_side_request = any(not passed_over[trait] <= own for trait in traits)
         before = position.before
         main[position] = main.get(before, before) if position.is_side_request else position
@@ -40,3 +42,8 @@ def _point(position: Position) -> Hashable:
 def _traits(position: Position) -> set[Hashable]:
     entry = position.entry
     return {("setup", entry.parsed_head.head.key), *(("last", last.digest) for last in entry.messages[-1:])}
+
+
+def _kind(position: Position) -> Hashable:
+    """Its setup with its last message. A match on one alone may be chance, as with "continue"."""
+    return position.setup, *(last.digest for last in position.entry.messages[-1:])

@@ -97,6 +97,7 @@ def test_a_shape_that_the_api_accepts_is_left_alone(messages):
         ([ASK, MIXED, f"{RESULT} | Also."], "text-during-server-call"),
         ([ASK, MIXED, RESULT, SAY], "text-during-server-call"),
         ([ASK, MIXED, RESULT, REPLY, ASK], "server-call-unanswered"),
+        ([ASK, MIXED, RESULT, CALL.replace("_1", "_2"), RESULT.replace("_1", "_2")], "server-call-unanswered?"),
         ([ASK, FROM_CODE, f"{RESULT} | Also."], "text-during-server-call"),
         ([ASK, "assistant: <found srvtoolu_1> | Open.", ASK], "tool-result-without-call"),
         ([ASK, CALL, result([text("")], is_error=True)], "error-result-empty?"),

@@ -209,6 +209,8 @@ def _loss(
     level, old = cache_use.layout[number], earlier.layout[number]
     if level.steps.digests[index : index + 1] == [old.steps.digests[index]]:  # what follows was never cached
         total = prefix_at(cache_use.layout, wanted.place).tokens
+    elif level.steps.sent.count(last_cached := old.steps.sent[index]) == 1:  # the same, after an edit ahead of it
+        total = prefix_at(cache_use.layout, (number, level.steps.sent.index(last_cached))).tokens
     lost = min(wanted.tokens, total) - (hit.tokens if hit else 0)
     if lost <= 0:
         return 0, []

@@ -8,7 +8,7 @@ from tutorial.rules.history import Turn
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Request, Setup
 from tutorial.rules.routine import ROUTINE_TYPES
-from tutorial.rules.target import continues_a_thread, rejected, rejected_if
+from tutorial.rules.target import continues_a_thread, rejected, rejected_if, uncertain
 from tutorial.rules.toolbox import SERVER_CALL_TYPES, is_server_result, offered_names, tools_are_known
 from tutorial.rules.values import as_list, as_text, dig
 
@@ -36,6 +36,8 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
                 yield _without_call(results[call.string("id")], certain=True)
             else:
                 yield rejected_if(not answered, "server-call-unanswered", call.path, **params)
+        elif reply and not answered and not name.endswith("code_execution"):  # no source lets another stay open
+            yield uncertain("server-call-unanswered", call.path, **params)
 
 
 def _without_call(result: Block, *, certain: bool) -> Finding:
