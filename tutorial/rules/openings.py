@@ -22,7 +22,7 @@ class Openings:
         if tally.has_own_prompts:  # then even a rare opening may be another user's, unless the prompt is the same
             length = next((index for index, each in enumerate(entry.messages) if each.is_reply), len(entry.messages))
         for end, digest in enumerate(entry.digests[1 : entry.unsigned + 1], 1):
-            if tally.is_shared(digest):
+            if digest in tally.shared:
                 length = max(length, end)
             elif digest in tally.sent:  # one conversation began here, so what parts later are its own branches
                 break
@@ -34,10 +34,11 @@ class _Tally:
 
     def __init__(self) -> None:
         self.sent: Counter[int] = Counter()  # the requests that held just this
-        self.sequels: Counter[int] = Counter()  # the different messages that came next
-        self.replies: Counter[tuple[int, bool]] = Counter()  # those of them that are Claude's, signed or not
+        self.shared: set[int] = set()  # those that several conversations have
         self.has_own_prompts = False  # conversations that share an opening differ in `system` or `tools`
         self._heads: defaultdict[int, set[int]] = defaultdict(set)
+        self._sequels: dict[int, int] = {}  # how many different messages came next
+        self._replies: dict[tuple[int, bool], int] = {}  # those of them that are Claude's, signed or not
         self._steps: set[tuple[int, object]] = set()
 
     def count(self, entry: LogEntry) -> None:
@@ -45,6 +46,8 @@ class _Tally:
         if entry.unsigned == len(messages):
             self.sent[digests[-1]] += 1
             self._heads[digests[-1]].add(entry.parsed_head.head.key)
+            if self.sent[digests[-1]] >= _MANY:
+                self.shared.add(digests[-1])
         for index in reversed(range(min(entry.unsigned + 1, len(messages)))):
             # Replies in the same words still differ in their signatures.
             message, before = messages[index], digests[index]
@@ -52,11 +55,10 @@ class _Tally:
             if step in self._steps:
                 break
             self._steps.add(step)
-            self.sequels[before] += 1
-            self.replies[before, bool(message.signatures)] += message.is_reply
-            if len(self._heads.get(before, ())) > 1 and self.replies[before, bool(message.signatures)] > 1:
+            kind = before, bool(message.signatures)
+            self._sequels[before] = sequels = self._sequels.get(before, 0) + 1
+            self._replies[kind] = replies = self._replies.get(kind, 0) + message.is_reply
+            if sequels >= _MANY or replies > 1:
+                self.shared.add(before)
+            if replies > 1 and len(self._heads.get(before, ())) > 1:
                 self.has_own_prompts = True
-
-    def is_shared(self, digest: int) -> bool:
-        replies = max(self.replies[digest, True], self.replies[digest, False])
-        return self.sent[digest] >= _MANY or self.sequels[digest] >= _MANY or replies > 1
