@@ -289,6 +289,54 @@ def test_a_shortened_history_does_not_make_the_new_turn_count_as_lost(new_turn):
     assert cache.read_tokens + cache.lost_tokens == last([request(short, **LONG)]).cache.written_tokens
 
 
+def going_on(replies):
+    """A history in which the user says the same every time."""
+    return ["user: $HANDBOOK", *(turn for reply in replies for turn in (f"assistant: {reply}", "user: Go on."))]
+
+
+@pytest.mark.parametrize("reply", ["Four.", "$HANDBOOK"])
+def test_a_repeated_last_message_does_not_make_the_new_turn_count_as_lost(reply):
+    earlier, window = going_on(["One. $HANDBOOK", "Two.", "Three."]), ["Two.", "Three."]
+    requests = [request(earlier, **LONG), request(going_on([*window, reply]), **LONG)]
+    cache = check(requests, one_conversation=True).requests[-1].cache
+    assert cache.read_tokens + cache.lost_tokens == last([request(going_on(window), **LONG)]).cache.written_tokens
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        going_on(["One.", "Cut.", "Three."]),
+        [*going_on(["One.", "Cut.", "Three."])[:-1], "user: Stop."],
+    ],
+)
+def test_a_repeated_last_message_hides_no_part_of_a_loss(edited):
+    requests = [*log(going_on(["One.", "Two.", "Three."]), **LONG), request(edited, **LONG)]
+    *_, before, after = (each.cache for each in check(requests, one_conversation=True).requests)
+    assert after.lost_tokens == min(before.total_tokens, after.total_tokens) - after.read_tokens > 0
+
+
+def test_an_edited_last_reply_between_twin_messages_is_a_loss():
+    earlier, edited = (changed(going_on(["One.", reply]), m2="user: Go on. | <cache>") for reply in ("Two.", "Cut."))
+    requests = [request(earlier, **LONG), request(edited, **LONG)]
+    assert check(requests, one_conversation=True).requests[-1].cache_state == "lost"
+
+
+@pytest.mark.parametrize("setting", [{"output_config": {"effort": "low"}}, {"system": "$HANDBOOK You write titles."}])
+def test_a_closing_title_is_known_by_any_setting_and_hides_no_edit_before_it(setting):
+    first, second, _ = log(THREE, **LONG)
+    early, closing = (request([*THREE[:end], "user: Title?"], **LONG | setting) for end in (2, 4))
+    assert "lost" not in [each.cache_state for each in check([first, early, second, closing]).requests]
+    edited = request(changed(THREE, m0="user: Cut."), **LONG)
+    assert check([first, early, second, edited, closing], one_conversation=True).requests[3].cache_state == "lost"
+
+
+def test_a_last_message_that_the_conversation_goes_on_from_marks_no_side_request():
+    turns, other = going_on(["One.", "Two.", "Three."]), LONG | {"model": "claude-sonnet-4-6"}
+    first, second, third, _ = log(turns, **LONG)
+    requests = [first, request(turns[:3], **other), second, third, request(turns, **other)]
+    assert check(requests).requests[-1].cache_state == "lost"
+
+
 def test_a_late_request_for_a_title_is_no_loss_once_the_conversation_goes_on():
     title = request([*THREE[:2], "user: Give this a title."], **LONG | {"system": "$HANDBOOK You write titles."})
     requests = [*log(THREE, **LONG), title, request([*THREE, "assistant: Welcome.", "user: Bye."], **LONG)]

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator
 
 from tutorial.rules.log import LogEntry, LoggedMessage
 
+_SETTINGS = ("model", "tool_choice", "thinking", "output_config", "speed")  # that the cache depends on
+
 
 class Position:
     """Where a request stands in the log. Its properties are truest once the whole log has been placed."""
@@ -12,7 +14,7 @@ class Position:
         self.entry = entry
         self.conversation = conversation
         self.before = before
-        self.setup = entry.parsed_head.head.key, entry.field_keys.get("model"), entry.field_keys.get("tool_choice")
+        self.setup = entry.parsed_head.head.key, *map(entry.field_keys.get, _SETTINGS)
         self.linked = linked  # it holds all the history of `before`, or its reply, and not just some other part
         self.followers: list[Position] = []
         self.replies: set[LoggedMessage] = set()  # what Claude answered, according to those that repeat its history
@@ -44,7 +46,7 @@ class Position:
             return not any(each._answers(self) for each in self.followers)
         if self.followers or self.before is None:
             return False
-        others = (each for each in self.before.followers if each is not self)
+        others = (each for each in self.before.followers if each is not self and not each.is_like_a_side_request)
         return any(each.number > self.number > 0 or not self.entry.last_reply for each in others)
 
     @property

@@ -21,7 +21,7 @@ def set_side_requests_apart(positions: list[Position]) -> None:
             for trait in _traits(position) - usual:
                 passed_over[trait].add(position.conversation)
         went_on = position.is_overtaken or (is_passed_over and position.conversation.latest is not position)
-        if went_on and position.setup not in usual_setups:
+        if went_on and position.setup not in usual_setups and usual.isdisjoint(_ending(position)):
             left_behind.add(_kind(position))
     main: dict[Position | None, Position | None] = {}  # each request or, for a side request, the one that it left
     for position in positions if passed_over or left_behind else ():
@@ -40,10 +40,13 @@ def _point(position: Position) -> Hashable:
 
 
 def _traits(position: Position) -> set[Hashable]:
-    entry = position.entry
-    return {("setup", entry.parsed_head.head.key), *(("last", last.digest) for last in entry.messages[-1:])}
+    return {("setup", position.entry.parsed_head.head.key), *_ending(position)}
+
+
+def _ending(position: Position) -> list[Hashable]:
+    return [("last", last.digest) for last in position.entry.messages[-1:]]
 
 
 def _kind(position: Position) -> Hashable:
     """Its setup with its last message. A match on one alone may be chance, as with "continue"."""
-    return position.setup, *(last.digest for last in position.entry.messages[-1:])
+    return position.setup, *_ending(position)

@@ -11,11 +11,13 @@ from tutorial.rules.cache.layout import (
     Layout,
     LayoutBuilder,
     Place,
+    Steps,
     model_for_estimates,
     total_tokens,
     unestimated,
 )
 from tutorial.rules.cache.lifetimes import HOUR, SECONDS, Lifetimes
+from tutorial.rules.history import Turn
 from tutorial.rules.paths import prompt_order, section_of
 from tutorial.rules.recording import Recording
 from tutorial.rules.report import CacheReport, CacheState, Finding
@@ -207,10 +209,8 @@ def _loss(
     wanted = earlier.entries[-1]
     number, index = wanted.place
     level, old = cache_use.layout[number], earlier.layout[number]
-    if level.steps.digests[index : index + 1] == [old.steps.digests[index]]:  # what follows was never cached
-        total = prefix_at(cache_use.layout, wanted.place).tokens
-    elif level.steps.sent.count(last_cached := old.steps.sent[index]) == 1:  # the same, after an edit ahead of it
-        total = prefix_at(cache_use.layout, (number, level.steps.sent.index(last_cached))).tokens
+    if end := _before_new_turn(request, level.steps, old.steps, wanted.place, hit):  # what follows was never cached
+        total = prefix_at(cache_use.layout, end).tokens
     lost = min(wanted.tokens, total) - (hit.tokens if hit else 0)
     if lost <= 0:
         return 0, []
@@ -240,6 +240,21 @@ def _loss(
     return lost, [Finding(cause.rule, "cache-lost", cause.change.path, details, cause.change)]
 
 
+def _before_new_turn(request: Request, steps: Steps, old: Steps, cached: Place, hit: Prefix | None) -> Place | None:
+    """Where the last block that the earlier request cached now stands, if that is clear."""
+    number, index = cached
+    if steps.digests[index : index + 1] == [old.digests[index]]:
+        return cached
+    reply = _last_reply(request)
+    if number < 2 or reply is None or not reply.blocks:
+        return None
+    # The history was edited. The block may have twins, so it must stand straight before a reply that is new.
+    end = next((at for at in reversed(range(len(steps.parts))) if 0 <= steps.parts[at][1].message < reply.start), 0)
+    is_found = end and steps.sent[end] == old.sent[index] and steps.sent[end + 1] not in old.sent
+    is_past_the_hit = hit is None or hit.place < (number, end)  # or else that reply is the edit
+    return (number, end) if is_found and is_past_the_hit else None
+
+
 def _pays_again(earlier: CacheUse, cache_use: CacheUse, hit: Prefix) -> bool:
     """Whether a block that the earlier request had cached now lies beyond the hit.
 
@@ -267,8 +282,12 @@ def _newly_cleared(earlier: CacheUse, cache_use: CacheUse, found: list[Departure
     return None
 
 
+def _last_reply(request: Request) -> Turn | None:
+    return next((turn for turn in reversed(request.turns) if turn.role == "assistant"), None)
+
+
 def _lies_after_last_reply(request: Request, path: str) -> bool:
-    reply = next((turn for turn in reversed(request.turns) if turn.role == "assistant"), None)
+    reply = _last_reply(request)
     return reply is not None and prompt_order(path) >= reply.end
 
 
