@@ -26,6 +26,7 @@ OPTIONAL = ("citations", "caller", "toolset_name", "is_error", "status", "cache_
 VALUES = (
     *("", " ", "a b", "é", "{a", "a-b", "a" * 201, "\ud800", Word.text),
     *(None, False, True, 0, {}, {"type": "direct"}, {"type": "ephemeral"}, {1: (2,)}),
+    *({"ttl": ttl, "type": "ephemeral"} for ttl in ("5m", "1h", "2h")),
     *([], [TEXT], (TEXT,), [TEXT, TEXT], ["a"], [{"type": "image", "text": "a"}]),
     *([TEXT | part] for part in ({"text": ""}, {"type": Word.text}, {"citations": None}, {"cache_control": {}})),
 )
@@ -71,6 +72,7 @@ def assert_same_without_the_shortcut(monkeypatch, logs):
         ("user", [RESULT | {"content": [TEXT], "is_error": False}, RESULT | {"tool_use_id": "toolu_2"}, TEXT]),
         ("assistant", [THOUGHT, TEXT | {"citations": None}, CALL | {"caller": {"type": "direct"}}]),
         ("assistant", [DUMPED_CALL]),
+        ("user", [RESULT | {"cache_control": {"type": "ephemeral"}}]),
     ],
 )
 def test_what_the_sdks_send_is_routine(role, content):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from itertools import repeat
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
@@ -155,9 +154,9 @@ class FamilyRunner:
         # From REACH turns before `start` to as many after the last.
         serials = (*[None] * (REACH - start), *map(_SERIAL, turns[max(0, start - REACH) :]), *[None] * REACH)
         nearby = Nearby(turns)
-        windows: Iterable[object] = zip(repeat(setup), *[serials[shift:] for shift in range(_WINDOW)], strict=False)
-        for turn, around in zip(turns[start:], windows, strict=True):
+        for offset, turn in enumerate(turns[start:]):
             memo = turn.messages[0].memo
+            around: object = setup, serials[offset : offset + _WINDOW]
             if memo.passed_as_turn != around:
                 nearby.number = turn.number
                 for check in (checks.get(turn.role) or checks[None])[turn.routine is not None]:

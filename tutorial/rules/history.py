@@ -149,7 +149,7 @@ def _before(blocks: list[Block], message: int) -> list[Block]:
 def _add_messages(history: History, messages: list[Message]) -> None:
     history.messages.extend(messages)
     for message in messages:
-        if message.memo.is_routine:
+        if message.memo.is_routine and message.blocks[-1].marker is None:
             continue
         if message.role == "system":
             history.system_messages.append(message)

@@ -3,12 +3,17 @@
 Most rules can find nothing in one, so they skip it. Where this module says no, a message only takes longer to check.
 """
 
+from collections.abc import Callable
+
 from tutorial.rules.values import Json, JsonObject, plain
 
 ROUTINE_TYPES = frozenset({"text", "thinking", "tool_use", "tool_result"})
 _DIRECT = {"type": "direct"}
+_MARKERS = ({"type": "ephemeral"}, {"type": "ephemeral", "ttl": "5m"}, {"type": "ephemeral", "ttl": "1h"})
 _INPUT_DEPTH = 3  # in its message
 _SHORT_NAME = 64
+
+_BlockCopier = Callable[[list[Json]], list[JsonObject] | None]
 
 
 def copy_if_routine(message: Json) -> JsonObject | None:
@@ -20,8 +25,19 @@ def copy_if_routine(message: Json) -> JsonObject | None:
         return None
     if type(content) is str:
         return message.copy() if content.strip() else None
-    blocks = type(content) is list and (_copy_user_blocks(content) if role == "user" else _copy_reply_blocks(content))
+    if type(content) is not list or not content or type(last := content[-1]) is not dict:
+        return None
+    copy_blocks = _copy_user_blocks if role == "user" else _copy_reply_blocks
+    blocks = _copy_marked(content, copy_blocks) if "cache_control" in last else copy_blocks(content)
     return {**message, "content": blocks} if blocks else None
+
+
+def _copy_marked(content: list[Json], copy_blocks: _BlockCopier) -> list[JsonObject] | None:
+    """The last block has a cache marker."""
+    unmarked = content[-1].copy()
+    marker = plain(unmarked.pop("cache_control"))
+    copies = copy_blocks([*content[:-1], unmarked]) if marker in _MARKERS else None
+    return copies and [*copies[:-1], {**content[-1], **copies[-1], "cache_control": marker}]
 
 
 def _copy_reply_blocks(content: list[Json]) -> list[JsonObject] | None:
