@@ -46,14 +46,9 @@ class Position:
             return not any(each._answers(self) for each in self.followers)
         if self.followers or self.before is None:
             return False
-        others = (each for each in self.before.followers if each is not self and not each.is_like_a_side_request)
+        newest_first = reversed(self.before.followers)
+        others = (each for each in newest_first if each is not self and not each.is_like_a_side_request)
         return any(each.number > self.number > 0 or not self.entry.last_reply for each in others)
-
-    @property
-    def is_overtaken(self) -> bool:
-        """Nothing follows it, and a later request went on from the same one under another setup."""
-        later = () if self.followers or self.before is None else self.before.followers
-        return any(each.number > self.number and each.setup != self.setup for each in later)
 
     @property
     def is_detour(self) -> bool:

@@ -4,7 +4,7 @@ Its main request may have come before the log began, or none may come after it. 
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from tutorial.rules.conversation import Conversation, Position
 
@@ -15,12 +15,12 @@ def set_side_requests_apart(positions: list[Position]) -> None:
     points, usual = set(map(_point, continued)), {trait for each in continued for trait in _traits(each)}
     passed_over: defaultdict[Hashable, set[Conversation]] = defaultdict(set)
     left_behind: set[Hashable] = set()  # the kinds of request that a conversation went on without
-    usual_setups = {each.setup for each in continued}
+    usual_setups, overtaken = {each.setup for each in continued}, set(_overtaken(positions))
     for position in positions:
         if is_passed_over := _point(position) in points:
             for trait in _traits(position) - usual:
                 passed_over[trait].add(position.conversation)
-        went_on = position.is_overtaken or (is_passed_over and position.conversation.latest is not position)
+        went_on = position in overtaken or (is_passed_over and position.conversation.latest is not position)
         if went_on and position.setup not in usual_setups and usual.isdisjoint(_ending(position)):
             left_behind.add(_kind(position))
     main: dict[Position | None, Position | None] = {}  # each request or, for a side request, the one that it left
@@ -32,6 +32,16 @@ def set_side_requests_apart(positions: list[Position]) -> None:
         main[position] = main.get(before, before) if position.is_side_request else position
         if not position.is_side_request:
             position.before = main.get(before, before)
+
+
+def _overtaken(positions: list[Position]) -> Iterator[Position]:
+    """Those that nothing follows, where a later request went on from the same one under another setup."""
+    for fork in (each for each in positions if len(each.followers) > 1):
+        later_setups: set[Hashable] = set()
+        for position in reversed(fork.followers):
+            later_setups.add(position.setup)
+            if len(later_setups) > 1 and not position.followers:
+                yield position
 
 
 def _point(position: Position) -> Hashable:
