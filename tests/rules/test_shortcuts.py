@@ -79,6 +79,12 @@ def test_what_the_sdks_send_is_routine(role, content):
     assert copy_if_routine({"role": role, "content": content})
 
 
+@pytest.mark.parametrize("block", [TEXT, THOUGHT, RESULT])
+def test_the_facts_put_no_limit_on_the_texts_of_a_routine_block(block):
+    fields = shape("block").variant(block["type"]).fields
+    assert all(str in fields[name].settled for name in block), "Add the limit to `routine.py`."
+
+
 def test_a_routine_message_is_copied_and_read_like_any_other():
     for message in ROUTINE:
         copy = copy_if_routine(message)

@@ -76,7 +76,7 @@ class Checks:
         # By role, where None stands for one that no family names, and then by whether they get a routine message.
         by_role = {
             role: [family for family in families if family.role in (None, role)]
-            for role in {None, "user", "assistant", *(family.role for family in families)}
+            for role in {None, *(family.role for family in families)}
         }
         self.message = {role: _of_kind("message", some) for role, some in by_role.items()}
         self.turn = {role: _of_kind("turn", some) for role, some in by_role.items()}

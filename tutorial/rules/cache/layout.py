@@ -44,7 +44,7 @@ class Steps:
         for fingerprint, block in parts:
             if block.type == "compaction" and is_threshold_summary(block):  # the API drops all that comes before
                 digest, size, traits = 0, 0, traits & ~_ANY_UNESTIMATED
-            if fingerprint.traits:
+            if fingerprint.traits:  # an image is one of them
                 traits |= fingerprint.traits
                 for image in fingerprint.images:
                     size += tokens.image_tokens(*image, model)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from tutorial.rules.blocks import CALL_TYPES, THINKING_TYPES
+from tutorial.rules.blocks import THINKING_TYPES
 from tutorial.rules.change import first_difference
 from tutorial.rules.conversation import Position
 from tutorial.rules.log import LoggedMessage
@@ -45,5 +45,4 @@ class Replies:
 
 
 def _ids(reply: LoggedMessage) -> list[Hashable]:
-    calls = (block.string("id") for block in reply.message.blocks if block.type in CALL_TYPES)
-    return [*reply.signatures, *calls]
+    return [*reply.signatures, *reply.message.call_ids]
