@@ -111,6 +111,14 @@ def test_one_fault_gives_one_finding(messages, expected):
     ]
 
 
+@pytest.mark.parametrize("lang", ["en", "it"])
+def test_only_a_paused_server_call_gets_the_remedy_for_a_pause(lang):
+    (paused,) = findings(ASK, "assistant: <search srvtoolu_9> strike", ASK, tools=[WEB_SEARCH])
+    (beside_a_call,) = findings(ASK, MIXED, RESULT, REPLY, ASK, tools=[WEB_SEARCH])
+    assert "pause_turn" in paused.remedy(lang)
+    assert "pause_turn" not in beside_a_call.remedy(lang)
+
+
 def test_a_late_result_is_first_reported_as_missing():
     assert faults(ASK, CALL, ASK, REPLY, RESULT) == ["tool-call-unanswered", "tool-result-without-call"]
 

@@ -21,6 +21,7 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
     between = later[: later.index(reply)] if reply else later
     results = _results(reply) if reply else {}
     intruders = [block for each in between for block in each.blocks if _interrupts(block, each, turn)]
+    variant = "beside-call" if "tool_use" in turn.types else None  # such a reply did not stop with `pause_turn`
     for call in _open_calls(turn):
         name = "mcp" if call.type == "mcp_tool_use" else call.string("name")
         params = {"index": call.message, "name": name, "id": call.string("id")}
@@ -35,9 +36,9 @@ def _turn(setup: Setup, turn: Turn, nearby: Nearby) -> Iterator[Finding]:
             if answered and is_cut_off:
                 yield _without_call(results[call.string("id")], certain=True)
             else:
-                yield rejected_if(not answered, "server-call-unanswered", call.path, **params)
+                yield rejected_if(not answered, "server-call-unanswered", call.path, variant=variant, **params)
         elif reply and not answered and not name.endswith("code_execution"):  # no source lets another stay open
-            yield uncertain("server-call-unanswered", call.path, **params)
+            yield uncertain("server-call-unanswered", call.path, variant=variant, **params)
 
 
 def _without_call(result: Block, *, certain: bool) -> Finding:
