@@ -4,8 +4,6 @@ from collections.abc import Hashable, Iterator
 
 from tutorial.rules.log import LogEntry, LoggedMessage
 
-_SETTINGS = ("model", "tool_choice", "thinking", "output_config", "speed")  # that the cache depends on
-
 
 class Position:
     """Where a request stands in the log. Its properties are truest once the whole log has been placed."""
@@ -14,7 +12,7 @@ class Position:
         self.entry = entry
         self.conversation = conversation
         self.before = before
-        self.setup = entry.parsed_head.head.key, *map(entry.field_keys.get, _SETTINGS)
+        self.setup = entry.fields.setup
         self.linked = linked  # it holds all the history of `before`, or its reply, and not just some other part
         self.followers: list[Position] = []
         self.replies: set[LoggedMessage] = set()  # what Claude answered, according to those that repeat its history
@@ -36,8 +34,8 @@ class Position:
     @property
     def is_continued(self) -> bool:
         """A later request holds its reply, with nothing changed."""
-        head = self.entry.parsed_head.head.key
-        return any(each.entry.parsed_head.head.key == head and each._answers(self) for each in self.followers)
+        head = self.entry.fields.head.key
+        return any(each.entry.fields.head.key == head and each._answers(self) for each in self.followers)
 
     @property
     def is_aside(self) -> bool:
@@ -86,15 +84,15 @@ class Conversation:
 
     def admits(self, entry: LogEntry) -> bool:
         """An id that is not given is unknown, so only two that differ keep requests apart."""
-        given, user = entry.envelope.conversation_id, entry.user_id
+        given, user = entry.envelope.conversation_id, entry.fields.user_id
         is_same = self.id is None or given in (None, self.id)
         return is_same and (self.user_id is None or user in (None, self.user_id))
 
     def identify(self, entry: LogEntry) -> None:
-        self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.user_id
+        self.id, self.user_id = self.id or entry.envelope.conversation_id, self.user_id or entry.fields.user_id
 
     def add(self, position: Position, new: set[LoggedMessage]) -> None:
-        entry, head = position.entry, position.entry.parsed_head.head.key
+        entry, head = position.entry, position.entry.fields.head.key
         self.identify(entry)
         if self.latest is None:
             self._was_under_way = bool(entry.last_reply)
@@ -125,7 +123,7 @@ class Conversation:
         held = entry.messages[: entry.last_reply.start] if self._was_under_way else entry.messages
         parts = [("last", message.digest) for message in reversed(held)]
         if not self._was_under_way:
-            parts += [*(("first", message.digest) for message in held[:1]), ("setup", entry.parsed_head.head.key)]
+            parts += [*(("first", message.digest) for message in held[:1]), ("setup", entry.fields.head.key)]
         return next(filter(None, map(self._by_part.get, parts)), None)
 
     def _leads(self, entry: LogEntry) -> Iterator[Position | None]:
@@ -142,13 +140,13 @@ class Conversation:
         for end in range(reply.stop, 0, -1):
             yield self._with_history(entry, end)
             for mark in messages[end - 1].marks:
-                yield from map(self._by_reply.get, [(mark, ending), (mark, entry.parsed_head.head.key), mark])
+                yield from map(self._by_reply.get, [(mark, ending), (mark, entry.fields.head.key), mark])
             if end < len(messages) and messages[end].is_reply:
                 ending = messages[end - 1].digest
 
     def _with_history(self, entry: LogEntry, end: int) -> Position | None:
         digest, known = entry.digests[end], self._by_history
-        return (known.get((digest, entry.parsed_head.head.key)) or known.get((digest, None))) if end else None
+        return (known.get((digest, entry.fields.head.key)) or known.get((digest, None))) if end else None
 
 
 def _known_by(reply: LoggedMessage) -> list[Hashable]:

@@ -48,10 +48,11 @@ def open_envelope(given: object) -> Envelope:
     Beside `headers`, even if they are None, a body is the one that was sent. Any other may be a call's arguments.
     """
     if _is_envelope(given):
-        opened = open_body(given["body"], _read_headers(given.get("headers")), as_sent="headers" in given)
-        return opened._replace(
-            conversation_id=id_at(given, CONVERSATION_ID), platform=named_platform(given), recording=recording_of(given)
+        headers, body, fragment, batched, *_ = open_body(
+            given["body"], _read_headers(given.get("headers")), as_sent="headers" in given
         )
+        conversation_id = id_at(given, CONVERSATION_ID)
+        return Envelope(headers, body, fragment, batched, conversation_id, named_platform(given), recording_of(given))
     return open_body(given, None, as_sent=False)
 
 
@@ -94,7 +95,7 @@ def identified(request: Json, line: object, path: str | None) -> tuple[Json, boo
 
 def id_at(line: object, path: str) -> str | None:
     """The id at a dotted path into a log's line, as text. A key may hold dots itself, as in `attributes.session.id`."""
-    if not isinstance(line, Mapping):
+    if not isinstance(line, _MAPPING):
         return None
     if path in line:
         value = plain(line[path])
@@ -129,7 +130,7 @@ def open_body(given: object, headers: dict[str, str] | None, *, as_sent: bool) -
 
 
 def _read_headers(given: object) -> dict[str, str] | None:
-    if not isinstance(given, Mapping):
+    if not isinstance(given, _MAPPING):
         return None
     headers: dict[str, str] = {}
     for spelled, value in plain(given).items():

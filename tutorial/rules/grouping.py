@@ -159,7 +159,7 @@ class _Holders(dict[tuple[str | None, str | None], Conversation]):
         self[conversation.id, conversation.user_id] = conversation
 
     def admitting(self, entry: LogEntry) -> Conversation | None:
-        given, user = entry.envelope.conversation_id, entry.user_id
+        given, user = entry.envelope.conversation_id, entry.fields.user_id
         found: Iterable[Conversation | None] = self.values()
         if len(self) > 1:  # a request without ids belongs to the only one, and could be any of several
             found = map(self.get, ((given, user), (given, None), (None, user), (None, None)))
@@ -181,9 +181,9 @@ def _hold(index: dict[Hashable, _Holders], keys: list[Hashable], conversation: C
 
 
 def _greeting(entry: LogEntry, end: int) -> Hashable:
-    return entry.user_id, entry.digests[end], entry.parsed_head.head.key, repr(entry.envelope.body.get("model"))
+    return entry.fields.user_id, entry.digests[end], entry.fields.head.key, repr(entry.envelope.body.get("model"))
 
 
 def _setup_traits(entry: LogEntry) -> list[Hashable]:
-    head = entry.parsed_head.head
+    head = entry.fields.head
     return [head.key, *filter(None, (head.system_text, head.tool_set))]

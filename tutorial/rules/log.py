@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules.blocks import CALL_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
-from tutorial.rules.copies import Copier, Field, RequestCopy
+from tutorial.rules.copies import Copier, Fields, RequestCopy
 from tutorial.rules.envelope import Envelope
 from tutorial.rules.history import Message
 from tutorial.rules.prompt import Head, Part, parts_of, row_of
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tutorial.rules.threads.link import ThreadLink
 
 
-_ABSENT = Field(0, 0, None)
+_SETTINGS = ("model", "tool_choice", "thinking", "output_config", "speed")  # that the cache depends on
 _SIGNATURES, _SIZE = attrgetter("signatures"), attrgetter("size")
 # Requests that take each step together, which is quicker than taking each of them through all the steps.
 BATCH = 32
@@ -64,41 +64,33 @@ class ParsedHead(NamedTuple):
     head: Head
 
 
+class LoggedFields:
+    """A distinct set of top-level fields, with what tells which conversation they belong to."""
+
+    __slots__ = ("head", "keys", "setup", "system", "tools", "user_id")
+
+    def __init__(self, fields: Fields, parsed: ParsedHead) -> None:
+        self.keys = fields.keys
+        self.tools, self.system, self.head = parsed
+        self.setup: Hashable = self.head.key, *map(fields.keys.get, _SETTINGS)
+        self.user_id = as_text(dig(fields.body, "metadata", "user_id")) or None
+
+
 class LogEntry:
     """One request."""
 
-    __slots__ = (
-        "digests",
-        "envelope",
-        "field_keys",
-        "last_reply",
-        "messages",
-        "parsed_head",
-        "reply",
-        "size",
-        "thread",
-        "unsigned",
-        "user_id",
-    )
+    __slots__ = ("digests", "envelope", "fields", "last_reply", "messages", "reply", "size", "thread", "unsigned")
 
     def __init__(
-        self,
-        envelope: Envelope,
-        fields: dict[str, Field],
-        parsed_head: ParsedHead,
-        messages: list[LoggedMessage],
-        digests: "array[int]",
-        size: int,
+        self, envelope: Envelope, fields: LoggedFields, messages: list[LoggedMessage], digests: "array[int]", size: int
     ) -> None:
         self.envelope = envelope
-        self.field_keys = {name: field.key for name, field in fields.items()}
-        self.parsed_head = parsed_head
+        self.fields = fields
         self.messages = messages
         self.digests = digests  # of each beginning of the history, from the empty one to the whole
         self.size = size
         self.thread: ThreadLink | None = None
         self.reply: LoggedMessage | None = None  # the response that was recorded for it
-        self.user_id = as_text(dig(self.envelope.body, "metadata", "user_id")) or None
         # How many messages come before the first signature.
         self.unsigned = next(compress(count(), map(_SIGNATURES, messages)), len(messages))
         end = len(messages)
@@ -131,18 +123,20 @@ def _digests(messages: list[LoggedMessage], first: int) -> "array[int]":
     return array("q", digests)
 
 
+_History = tuple[list[LoggedMessage], "array[int]", int]  # with its digests and its size
+_NO_HISTORY: _History = [], array("q", [0]), 0
+
+
 class LogReader:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._copier = Copier()
         self._messages: dict[int, LoggedMessage] = {}
-        self._tools: dict[int, list[Part]] = {}
-        self._heads: dict[tuple[int, int, str], ParsedHead] = {}
+        self._tools: dict[int | None, list[Part]] = {}
+        self._heads: dict[tuple[int | None, int | None, str], ParsedHead] = {}
+        self._fields: dict[tuple[Fields, str], LoggedFields] = {}
         self._responses: set[tuple[str, LoggedMessage]] = set()  # each with its id
-        # Of the request read last.
-        self._history: list[LoggedMessage] = []
-        self._digests = array("q", [0])
-        self._size = 0
+        self._latest: dict[int | None, _History] = {}  # by the key of its first message
 
     def read(self, envelope: Envelope) -> LogEntry:
         return self.read_all(iter([envelope]))[0]
@@ -163,17 +157,23 @@ class LogReader:
             self._messages[key] = LoggedMessage(message, row, size)
 
     def _entry(self, copy: RequestCopy) -> LogEntry:
-        history = list(map(self._messages.__getitem__, copy.messages))
-        known = shared_length(history, self._history)
-        self._size += sum(map(_SIZE, history[known:])) - sum(map(_SIZE, self._history[known:]))
-        self._history = history
-        self._digests = self._digests[:known] + _digests(history[known:], self._digests[known])
-        size = self._size + sum(map(_SIZE, copy.fields.values()))
-        head = self._head(copy.fields, self._options.platform_for(copy.envelope))
-        entry = LogEntry(copy.envelope, copy.fields, head, self._history, self._digests, size)
+        messages, digests, size = self._history(copy.messages)
+        key = copy.fields, self._options.platform_for(copy.envelope)
+        if not (fields := self._fields.get(key)):
+            fields = self._fields[key] = LoggedFields(copy.fields, self._head(*key))
+        entry = LogEntry(copy.envelope, fields, messages, digests, size + copy.fields.size)
         if copy.reply is not None and copy.envelope.recording:
             self._note_reply(entry, copy.envelope.recording, self._messages[copy.reply])
         return entry
+
+    def _history(self, keys: list[int]) -> _History:
+        """It mostly goes on from the latest that began alike."""
+        messages, first = list(map(self._messages.__getitem__, keys)), keys[0] if keys else None
+        earlier, digests, size = self._latest.get(first, _NO_HISTORY)
+        known = shared_length(messages, earlier)
+        size += sum(map(_SIZE, messages[known:])) - sum(map(_SIZE, earlier[known:]))
+        history = self._latest[first] = messages, digests[:known] + _digests(messages[known:], digests[known]), size
+        return history
 
     def _note_reply(self, entry: LogEntry, recording: Recording, reply: LoggedMessage) -> None:
         """The API gives no response twice. One that comes again is a mock's or a gateway's, and proves nothing."""
@@ -184,13 +184,13 @@ class LogReader:
             self._responses.add((name, reply))
             entry.reply = reply
 
-    def _head(self, fields: dict[str, Field], platform: str) -> ParsedHead:
-        tools, system = fields.get("tools", _ABSENT), fields.get("system", _ABSENT)
-        key = tools.key, system.key, platform
+    def _head(self, fields: Fields, platform: str) -> ParsedHead:
+        tools = fields.keys.get("tools")
+        key = tools, fields.keys.get("system"), platform
         if key not in self._heads:
-            if tools.key not in self._tools:
-                self._tools[tools.key] = parts_of(parse_blocks(as_list(tools.value), "tools"), "tools")
-            declared, blocks = self._tools[tools.key], parse_blocks(system.value, "system")
+            if tools not in self._tools:
+                self._tools[tools] = parts_of(parse_blocks(as_list(fields.body.get("tools")), "tools"), "tools")
+            declared, blocks = self._tools[tools], parse_blocks(fields.body.get("system"), "system")
             head = Head(declared, parts_of(without_attribution(blocks, platform), "prompt"))
             self._heads[key] = ParsedHead([block for _, block in declared], blocks, head)
         return self._heads[key]

@@ -14,11 +14,11 @@ class Openings:
         self._users: defaultdict[str | None, _Tally] = defaultdict(_Tally)
 
     def count(self, entry: LogEntry) -> None:
-        self._users[entry.user_id].count(entry)
+        self._users[entry.fields.user_id].count(entry)
 
     def boilerplate(self, entry: LogEntry) -> int:
         """How many of a request's first messages prove nothing about its conversation."""
-        tally, length = self._users[entry.user_id], 0
+        tally, length = self._users[entry.fields.user_id], 0
         if tally.has_own_prompts:  # then even a rare opening may be another user's, unless the prompt is the same
             length = next((index for index, each in enumerate(entry.messages) if each.is_reply), len(entry.messages))
         for end, digest in enumerate(entry.digests[1 : entry.unsigned + 1], 1):
@@ -45,7 +45,7 @@ class _Tally:
         digests, messages = entry.digests, entry.messages
         if entry.unsigned == len(messages):
             self.sent[digests[-1]] += 1
-            self._heads[digests[-1]].add(entry.parsed_head.head.key)
+            self._heads[digests[-1]].add(entry.fields.head.key)
             if self.sent[digests[-1]] >= _MANY:
                 self.shared.add(digests[-1])
         for index in reversed(range(min(entry.unsigned + 1, len(messages)))):

@@ -42,21 +42,21 @@ class Parser:
         request = Request(parameters, body, self._history, entry.size)
         if entry.thread:
             request.thread = entry.thread
-        return Parsed(request, Prompt(entry.parsed_head.head, self._rows), unchanged)
+        return Parsed(request, Prompt(entry.fields.head, self._rows), unchanged)
 
     def _read_parameters(self, entry: LogEntry, *, waits: bool) -> Parameters:
-        envelope, fields, head = entry.envelope, entry.field_keys, entry.parsed_head
+        envelope, fields = entry.envelope, entry.fields
         key = envelope.headers, envelope.fragment, envelope.batched, envelope.platform, fields, waits
         if self._parameters is None or self._parameters[0] != key:
             setup = self._setup_of(entry, waits=waits)
-            self._parameters = key, Parameters(setup, envelope.headers, envelope.body, head.system)
+            self._parameters = key, Parameters(setup, envelope.headers, envelope.body, fields.system)
         return self._parameters[1]
 
     def _setup_of(self, entry: LogEntry, *, waits: bool) -> Setup:
         envelope = entry.envelope
         headers = envelope.headers and (envelope.headers.get(BETA_HEADER), envelope.headers.get(VERSION_HEADER))
-        fields = frozenset(item for item in entry.field_keys.items() if item[0] not in VOLATILE_FIELDS)
+        fields = frozenset(item for item in entry.fields.keys.items() if item[0] not in VOLATILE_FIELDS)
         key = repr(headers), envelope.fragment, envelope.batched, envelope.platform, fields, waits
         if key not in self._setups:
-            self._setups[key] = Setup(envelope, self._options, entry.parsed_head.tools, adds_wait_tool=waits)
+            self._setups[key] = Setup(envelope, self._options, entry.fields.tools, adds_wait_tool=waits)
         return self._setups[key]

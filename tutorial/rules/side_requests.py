@@ -11,16 +11,22 @@ from tutorial.rules.conversation import Conversation, Position
 
 def set_side_requests_apart(positions: list[Position]) -> None:
     """A prompt or a last message marks one if a conversation passed it over, and none ever went on from it."""
-    continued = [each for each in positions if each.is_continued]
-    points, usual = set(map(_point, continued)), {trait for each in continued for trait in _traits(each)}
+    continued: list[Position] = []
+    others: list[Position] = []
+    for position in positions:
+        (continued if position.is_continued else others).append(position)
+    points, overtaken = set(map(_point, continued)), set(_overtaken(positions))
+    passed = {each for each in others if _point(each) in points}
+    if not passed and not overtaken:
+        return
+    usual, usual_setups = {trait for each in continued for trait in _traits(each)}, {each.setup for each in continued}
     passed_over: defaultdict[Hashable, set[Conversation]] = defaultdict(set)
     left_behind: set[Hashable] = set()  # the kinds of request that a conversation went on without
-    usual_setups, overtaken = {each.setup for each in continued}, set(_overtaken(positions))
-    for position in positions:
-        if is_passed_over := _point(position) in points:
+    for position in others:
+        if position in passed:
             for trait in _traits(position) - usual:
                 passed_over[trait].add(position.conversation)
-        went_on = position in overtaken or (is_passed_over and position.conversation.latest is not position)
+        went_on = position in overtaken or (position in passed and position.conversation.latest is not position)
         if went_on and position.setup not in usual_setups and usual.isdisjoint(_ending(position)):
             left_behind.add(_kind(position))
     main: dict[Position | None, Position | None] = {}  # each request or, for a side request, the one that it left
@@ -50,7 +56,7 @@ def _point(position: Position) -> Hashable:
 
 
 def _traits(position: Position) -> set[Hashable]:
-    return {("setup", position.entry.parsed_head.head.key), *_ending(position)}
+    return {("setup", position.entry.fields.head.key), *_ending(position)}
 
 
 def _ending(position: Position) -> list[Hashable]:

@@ -36,7 +36,8 @@ def _definitions(history: History) -> Iterator[tuple[Block, JsonObject]]:
 
 
 def adds_wait_tool(history: History) -> bool:
-    return any(as_text(tool.get("type")).startswith(WAIT_TOOL) for _, tool in _definitions(history))
+    defined = _definitions(history) if history.by_type else None
+    return defined is not None and any(as_text(tool.get("type")).startswith(WAIT_TOOL) for _, tool in defined)
 
 
 def added_tools(request: Request) -> Iterator[Block]:
