@@ -142,8 +142,9 @@ class Records:
 
     def _senders(self, start: int, head: Head) -> list[AnsweredRequest]:
         """The newest first."""
-        if start not in self._by_end:
-            return []
+        alike = self._by_end.get(start, {})
+        if len(alike) <= _MOST_SENDERS:
+            return list(reversed(alike.values()))
         senders: list[AnsweredRequest] = []
         for key in (start, (start, head.key)):
             senders += islice(reversed(self._by_end.get(key, {}).values()), _MOST_SENDERS)
