@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 
 from tests.recordings import KEY, POLICY, REFUSAL, REPLY, as_events, as_sse, follow_up, request
 from tutorial.formats import Log, ReadError, open_paths, read
-from tutorial.formats.files import Source
 from tutorial.rules import check
 
 URL = "https://api.anthropic.com/v1/messages?beta=true"
@@ -327,54 +326,9 @@ def test_gzip_that_expands_too_far_is_refused_before_a_line_is_parsed():
         next(iter(log))
 
 
-def at_seconds(*seconds, **more):
-    lines = (
-        {"timestamp": second and 1798884000 + second, "body": request(day=str(place)), **more}
-        for place, second in enumerate(seconds)
-    )
-    return "\n".join(map(json.dumps, lines))
-
-
-def places(lines):
-    return [int(line.get("body", line)["system"][0]["text"].split()[2][:-1]) for line in lines]
-
-
-@pytest.mark.parametrize(
-    ("seconds", "order"),
-    [
-        ((3, 2, 1), [2, 1, 0]),
-        ((3, 3, 1, 1), [3, 2, 1, 0]),
-        ((1, 2, 3), [0, 1, 2]),
-        ((2, 2, 2), [0, 1, 2]),
-        ((2, 1, 3), [0, 1, 2]),
-        ((3, 2, None), [0, 1, 2]),
-    ],
-)
-def test_a_log_is_turned_round_only_if_its_times_run_backwards(seconds, order):
-    assert places(read(at_seconds(*seconds))) == places(log_of(at_seconds(*seconds))[0]) == order
-
-
-def test_an_edit_is_found_in_a_log_with_the_newest_first_and_its_cut_line_is_listed():
-    later = json.dumps({"timestamp": "2027-01-02T10:01:00Z", "body": follow_up(day="Tuesday")})
-    lines, skipped = log_of(f"{later}\n{later[:-9]}\n{json.dumps(LINE)}")
-    assert ([each.verdict for each in check(lines).requests], skipped) == (["accepted", "rejected"], [("cut-off", 2)])
-
-
-def test_a_pipe_and_requests_that_were_edited_keep_their_order():
-    assert places(Log([Source("-", io.BytesIO(at_seconds(2, 1).encode()), is_live=True)])) == [0, 1]
-    assert places(read(at_seconds(2, 1, edited_since=True))) == [0, 1]
-
-
 def test_an_archives_entries_are_taken_in_the_order_of_their_times():
     later = entry(text=json.dumps(follow_up())) | {"startedDateTime": "2027-01-02T09:00:01-01:00"}
     assert [line["body"] for line in read(har(later, entry()))] == [BODY, follow_up()]
-
-
-def test_a_long_archive_is_not_read_whole(monkeypatch):
-    monkeypatch.setattr("tutorial.formats.har._MOST_HELD", 100_000)
-    file = io.BytesIO(har(*[entry()] * 600).encode())
-    assert next(iter(Log([("log", file)]))) == LINE
-    assert file.tell() < len(file.getvalue()) / 3
 
 
 MODEL = "us.anthropic.claude-sonnet-5-6"

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     # Standard output stays one JSON value.
     live = LiveReport(rule_options(args), args.lang, sys.stderr if args.format == "json" else sys.stdout)
     checked: list[CheckedLog] = []
-    status = for_each(args, partial(_check, live, checked), live.watched)
+    status = for_each(args, partial(_check, checked), live.watched, live.following)
     if checked:
         overview = Overview(checked, lang=args.lang, colour=wants_colour(), strict=args.strict)
         print(overview.text(None if args.verbose else screen()))
@@ -34,8 +34,8 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _check(live: LiveReport, checked: list[CheckedLog], log: Log, args: argparse.Namespace) -> int:
-    report = check(live.following(log), progress=partial(with_progress, lang=args.lang), **rule_options(args))
+def _check(checked: list[CheckedLog], log: Log, args: argparse.Namespace) -> int:
+    report = check(log, progress=partial(with_progress, lang=args.lang), **rule_options(args))
     if args.format == "json":
         print(json.dumps({"source": args.source} | report.to_dict(args.lang) | log.to_dict(args.lang)))
     else:

@@ -3,13 +3,14 @@
 import argparse
 import gc
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from tutorial.cli.output import add_output_options, complain
 from tutorial.cli.progress import opened_with_progress
 from tutorial.formats import Log, ReadError
 from tutorial.formats.files import FileError, Source, files_in, is_folder
+from tutorial.formats.order import Line
 from tutorial.formats.terminal import printable, skipped_line
 from tutorial.rules import CheckOptions, facts
 from tutorial.rules.ignoring import UnknownRuleError, known_rules
@@ -19,7 +20,10 @@ PASSED, FAILED, UNREADABLE = 0, 1, 2
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="files or folders, in the order sent; - is standard input"
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="files or folders, oldest first unless they have times; - is standard input",
     )
     parser.add_argument("--each", action="store_true", help="check each file on its own")
     parser.add_argument("--one-conversation", action="store_true", help="the requests are all one conversation")
@@ -56,12 +60,13 @@ def for_each(
     args: argparse.Namespace,
     handle: Callable[[Log, argparse.Namespace], int],
     watched: Callable[[Source], Source] = lambda source: source,
+    watch: Callable[[Iterable[Line]], Iterable[Line]] = iter,
 ) -> int:
     """Handle every log, whether or not the others can be read, and return the worst status."""
     gc.set_threshold(200_000)  # a long log makes many objects and few cycles, so collect seldom
     status = PASSED
     for names in _one_by_one(args.files) if args.each else [args.files]:
-        log = Log(map(watched, opened_with_progress(names, args.lang)), group_by=args.group_by)
+        log = Log(map(watched, opened_with_progress(names, args.lang)), group_by=args.group_by, watch=watch)
         args.source = names[0]
         try:
             status = max(status, handle(log, args))

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from tutorial.formats.arrivals import arrival_lines
 from tutorial.formats.files import Source
+from tutorial.formats.order import Line
 from tutorial.rules import CheckOptions, Replay
 
 _PATIENCE = 0.3  # seconds of waiting for input before what has come is reported
@@ -42,15 +43,17 @@ class LiveReport:
             return source
         return source._replace(file=io.BufferedReader(_Pipe(source.file, self._report), 1 << 16), is_live=True)
 
-    def following(self, requests: Iterable[object]) -> Iterator[object]:
+    def following(self, lines: Iterable[Line]) -> Iterator[Line]:
         """Ctrl-C ends a pipe that has no end of its own, and what it brought is still reported."""
         self._replay, self._told = None, set()
         self._waiting.clear()
+        number = 0
         try:
-            for number, request in enumerate(requests, 1):
-                if self._is_live:
-                    self._waiting.append((number, request))
-                yield request
+            for line in lines:
+                number += line.request is not None
+                if self._is_live and line.request is not None:
+                    self._waiting.append((number, line.request))
+                yield line
         except KeyboardInterrupt:
             if self._replay is None:
                 raise

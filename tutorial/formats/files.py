@@ -18,7 +18,7 @@ class Source(NamedTuple):
     name: str
     file: IO[bytes]
     is_from_folder: bool = False  # nobody chose it, so it may well hold no request
-    is_live: bool = False  # each request is wanted as it arrives, so none waits for the next to show their order
+    is_live: bool = False  # each request is wanted as it arrives, so none waits for the end of its passage
 
 
 class FileError(ReadError):

@@ -1,6 +1,5 @@
 """HTTP Archives, as browsers and proxies save them. They are read an entry at a time."""
 
-import heapq
 import re
 from collections.abc import Iterator
 from typing import IO, Any
@@ -9,13 +8,11 @@ from tutorial.formats.errors import DOCUMENT_LIMIT, ParseError, ReadError
 from tutorial.formats.exchanges import Exchange, HttpMessage, from_base64, joined_headers
 from tutorial.formats.records import Record
 from tutorial.formats.strict import json_at
-from tutorial.rules.recording import time_of
 from tutorial.rules.values import as_list, as_object, as_text, dig
 
 _ENTRIES = re.compile(r'"entries"\s*:\s*\[')
 _BETWEEN = re.compile(r"[\s,]*")
 _CHUNK = 1 << 20
-_MOST_HELD = 32 << 20  # characters of entries that wait for earlier ones
 
 
 def exchange_of(entry: Any) -> Exchange:
@@ -37,26 +34,14 @@ def _message(message: dict[str, Any], content: dict[str, Any]) -> HttpMessage:
 
 
 def entries_in(stream: IO[str]) -> Iterator[Record | ReadError]:
-    """Of each archive in the text, by their times, since the format promises no order. Damage ends the reading."""
-    window, damage = _Window(stream), []
-    held: list[tuple[float, int, int, Record]] = []
-    size, time = 0, 0.0
+    """Of each archive in the text. Damage ends the reading."""
+    window = _Window(stream)
     try:
         while window.pass_over(_ENTRIES):
             while window.next_character() != "]":
-                start, entry = window.offset, Record(window.line, window.take_value())
-                started = time_of(dig(entry.value, "startedDateTime"))
-                time = started.timestamp() if started else time
-                heapq.heappush(held, (time, start, window.offset - start, entry))
-                size += window.offset - start
-                while size > _MOST_HELD:
-                    *_, length, earliest = heapq.heappop(held)
-                    size -= length
-                    yield earliest
+                yield Record(window.line, window.take_value())
     except ParseError as error:
-        damage.append(ReadError(error.cause, window.line))
-    yield from (each[-1] for each in sorted(held))
-    yield from damage
+        yield ReadError(error.cause, window.line)
 
 
 class _Window:
@@ -64,7 +49,7 @@ class _Window:
 
     def __init__(self, stream: IO[str]) -> None:
         self._stream, self._text, self._start = stream, "", 0
-        self.line, self.offset = 1, 0
+        self.line = 1
 
     def pass_over(self, pattern: re.Pattern[str]) -> bool:
         while not (found := pattern.search(self._text, self._start)):
@@ -92,7 +77,6 @@ class _Window:
 
     def _move_to(self, end: int) -> None:
         self.line += self._text.count("\n", self._start, end)
-        self.offset += end - self._start
         self._start = end
 
     def _widen(self) -> bool:

@@ -2,8 +2,8 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+import marshal
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
 from tutorial.formats.binary import refusal_of
@@ -12,12 +12,12 @@ from tutorial.formats.containers import lines_in
 from tutorial.formats.envelope import Request
 from tutorial.formats.errors import ReadError, Unrelated
 from tutorial.formats.files import Source
-from tutorial.formats.order import oldest_first
+from tutorial.formats.order import Line, oldest_first
 from tutorial.formats.records import Record
 from tutorial.formats.shapes import OtherFormat, cause_if_unread, found_in, is_message, reply_kind, went_elsewhere
 from tutorial.formats.strict import STAND_IN
 from tutorial.rules.envelope import identified
-from tutorial.rules.recording import EDITED, TIMESTAMP, time_of
+from tutorial.rules.identical import exact_key
 
 _HOLDS_NO_REQUEST = ("empty", "no-request", "no-traffic", "response", "api-error", "not-text")
 _OPENING = 1024  # bytes, which tell the form of a file
@@ -29,11 +29,16 @@ def read(source: str | bytes) -> list[Request]:
 
 
 def read_file(file: IO[bytes]) -> Iterator[Request]:
-    """Like `read`, but lazy: a ReadError comes when its line is reached. `Log` reads on past such a line."""
-    for found in oldest_first(_found_in(file, None, Allowance()), _sent_at):
-        if isinstance(found, ReadError):
-            raise found
-        yield found[0]
+    """Like `read`, but lazy until a request has a time. `Log` reads on past a line that raises ReadError here."""
+
+    def lines() -> Iterator[Line]:
+        for found in _found_in(file, None, Allowance()):
+            if isinstance(found, ReadError):
+                raise found
+            yield Line(0, found[0])
+
+    for line in oldest_first(lines()):
+        yield marshal.loads(exact_key(line.request))  # a copy that shares nothing, which the caller may change
 
 
 def as_file(source: str | bytes) -> IO[bytes]:
@@ -48,9 +53,10 @@ class Skipped(NamedTuple):
 
 
 class Log:
-    """The requests of named files, read as they are needed. A file that holds none raises ReadError.
+    """The requests of named files, oldest first. A file that holds none raises ReadError.
 
-    `most_expanded` limits the bytes that compressed files and bodies may expand to.
+    Requests may share their repeated parts, so copy one before changing it. `most_expanded` limits the bytes that
+    compressed files and bodies may expand to. `watch` passes the lines on as they are read, before they are in order.
     """
 
     def __init__(
@@ -59,52 +65,60 @@ class Log:
         *,
         group_by: str | None = None,
         most_expanded: int | None = None,
+        watch: Callable[[Iterable[Line]], Iterable[Line]] = iter,
     ) -> None:
-        self._files, self._group_by, self._allowance = files, group_by, Allowance(most_expanded)
+        self._files, self._group_by, self._allowance, self._watch = files, group_by, Allowance(most_expanded), watch
         self._is_grouped = group_by is None
+        self._names: list[str] = []
+        self._count = 0  # of the requests read
         self.current = ""  # the file being read
         self.sources: list[str] = []  # the file of each request so far
         self.skipped: list[Skipped] = []
         self.ends_unread = False  # a skipped line comes after the last request
 
     def __iter__(self) -> Iterator[Request]:
+        for file, request in oldest_first(self._watch(self._lines())):
+            self.ends_unread = request is None
+            if request is not None:
+                self.sources.append(self._names[file])
+                yield request
+
+    def _lines(self) -> Iterator[Line]:
         passed_over = Skipped("", ReadError("empty"))
-        for source in (Source(*each) for each in self._files):
+        for file, source in enumerate(Source(*each) for each in self._files):
             self.current = source.name
-            requests, skipped, ends_unread = len(self.sources), len(self.skipped), self.ends_unread
-            yield from self._requests_of(source)
-            if len(self.sources) > requests:
+            self._names.append(source.name)
+            requests, skipped = self._count, len(self.skipped)
+            yield from self._lines_of(source, file)
+            if self._count > requests:
                 continue
             error = self.skipped[skipped].error
             if not source.is_from_folder:
                 raise error
             if isinstance(error, Unrelated) or error.cause in _HOLDS_NO_REQUEST:
-                passed_over, self.ends_unread = self.skipped.pop(), ends_unread
-        if not self.sources:
+                passed_over = self.skipped.pop()
+            else:
+                yield Line(file, None)
+        if not self._count:
             self.current, error = next(iter(self.skipped), passed_over)
             raise error
         if not self._is_grouped:
             raise ReadError("no-group")
 
-    def _requests_of(self, source: Source) -> Iterator[Request]:
-        lines = _found_in(source.file, self._group_by, self._allowance, is_live=source.is_live)
-        for found in lines if source.is_live else oldest_first(lines, _sent_at):
-            self.ends_unread = isinstance(found, ReadError)
+    def _lines_of(self, source: Source, file: int) -> Iterator[Line]:
+        """From its first request on."""
+        before = self._count
+        for found in _found_in(source.file, self._group_by, self._allowance, is_live=source.is_live):
             if isinstance(found, ReadError):
                 self.skipped.append(Skipped(source.name, found))
             else:
-                self.sources.append(source.name)
+                self._count += 1
                 self._is_grouped = self._is_grouped or found[1]
-                yield found[0]
+            if self._count > before:
+                yield Line(file, None if isinstance(found, ReadError) else found[0])
 
     def to_dict(self, lang: str = "en") -> dict[str, object]:
         return {"skipped": [each.error.to_dict(lang) | {"file": each.file} for each in self.skipped]}
-
-
-def _sent_at(found: tuple[Request, bool]) -> datetime | None:
-    """A request that was edited may have been moved too."""
-    line = found[0]
-    return time_of(line.get(TIMESTAMP)) if isinstance(line, dict) and not line.get(EDITED) else None
 
 
 def _found_in(

@@ -117,3 +117,20 @@ class Copier:
                 self.new_messages.append((key, routine or plain(value), start + place, len(exact), memo))
                 self._seen.add(key)
         return keys
+
+
+class SharedParts:
+    """Lets a whole log wait in memory at the size of its distinct content."""
+
+    def __init__(self) -> None:
+        self._copier = Copier()
+        self._messages: dict[int, Json] = {}
+
+    def shared(self, body: Json) -> Json:
+        """An equal body, whose fields and messages are the very ones of earlier bodies that had them."""
+        if type(body) is not dict or type(body.get("messages")) is not list:
+            return body
+        copy = self._copier.copy(Envelope(None, body, fragment=False))
+        self._messages.update(new[:2] for new in self._copier.new_messages)
+        self._copier.new_messages.clear()
+        return copy.fields.body | {"messages": list(map(self._messages.__getitem__, copy.messages))}
