@@ -134,3 +134,51 @@ def test_a_lost_cache_is_not_charged_again_as_advice():
     lines = loop("question")
     lines[-1]["body"]["system"] = text(f"Today is Monday. {LONG}")
     assert [finding.rule for finding in check(lines).requests[-1].findings] == ["cache-system-changed"]
+
+
+def visitors(system_of, count=6):
+    users = [f"user{number}" for number in range(count)]
+    return [loop("nothing", turns=1, user=user, system=system_of(user))[0] for user in users]
+
+
+def marked(words):
+    return [text(words)[0] | {"cache_control": MARK}]
+
+
+VARYING = {
+    "at the start": lambda user: marked(f"You serve {user}. {LONG}"),
+    "at the end": lambda user: marked(f"{LONG} You serve {user}."),
+    "in the middle": lambda user: marked(f"{LONG[:4200]} You serve {user}. {LONG[4200:]}"),
+    "in a block ahead": lambda user: text(f"You serve {user}.") + marked(LONG),
+    "without a marker": lambda user: text(f"You serve {user}. {LONG}"),
+}
+
+
+@pytest.mark.parametrize("system_of", VARYING.values(), ids=VARYING)
+def test_a_prompt_that_keeps_varying_gets_advice_that_is_priced_from_its_third_version(system_of):
+    before = check(visitors(system_of))
+    [cause] = before.causes
+    assert (cause.example.rule, cause.requests) == ("cache-prompt-varies", [3, 4, 5, 6])
+    assert ("user1" in cause.example.change.before, "user2" in cause.example.change.after) == (True, True)
+    taken = check(visitors(lambda user: marked(LONG) + text(f"You serve {user}."), count=5))
+    saved = check(visitors(system_of, count=5)).totals.cost - taken.totals.cost
+    assert (cause.extra_cost, taken.causes) == (pytest.approx(saved, rel=0.02), [])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        visitors(lambda user: marked(f"Version {user > 'user2'}. {LONG}")),
+        visitors(lambda user: marked(f"Version {int(user[-1]) % 2}. {LONG}")),
+        visitors(lambda user: marked(LONG[:400] + LONG.replace("handbook", user))),
+        apart(visitors(VARYING["at the start"]), 6),
+    ],
+    ids=["a new version", "two versions in turn", "little in common", "too far apart"],
+)
+def test_prompts_that_would_gain_nothing_from_a_fixed_part_get_no_advice(lines):
+    assert advice(lines) == []
+
+
+def test_a_prompt_whose_varying_part_has_its_own_block_needs_only_a_marker():
+    found = advice(visitors(lambda user: text(LONG) + marked(f"You serve {user}.")))
+    assert {(each.rule, each.path) for each in found} == {("cache-prefix-not-shared", "system.0")}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tutorial.rules import facts
 from tutorial.rules.cache.layout import Layout, total_tokens
 from tutorial.rules.cache.lifetimes import SECONDS
+from tutorial.rules.cache.prompts import Prompts, SentPrompt, text_of
 from tutorial.rules.cache.store import CacheUse, Prefix, prefix_at, priced
 from tutorial.rules.conversation import Position
 from tutorial.rules.report import CacheReport, Finding, RequestReport
@@ -78,6 +79,7 @@ class CacheAdviser:
     def __init__(self) -> None:
         self._tails: dict[Position | None, _Tail] = {}
         self._openings: dict[tuple[str, int], _Opening] = {}
+        self._prompts = Prompts()
 
     def advise(
         self, report: RequestReport, request: Request, use: CacheUse, position: Position, answered: Position | None
@@ -96,7 +98,8 @@ class CacheAdviser:
         is_plain = report.cache_state in ("off", "cold", "kept")  # a loss has a finding of its own
         found, balance = None, sent.saving(written=cache.uncached_tokens)
         if is_plain and is_opening:
-            found, shared = self._on_opening(sent)
+            by_blocks, by_text = self._on_opening(sent), self._on_prompt(sent)
+            found, shared = by_blocks if by_blocks[0] else by_text  # moving a marker is the smaller change
             balance = sent.saving(read=shared, written=cache.uncached_tokens) - sent.saving(read=shared)
         elif is_plain and tail and (again := _paid_again(sent, tail)):
             balance = tail.balance + sent.saving(read=again, written=cache.uncached_tokens)
@@ -132,6 +135,27 @@ class CacheAdviser:
         if cache.breakpoints:
             return sent.advice("cache-prefix-not-shared", prefix.path, again, saving), again
         return sent.advice("cache-not-in-use", prefix.path, again, saving, "shared"), again
+
+    def _on_prompt(self, sent: _Sent) -> tuple[Finding | None, int]:
+        """Advice if one stretch of `system` keeps changing between conversations, and the tokens around it."""
+        cache, level, platform = sent.cache, sent.use.layout[1], sent.request.platform
+        start, end = (prefix_at(sent.use.layout, (1, index)) for index in (0, len(level.steps.parts) - 1))
+        if sent.tokens(end) - cache.read_tokens < WORTH_TELLING or not (text := text_of(level)):
+            return None, 0
+        like = self._prompts.most_like(platform, level, text)
+        like = like if like and sent.is_soon_after(like.earlier.sent_at) else None
+        is_written = sent.tokens(end) <= cache.total_tokens - cache.uncached_tokens
+        keeps_varying = like is not None and like.earlier.has_varied  # a single change may be a new version
+        self._prompts.note(platform, SentPrompt(level, text, sent.at, like is not None, is_written or keeps_varying))
+        if like is None or not keeps_varying:
+            return None, 0
+        stable = end._replace(tokens=round(start.tokens + like.share * (end.tokens - start.tokens)))
+        marked = [sent.tokens(entry) for entry in sent.use.entries if entry.place < (1, like.first)]
+        again = sent.tokens(stable) - max([cache.read_tokens, *marked])
+        saving = sent.saving(read=again) + (0 if like.earlier.is_paid_for else sent.saving(written=again))
+        if again < WORTH_TELLING or saving <= 0 or not sent.can_cache(stable):
+            return None, 0
+        return sent.advice("cache-prompt-varies", like.change.path, again, saving)._replace(change=like.change), again
 
 
 def _paid_again(sent: _Sent, tail: _Tail) -> int:

@@ -1,0 +1,65 @@
+"""Find system prompts that are the same but for one stretch, such as a time or a user's name."""
+
+from bisect import bisect_left
+from collections.abc import Hashable
+from datetime import datetime
+from typing import NamedTuple
+
+from tutorial.rules.cache.layout import Level
+from tutorial.rules.change import Change, first_difference
+from tutorial.rules.prompt import items_of
+from tutorial.rules.values import shared_length
+
+_EDGE = 200  # characters at the start or the end, by which a prompt like this one is looked up
+
+
+class SentPrompt(NamedTuple):
+    level: Level
+    text: str
+    sent_at: datetime | None
+    has_varied: bool  # it differed in one stretch from a prompt before it
+    is_paid_for: bool  # writing it would have cost nothing more, or that has been counted
+
+
+class Likeness(NamedTuple):
+    earlier: SentPrompt
+    share: float  # of the later prompt's text, that lies before or after the stretch
+    first: int  # the index in its level of the first block that differs
+    change: Change
+
+
+def text_of(level: Level) -> str:
+    return "\n".join(block.text for _, block in level.steps.parts[1:])
+
+
+class Prompts:
+    """The latest that began or ended in each way, after each set of tools."""
+
+    def __init__(self) -> None:
+        self._latest: dict[Hashable, SentPrompt] = {}
+
+    def note(self, platform: str, prompt: SentPrompt) -> None:
+        self._latest.update(dict.fromkeys(_keys(platform, prompt.level, prompt.text), prompt))
+
+    def most_like(self, platform: str, level: Level, text: str) -> Likeness | None:
+        found = filter(None, map(self._latest.get, _keys(platform, level, text)))
+        shares = [(_shared(each.text, text) / len(text), each) for each in found if each.text != text]
+        if not shares:
+            return None
+        share, earlier = max(shares, key=lambda each: each[0])
+        old, new = earlier.level.steps, level.steps
+        change = first_difference(items_of(old.sent, old.parts), items_of(new.sent, new.parts))
+        return Likeness(earlier, share, shared_length(old.sent, new.sent), change) if change else None
+
+
+def _keys(platform: str, level: Level, text: str) -> list[Hashable]:
+    return [(platform, level.root, "start", text[:_EDGE]), (platform, level.root, "end", text[-_EDGE:])]
+
+
+def _shared(old: str, new: str) -> int:
+    """The characters that they begin with, and those that they end with."""
+    lengths = range(1, min(len(old), len(new)) + 1)
+    start = bisect_left(lengths, True, key=lambda length: not old.startswith(new[:length]))
+    return start + bisect_left(
+        lengths[: len(lengths) - start], True, key=lambda length: not old.endswith(new[-length:])
+    )
