@@ -331,6 +331,14 @@ def test_an_archives_entries_are_taken_in_the_order_of_their_times():
     assert [line["body"] for line in read(har(later, entry()))] == [BODY, follow_up()]
 
 
+@pytest.mark.parametrize("blot", ["[REDACTED]", "<filtered>", "********"])
+@pytest.mark.parametrize("name", API_HEADERS)
+def test_headers_that_a_logger_blotted_out_are_unknown(name, blot):
+    headers = API_HEADERS | {name: blot}
+    for text in (json.dumps(LINE | {"headers": headers}), har(entry(headers=headers))):
+        assert read(text) == [{field: value for field, value in LINE.items() if field != "headers"}]
+
+
 MODEL = "us.anthropic.claude-sonnet-5-6"
 BEDROCK_BODY = {name: value for name, value in BODY.items() if name != "model"}
 BEDROCK_BODY |= {"anthropic_version": "bedrock-2023-05-31"}
@@ -351,9 +359,21 @@ def invocation(model=MODEL, operation="InvokeModel", body=BEDROCK_BODY, output=R
         json.dumps({"events": [{"timestamp": 1798884009000, "message": invocation()}]}, indent=2),
         json.dumps([{"@timestamp": "2027-01-02 10:00:09.000", "@message": json.loads(invocation())}], indent=2),
         json.dumps([{"@message": invocation()}]),
+        json.dumps({"results": [[{"field": "@ptr", "value": "Cm"}, {"field": "@message", "value": invocation()}]]}),
+        "".join(json.dumps({"logEvents": [{"message": each}]}) for each in ("CWL CONTROL MESSAGE", invocation())),
         f"{invocation('meta.llama4', 'Converse')}\n{invocation()}\n{invocation(operation='CountTokens')}",
     ],
-    ids=["plain", "streamed", "exported", "filter-log-events", "Insights", "Insights as text", "among other models"],
+    ids=[
+        "plain",
+        "streamed",
+        "exported",
+        "filter-log-events",
+        "Insights",
+        "Insights as text",
+        "get-query-results",
+        "Firehose",
+        "among other models",
+    ],
 )
 def test_a_bedrock_log_gives_the_platform_the_model_and_the_answer(text):
     [line], skipped = log_of(text)

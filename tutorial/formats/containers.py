@@ -7,7 +7,7 @@ from typing import IO, TYPE_CHECKING, Any
 from tutorial.formats.compression import Allowance
 from tutorial.formats.errors import ReadError, Unrelated
 from tutorial.formats.records import Record, records_in
-from tutorial.rules.values import as_list, dig
+from tutorial.rules.values import as_list, as_text, dig
 
 if TYPE_CHECKING:
     from tutorial.formats.exchanges import Exchange
@@ -16,7 +16,7 @@ _HAR_OPENING = r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entr
 _CASSETTE_OPENING = r'(?:(?:---|[#%].*|"?(?:version|recorded_with)"?:.*)?[ \t]*\r?\n)*"?(?:http_)?interactions"?:'
 _CASSETTE_KEYS = ("interactions", "http_interactions")
 _CLOUDWATCH_KEYS = ("events", "logEvents")
-_KEYS = frozenset({"log", "draft", *_CASSETTE_KEYS, *_CLOUDWATCH_KEYS})
+_KEYS = frozenset({"log", "draft", "results", *_CASSETTE_KEYS, *_CLOUDWATCH_KEYS})
 
 Lines = Iterator[Record | ReadError]
 
@@ -63,10 +63,17 @@ def _contents(record: Record, allowance: Allowance) -> Lines:
 
         calls = practice_calls(value, record.line, allowance)
         yield from [calls] if isinstance(calls, ReadError) else items(calls)
+    elif rows := [each for each in map(_query_row, as_list(value.get("results"))) if "@message" in each]:
+        yield from items(rows)
     else:
         events = items(*map(value.get, _CLOUDWATCH_KEYS))
         is_export = events and all(isinstance(dig(each.value, "message"), str) for each in events)
         yield from events if is_export and "messages" not in value else [record]
+
+
+def _query_row(row: Any) -> dict[str, Any]:
+    """Of `aws logs get-query-results`."""
+    return {as_text(dig(cell, "field")): dig(cell, "value") for cell in as_list(row)}
 
 
 def _exchanges(

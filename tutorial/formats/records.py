@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple
 
 from tutorial.formats.errors import CODE_TOO_LARGE, DOCUMENT_LIMIT, ParseError, ReadError
 from tutorial.formats.shapes import holds_a_body
-from tutorial.formats.strict import whole_json
+from tutorial.formats.strict import joined_json, whole_json
 
 # A record starts in the first column. Indented lines and closing brackets belong to the one before.
 _RECORD_START = r"(?<=\n)(?=[^\s\]})])"
@@ -121,6 +121,9 @@ def _document(text: str, first_line: int) -> list[Record]:
             value = whole_json(text)
             if not isinstance(value, str):
                 return [Record(first_line, _bare(value))]
+        if text.startswith("{") and "}{" in text:  # as Firehose delivers its records
+            with suppress(ValueError):
+                return [Record(first_line, value) for value in joined_json(text)]
     except ParseError as error:
         raise error.located(text, first_line) from None
     from tutorial.formats.scan import values_in  # plain JSON does not pay for its patterns

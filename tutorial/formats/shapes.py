@@ -29,6 +29,7 @@ _LOGGED = ("message", "@message", "msg", "log")
 _ENVELOPE_FIELDS = frozenset({"headers", "body", CONVERSATION_ID, PLATFORM})
 _REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
 _FIRST_FIELD = r'\{(?:\s*"\w*"?|\s*\Z)'
+_BLOTTED_OUT = r"(?i)\W*(?:redacted|filtered|scrubbed|masked|hidden|\*{3}|x{3,})\W*"
 _MODEL_IN_URL = r"/model/([^/]+)/invoke|/models/([^/:]+):(?:raw|streamRaw)Predict"
 
 
@@ -216,11 +217,12 @@ def _unwrapped(wrapper: dict[str, Any], headers: dict[str, str] | None) -> Itera
 
 
 def _headers_in(value: Any) -> dict[str, str] | None:
-    """HTTP clients list them as pairs too."""
-    if isinstance(value, dict):
-        return api_headers(value)
+    """HTTP clients list them as pairs too. Those that a logger has blotted out are not known."""
     pairs = [each for each in as_list(value) if isinstance(each, list) and len(each) == 2 and isinstance(each[0], str)]
-    return api_headers(*({name: text} for name, text in pairs)) or None
+    headers = (
+        api_headers(value) if isinstance(value, dict) else api_headers(*({name: text} for name, text in pairs)) or None
+    )
+    return None if any(re.fullmatch(_BLOTTED_OUT, text) for text in (headers or {}).values()) else headers
 
 
 def _is_envelope(wrapper: dict[str, Any], headers: dict[str, str] | None) -> bool:

@@ -54,6 +54,15 @@ def whole_json(text: str) -> Any:
     return value
 
 
+def joined_json(text: str) -> list[Any]:
+    """The values that are all of `text`, with nothing between them. Raises ValueError otherwise."""
+    values, end, text = [], 0, text.strip()
+    while end < len(text):
+        value, end = json_at(text, end)
+        values.append(value)
+    return values
+
+
 def is_malformed(text: object) -> bool:
     """Whether this is a whole object that is not JSON, rather than one that was cut short."""
     if not isinstance(text, str) or (text := text.strip())[:1] + text[-1:] != "{}":
