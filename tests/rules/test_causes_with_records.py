@@ -107,3 +107,13 @@ def test_an_ignored_rule_of_a_continuation_is_left_out_with_the_paths_that_were_
     assert ignoring.totals == check(log).totals
     fixed = fix(log, ignore=finding.rule, unsafe_fixes=True)
     assert (fixed.applied, fixed.report.ignored) == ([], (finding,))
+
+
+def test_a_miss_that_only_the_record_shows_costs_what_the_read_would_have_saved():
+    def log(**usage):
+        return [OVERRULED[0], {"body": follow_up(), "response": reply(*text("Yes."), name="msg_2", **usage)}]
+
+    missed, read = check(log(read=0, written=1900)), check(log(read=1900, written=0))
+    [cause] = missed.causes
+    assert cause.example.rule == "recorded-cache-differs"
+    assert cause.extra_cost == pytest.approx(missed.totals.cost - read.totals.cost)

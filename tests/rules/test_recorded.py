@@ -210,3 +210,56 @@ def test_a_404_is_a_refusal_if_it_is_about_the_model(model, message, verdict, ru
     error = {"type": "error", "error": {"type": "not_found_error", "message": message}}
     report = last(line(body, status=404, response=error))
     assert (report.verdict, rules_of(report), report.has_recorded_verdict) == (verdict, rules, bool(rules))
+
+
+def test_a_refusal_for_lack_of_credit_stands_but_tests_no_prediction():
+    error = REFUSAL | {"error": {"type": "invalid_request_error", "message": "Your credit balance is too low."}}
+    report = check([line(request(), response=REPLY), line(follow_up(), response=error)])
+    assert (report.requests[1].verdict, report.requests[1].recorded.differs) == ("rejected", False)
+    assert report.agreement.verdicts == (1, 1, 0)
+
+
+PROFILE = "arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1b2c3"
+
+
+def under(alias, platform, **recorded):
+    bodies = request() | {"model": alias}, follow_up(day="Tuesday") | {"model": alias}
+    return [line(bodies[0], platform=platform, **recorded), line(bodies[1], platform=platform)]
+
+
+@pytest.mark.parametrize(("alias", "platform"), [(PROFILE, "bedrock"), ("support-bot", "foundry")])
+def test_a_reply_names_the_model_behind_an_alias(alias, platform):
+    named = last(*under("claude-opus-5-6", platform, response=REPLY))
+    assert named.thinking_state == "invalid"
+    assert last(*under(alias, platform, response=REPLY)).findings == named.findings
+    [unknown] = [each for each in last(*under(alias, platform)).findings if each.rule == "unknown-model"]
+    assert "--model" in unknown.remedy()
+
+
+def test_a_reply_says_nothing_of_a_model_that_is_only_unknown():
+    assert "unknown-model" in rules_of(last(*under("claude-opus-9", "claude-api", response=REPLY)))
+
+
+@pytest.mark.parametrize(
+    ("recorded", "model", "is_kept"),
+    [
+        ({"status": 200}, "claude-opus-5-6", True),
+        ({"response": REPLY}, "claude-opus-5-6", True),
+        ({"response": REPLY}, "claude-haiku-4-5", False),
+    ],
+)
+def test_naming_the_model_behind_an_alias_keeps_the_record(recorded, model, is_kept):
+    first = check(under(PROFILE, "bedrock", **recorded), model=model).requests[0]
+    assert (first.recorded is not None) == is_kept
+
+
+@pytest.mark.parametrize(("is_recorded", "earlier"), [(True, [1, 2, 3, 4]), (False, [2, 3, 4])])
+def test_each_request_of_a_chat_that_rewrites_its_last_turn_points_to_the_one_before(is_recorded, earlier):
+    lines, history = [], []
+    for turn in range(5):
+        question, said = f"Question {turn}?", {"type": "text", "text": f"Answer {turn}."}
+        body = request() | {"messages": [*history, {"role": "user", "content": f"Context {turn}. {question}"}]}
+        lines.append(line(body, response=reply(said, name=f"msg_{turn}") if is_recorded else None))
+        history += [{"role": "user", "content": question}, {"role": "assistant", "content": [said]}]
+    found = [each for report in check(lines).requests for each in report.findings]
+    assert [each.params["number"] for each in found if each.rule == "may-continue-earlier-request"] == earlier

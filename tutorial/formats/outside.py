@@ -3,9 +3,10 @@
 import re
 
 from tutorial.formats.phrases import say
+from tutorial.rules.recording import OUT_OF_CREDIT
 
 _KINDS = {
-    "account": r"authentication.?error|permission.?error|billing.?error|invalid x-api-key|credit balance|usage limits",
+    "account": rf"authentication.?error|permission.?error|billing.?error|invalid x-api-key|{OUT_OF_CREDIT}",
     "busy": r"rate.?limit|overloaded|\bapi_error\b|internal server error|timeout.?error|timed out",
 }
 

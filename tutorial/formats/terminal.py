@@ -187,7 +187,8 @@ class TextReport:
             )
         if note := lifetime_note(totals, lang):
             yield note
-        if advised := sum(finding.extra_cost for report in self._reports for finding in report.findings):
+        advice = (each for report in self._reports for each in report.findings if each.outcome == "advice")
+        if advised := sum(each.extra_cost for each in advice):
             yield say("advice-saving", lang, cost=dollars(advised, lang))
         if unestimated:
             yield unestimated_note(unestimated, lang)

@@ -81,7 +81,8 @@ class Grouping:
         if entry.thread and entry.thread.continues:
             return None
         self._note_traits()
-        for trait in (*(message.digest for message in reversed(entry.messages)), *_setup_traits(entry)):
+        parts = [message.digest for message in reversed(entry.messages)]
+        for trait in (*(("newest reply", part) for part in parts), *parts, *_setup_traits(entry)):
             others = [each for each in self._by_trait.get(trait, ()) if each.conversation is not conversation]
             is_earlier = len(others) == 1 and (not position.number or others[0].number < position.number)
             if is_earlier and others[0].conversation.admits(entry):
@@ -91,7 +92,10 @@ class Grouping:
     def _note_traits(self) -> None:
         """Put off until now, since most logs have no request that needs a lookalike."""
         for position, new in self._without_traits:
-            for trait in (*(message.digest for message in new), *_setup_traits(position.entry)):
+            entry = position.entry
+            replies = [entry.reply] if entry.reply else [entry.messages[index] for index in entry.last_reply]
+            newest = (("newest reply", reply.digest) for reply in replies)  # later requests all hold the older ones
+            for trait in (*newest, *(message.digest for message in new), *_setup_traits(entry)):
                 holders = self._by_trait[trait]
                 if len(holders) < 3 and all(each.conversation is not position.conversation for each in holders):
                     holders.append(position)

@@ -1,5 +1,6 @@
 """What a log recorded beside a request: when it was sent, and what the API answered."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -11,6 +12,8 @@ from tutorial.rules.values import Json, JsonObject, as_list, as_object, as_text,
 TIMESTAMP, STATUS, RESPONSE = "timestamp", "status", "response"
 EDITED = "edited_since"  # true beside a request that is no longer the one that was recorded
 RECORDED_FIELDS = frozenset({TIMESTAMP, STATUS, RESPONSE, EDITED})
+
+OUT_OF_CREDIT = r"credit balance|usage limits"
 
 _REFUSALS = (400, 413)  # most other failures, such as a rate limit, say nothing about the request
 _STATUS_OF_ERROR = {
@@ -99,6 +102,11 @@ class Recording(NamedTuple):
         return {name: value for name, value in fields.items() if value}
 
 
+def is_out_of_credit(error: str | None) -> bool:
+    """The API gives a 400 for that too, whatever the request holds."""
+    return error is not None and re.search(OUT_OF_CREDIT, error) is not None
+
+
 def recording_of(line: Mapping[str, object]) -> Recording | None:
     """It shares nothing with the line."""
     if RECORDED_FIELDS.isdisjoint(line):
@@ -117,7 +125,7 @@ def recording_of(line: Mapping[str, object]) -> Recording | None:
 
 def status_of(value: object) -> int | None:
     """A browser writes 0 for a request that got no answer."""
-    status = _count(value.partition(" ")[0] if isinstance(value, str) else value)
+    status = None if value is None else _count(value.partition(" ")[0] if isinstance(value, str) else value)
     return status if status and 200 <= status < 600 else None
 
 

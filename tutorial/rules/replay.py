@@ -106,8 +106,8 @@ class Replay:
         if platform is not None and platform not in facts.platforms():
             raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
         named = None if betas is None else tuple(split_betas(betas if isinstance(betas, str) else list(betas)))
-        self._options = Options(platform, model, named)
-        self._log = LogReader(self._options)
+        self._log = LogReader(Options(platform, model, named))
+        self._options = Options(platform, model, named, self._log.models_behind)
         self._setups: dict[object, Setup] = {}
         self._checks = Checks(FAMILIES)
         self._openings = Openings()

@@ -42,7 +42,7 @@ class Finding(NamedTuple):
     params: Mapping[str, object] = {}
     change: Change | None = None
     lacking: frozenset[Advised] = frozenset()  # where the request goes
-    extra_cost: float = 0  # estimated dollars that following this advice would have saved
+    extra_cost: float = 0  # estimated dollars that following this advice, or avoiding a recorded miss, would save
 
     @property
     def _entry(self) -> "Rule":

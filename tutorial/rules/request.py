@@ -1,6 +1,6 @@
 """The one model of a request. It comes in three sizes, so that a check can be given only what it may read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,14 +23,25 @@ WAIT_TOOL = "wait_"  # how its type begins
 
 
 class Options(NamedTuple):
-    """What the caller says about every request."""
+    """What the caller says about every request, and what a log's replies say about its models."""
 
     platform: str | None = None
     model: str | None = None
     betas: tuple[str, ...] | None = None
+    models_behind: Mapping[str, facts.Model] = {}  # by an alias
 
     def platform_for(self, envelope: Envelope) -> str:
         return self.platform or envelope.platform or DEFAULT_PLATFORM
+
+    def alias_in(self, envelope: Envelope) -> str | None:
+        """Its `model`, if that is a name of the user's own."""
+        name = as_text(envelope.body.get("model"))
+        return name if is_alias(name, self.platform_for(envelope)) else None
+
+
+def is_alias(name: str, platform: str) -> bool:
+    """A Foundry deployment or a Bedrock profile need not say which model runs behind it."""
+    return (platform == "foundry" or name.startswith("arn:")) and facts.find_model(name.removesuffix("-fast")) is None
 
 
 class Setup:
@@ -51,7 +62,8 @@ class Setup:
         self.model_id = options.model or as_text(envelope.body.get("model")) or None
         # On Foundry, a deployment of `<model>-fast` sets the speed.
         named = self.model_id and self.platform == "foundry" and self.model_id.removesuffix("-fast")
-        self.model = facts.find_model(named or self.model_id)  # None for a model that we do not know
+        # None for a model that we do not know.
+        self.model = facts.find_model(named or self.model_id) or options.models_behind.get(self.model_id or "")
         self.is_fast = envelope.body.get("speed") == "fast" or bool(named and named != self.model_id)
         self.betas = frozenset([*(betas or ()), *(options.betas or ())])
         self.betas_known = betas is not None or options.betas is not None  # then one that is not in `betas` is missing

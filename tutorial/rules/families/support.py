@@ -7,7 +7,7 @@ from tutorial.rules.blocks import TOOL_CHANGE_TYPES
 from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Message, Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Parameters, Setup
+from tutorial.rules.request import Parameters, Setup, is_alias
 from tutorial.rules.target import advice, platform_of, rejected, uncertain
 from tutorial.rules.values import dig
 
@@ -17,7 +17,9 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
     if spelled is None:
         return
     if model is None:
-        variant = "foundry" if request.platform == "foundry" else None
+        variant = (
+            "foundry" if request.platform == "foundry" else "profile" if is_alias(spelled, request.platform) else None
+        )
         yield uncertain("unknown-model", "model", model=spelled[:80], checked=facts.checked(), variant=variant)
     elif request.platform == "claude-api" and ("anthropic." in spelled or "@" in spelled):
         platform = "vertex" if "@" in spelled else "bedrock"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from tutorial.rules.recording import is_out_of_credit
 from tutorial.rules.values import JsonObject
 
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ class Agreement(NamedTuple):
     def of(cls, reports: Iterable["RequestReport"]) -> "Agreement | None":
         """None if no answer was recorded."""
         recorded = [(report, report.recorded) for report in reports if report.recorded]
-        verdicts = [each.verdict_agrees for report, each in recorded if each.status and not report.went_unjudged]
+        judged = [each for report, each in recorded if report.has_recorded_verdict]
+        verdicts = [each.verdict_agrees for each in judged if not is_out_of_credit(each.error)]
         caches = [each.cache_agrees for report, each in recorded if report.cache.is_recorded]
         return cls(Tally.of(verdicts), Tally.of(caches)) if verdicts or caches else None
 

@@ -1,5 +1,6 @@
 """Hold each request's report against what its log recorded. Where they differ, the record wins."""
 
+from tutorial.rules import facts
 from tutorial.rules.cache.store import CacheUse
 from tutorial.rules.conversation import Position
 from tutorial.rules.envelope import Envelope
@@ -7,7 +8,7 @@ from tutorial.rules.recorded.agreement import Recorded
 from tutorial.rules.recorded.replies import Replies
 from tutorial.rules.recorded.status import as_answered, as_refused, error_of
 from tutorial.rules.recorded.usage import KnownSizes, with_usage
-from tutorial.rules.recording import Recording
+from tutorial.rules.recording import Recording, is_out_of_credit
 from tutorial.rules.report import OUTCOMES, RequestReport
 from tutorial.rules.request import Options, Request
 from tutorial.rules.values import dig
@@ -40,11 +41,16 @@ class Evidence:
         """A record says nothing of the same request with another model, platform or beta."""
         recording, options, betas = envelope.recording, self._options, envelope.betas
         is_as_sent = (
-            options.model in (None, envelope.body.get("model", options.model))
+            (options.model in (None, envelope.body.get("model", options.model)) or self._names_its_alias(envelope))
             and options.platform_for(envelope) == (envelope.platform or options.platform_for(envelope))
             and (betas is None or set(options.betas or ()) <= set(betas))
         )
         return recording if recording and is_as_sent and not recording.is_edited else None
+
+    def _names_its_alias(self, envelope: Envelope) -> bool:
+        """Whether the model that the caller gave may be the one behind the request's own name."""
+        alias, given = self._options.alias_in(envelope), facts.find_model(self._options.model)
+        return alias is not None and self._options.models_behind.get(alias, given) is given
 
     def _settled(
         self, predicted: RequestReport, request: Request, recording: Recording, cache_use: CacheUse
@@ -52,7 +58,8 @@ class Evidence:
         report, verdict_agrees, cache_agrees = predicted, None, None
         if recording.was_answered or recording.was_refused:
             report = (as_answered if recording.was_answered else as_refused)(report, recording)
-            verdict_agrees = None if predicted.verdict == "uncertain" else predicted.verdict == report.verdict
+            is_undecided = predicted.verdict == "uncertain" or is_out_of_credit(error_of(recording))
+            verdict_agrees = None if is_undecided else predicted.verdict == report.verdict
         if (usage := recording.usage) and (lookup := cache_use.lookup):
             sizes = KnownSizes(self._sizes.get(lookup.hit), self._sizes.get(lookup.missed))
             report, cache_agrees = with_usage(report, request, usage, sizes)

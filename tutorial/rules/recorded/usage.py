@@ -33,7 +33,10 @@ def with_usage(
         elif difference := _difference(report, usage, actual, sizes):
             agrees, state = False, "lost" if difference == "missed" else actual
             findings = [each for each in findings if each.outcome != "cache-lost"]
-            findings.append(_finding(difference, predicted, usage))
+            finding = _finding(difference, predicted, usage)
+            if difference == "missed":
+                finding = finding._replace(extra_cost=_cost_of_the_miss(predicted, usage, sizes, request))
+            findings.append(finding)
         else:
             agrees = True
     cache = _counted(predicted, usage, keeps_losses=agrees is not False)
@@ -75,6 +78,13 @@ def _finding(difference: str, predicted: CacheReport, usage: Usage) -> Finding:
     if difference == "missed":
         return Finding("recorded-cache-differs", "cache-lost", path, params)
     return Finding("recorded-cache-differs", "advice", path, params | {"variant": difference})
+
+
+def _cost_of_the_miss(predicted: CacheReport, usage: Usage, sizes: KnownSizes, request: Request) -> float:
+    expected = sizes.hit or round(predicted.read_tokens * _scale(predicted, usage))
+    cache = _counted(predicted, usage, keeps_losses=False)
+    cache = priced(cache._replace(lost_tokens=max(0, expected - usage.read_tokens)), request)
+    return round(cache.cost - cache.append_cost, 8) if cache.cost and cache.append_cost else 0
 
 
 def _counted(predicted: CacheReport, usage: Usage, *, keeps_losses: bool) -> CacheReport:
