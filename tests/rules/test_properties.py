@@ -13,6 +13,7 @@ from tests.rules.conversations import AUTOMATIC, binding, last, log
 from tutorial.rules import Replay, catalogue, check, fix, repairs
 from tutorial.rules.family import Family
 from tutorial.rules.log import BATCH
+from tutorial.rules.parser import ParameterReader
 from tutorial.words import LANGUAGES
 
 BETAS = ["clear-at", "effort-messages", "inline-tools", "block-binding"]
@@ -168,7 +169,7 @@ class WithoutReuse(Replay):
         for message in position.entry.messages:
             memo = message.message.memo
             memo.passed_as_message = memo.passed_as_turn = None
-        self._setups.clear()
+        self._parameters = ParameterReader(self._options)
         return super().judge(position, self._new_reader(position))
 
 

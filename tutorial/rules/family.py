@@ -80,12 +80,13 @@ class Checks:
         }
         self.message = {role: _of_kind("message", some) for role, some in by_role.items()}
         self.turn = {role: _of_kind("turn", some) for role, some in by_role.items()}
-        self.on_tools: dict[Setup, list[Finding]] = {}
-        self.on_system: dict[tuple[Block, ...], list[Finding]] = {}
+        self._on_tools: dict[Setup, list[Finding]] = {}
+        self._on_system: dict[tuple[Block, ...], list[Finding]] = {}
+        self._on_parameters: dict[Parameters, list[Finding]] = {}
 
     def run(self, jobs: Sequence[tuple["FamilyRunner", Request, int]]) -> list[list[Finding]]:
         """The findings on each request, given with its runner and how many of its messages that has seen already."""
-        found = [runner.on_parameters(request.parameters) for runner, request, _ in jobs]
+        found = [self._of_parameters(request.parameters).copy() for _, request, _ in jobs]
         for findings, (runner, request, unchanged) in zip(found, jobs, strict=True):
             findings += runner.on_messages(request, unchanged)
         for findings, (runner, request, unchanged) in zip(found, jobs, strict=True):
@@ -96,6 +97,16 @@ class Checks:
                 findings += check(request)
         return found
 
+    def _of_parameters(self, parameters: Parameters) -> list[Finding]:
+        if parameters not in self._on_parameters:
+            if (setup := parameters.setup) not in self._on_tools:
+                self._on_tools[setup] = [found for check in self.tools for found in check(setup)]
+            if (system := tuple(parameters.system)) not in self._on_system:
+                self._on_system[system] = [found for check in self.system for found in check(parameters.system)]
+            own = [found for check in self.parameters for found in check(parameters)]
+            self._on_parameters[parameters] = own + self._on_system[system] + self._on_tools[setup]
+        return self._on_parameters[parameters]
+
 
 def _of_kind(kind: str, families: list[Family]) -> tuple[list[Any], list[Any]]:
     """The checks of any message or turn, and those of a routine one."""
@@ -104,29 +115,15 @@ def _of_kind(kind: str, families: list[Family]) -> tuple[list[Any], list[Any]]:
 
 
 class FamilyRunner:
-    """Runs the checks of each kind on what differs from the last request that it ran them on."""
+    """Runs the checks of messages and turns on what differs from the last request that it ran them on."""
 
     def __init__(self, checks: Checks) -> None:
         self._checks = checks
-        self._parameters: Parameters | None = None
         self._setup_of_messages: Setup | None = None
         self._setup_of_turns: Setup | None = None
         self._turns: list[Turn] = []
-        self._on_parameters: list[Finding] = []
         self._on_messages: list[tuple[int, Finding]] = []
         self._on_turns: list[tuple[int, Finding]] = []
-
-    def on_parameters(self, parameters: Parameters) -> list[Finding]:
-        checks, setup = self._checks, parameters.setup
-        if parameters is not self._parameters:
-            if setup not in checks.on_tools:
-                checks.on_tools[setup] = [found for check in checks.tools for found in check(setup)]
-            if (system := tuple(parameters.system)) not in checks.on_system:
-                checks.on_system[system] = [found for check in checks.system for found in check(parameters.system)]
-            self._on_parameters = [found for check in checks.parameters for found in check(parameters)]
-            self._on_parameters += checks.on_system[system] + checks.on_tools[setup]
-            self._parameters = parameters
-        return self._on_parameters.copy()
 
     def on_messages(self, request: Request, unchanged: int) -> Iterable[Finding]:
         checks, findings, setup = self._checks.message, self._on_messages, request.setup

@@ -25,6 +25,7 @@ class Grouping:
         self._names: set[str] = set()
         self._on_threads: dict[LogEntry | str | None, Position] = {}  # by entry, and by the id that it continues
         self._by_id: defaultdict[Hashable, _Holders] = defaultdict(_Holders)
+        self._alone: dict[Hashable, _Holders] = {}  # each conversation, as the only holder of something
         self._by_mark: dict[Hashable, _Holders] = {}
         self._by_history: dict[Hashable, _Holders] = {}
         self._greetings: defaultdict[Hashable, list[Position]] = defaultdict(list)  # boilerplate and nothing more
@@ -63,8 +64,10 @@ class Grouping:
         for message in (*new, entry.reply) if entry.reply else new:
             marks += message.signatures
             marks += message.calls
-        _hold(self._by_mark, marks, conversation)
-        _hold(self._by_history, [entry.digests[-1]], conversation)
+        if not (alone := self._alone.get(ids := (conversation, conversation.id, conversation.user_id))):
+            alone = self._alone[ids] = _Holders({ids[1:]: conversation})
+        _hold(self._by_mark, marks, conversation, alone)
+        _hold(self._by_history, [entry.digests[-1]], conversation, alone)
         if conversation.id is None and self._only is None:
             if entry.unsigned == len(entry.messages) == self._openings.boilerplate(entry):
                 self._greetings[_greeting(entry, len(entry.messages))].append(position)
@@ -173,10 +176,8 @@ class _Holders(dict[tuple[str | None, str | None], Conversation]):
         return None
 
 
-def _hold(index: dict[Hashable, _Holders], keys: list[Hashable], conversation: Conversation) -> None:
-    """Most keys have one holder, so those that are new share their entry until a second one comes."""
-    alone = _Holders()
-    alone.add(conversation)
+def _hold(index: dict[Hashable, _Holders], keys: list[Hashable], conversation: Conversation, alone: _Holders) -> None:
+    """Most keys have one holder, so they share the entry `alone` until a second one comes."""
     for key in keys:
         if (holders := index.setdefault(key, alone)) is not alone:
             if len(holders) == 1:

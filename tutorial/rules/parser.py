@@ -17,12 +17,36 @@ class Parsed(NamedTuple):
     unchanged: int  # how many leading messages are those of the request parsed before
 
 
-class Parser:
-    """An unchanged setup, and unchanged parameters, are the same object as last time."""
+class ParameterReader:
+    """Requests with the same setup, or the same parameters, get the same object, whatever their conversation."""
 
-    def __init__(self, options: Options, setups: dict[object, Setup]) -> None:
-        self._options, self._setups = options, setups
-        self._parameters: tuple[object, Parameters] | None = None
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._setups: dict[object, Setup] = {}
+        self._parameters: dict[object, Parameters] = {}
+
+    def read(self, entry: LogEntry, *, waits: bool) -> Parameters:
+        envelope, fields = entry.envelope, entry.fields
+        headers = None if envelope.headers is None else tuple(envelope.headers.items())
+        key = fields, headers, envelope.fragment, envelope.batched, envelope.platform, waits
+        if not (found := self._parameters.get(key)):
+            setup = self._setup(entry, waits)
+            found = self._parameters[key] = Parameters(setup, envelope.headers, envelope.body, fields.system)
+        return found
+
+    def _setup(self, entry: LogEntry, waits: bool) -> Setup:
+        envelope = entry.envelope
+        headers = envelope.headers and (envelope.headers.get(BETA_HEADER), envelope.headers.get(VERSION_HEADER))
+        fields = frozenset(item for item in entry.fields.keys.items() if item[0] not in VOLATILE_FIELDS)
+        key = repr(headers), envelope.fragment, envelope.batched, envelope.platform, fields, waits
+        if key not in self._setups:
+            self._setups[key] = Setup(envelope, self._options, entry.fields.tools, adds_wait_tool=waits)
+        return self._setups[key]
+
+
+class Parser:
+    def __init__(self, parameters: ParameterReader) -> None:
+        self._parameters = parameters
         self._logged: list[LoggedMessage] = []
         self._values: list[Json] = []
         self._rows: list[list[Part]] = []
@@ -37,26 +61,9 @@ class Parser:
             rows.append(logged.row)
         self._logged, self._values, self._rows = entry.messages, values, rows
         self._history = self._history.continued(unchanged, new)
-        parameters = self._read_parameters(entry, waits=adds_wait_tool(self._history))
+        parameters = self._parameters.read(entry, waits=adds_wait_tool(self._history))
         body = entry.envelope.body | {"messages": self._values} if self._values else entry.envelope.body
         request = Request(parameters, body, self._history, entry.size)
         if entry.thread:
             request.thread = entry.thread
         return Parsed(request, Prompt(entry.fields.head, self._rows), unchanged)
-
-    def _read_parameters(self, entry: LogEntry, *, waits: bool) -> Parameters:
-        envelope, fields = entry.envelope, entry.fields
-        key = envelope.headers, envelope.fragment, envelope.batched, envelope.platform, fields, waits
-        if self._parameters is None or self._parameters[0] != key:
-            setup = self._setup_of(entry, waits=waits)
-            self._parameters = key, Parameters(setup, envelope.headers, envelope.body, fields.system)
-        return self._parameters[1]
-
-    def _setup_of(self, entry: LogEntry, *, waits: bool) -> Setup:
-        envelope = entry.envelope
-        headers = envelope.headers and (envelope.headers.get(BETA_HEADER), envelope.headers.get(VERSION_HEADER))
-        fields = frozenset(item for item in entry.fields.keys.items() if item[0] not in VOLATILE_FIELDS)
-        key = repr(headers), envelope.fragment, envelope.batched, envelope.platform, fields, waits
-        if key not in self._setups:
-            self._setups[key] = Setup(envelope, self._options, entry.fields.tools, adds_wait_tool=waits)
-        return self._setups[key]

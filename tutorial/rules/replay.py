@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
 from tutorial.rules.cache.advice import CacheAdviser
-from tutorial.rules.cache.layout import LayoutBuilder
+from tutorial.rules.cache.layout import Layout, LayoutBuilder
 from tutorial.rules.cache.store import CacheStore, CacheUse, Earlier
 from tutorial.rules.conversation import Conversation, Position
 from tutorial.rules.envelope import open_envelope, split_betas
@@ -18,13 +18,13 @@ from tutorial.rules.grouping import Grouping
 from tutorial.rules.ignoring import known_rules, without
 from tutorial.rules.log import BATCH, LogEntry, LogReader
 from tutorial.rules.openings import Openings
-from tutorial.rules.parser import Parsed, Parser
+from tutorial.rules.parser import ParameterReader, Parsed, Parser
 from tutorial.rules.prefix.checker import PrefixChecker, ThinkingResult
 from tutorial.rules.prefix.outcome import dropped_blocks, findings_of
 from tutorial.rules.prefix.records import AnsweredRequest, Origin, Records
 from tutorial.rules.prompt import Prompt
 from tutorial.rules.report import OUTCOMES, Finding, RequestReport, verdict_of
-from tutorial.rules.request import Options, Request, Setup
+from tutorial.rules.request import Options, Request
 from tutorial.rules.side_requests import set_side_requests_apart
 from tutorial.rules.target import lacking_features
 from tutorial.rules.window import window_findings
@@ -63,11 +63,11 @@ class CheckedRequest(NamedTuple):
 class _Reader:
     """The stages that keep their work on the last request they read. A new reader gives the same result."""
 
-    def __init__(self, parser: Parser, families: FamilyRunner, records: Records) -> None:
+    def __init__(self, parser: Parser, families: FamilyRunner, records: Records, layouts: LayoutBuilder) -> None:
         self.parser = parser
         self.families = families
         self.thinking = PrefixChecker(records)
-        self.layouts = LayoutBuilder()
+        self.layouts = layouts
         self.latest: Position | None = None  # that was sent
         self.recent: dict[Position, CheckedRequest] = {}
 
@@ -108,7 +108,8 @@ class Replay:
         named = None if betas is None else tuple(split_betas(betas if isinstance(betas, str) else list(betas)))
         self._log = LogReader(Options(platform, model, named))
         self._options = Options(platform, model, named, self._log.models_behind)
-        self._setups: dict[object, Setup] = {}
+        self._parameters = ParameterReader(self._options)
+        self._levels: dict[object, Layout] = {}
         self._checks = Checks(FAMILIES)
         self._openings = Openings()
         self._grouping = Grouping(self._openings, one_conversation=one_conversation)
@@ -297,9 +298,9 @@ class Replay:
         return self._new_reader(position)
 
     def _new_reader(self, position: Position) -> _Reader:
-        parser, families = Parser(self._options, self._setups), FamilyRunner(self._checks)
         is_partial = position.entry.thread and not position.entry.thread.is_whole  # then no block can be judged
-        return _Reader(parser, families, Records() if is_partial else self._records[position.conversation])
+        records = Records() if is_partial else self._records[position.conversation]
+        return _Reader(Parser(self._parameters), FamilyRunner(self._checks), records, LayoutBuilder(self._levels))
 
 
 def _starts_afresh(position: Position) -> bool:

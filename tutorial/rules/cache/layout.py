@@ -11,7 +11,7 @@ from tutorial.rules.blocks import Block, is_threshold_summary
 from tutorial.rules.cache.clearing import Clearing, is_worthwhile, may_clear, old_thinking, old_tool_uses
 from tutorial.rules.fingerprint import CITATIONS, DEFINITION, IMAGE, UNESTIMATED, Fingerprint
 from tutorial.rules.prompt import NO_HEAD, NO_PART, Head, Part, Prompt
-from tutorial.rules.request import Request
+from tutorial.rules.request import Request, Setup
 from tutorial.rules.target import thinking_is_off
 from tutorial.rules.values import Json, JsonObject, as_object, dig, shared_length
 
@@ -86,7 +86,10 @@ Place = tuple[int, int]  # a level of the layout, and an index in it
 
 
 class LayoutBuilder:
-    def __init__(self) -> None:
+    """The builders of one log share `levels`, since its conversations mostly have the same prompt and settings."""
+
+    def __init__(self, levels: dict[object, Layout]) -> None:
+        self._known_levels = levels
         self._head = NO_HEAD
         self._model: facts.Model  # of the latest request
         self._counted_by: object = None
@@ -97,8 +100,6 @@ class LayoutBuilder:
         self._cleared: set[Block] = set()
         self.clearings: list[Clearing] = []  # in the latest layout
         self._last_user = -1
-        self._context: object = None
-        self._layout: Layout | None = None
 
     def build(self, request: Request, prompt: Prompt, unchanged: int, dropped: list[Block]) -> Layout:
         """`dropped` holds the thinking blocks that the API leaves out, in order."""
@@ -141,52 +142,51 @@ class LayoutBuilder:
         self._dropped, self._cleared, self._last_user = dropped, cleared, last_user
         self._read_messages(request, prompt, resume)
 
-        context = (prompt.head, self._messages.traits[-1], request.parameters)
-        if self._layout is None or context != self._context:
-            self._layout, self._context = self._levels(request), context
-        tools, system, messages = self._layout
+        choice = as_object(request.get("tool_choice"))
+        context = prompt.head, self._messages.traits[-1], request.setup, repr(choice)
+        if not (levels := self._known_levels.get(context)):
+            levels = self._known_levels[context] = self._levels(request.setup, choice)
+        tools, system, messages = levels
         return tools, system, messages.with_steps(self._messages)
 
-    def _levels(self, request: Request) -> Layout:
-        tool_settings, system_settings, message_settings = self._settings(request)
-        added = self._added_tokens(request)
+    def _levels(self, setup: Setup, tool_choice: JsonObject) -> Layout:
+        """Without the messages' steps."""
+        tool_settings, system_settings, message_settings = self._settings(setup, tool_choice)
+        added = self._added_tokens(setup, tool_choice)
         tools = Level("tools", tool_settings, self._tools, hash(repr(tool_settings)), added[0])
         system = _after(tools, "system", system_settings, self._system, added[1])
-        return tools, system, _after(system, "messages", message_settings, self._messages, added[2])
+        return tools, system, _after(system, "messages", message_settings, Steps(), added[2])
 
-    def _added_tokens(self, request: Request) -> tuple[float, float, float]:
+    def _added_tokens(self, setup: Setup, tool_choice: JsonObject) -> tuple[float, float, float]:
         """The API's own instructions, each at the level whose cache its setting changes."""
         rate = self._model.token_rate
-        usual, forced = self._model.tool_prompt_tokens if request.tools else (0, 0)
+        usual, forced = self._model.tool_prompt_tokens if setup.tools else (0, 0)
         system = sum(search.size for search in self._searches)
         system += tokens.CITATIONS_PROMPT if self._messages.traits[-1] & CITATIONS else 0
-        if schema := output_schema(request):
+        if schema := output_schema(setup):
             system += tokens.FORMAT_PROMPT + tokens.json_tokens(schema, len(repr(schema)))
-        messages = tokens.REQUEST_FRAME + tokens.THINKING_BUDGET_PROMPT * (request.get("thinking", "type") == "enabled")
-        is_forced = request.get("tool_choice", "type") in ("any", "tool")
+        messages = tokens.REQUEST_FRAME + tokens.THINKING_BUDGET_PROMPT * (setup.get("thinking", "type") == "enabled")
+        is_forced = tool_choice.get("type") in ("any", "tool")
         return usual, system * rate, messages * rate + (forced - usual) * is_forced
 
-    def _settings(self, request: Request) -> tuple[JsonObject, JsonObject, JsonObject]:
+    def _settings(self, setup: Setup, choice: JsonObject) -> tuple[JsonObject, JsonObject, JsonObject]:
         traits = self._messages.traits[-1]
-        thinking, choice = as_object(request.get("thinking")), as_object(request.get("tool_choice"))
-        thinking = thinking or {"type": "disabled" if thinking_is_off(request) else "adaptive"}
+        thinking = as_object(setup.get("thinking")) or {"type": "disabled" if thinking_is_off(setup) else "adaptive"}
         return (
             {
-                "model": request.model.id if request.model else request.model_id,
+                "model": setup.model.id if setup.model else setup.model_id,
                 "tool_definition": not self._head.loaded and bool(traits & DEFINITION),
             },
             {
                 "web_search": [search.exact for search in self._searches],
-                "speed": "fast" if request.is_fast else "standard",
+                "speed": "fast" if setup.is_fast else "standard",
                 "citations": bool(traits & CITATIONS),
-                "format": output_schema(request),
+                "format": output_schema(setup),
             },
             {
                 "tool_choice": {name: choice[name] for name in sorted(choice) if choice[name]} or {"type": "auto"},
                 "thinking": {name: thinking[name] for name in ("type", "budget_tokens") if thinking.get(name)},
-                "effort": request.get("output_config", "effort")
-                or (request.model and request.model.default_effort)
-                or None,
+                "effort": setup.get("output_config", "effort") or (setup.model and setup.model.default_effort) or None,
                 "images": bool(traits & IMAGE),
             },
         )
@@ -262,8 +262,8 @@ def model_for_estimates(request: Request) -> facts.Model:
     return request.model or facts.default_model()
 
 
-def output_schema(request: Request) -> Json:
-    return dig(request.output_format[1], "schema")
+def output_schema(setup: Setup) -> Json:
+    return dig(setup.output_format[1], "schema")
 
 
 def total_tokens(layout: Layout) -> int:
