@@ -1,12 +1,13 @@
 """A report on many conversations says what to fix first, on one screen."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
 from tests.cli.samples import MISPLACED, SOUND
-from tests.recordings import OVERRULED
+from tests.recordings import OVERRULED, request
 from tests.rules.traffic import conversation, faulty_day
 from tutorial.formats.overview import CheckedLog, Overview, Screen
 from tutorial.rules import check
@@ -86,3 +87,10 @@ def test_files_of_one_folder_are_named_without_it():
     reports = check([MISPLACED]).requests
     text = Overview([CheckedLog(str(Path("logs", name)), reports) for name in ("day1", "day2")]).text(None)
     assert "2 requests in 2 conversations (day1, day2)" in text
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_command_says_when_it_has_changed_the_order(midturn, step):
+    lines = [json.dumps({"timestamp": f"2027-01-02T10:0{minute}:00Z", "body": request()}) for minute in range(2)]
+    run = midturn("check", "log", log="\n".join(lines[::step]))
+    assert ("in the order of their times" in run.err) == (step < 0)

@@ -82,7 +82,7 @@ def assert_only_that_line_is_lost(shape, cut, *, may_be_a_request=True):
             assert (found.pop(place), log.skipped) == (AWKWARD, []), cut
         elif may_be_a_request or log.skipped:
             assert [each.error.line for each in log.skipped] == [place + 1], cut
-            assert log.ends_unread == (place == 2), cut
+            assert bool(log.unread_ending) == (place == 2), cut
         assert found == [CLAUDE | {"messages": HI}] * 2, cut
 
 

@@ -74,12 +74,29 @@ def test_an_edit_is_found_in_a_log_with_the_newest_first_and_its_cut_line_is_lis
     assert [(error.cause, error.line) for _, error in log.skipped] == [("cut-off", 2)]
 
 
-@pytest.mark.parametrize(("cut_file", "ends_unread"), [(0, True), (1, False)])
-def test_a_cut_line_may_be_the_last_request_only_in_the_newest_file(cut_file, ends_unread):
-    files = [at_seconds(3, 4), at_seconds(1, 2)]
-    files[cut_file] = files[cut_file][:-9]
+CUT = line(9, 9)[:-9]
+
+
+@pytest.mark.parametrize(
+    ("files", "unread"),
+    [
+        ([f"{at_seconds(3, 4)}\n{CUT}", at_seconds(1, 2)], ("file 0", 3)),
+        ([at_seconds(1, 4), f"{at_seconds(2, 3)}\n{CUT}"], ("file 1", 3)),
+        ([f"{CUT}\n{at_seconds(2, 1)}"], ("file 0", 1)),
+        ([f"{at_seconds(2, 1)}\n{CUT}"], ("file 0", 3)),
+        ([f"{CUT}\n{at_seconds(1, 2)}"], None),
+        ([at_seconds(4, 5), f"{line(1, 0)}\n{CUT}\n{line(2, 0)}"], None),
+    ],
+)
+def test_a_cut_line_at_the_end_or_the_newest_end_of_any_file_may_be_the_last_request(files, unread):
     log = log_of(*files)
-    assert (len(list(log)), log.ends_unread) == (3, ends_unread)
+    assert list(log)
+    assert (log.unread_ending and (log.unread_ending.file, log.unread_ending.error.line)) == unread
+
+
+def test_a_loggers_zero_is_no_time():
+    unset = json.dumps({"timestamp": "0001-01-01T00:00:00Z", "body": request(day="2")})
+    assert names(read(f"{at_seconds(1, 2)}\n{unset}")) == [0, 1, 2]
 
 
 def test_the_requests_that_read_gives_can_be_changed_one_by_one():
@@ -88,13 +105,14 @@ def test_the_requests_that_read_gives_can_be_changed_one_by_one():
     assert second["body"] == request(day="0")
 
 
-@pytest.mark.parametrize("as_archive", [False, True])
-def test_a_log_that_waits_to_be_sorted_is_held_at_the_size_of_its_distinct_content(as_archive):
+@pytest.mark.parametrize("form", ["lines", "batch", "archive"])
+def test_a_log_that_waits_to_be_sorted_is_held_at_the_size_of_its_distinct_content(form):
     body = request() | {"system": "Be brief. " * 5000, "messages": [{"role": "user", "content": "Hello. " * 5000}]}
-    lines = [{"timestamp": START - second, "body": body} for second in range(300)]
+    sent = {"custom_id": "a", "params": body} if form == "batch" else body
+    lines = [{"timestamp": START - second, "body": sent} for second in range(300)]
     call = {"method": "POST", "url": "https://api.anthropic.com/v1/messages", "postData": {"text": json.dumps(body)}}
     archive = {"log": {"entries": [{"startedDateTime": each["timestamp"], "request": call} for each in lines]}}
-    text = json.dumps(archive) if as_archive else "\n".join(map(json.dumps, lines))
+    text = json.dumps(archive) if form == "archive" else "\n".join(map(json.dumps, lines))
     log = log_of(text)
     tracemalloc.start()
     try:

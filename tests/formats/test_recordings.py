@@ -381,6 +381,12 @@ def test_a_bedrock_log_gives_the_platform_the_model_and_the_answer(text):
     assert (line["response"], check([line]).requests[0].verdict) == (REPLY, "accepted")
 
 
+def test_an_invocation_that_the_log_service_cut_short_is_listed():
+    events = [{"message": invocation()}, {"message": invocation()[:400]}]
+    lines, skipped = log_of(json.dumps({"events": events}))
+    assert (len(lines), len(skipped)) == (1, 1)
+
+
 def test_bedrock_calls_that_cannot_be_checked_are_listed():
     lines = [
         invocation(output=None, errorCode="ValidationException"),

@@ -11,6 +11,7 @@ from tutorial.cli.progress import opened_with_progress
 from tutorial.formats import Log, ReadError
 from tutorial.formats.files import FileError, Source, files_in, is_folder
 from tutorial.formats.order import Line
+from tutorial.formats.phrases import say
 from tutorial.formats.terminal import printable, skipped_line
 from tutorial.rules import CheckOptions, facts
 from tutorial.rules.ignoring import UnknownRuleError, known_rules
@@ -77,6 +78,8 @@ def for_each(
                 print(json.dumps({"source": names[0], "error": error.to_dict(args.lang) | {"file": file}}))
             status = UNREADABLE
         else:
+            if log.was_reordered:
+                complain(f"{names[0]}: {say('reordered', args.lang)}")
             for skipped in log.skipped:
                 complain(skipped_line(skipped, args.lang))
                 status = UNREADABLE

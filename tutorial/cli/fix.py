@@ -44,8 +44,9 @@ def _with_masked_url(server: object, masker: Masker) -> object:
 def _fix(log: Log, args: argparse.Namespace) -> int:
     last: deque[object] = deque(maxlen=1)
     fixed = fix(_noting(log, last), unsafe_fixes=args.unsafe_fixes, **rule_options(args))
-    if log.ends_unread:  # the request to repair may be that very line
-        raise log.skipped[-1].error
+    if log.unread_ending:  # the request to repair may be that very line
+        log.current, error = log.unread_ending
+        raise error
     headers, body = split(fixed.request)
     lost_a_token, masker = body != fixed.request["body"], Masker()
     if isinstance(body.get("mcp_servers"), list):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from tutorial.formats.arrivals import arrival_lines
+from tutorial.formats.errors import ReadError
 from tutorial.formats.files import Source
 from tutorial.formats.order import Line
 from tutorial.rules import CheckOptions, Replay
@@ -47,12 +48,10 @@ class LiveReport:
         """Ctrl-C ends a pipe that has no end of its own, and what it brought is still reported."""
         self._replay, self._told = None, set()
         self._waiting.clear()
-        number = 0
         try:
             for line in lines:
-                number += line.request is not None
-                if self._is_live and line.request is not None:
-                    self._waiting.append((number, line.request))
+                if self._is_live and not isinstance(line.content, ReadError):
+                    self._waiting.append((line.number, line.content))
                 yield line
         except KeyboardInterrupt:
             if self._replay is None:

@@ -32,13 +32,13 @@ def read_file(file: IO[bytes]) -> Iterator[Request]:
     """Like `read`, but lazy until a request has a time. `Log` reads on past a line that raises ReadError here."""
 
     def lines() -> Iterator[Line]:
-        for found in _found_in(file, None, Allowance()):
+        for number, found in enumerate(_found_in(file, None, Allowance()), 1):
             if isinstance(found, ReadError):
                 raise found
-            yield Line(0, found[0])
+            yield Line(0, number, found[0])
 
     for line in oldest_first(lines()):
-        yield marshal.loads(exact_key(line.request))  # a copy that shares nothing, which the caller may change
+        yield marshal.loads(exact_key(line.content))  # a copy that shares nothing, which the caller may change
 
 
 def as_file(source: str | bytes) -> IO[bytes]:
@@ -74,14 +74,19 @@ class Log:
         self.current = ""  # the file being read
         self.sources: list[str] = []  # the file of each request so far
         self.skipped: list[Skipped] = []
-        self.ends_unread = False  # a skipped line comes after the last request
+        self.unread_ending: Skipped | None = None  # a skipped line that may be later than the last request
+        self.was_reordered = False
 
     def __iter__(self) -> Iterator[Request]:
-        for file, request in oldest_first(self._watch(self._lines())):
-            self.ends_unread = request is None
-            if request is not None:
-                self.sources.append(self._names[file])
-                yield request
+        given = 0
+        for file, number, content in oldest_first(self._watch(self._lines())):
+            if isinstance(content, ReadError):
+                self.unread_ending = Skipped(self._names[file], content)
+                continue
+            given += 1
+            self.unread_ending, self.was_reordered = None, self.was_reordered or number != given
+            self.sources.append(self._names[file])
+            yield content
 
     def _lines(self) -> Iterator[Line]:
         passed_over = Skipped("", ReadError("empty"))
@@ -98,7 +103,7 @@ class Log:
             if isinstance(error, Unrelated) or error.cause in _HOLDS_NO_REQUEST:
                 passed_over = self.skipped.pop()
             else:
-                yield Line(file, None)
+                yield Line(file, self._count, error)
         if not self._count:
             self.current, error = next(iter(self.skipped), passed_over)
             raise error
@@ -106,16 +111,20 @@ class Log:
             raise ReadError("no-group")
 
     def _lines_of(self, source: Source, file: int) -> Iterator[Line]:
-        """From its first request on."""
+        """Nothing if it holds no request."""
+        waiting: list[Line] = []  # for its first request
         before = self._count
         for found in _found_in(source.file, self._group_by, self._allowance, is_live=source.is_live):
             if isinstance(found, ReadError):
                 self.skipped.append(Skipped(source.name, found))
+                waiting.append(Line(file, self._count, found))
             else:
                 self._count += 1
                 self._is_grouped = self._is_grouped or found[1]
+                waiting.append(Line(file, self._count, found[0]))
             if self._count > before:
-                yield Line(file, None if isinstance(found, ReadError) else found[0])
+                yield from waiting
+                waiting.clear()
 
     def to_dict(self, lang: str = "en") -> dict[str, object]:
         return {"skipped": [each.error.to_dict(lang) | {"file": each.file} for each in self.skipped]}

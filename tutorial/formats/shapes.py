@@ -28,6 +28,7 @@ _ADDRESSES = ("url", "uri", "path", "endpoint")
 _LOGGED = ("message", "@message", "msg", "log")
 _ENVELOPE_FIELDS = frozenset({"headers", "body", CONVERSATION_ID, PLATFORM})
 _REQUEST_FIELD = r"""["']messages\\*["']: ?\\*"?\[|["']role\\*["']: ?\\*["']user"""
+_FIRST_IN_A_LINE = ("headers", "schemaType")  # the second is Bedrock's
 _FIRST_FIELD = r'\{(?:\s*"\w*"?|\s*\Z)'
 _BLOTTED_OUT = r"(?i)\W*(?:redacted|filtered|scrubbed|masked|hidden|\*{3}|x{3,})\W*"
 _MODEL_IN_URL = r"/model/([^/]+)/invoke|/models/([^/:]+):(?:raw|streamRaw)Predict"
@@ -149,7 +150,7 @@ def _holds_a_cut_body(value: Any) -> bool:
         json_at(value, found.start())
         return False
     opening = "".join(found[0].split())
-    return any(f'{{"{name}"'.startswith(opening) for name in (*shape("request").fields, *_WRAPPERS, "headers"))
+    return any(f'{{"{name}"'.startswith(opening) for name in (*shape("request").fields, *_WRAPPERS, *_FIRST_IN_A_LINE))
 
 
 def _other(value: dict[str, Any], headers: dict[str, str] | None) -> OtherFormat | None:

@@ -29,6 +29,7 @@ _STATUS_OF_ERROR = {
     "overloaded_error": 529,
 }
 _EPOCH_SECONDS = 10**9, 10**10  # the years 2001 to 2286, so that a duration does not pass for a time
+_UNSET_YEAR = 1970  # a logger's zero for a time is in this year, or in the year 1
 _COUNTS = ("cache_read_input_tokens", "cache_creation_input_tokens", "input_tokens")
 
 
@@ -135,7 +136,8 @@ def time_of(value: object) -> datetime | None:
         with suppress(ValueError):
             value = float(value) if value.replace(".", "", 1).isdecimal() else datetime.fromisoformat(value.strip())
     if isinstance(value, datetime):
-        return value if value.tzinfo else value.replace(tzinfo=UTC)
+        is_unset = value.year <= _UNSET_YEAR
+        return None if is_unset else value if value.tzinfo else value.replace(tzinfo=UTC)
     if isinstance(value, int | float):
         for unit in (1, 10**3, 10**6, 10**9):
             if _EPOCH_SECONDS[0] * unit <= value < _EPOCH_SECONDS[1] * unit:
