@@ -171,9 +171,10 @@ def test_a_prompt_that_keeps_varying_gets_advice_that_is_priced_from_its_third_v
         visitors(lambda user: marked(f"Version {user > 'user2'}. {LONG}")),
         visitors(lambda user: marked(f"Version {int(user[-1]) % 2}. {LONG}")),
         visitors(lambda user: marked(LONG[:400] + LONG.replace("handbook", user))),
+        visitors(lambda user: marked(LONG) + text(f"{user}: {user[-1] * 6000} {user[-1]}")),
         apart(visitors(VARYING["at the start"]), 6),
     ],
-    ids=["a new version", "two versions in turn", "little in common", "too far apart"],
+    ids=["a new version", "two versions in turn", "little in common", "dense data after the marker", "too far apart"],
 )
 def test_prompts_that_would_gain_nothing_from_a_fixed_part_get_no_advice(lines):
     assert advice(lines) == []
@@ -182,3 +183,9 @@ def test_prompts_that_would_gain_nothing_from_a_fixed_part_get_no_advice(lines):
 def test_a_prompt_whose_varying_part_has_its_own_block_needs_only_a_marker():
     found = advice(visitors(lambda user: text(LONG) + marked(f"You serve {user}.")))
     assert {(each.rule, each.path) for each in found} == {("cache-prefix-not-shared", "system.0")}
+
+
+def test_a_long_prompt_that_varies_counts_for_more_than_the_tools_ahead_of_it():
+    tools = [TOOLS[0] | {"description": LONG}]
+    lines = [{"body": line["body"] | {"tools": tools}} for line in visitors(VARYING["at the start"])]
+    assert [each.rule for each in advice(lines)] == ["cache-prefix-not-shared", *["cache-prompt-varies"] * 4]

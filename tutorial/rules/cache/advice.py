@@ -12,9 +12,10 @@ from tutorial.rules.cache.store import CacheUse, Prefix, prefix_at, priced
 from tutorial.rules.conversation import Position
 from tutorial.rules.report import CacheReport, Finding, RequestReport
 from tutorial.rules.request import Request
-from tutorial.rules.tokens import LEAST
+from tutorial.rules.tokens import LEAST, text_tokens
 
 WORTH_TELLING = 1000  # tokens that one request pays for again
+PROMPT_VARIES = "cache-prompt-varies"
 _LIFETIME = timedelta(seconds=SECONDS["5m"])
 _LEFT_BEHIND = "cache-breakpoint-left-behind"
 
@@ -99,7 +100,8 @@ class CacheAdviser:
         found, balance = None, sent.saving(written=cache.uncached_tokens)
         if is_plain and is_opening:
             by_blocks, by_text = self._on_opening(sent), self._on_prompt(sent)
-            found, shared = by_blocks if by_blocks[0] else by_text  # moving a marker is the smaller change
+            # Moving a marker is the smaller change, so splitting the prompt must gain more.
+            found, shared = by_text if by_text[1] >= by_blocks[1] + WORTH_TELLING else by_blocks
             balance = sent.saving(read=shared, written=cache.uncached_tokens) - sent.saving(read=shared)
         elif is_plain and tail and (again := _paid_again(sent, tail)):
             balance = tail.balance + sent.saving(read=again, written=cache.uncached_tokens)
@@ -139,7 +141,7 @@ class CacheAdviser:
     def _on_prompt(self, sent: _Sent) -> tuple[Finding | None, int]:
         """Advice if one stretch of `system` keeps changing between conversations, and the tokens around it."""
         cache, level, platform = sent.cache, sent.use.layout[1], sent.request.platform
-        start, end = (prefix_at(sent.use.layout, (1, index)) for index in (0, len(level.steps.parts) - 1))
+        end = prefix_at(sent.use.layout, (1, len(level.steps.parts) - 1))
         if sent.tokens(end) - cache.read_tokens < WORTH_TELLING or not (text := text_of(level)):
             return None, 0
         like = self._prompts.most_like(platform, level, text)
@@ -149,13 +151,14 @@ class CacheAdviser:
         self._prompts.note(platform, SentPrompt(level, text, sent.at, like is not None, is_written or keeps_varying))
         if like is None or not keeps_varying:
             return None, 0
-        stable = end._replace(tokens=round(start.tokens + like.share * (end.tokens - start.tokens)))
+        common = round(level.size_before + text_tokens(like.common) * sent.model.token_rate)
+        stable = end._replace(tokens=min(common, end.tokens))
         marked = [sent.tokens(entry) for entry in sent.use.entries if entry.place < (1, like.first)]
         again = sent.tokens(stable) - max([cache.read_tokens, *marked])
         saving = sent.saving(read=again) + (0 if like.earlier.is_paid_for else sent.saving(written=again))
         if again < WORTH_TELLING or saving <= 0 or not sent.can_cache(stable):
             return None, 0
-        return sent.advice("cache-prompt-varies", like.change.path, again, saving)._replace(change=like.change), again
+        return sent.advice(PROMPT_VARIES, like.change.path, again, saving)._replace(change=like.change), again
 
 
 def _paid_again(sent: _Sent, tail: _Tail) -> int:

@@ -23,7 +23,7 @@ class SentPrompt(NamedTuple):
 
 class Likeness(NamedTuple):
     earlier: SentPrompt
-    share: float  # of the later prompt's text, that lies before or after the stretch
+    common: str  # the text before the stretch and after it
     first: int  # the index in its level of the first block that differs
     change: Change
 
@@ -43,23 +43,22 @@ class Prompts:
 
     def most_like(self, platform: str, level: Level, text: str) -> Likeness | None:
         found = filter(None, map(self._latest.get, _keys(platform, level, text)))
-        shares = [(_shared(each.text, text) / len(text), each) for each in found if each.text != text]
-        if not shares:
+        alike = [(_common(each.text, text), each) for each in found if each.text != text]
+        if not alike:
             return None
-        share, earlier = max(shares, key=lambda each: each[0])
+        common, earlier = max(alike, key=lambda each: len(each[0]))
         old, new = earlier.level.steps, level.steps
         change = first_difference(items_of(old.sent, old.parts), items_of(new.sent, new.parts))
-        return Likeness(earlier, share, shared_length(old.sent, new.sent), change) if change else None
+        return Likeness(earlier, common, shared_length(old.sent, new.sent), change) if change else None
 
 
 def _keys(platform: str, level: Level, text: str) -> list[Hashable]:
     return [(platform, level.root, "start", text[:_EDGE]), (platform, level.root, "end", text[-_EDGE:])]
 
 
-def _shared(old: str, new: str) -> int:
-    """The characters that they begin with, and those that they end with."""
+def _common(old: str, new: str) -> str:
+    """What they begin with, and what they end with."""
     lengths = range(1, min(len(old), len(new)) + 1)
     start = bisect_left(lengths, True, key=lambda length: not old.startswith(new[:length]))
-    return start + bisect_left(
-        lengths[: len(lengths) - start], True, key=lambda length: not old.endswith(new[-length:])
-    )
+    end = bisect_left(lengths[: len(lengths) - start], True, key=lambda length: not old.endswith(new[-length:]))
+    return new[:start] + new[len(new) - end :]
