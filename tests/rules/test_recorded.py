@@ -236,6 +236,11 @@ def test_a_reply_names_the_model_behind_an_alias(alias, platform):
     assert "--model" in unknown.remedy()
 
 
+def test_an_alias_whose_replies_name_two_models_stays_unknown():
+    upgraded = line(request() | {"model": "bot"}, platform="foundry", response=answer() | {"model": "claude-opus-5-5"})
+    assert "unknown-model" in rules_of(last(upgraded, *under("bot", "foundry", response=REPLY)))
+
+
 def test_a_reply_says_nothing_of_a_model_that_is_only_unknown():
     assert "unknown-model" in rules_of(last(*under("claude-opus-9", "claude-api", response=REPLY)))
 

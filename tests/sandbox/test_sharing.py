@@ -9,8 +9,11 @@ import pytest
 
 from tests.builder.conversations import AGENT, LOOP, elements
 from tests.notation import conversation
+from tests.recordings import REPLY
 from tests.rules.credentials import CREDENTIALS, NAMES
 from tests.rules.families.notation import ASK, CITATION, PAGE, WEB_SEARCH, message, searched
+from tests.rules.test_cache_advice import LONG, VARYING, marked, visitors
+from tests.rules.test_recorded import PROFILE, under
 from tests.sandbox.asking import agent_loop, ask, edited_prompt, paste
 from tutorial.builder.draft import Draft
 from tutorial.formats import read
@@ -171,3 +174,20 @@ def test_a_link_keeps_the_fields_of_built_in_tools_results_and_citations(client)
     answer = share(client, conversation(messages=[ASK, reply, ASK], tools=[tool]))
     assert check(linked_draft(answer).requests).requests[0].findings == []
     assert "Genoa" not in everything_in(answer)
+
+
+@pytest.mark.parametrize("system_of", [*VARYING.values(), lambda user: marked(LONG.replace("and", user))])
+def test_prompts_that_vary_are_shared_and_their_stand_ins_do_not_seem_alike(client, system_of):
+    draft = Draft.unpack(paste(client, json.dumps(visitors(system_of))).text)
+    shared = linked_draft(share(client, [], draft=draft.pack()))
+    was, now = ({cause.example.rule for cause in check(each.requests).causes} for each in (draft, shared))
+    assert (len(shared.requests), now - was) == (6, set())
+
+
+@pytest.mark.parametrize(("alias", "platform"), [(PROFILE, "bedrock"), ("support-bot", "foundry")])
+def test_a_link_keeps_the_model_that_only_the_replies_named(client, alias, platform):
+    draft = Draft.unpack(paste(client, json.dumps(under(alias, platform, response=REPLY))).text)
+    answer = share(client, [], draft=draft.pack())
+    shared = linked_draft(answer)
+    assert check(shared.requests, **shared.options).requests[-1].thinking_state == "invalid"
+    assert alias[-6:] not in everything_in(answer)

@@ -6,7 +6,7 @@ from itertools import compress, count, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from tutorial.rules import facts
+from tutorial.rules.aliases import Aliases
 from tutorial.rules.blocks import CALL_TYPES, THINKING_TYPES, Block, parse_blocks, without_attribution
 from tutorial.rules.copies import Copier, Fields, RequestCopy
 from tutorial.rules.envelope import Envelope
@@ -130,7 +130,7 @@ _NO_HISTORY: _History = [], array("q", [0]), 0
 
 class LogReader:
     def __init__(self, options: Options) -> None:
-        self.models_behind: dict[str, facts.Model] = {}  # each alias, according to the replies
+        self.aliases = Aliases()
         self._options = options
         self._copier = Copier()
         self._messages: dict[int, LoggedMessage] = {}
@@ -160,12 +160,13 @@ class LogReader:
 
     def _entry(self, copy: RequestCopy) -> LogEntry:
         messages, digests, size = self._history(copy.messages)
-        key = copy.fields, self._options.platform_for(copy.envelope)
+        platform = self._options.platform_for(copy.envelope)
+        key = copy.fields, platform
         if not (fields := self._fields.get(key)):
             fields = self._fields[key] = LoggedFields(copy.fields, self._head(*key))
         entry = LogEntry(copy.envelope, fields, messages, digests, size + copy.fields.size)
         if recording := copy.envelope.recording:
-            self._note_model(copy.envelope, recording)
+            self.aliases.note(copy.envelope, platform)
             if copy.reply is not None:
                 self._note_reply(entry, recording, self._messages[copy.reply])
         return entry
@@ -178,11 +179,6 @@ class LogReader:
         size += sum(map(_SIZE, messages[known:])) - sum(map(_SIZE, earlier[known:]))
         history = self._latest[first] = messages, digests[:known] + _digests(messages[known:], digests[known]), size
         return history
-
-    def _note_model(self, envelope: Envelope, recording: Recording) -> None:
-        alias = self._options.alias_in(envelope)
-        if alias and (model := facts.find_model(dig(recording.response, "model"))):
-            self.models_behind.setdefault(alias, model)
 
     def _note_reply(self, entry: LogEntry, recording: Recording, reply: LoggedMessage) -> None:
         """The API gives no response twice. One that comes again is a mock's or a gateway's, and proves nothing."""

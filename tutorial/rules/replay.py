@@ -107,7 +107,7 @@ class Replay:
             raise ValueError(f"Unknown platform {platform!r}. Choose from: {', '.join(facts.platforms())}.")
         named = None if betas is None else tuple(split_betas(betas if isinstance(betas, str) else list(betas)))
         self._log = LogReader(Options(platform, model, named))
-        self._options = Options(platform, model, named, self._log.models_behind)
+        self._options = Options(platform, model, named, self._log.aliases)
         self._parameters = ParameterReader(self._options)
         self._levels: dict[object, Layout] = {}
         self._checks = Checks(FAMILIES)

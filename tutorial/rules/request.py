@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutorial.rules import facts
+from tutorial.rules.aliases import FAST
 from tutorial.rules.blocks import CALL_TYPES, FILE_TYPES, THINKING_TYPES, Block, is_threshold_summary, parse_blocks
 from tutorial.rules.envelope import DEFAULT_PLATFORM, VERSION_HEADER, Envelope, open_envelope
 from tutorial.rules.history import EMPTY, History, Memo, Message
@@ -28,20 +29,10 @@ class Options(NamedTuple):
     platform: str | None = None
     model: str | None = None
     betas: tuple[str, ...] | None = None
-    models_behind: Mapping[str, facts.Model] = {}  # by an alias
+    aliases: Mapping[str, facts.Model | None] = {}
 
     def platform_for(self, envelope: Envelope) -> str:
         return self.platform or envelope.platform or DEFAULT_PLATFORM
-
-    def alias_in(self, envelope: Envelope) -> str | None:
-        """Its `model`, if that is a name of the user's own."""
-        name = as_text(envelope.body.get("model"))
-        return name if is_alias(name, self.platform_for(envelope)) else None
-
-
-def is_alias(name: str, platform: str) -> bool:
-    """A Foundry deployment or a Bedrock profile need not say which model runs behind it."""
-    return (platform == "foundry" or name.startswith("arn:")) and facts.find_model(name.removesuffix("-fast")) is None
 
 
 class Setup:
@@ -60,10 +51,9 @@ class Setup:
         self.platform = options.platform_for(envelope)
         self.names_platform = envelope.platform is not None
         self.model_id = options.model or as_text(envelope.body.get("model")) or None
-        # On Foundry, a deployment of `<model>-fast` sets the speed.
-        named = self.model_id and self.platform == "foundry" and self.model_id.removesuffix("-fast")
+        named = self.model_id and self.platform == "foundry" and self.model_id.removesuffix(FAST)
         # None for a model that we do not know.
-        self.model = facts.find_model(named or self.model_id) or options.models_behind.get(self.model_id or "")
+        self.model = facts.find_model(named or self.model_id) or options.aliases.get(self.model_id or "")
         self.is_fast = envelope.body.get("speed") == "fast" or bool(named and named != self.model_id)
         self.betas = frozenset([*(betas or ()), *(options.betas or ())])
         self.betas_known = betas is not None or options.betas is not None  # then one that is not in `betas` is missing

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tutorial.rules.aliases import FAST
 from tutorial.rules.family import Family
 from tutorial.rules.report import Finding
 from tutorial.rules.request import Parameters
@@ -23,7 +24,7 @@ def _parameters(request: Parameters) -> Iterator[Finding]:
         yield uncertain(_RULE, "speed", variant="unknown", **names)
     elif platform.id != "claude-api" and model.id not in platform.fast_models:
         yield uncertain(_RULE, "speed", variant="platform", **names)
-    elif platform.id == "foundry" and not str(request.model_id).endswith("-fast"):
+    elif platform.id == "foundry" and not str(request.model_id).endswith(FAST):
         yield uncertain(_RULE, "speed", variant="deployment")
     elif model.fast_mode != "yes":
         yield from needs_beta(request, "speed", "beta-missing", "speed", variant="speed")

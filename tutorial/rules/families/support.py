@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from tutorial.rules import facts
+from tutorial.rules.aliases import is_alias
 from tutorial.rules.blocks import TOOL_CHANGE_TYPES
 from tutorial.rules.family import Family, Nearby
 from tutorial.rules.history import Message, Turn
 from tutorial.rules.report import Finding
-from tutorial.rules.request import Parameters, Setup, is_alias
+from tutorial.rules.request import Parameters, Setup
 from tutorial.rules.target import advice, platform_of, rejected, uncertain
 from tutorial.rules.values import dig
 

@@ -1,6 +1,7 @@
 """Hold each request's report against what its log recorded. Where they differ, the record wins."""
 
 from tutorial.rules import facts
+from tutorial.rules.aliases import alias_in
 from tutorial.rules.cache.store import CacheUse
 from tutorial.rules.conversation import Position
 from tutorial.rules.envelope import Envelope
@@ -49,8 +50,8 @@ class Evidence:
 
     def _names_its_alias(self, envelope: Envelope) -> bool:
         """Whether the model that the caller gave may be the one behind the request's own name."""
-        alias, given = self._options.alias_in(envelope), facts.find_model(self._options.model)
-        return alias is not None and self._options.models_behind.get(alias, given) is given
+        alias, given = alias_in(envelope, self._options.platform_for(envelope)), facts.find_model(self._options.model)
+        return alias is not None and self._options.aliases.get(alias, given) is given
 
     def _settled(
         self, predicted: RequestReport, request: Request, recording: Recording, cache_use: CacheUse

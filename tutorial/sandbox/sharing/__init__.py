@@ -15,9 +15,10 @@ from tutorial.formats.envelope import api_headers, on_platform
 from tutorial.formats.packed import REFUSED
 from tutorial.formats.write.masking import Masker
 from tutorial.rules import Report
+from tutorial.rules.aliases import FAST, Aliases
 from tutorial.rules.envelope import open_envelope
 from tutorial.rules.threads.link import thread_record
-from tutorial.rules.values import JsonObject, compact_json
+from tutorial.rules.values import JsonObject, as_text, compact_json
 from tutorial.sandbox.exports import TooLargeError, as_log
 from tutorial.sandbox.sharing.comparison import Mismatch, first_mismatch
 from tutorial.sandbox.sharing.phrases import phrases_for
@@ -48,7 +49,7 @@ class Copy:
     @classmethod
     def without_text(cls, bench: Workbench) -> "Copy":
         """What a log recorded is left out, but for a thread's replies, so this copy has the predicted verdicts."""
-        unrecorded = [without_record(each) | thread_record(open_envelope(each)) for each in bench.draft.requests]
+        unrecorded = [without_record(each) | thread_record(open_envelope(each)) for each in _unaliased(bench.draft)]
         if unrecorded != bench.draft.requests:
             bench = Workbench(replace(bench.draft, requests=unrecorded))
         requests = [_as_logged(_with_api_headers(request)) for request in bench.draft.requests]
@@ -93,6 +94,20 @@ class Copy:
     def _proved(self, text: str, draft: Draft) -> Form:
         mismatch = first_mismatch(self.original, Workbench(draft).report, self.renamed)
         return Form("" if mismatch else text, mismatch)
+
+
+def _unaliased(draft: Draft) -> list[JsonObject]:
+    """Each request names its model, where only the recorded replies did."""
+    aliases, envelopes = Aliases(), list(map(open_envelope, draft.requests))
+    for envelope in envelopes:
+        aliases.note(envelope, draft.platform)
+    requests = []
+    for request, envelope in zip(draft.requests, envelopes, strict=True):
+        alias = as_text(envelope.body.get("model"))
+        model = aliases.get(alias)
+        named = model and request["body"] | {"model": model.id + FAST * alias.endswith(FAST)}
+        requests.append(request | {"body": named} if named else request)
+    return requests
 
 
 def _with_api_headers(request: JsonObject) -> JsonObject:

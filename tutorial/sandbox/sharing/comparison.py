@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from tutorial.rules import Report, RequestReport
+from tutorial.rules.cache.advice import PROMPT_VARIES
 
 
 class Mismatch(NamedTuple):
@@ -16,7 +17,9 @@ class Mismatch(NamedTuple):
 def first_mismatch(original: Report, copy: Report, renamed: Mapping[str, str]) -> Mismatch | None:
     """`renamed` says what the copy's replaced fields were called, for a finding whose path ends in one."""
     for number, (was, now) in enumerate(zip(original.requests, copy.requests, strict=False), 1):
-        before, after = _findings(was, {}), _findings(now, renamed)
+        # Stand-ins keep no likeness between texts, so other advice on the cache may take the place of this one.
+        with_priced = all(each.rule != PROMPT_VARIES for each in (*was.findings, *now.findings))
+        before, after = _findings(was, {}, with_priced), _findings(now, renamed, with_priced)
         for rule, _, _ in (before - after) + (after - before):
             return Mismatch(number, "finding", rule)
         if was.cache_state != now.cache_state:
@@ -27,11 +30,12 @@ def first_mismatch(original: Report, copy: Report, renamed: Mapping[str, str]) -
     return Mismatch(min(counts) + 1, "request") if len(counts) > 1 else None
 
 
-def _findings(result: RequestReport, renamed: Mapping[str, str]) -> Counter[tuple[str, str, str]]:
+def _findings(result: RequestReport, renamed: Mapping[str, str], with_priced: bool) -> Counter[tuple[str, str, str]]:
     """The request's verdict follows from their outcomes."""
     return Counter(
         (finding.rule, finding.outcome, ".".join(renamed.get(key, key) for key in finding.path.split(".")))
         for finding in result.findings
+        if with_priced or finding.outcome != "advice" or not finding.extra_cost
     )
 
 

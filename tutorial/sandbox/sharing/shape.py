@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from tutorial.rules import facts
+from tutorial.rules.aliases import FAST
 from tutorial.rules.blocks import ATTRIBUTION
 from tutorial.rules.values import Json, JsonObject, as_text, dig
 from tutorial.sandbox.sharing import vocabulary
@@ -72,7 +73,7 @@ class Shaper:
     def _string(self, text: str, place: Place) -> str:
         if place.shape == "betas":
             return ",".join(map(self._beta, text.split(",")))
-        if place.shape == "model" and facts.find_model(text.removesuffix("-fast")):
+        if place.shape == "model" and facts.find_model(text.removesuffix(FAST)):
             return self._known_model(text)
         if self._is_api_word(text, place):
             return text
