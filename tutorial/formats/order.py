@@ -17,6 +17,7 @@ class Line(NamedTuple):
     file: int  # which of the log's
     number: int  # how many requests have been read, with this one
     content: Request | ReadError
+    is_shared: bool = False  # parts of its request are those of others too
 
 
 def oldest_first(lines: Iterable[Line]) -> Iterator[Line]:
@@ -40,7 +41,7 @@ def _sorted(lines: Iterable[Line], latest: datetime) -> Iterator[Line]:
     parts, files = SharedParts(), []
     endings: list[Line] = []
     for _, of_one_file in groupby(lines, attrgetter("file")):
-        held = [(_sent_at(line), line._replace(content=_sharing(line.content, parts))) for line in of_one_file]
+        held = [(_sent_at(line), _shared(line, parts)) for line in of_one_file]
         endings += _take_unread_end(held)
         if _runs_backwards([time for time, _ in held if time]):  # then so do lines with equal times
             held.reverse()
@@ -67,6 +68,10 @@ def _sent_at(line: Line) -> datetime | None:
     """A request that was edited may have been moved too."""
     request = line.content
     return time_of(request.get(TIMESTAMP)) if isinstance(request, dict) and not request.get(EDITED) else None
+
+
+def _shared(line: Line, parts: SharedParts) -> Line:
+    return Line(line.file, line.number, _sharing(line.content, parts), is_shared=True)
 
 
 def _sharing(value: Json, parts: SharedParts) -> Json:

@@ -38,7 +38,8 @@ def read_file(file: IO[bytes]) -> Iterator[Request]:
             yield Line(0, number, found[0])
 
     for line in oldest_first(lines()):
-        yield marshal.loads(exact_key(line.content))  # a copy that shares nothing, which the caller may change
+        request: Any = line.content
+        yield marshal.loads(exact_key(request)) if line.is_shared else request  # which the caller may change
 
 
 def as_file(source: str | bytes) -> IO[bytes]:
@@ -79,7 +80,7 @@ class Log:
 
     def __iter__(self) -> Iterator[Request]:
         given = 0
-        for file, number, content in oldest_first(self._watch(self._lines())):
+        for file, number, content, _ in oldest_first(self._watch(self._lines())):
             if isinstance(content, ReadError):
                 self.unread_ending = Skipped(self._names[file], content)
                 continue
