@@ -172,9 +172,17 @@ def test_a_prompt_that_keeps_varying_gets_advice_that_is_priced_from_its_third_v
         visitors(lambda user: marked(f"Version {int(user[-1]) % 2}. {LONG}")),
         visitors(lambda user: marked(LONG[:400] + LONG.replace("handbook", user))),
         visitors(lambda user: marked(LONG) + text(f"{user}: {user[-1] * 6000} {user[-1]}")),
+        visitors(lambda user: marked(LONG) + text(f"{user}. " + LONG.replace("and", f"and {int(user[-1]) % 2}"))),
         apart(visitors(VARYING["at the start"]), 6),
     ],
-    ids=["a new version", "two versions in turn", "little in common", "dense data after the marker", "too far apart"],
+    ids=[
+        "a new version",
+        "two versions in turn",
+        "little in common",
+        "dense data after the marker",
+        "users who come back",
+        "too far apart",
+    ],
 )
 def test_prompts_that_would_gain_nothing_from_a_fixed_part_get_no_advice(lines):
     assert advice(lines) == []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tutorial.rules import facts
 from tutorial.rules.cache.layout import Layout, total_tokens
 from tutorial.rules.cache.lifetimes import SECONDS
-from tutorial.rules.cache.prompts import Prompts, SentPrompt, text_of
+from tutorial.rules.cache.prompts import Likeness, Prompts, SentPrompt, text_of
 from tutorial.rules.cache.store import CacheUse, Prefix, prefix_at, priced
 from tutorial.rules.conversation import Position
 from tutorial.rules.report import CacheReport, Finding, RequestReport
@@ -144,21 +144,26 @@ class CacheAdviser:
         end = prefix_at(sent.use.layout, (1, len(level.steps.parts) - 1))
         if sent.tokens(end) - cache.read_tokens < WORTH_TELLING or not (text := text_of(level)):
             return None, 0
-        like = self._prompts.most_like(platform, level, text)
+        like = self._prompts.latest_like(platform, level, text)
         like = like if like and sent.is_soon_after(like.earlier.sent_at) else None
+        again = _common_tokens(sent, like, end) if like else 0
+        has_varied = again >= WORTH_TELLING
+        keeps_varying = has_varied and like is not None and like.earlier.has_varied  # once may be a new version
         is_written = sent.tokens(end) <= cache.total_tokens - cache.uncached_tokens
-        keeps_varying = like is not None and like.earlier.has_varied  # a single change may be a new version
-        self._prompts.note(platform, SentPrompt(level, text, sent.at, like is not None, is_written or keeps_varying))
+        self._prompts.note(platform, SentPrompt(level, text, sent.at, has_varied, is_written or keeps_varying))
         if like is None or not keeps_varying:
             return None, 0
-        common = round(level.size_before + text_tokens(like.common) * sent.model.token_rate)
-        stable = end._replace(tokens=min(common, end.tokens))
-        marked = [sent.tokens(entry) for entry in sent.use.entries if entry.place < (1, like.first)]
-        again = sent.tokens(stable) - max([cache.read_tokens, *marked])
         saving = sent.saving(read=again) + (0 if like.earlier.is_paid_for else sent.saving(written=again))
-        if again < WORTH_TELLING or saving <= 0 or not sent.can_cache(stable):
-            return None, 0
-        return sent.advice(PROMPT_VARIES, like.change.path, again, saving)._replace(change=like.change), again
+        advice = sent.advice(PROMPT_VARIES, like.change.path, again, saving)._replace(change=like.change)
+        return (advice, again) if saving > 0 else (None, 0)
+
+
+def _common_tokens(sent: _Sent, like: Likeness, end: Prefix) -> int:
+    """Those that a prompt shares with an earlier one, beyond any breakpoint that lies ahead of their difference."""
+    common = round(sent.use.layout[1].size_before + text_tokens(like.common) * sent.model.token_rate)
+    stable = end._replace(tokens=min(common, end.tokens))
+    marked = [sent.tokens(entry) for entry in sent.use.entries if entry.place < (1, like.first)]
+    return sent.tokens(stable) - max([sent.cache.read_tokens, *marked]) if sent.can_cache(stable) else 0
 
 
 def _paid_again(sent: _Sent, tail: _Tail) -> int:

@@ -41,12 +41,12 @@ class Prompts:
     def note(self, platform: str, prompt: SentPrompt) -> None:
         self._latest.update(dict.fromkeys(_keys(platform, prompt.level, prompt.text), prompt))
 
-    def most_like(self, platform: str, level: Level, text: str) -> Likeness | None:
-        found = filter(None, map(self._latest.get, _keys(platform, level, text)))
-        alike = [(_common(each.text, text), each) for each in found if each.text != text]
-        if not alike:
+    def latest_like(self, platform: str, level: Level, text: str) -> Likeness | None:
+        """The ending counts only if no prompt began alike, or one user's return would pass for a pattern."""
+        earlier = next(filter(None, map(self._latest.get, _keys(platform, level, text))), None)
+        if earlier is None or earlier.text == text:
             return None
-        common, earlier = max(alike, key=lambda each: len(each[0]))
+        common = _common(earlier.text, text)
         old, new = earlier.level.steps, level.steps
         change = first_difference(items_of(old.sent, old.parts), items_of(new.sent, new.parts))
         return Likeness(earlier, common, shared_length(old.sent, new.sent), change) if change else None

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from string import ascii_lowercase, ascii_uppercase
+from string import ascii_uppercase
 
 from tutorial.rules.tokens import PER_MARK, SHORT_TEXT, text_tokens
 
@@ -49,12 +49,12 @@ class StandIns:
         dot = "." if not is_name and _DOTTED_NAME.fullmatch(core) else ""
         if length < len(label) + 2 and not phrase and (short := self._short(length - len(dot), is_name or bool(dot))):
             return short + dot
-        last = ascii_lowercase[self._next("text") % len(ascii_lowercase)]  # or two prompts would seem to end alike
+        self._next("text")
         room = max(length - len(label), 2)
         breaks = "\n" * min(core.count("\n"), room - 2)  # in JSON, each takes two characters
         marks = round(text_tokens(core) / PER_MARK) - len(breaks) - sum(not each.isalpha() for each in label)
         mark = "_" if is_name else dot or ("…" if length < SHORT_TEXT and not core.isascii() else " ")
-        return f"{label}{_filler(room - len(breaks) - 1, marks, mark)}{breaks}{last}"
+        return f"{label}{_filler(room - len(breaks) - 1, marks, mark)}{breaks}x"
 
     def _short(self, length: int, is_name: bool) -> str | None:
         """For a text with no room for a label, while there are letters enough."""
