@@ -12,7 +12,7 @@ from tests.notation import conversation
 from tests.recordings import REPLY
 from tests.rules.credentials import CREDENTIALS, NAMES
 from tests.rules.families.notation import ASK, CITATION, PAGE, WEB_SEARCH, message, searched
-from tests.rules.test_cache_advice import LONG, VARYING, marked, visitors
+from tests.rules.test_cache_advice import LONG, VARYING, marked, text, visitors
 from tests.rules.test_recorded import PROFILE, under
 from tests.sandbox.asking import agent_loop, ask, edited_prompt, paste
 from tutorial.builder.draft import Draft
@@ -191,3 +191,15 @@ def test_a_link_keeps_the_model_that_only_the_replies_named(client, alias, platf
     shared = linked_draft(answer)
     assert check(shared.requests, **shared.options).requests[-1].thinking_state == "invalid"
     assert alias[-6:] not in everything_in(answer)
+
+
+def test_the_stand_ins_of_many_users_data_draw_no_advice(client):
+    lines = visitors(lambda user: marked(LONG) + text(f"{user[4:]:0>2} " * 2500), count=30)
+    answer = share(client, [], draft=paste(client, json.dumps(lines)).text)
+    assert check(read(answer["text"])).causes == check(lines).causes == []
+
+
+@pytest.mark.parametrize(("with_text", "words"), [("false", "the predicted verdicts"), ("true", "the same verdicts")])
+def test_the_dialog_says_when_the_records_are_left_out(client, with_text, words):
+    draft = Draft.of([each | {"status": 200} for each in edited_prompt()])
+    assert words in share(client, [], draft=draft.pack(), text=with_text)["html"]

@@ -14,7 +14,7 @@ from tutorial.formats import ReadError, read
 from tutorial.formats.envelope import api_headers, on_platform
 from tutorial.formats.packed import REFUSED
 from tutorial.formats.write.masking import Masker
-from tutorial.rules import Report
+from tutorial.rules import Report, facts
 from tutorial.rules.aliases import FAST, Aliases
 from tutorial.rules.envelope import open_envelope
 from tutorial.rules.threads.link import thread_record
@@ -101,11 +101,11 @@ def _unaliased(draft: Draft) -> list[JsonObject]:
     aliases, envelopes = Aliases(), list(map(open_envelope, draft.requests))
     for envelope in envelopes:
         aliases.note(envelope, draft.platform)
-    requests = []
+    requests, platform = [], facts.platforms()[draft.platform]
     for request, envelope in zip(draft.requests, envelopes, strict=True):
         alias = as_text(envelope.body.get("model"))
         model = aliases.get(alias)
-        named = model and request["body"] | {"model": model.id + FAST * alias.endswith(FAST)}
+        named = model and request["body"] | {"model": platform.spell(model.id) + FAST * alias.endswith(FAST)}
         requests.append(request | {"body": named} if named else request)
     return requests
 

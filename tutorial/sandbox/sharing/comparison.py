@@ -18,7 +18,7 @@ def first_mismatch(original: Report, copy: Report, renamed: Mapping[str, str]) -
     """`renamed` says what the copy's replaced fields were called, for a finding whose path ends in one."""
     for number, (was, now) in enumerate(zip(original.requests, copy.requests, strict=False), 1):
         # Stand-ins keep no likeness between texts, so other advice on the cache may take the place of this one.
-        with_priced = all(each.rule != PROMPT_VARIES for each in (*was.findings, *now.findings))
+        with_priced = all(each.rule != PROMPT_VARIES for each in was.findings)
         before, after = _findings(was, {}, with_priced), _findings(now, renamed, with_priced)
         for rule, _, _ in (before - after) + (after - before):
             return Mismatch(number, "finding", rule)

@@ -10,6 +10,7 @@ from tutorial.rules.tokens import PER_MARK, SHORT_TEXT, text_tokens
 _NAME = re.compile(r"[a-zA-Z0-9_-]+")
 _DOTTED_NAME = re.compile(r"[a-zA-Z0-9_.-]{2,}")  # as that of a parameter may be
 _NOT_FOR_NAMES = "ΓΔΘΛΞΠΣΦΨΩБГДЖЗИЛПФЦЧШЩЭЮЯ"  # as many as there are capitals
+_LONG_TEXT = 200  # characters
 _EXACT_DIGITS = 15  # of a float
 
 
@@ -49,12 +50,14 @@ class StandIns:
         dot = "." if not is_name and _DOTTED_NAME.fullmatch(core) else ""
         if length < len(label) + 2 and not phrase and (short := self._short(length - len(dot), is_name or bool(dot))):
             return short + dot
-        self._next("text")
+        # A long one ends in its number too, or unrelated prompts would seem to have most of their text in common.
+        count = self._next("text") + 1
+        ending = str(count) if length > _LONG_TEXT else "x"
         room = max(length - len(label), 2)
-        breaks = "\n" * min(core.count("\n"), room - 2)  # in JSON, each takes two characters
-        marks = round(text_tokens(core) / PER_MARK) - len(breaks) - sum(not each.isalpha() for each in label)
+        breaks = "\n" * min(core.count("\n"), room - len(ending) - 1)  # in JSON, each takes two characters
+        marks = round(text_tokens(core) / PER_MARK) - len(breaks) - sum(not each.isalpha() for each in label + ending)
         mark = "_" if is_name else dot or ("…" if length < SHORT_TEXT and not core.isascii() else " ")
-        return f"{label}{_filler(room - len(breaks) - 1, marks, mark)}{breaks}x"
+        return f"{label}{_filler(room - len(breaks) - len(ending), marks, mark)}{breaks}{ending}"
 
     def _short(self, length: int, is_name: bool) -> str | None:
         """For a text with no room for a label, while there are letters enough."""

@@ -113,6 +113,7 @@ def share(request: HttpRequest, bench: Workbench) -> HttpResponse:
     file, contents = copy.file(), copy.contents() if has_text else ""
     context = {
         "has_text": has_text,
+        "drops_records": not has_text and any(each.recorded for each in bench.report.requests),
         "link": copy.link(request),
         "file": file,
         "masked": copy.masked,
