@@ -2,7 +2,6 @@
 
 import io
 import json
-import marshal
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
@@ -17,7 +16,7 @@ from tutorial.formats.records import Record
 from tutorial.formats.shapes import OtherFormat, cause_if_unread, found_in, is_message, reply_kind, went_elsewhere
 from tutorial.formats.strict import STAND_IN
 from tutorial.rules.envelope import identified
-from tutorial.rules.identical import exact_key
+from tutorial.rules.values import plain
 
 _HOLDS_NO_REQUEST = ("empty", "no-request", "no-traffic", "response", "api-error", "not-text")
 _OPENING = 1024  # bytes, which tell the form of a file
@@ -39,7 +38,7 @@ def read_file(file: IO[bytes]) -> Iterator[Request]:
 
     for line in oldest_first(lines()):
         request: Any = line.content
-        yield marshal.loads(exact_key(request)) if line.is_shared else request  # which the caller may change
+        yield plain(request) if line.is_shared else request  # which the caller may change
 
 
 def as_file(source: str | bytes) -> IO[bytes]:

@@ -36,8 +36,9 @@ def _definitions(history: History) -> Iterator[tuple[Block, JsonObject]]:
 
 
 def adds_wait_tool(history: History) -> bool:
-    defined = _definitions(history) if history.by_type else None
-    return defined is not None and any(as_text(tool.get("type")).startswith(WAIT_TOOL) for _, tool in defined)
+    if not history.by_type:
+        return False
+    return any(as_text(tool.get("type")).startswith(WAIT_TOOL) for _, tool in _definitions(history))
 
 
 def added_tools(request: Request) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from tutorial.rules import facts
-from tutorial.rules.cache.layout import Layout, total_tokens
+from tutorial.rules.cache.layout import Layout, Place, total_tokens
 from tutorial.rules.cache.lifetimes import SECONDS
 from tutorial.rules.cache.prompts import Likeness, Prompts, SentPrompt, text_of
 from tutorial.rules.cache.store import CacheUse, Prefix, prefix_at, priced
@@ -52,6 +52,17 @@ class _Sent(NamedTuple):
 
     def can_cache(self, prefix: Prefix) -> bool:
         return prefix.tokens * LEAST >= self.model.min_cache_tokens
+
+    def writes(self, prefix: Prefix) -> bool:
+        return self.tokens(prefix) <= self.cache.total_tokens - self.cache.uncached_tokens
+
+    def unshared(self, prefix: Prefix, last: Place) -> int:
+        """The tokens of a prefix that lie beyond what it read, and beyond its breakpoints up to `last`."""
+        marked = [self.tokens(entry) for entry in self.use.entries if entry.place <= last]
+        return self.tokens(prefix) - max([self.cache.read_tokens, *marked])
+
+    def saving_by_sharing(self, tokens: int, *, is_paid_for: bool) -> float:
+        return self.saving(read=tokens) + (0 if is_paid_for else self.saving(written=tokens))
 
     def is_soon_after(self, earlier: datetime | None) -> bool:
         return self.at is None or earlier is None or abs(self.at - earlier) <= _LIFETIME
@@ -124,14 +135,12 @@ class CacheAdviser:
             is_shared = earlier is not None and earlier.whole != whole and sent.is_soon_after(earlier.sent_at)
             if earlier and is_shared:
                 longest = prefix, earlier
-            is_written = sent.tokens(prefix) <= cache.total_tokens - cache.uncached_tokens
-            self._openings[key] = _Opening(whole, sent.at, is_shared or is_written)
+            self._openings[key] = _Opening(whole, sent.at, is_shared or sent.writes(prefix))
         if longest is None:
             return None, 0
         prefix, earlier = longest
-        marked = [sent.tokens(entry) for entry in sent.use.entries if entry.place <= prefix.place]
-        again = sent.tokens(prefix) - max([cache.read_tokens, *marked])
-        saving = sent.saving(read=again) + (0 if earlier.is_paid_for else sent.saving(written=again))
+        again = sent.unshared(prefix, prefix.place)
+        saving = sent.saving_by_sharing(again, is_paid_for=earlier.is_paid_for)
         if again < WORTH_TELLING or saving <= 0:
             return None, 0
         if cache.breakpoints:
@@ -149,11 +158,10 @@ class CacheAdviser:
         again = _common_tokens(sent, like, end) if like else 0
         has_varied = again >= WORTH_TELLING
         keeps_varying = has_varied and like is not None and like.earlier.has_varied  # once may be a new version
-        is_written = sent.tokens(end) <= cache.total_tokens - cache.uncached_tokens
-        self._prompts.note(platform, SentPrompt(level, text, sent.at, has_varied, is_written or keeps_varying))
+        self._prompts.note(platform, SentPrompt(level, text, sent.at, has_varied, sent.writes(end) or keeps_varying))
         if like is None or not keeps_varying:
             return None, 0
-        saving = sent.saving(read=again) + (0 if like.earlier.is_paid_for else sent.saving(written=again))
+        saving = sent.saving_by_sharing(again, is_paid_for=like.earlier.is_paid_for)
         advice = sent.advice(PROMPT_VARIES, like.change.path, again, saving)._replace(change=like.change)
         return (advice, again) if saving > 0 else (None, 0)
 
@@ -162,8 +170,7 @@ def _common_tokens(sent: _Sent, like: Likeness, end: Prefix) -> int:
     """Those that a prompt shares with an earlier one, beyond any breakpoint that lies ahead of their difference."""
     common = round(sent.use.layout[1].size_before + text_tokens(like.common) * sent.model.token_rate)
     stable = end._replace(tokens=min(common, end.tokens))
-    marked = [sent.tokens(entry) for entry in sent.use.entries if entry.place < (1, like.first)]
-    return sent.tokens(stable) - max([sent.cache.read_tokens, *marked]) if sent.can_cache(stable) else 0
+    return sent.unshared(stable, (1, like.first - 1)) if sent.can_cache(stable) else 0
 
 
 def _paid_again(sent: _Sent, tail: _Tail) -> int:

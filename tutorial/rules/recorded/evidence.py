@@ -56,10 +56,10 @@ class Evidence:
     def _settled(
         self, predicted: RequestReport, request: Request, recording: Recording, cache_use: CacheUse
     ) -> RequestReport:
-        report, verdict_agrees, cache_agrees = predicted, None, None
+        report, verdict_agrees, cache_agrees, error = predicted, None, None, error_of(recording)
         if recording.was_answered or recording.was_refused:
             report = (as_answered if recording.was_answered else as_refused)(report, recording)
-            is_undecided = predicted.verdict == "uncertain" or is_out_of_credit(error_of(recording))
+            is_undecided = predicted.verdict == "uncertain" or is_out_of_credit(error)
             verdict_agrees = None if is_undecided else predicted.verdict == report.verdict
         if (usage := recording.usage) and (lookup := cache_use.lookup):
             sizes = KnownSizes(self._sizes.get(lookup.hit), self._sizes.get(lookup.missed))
@@ -71,7 +71,7 @@ class Evidence:
             predicted.cache,
             recording.timestamp,
             status,
-            error_of(recording),
+            error,
             recording.was_refused,
             verdict_agrees,
             cache_agrees,
