@@ -42,6 +42,7 @@ def names(lines):
         ((5, 3, 4, 2, 2), [4, 3, 1, 2, 0]),
         ((1, 3, None, 2, 4), [0, 3, 1, 2, 4]),
         ((None, 2, 1), [0, 2, 1]),
+        ((3, 2, None), [2, 1, 0]),
     ],
 )
 def test_a_file_or_a_pipe_is_taken_in_the_order_of_its_times(seconds, order):

@@ -19,10 +19,11 @@ from tutorial.sandbox.exports import FORMATS
 PROGRAMS = ["python", "typescript", "curl"]
 CONVERSATIONS = [list(each.requests) for rule, each in examples() if not rule.scale]
 # An export leaves out the API's answers, and so what only they show.
+# The example of a varying prompt is three conversations, which an export would make one.
 PREDICTED = [
     list(each.requests)
     for rule, each in examples()
-    if rule.one_conversation and not rule.scale and not rule.id.startswith("recorded-")
+    if not rule.scale and not rule.id.startswith("recorded-") and rule.id != "cache-prompt-varies"
 ]
 BODIES = [requests[-1]["body"] for requests in CONVERSATIONS] + [case["requests"][-1] for case in CASES]
 REMINDER = ["user: Hello", "system: <once> Be brief."]
